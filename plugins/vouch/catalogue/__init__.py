@@ -1,0 +1,1 @@
+"""sources.yml, and the scope that each entry grants."""

@@ -1,0 +1,1 @@
+"""Fetching sources and turning their bytes into text."""

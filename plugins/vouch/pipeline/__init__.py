@@ -1,0 +1,1 @@
+"""The steps that DAG tasks and `vouch run` both call, and the gates between them."""

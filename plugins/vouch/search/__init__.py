@@ -1,0 +1,1 @@
+"""The index of served passages, and ranking over it."""

@@ -1,0 +1,113 @@
+"""Settings, from `vouch.toml` and then from `VOUCH_<NAME>` variables, which win."""
+
+import codecs
+import difflib
+import os
+import tomllib
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from vouch.errors import UsageError
+
+
+class Settings(BaseModel):
+    """Each description is that setting's line in the manual."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, protected_namespaces=())
+
+    time_zone: str = Field(default="UTC", description="The zone of the schedule and of calendar days.")
+    now: datetime | None = Field(default=None, description="A fixed ISO time to act at, for replays and tests.")
+    database_url: str | None = Field(default=None, description="The store, if it is not inside the workspace.")
+    blob_url: str | None = Field(default=None, description="An fsspec URL for raw bytes, if not the workspace.")
+
+    allow_private_hosts: bool = Field(
+        default=False, description="Allow private and loopback sources, and plain HTTP for verified ones there."
+    )
+    host_delay_s: float = Field(default=1, ge=0, description="The pause between requests to one host.")
+    fetch_deadline_s: float = Field(default=60, gt=0, description="The time that one request may take in all.")
+    max_document_mb: float = Field(default=50, gt=0, description="The largest reply or file, in MiB, decompressed.")
+    parallel_fetches: int = Field(default=10, ge=1, description="Sources fetched at a time.")
+
+    bias_threshold: float = Field(default=0.7, ge=0, le=1, description="The overall bias above which tiers matter.")
+    bias_rise: float = Field(default=0.4, gt=0, le=1, description="The rise over the served version that holds.")
+    drastic_change: float = Field(default=0.5, gt=0, le=1, description="The share of changed text that holds.")
+
+    embedding_model: str = Field(
+        default="sentence-transformers/all-MiniLM-L6-v2", description="A sentence-transformers name or folder."
+    )
+    nli_model: str = Field(
+        default="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", description="The fact check's inference model."
+    )
+    reranker_model: str = Field(default="cross-encoder/ms-marco-MiniLM-L6-v2", description="Ranks answers.")
+    reader_model: str = Field(default="deepset/tinyroberta-squad2", description="Finds an answer in a passage.")
+    model_runtime: Literal["auto", "reference"] = Field(
+        default="auto", description="`auto` uses ONNX Runtime on CPUs where it agrees with the reference."
+    )
+    model_threads: int = Field(default=0, ge=0, description="Threads for inference; 0 means one a core.")
+    model_cache: Path = Field(
+        default_factory=lambda: platformdirs.user_cache_path("vouch") / "models",
+        description="Where prepared models are kept, for all of a user's workspaces.",
+    )
+
+    dbt_project: Path | None = Field(default=None, description="The team's own dbt project, in place of Vouch's.")
+    expectations_folder: Path | None = Field(default=None, description="The team's own copy of the gates' suites.")
+    airflow_port: int = Field(default=8080, ge=1, le=65535, description="Airflow's port under `vouch up`.")
+    dashboard_port: int = Field(default=8501, ge=1, le=65535, description="The dashboard's port.")
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError("not an IANA time zone, such as Europe/Paris") from None
+        return name
+
+    @field_validator("now")
+    @classmethod
+    def _in_utc(cls, time: datetime | None) -> datetime | None:
+        return time and (time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC))
+
+
+def find_home(given: Path | None = None) -> Path:
+    return Path(given or os.environ.get("VOUCH_HOME") or platformdirs.user_data_path("vouch")).expanduser().resolve()
+
+
+def read_config_text(path: Path) -> str:
+    """A file that people edit, however their editor saved it."""
+    data = path.read_bytes()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def load_settings(home: Path, **overrides: Any) -> Settings:
+    path = home / "vouch.toml"
+    try:
+        values = tomllib.loads(read_config_text(path)) if path.exists() else {}
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        raise UsageError(f"{path} cannot be read: {error}") from None
+    variables = {name: value for name in Settings.model_fields if (value := os.environ.get(f"VOUCH_{name.upper()}"))}
+    try:
+        return Settings(**values | variables | overrides)
+    except ValidationError as error:
+        raise UsageError("\n".join(_explain(problem, path, variables) for problem in error.errors())) from None
+
+
+def _explain(problem: Any, path: Path, variables: dict[str, str]) -> str:
+    name = str(problem["loc"][0])
+    if problem["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
+        return f"{path}: there is no setting `{name}`." + (f" Did you mean `{close[0]}`?" if close else "")
+    where = f"VOUCH_{name.upper()}" if name in variables else f"{path}: `{name}`"
+    return f"{where} is {problem['input']!r}: {problem['msg'].removeprefix('Value error, ')}."

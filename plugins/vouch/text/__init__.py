@@ -1,0 +1,1 @@
+"""The structure of stored text: blocks, sentences and passages, all as spans."""

@@ -1,0 +1,1 @@
+"""Health, exports and the warehouse."""

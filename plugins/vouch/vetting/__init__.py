@@ -1,0 +1,1 @@
+"""The stages that a version passes before it may be served."""

@@ -1,0 +1,1 @@
+"""Topics, and an article for each."""
