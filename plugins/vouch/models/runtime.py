@@ -1,0 +1,48 @@
+"""Runs an exported model on ONNX Runtime, without torch, transformers or the network."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from vouch.models.engine import Card, Input
+
+onnxruntime.disable_telemetry_events()
+
+
+def session_options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    return options
+
+
+class OnnxEngine:
+    """Runs inputs one at a time, each on one thread.
+
+    Dynamic quantisation takes its scales from the whole batch, so a batch would let one text change another's result.
+    Single inputs also need no padding, and no thread spins while it waits for work.
+    """
+
+    def __init__(self, graph: Path, tokenizer: Tokenizer, card: Card, threads: int) -> None:
+        self.card = card
+        self.tokenizer = tokenizer
+        self._threads = threads
+        self._session = onnxruntime.InferenceSession(graph, session_options(), providers=["CPUExecutionProvider"])
+        self._names = [each.name for each in self._session.get_inputs()]
+
+    def run(self, inputs: Sequence[Input], prompt: str = "") -> list[np.ndarray]:
+        if self._threads == 1 or len(inputs) < 2:
+            return [self._run_one(each, prompt) for each in inputs]
+        # A pool that outlived the call would not survive a fork.
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(pool.map(lambda each: self._run_one(each, prompt), inputs))
+
+    def _run_one(self, text: Input, prompt: str) -> np.ndarray:
+        encoding = self.tokenizer.encode(prompt + text) if isinstance(text, str) else self.tokenizer.encode(*text)
+        columns = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
+        return self._session.run(None, {name: np.array([columns[name]], np.int64) for name in self._names})[0][0]

@@ -1,0 +1,134 @@
+"""The four things that Vouch asks of models, whichever engine runs them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vouch.errors import ModelError
+from vouch.models.engine import softmax
+from vouch.models.loading import LazyEngine
+
+# No model reads this far, and tokenising a whole book to keep its first page is slow.
+MAX_INPUT_CHARS = 50_000
+MAX_QUESTION_TOKENS = 64
+MAX_ANSWER_TOKENS = 40
+WINDOW_OVERLAP_TOKENS = 64
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A passage's likeliest answer, in characters. `margin` is its logit less that of "no answer here"."""
+
+    start: int
+    end: int
+    margin: float
+
+
+NO_READING = Reading(0, 0, -30.0)
+
+
+class _Model:
+    def __init__(self, engine: LazyEngine) -> None:
+        self.name = engine.name
+        self._engine = engine
+
+
+class Embedder(_Model):
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """A float32 row of unit length for each text."""
+        return self._embed(texts, self._engine.load().card.document_prompt)
+
+    def embed_query(self, query: str) -> np.ndarray:
+        """One vector, made with the prompt that the model was trained to see before a query, if it has one."""
+        return self._embed([query], self._engine.load().card.query_prompt)[0]
+
+    def _embed(self, texts: Sequence[str], prompt: str) -> np.ndarray:
+        engine = self._engine.load()
+        if not len(texts):
+            return np.empty((0, engine.card.dimensions), np.float32)
+        vectors = np.array(engine.run([_readable(text) for text in texts], prompt), np.float32)
+        return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+
+
+class Nli(_Model):
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """For each (premise, hypothesis), the probabilities of entailment, neutral and contradiction."""
+        if not len(pairs):
+            return np.empty((0, 3), np.float32)
+        engine = self._engine.load()
+        order = self._label_order(engine.card.labels)
+        logits = engine.run([(_readable(premise), _readable(hypothesis)) for premise, hypothesis in pairs])
+        return softmax(np.array(logits, np.float32)[:, order])
+
+    def _label_order(self, labels: Sequence[str]) -> list[int]:
+        stems = [label.lower()[:6] for label in labels]
+        try:
+            return [stems.index(stem) for stem in ("entail", "neutra", "contra")]
+        except ValueError:
+            raise ModelError(
+                f"The model {self.name} has the labels {', '.join(labels)}. "
+                "Set `nli_model` to one whose labels are entailment, neutral and contradiction."
+            ) from None
+
+
+class Reranker(_Model):
+    def score(self, query: str, passages: Sequence[str]) -> np.ndarray:
+        """For each passage, the logit that it is relevant to the query."""
+        if not len(passages):
+            return np.empty(0, np.float32)
+        logits = np.array(self._engine.load().run([(_readable(query), _readable(p)) for p in passages]), np.float32)
+        return logits[:, 0] if logits.shape[1] == 1 else logits[:, -1] - logits[:, 0]
+
+
+class Reader(_Model):
+    def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
+        """One reading for each passage. A passage longer than the model's window is read in overlapping parts."""
+        if not len(passages):
+            return []
+        engine = self._engine.load()
+        question = _readable(question).strip()
+        offsets = engine.tokenizer.encode(question, add_special_tokens=False).offsets
+        if len(offsets) > MAX_QUESTION_TOKENS:
+            question = question[: offsets[MAX_QUESTION_TOKENS - 1][1]]
+        windows = [
+            (index, *window)
+            for index, passage in enumerate(passages)
+            for window in self._windows(question, _readable(passage))
+        ]
+        readings = [NO_READING] * len(passages)
+        outputs = engine.run([(question, text) for _, _, text, _, _ in windows])
+        for (index, shift, _, first_token, spans), logits in zip(windows, outputs, strict=True):
+            first, last, score = _best_span(logits[first_token : first_token + len(spans)])
+            margin = score - float(logits[0].sum())
+            if margin > readings[index].margin:
+                readings[index] = Reading(shift + spans[first][0], shift + spans[last][1], margin)
+        return readings
+
+    def _windows(self, question: str, passage: str) -> Iterator[tuple[int, str, int, list[tuple[int, int]]]]:
+        """Each window's offset, its text, the position of its first token, and its tokens' characters."""
+        engine = self._engine.load()
+        shift = 0
+        while passage[shift:].strip():
+            encoding = engine.tokenizer.encode(question, passage[shift:])
+            if 1 not in encoding.sequence_ids:
+                return
+            first_token = encoding.sequence_ids.index(1)
+            spans = encoding.offsets[first_token : first_token + encoding.sequence_ids.count(1)]
+            yield shift, passage[shift:], first_token, spans
+            if len(encoding.ids) < engine.card.max_tokens:
+                return
+            shift += max(1, spans[max(len(spans) - WINDOW_OVERLAP_TOKENS, len(spans) // 2)][0])
+
+
+def _best_span(logits: np.ndarray) -> tuple[int, int, float]:
+    positions = np.arange(len(logits))
+    length = positions[None, :] - positions[:, None]
+    scores = np.where((length >= 0) & (length < MAX_ANSWER_TOKENS), logits[:, :1] + logits[:, 1], -np.inf)
+    first, last = divmod(int(scores.argmax()), len(logits))
+    return first, last, float(scores[first, last])
+
+
+def _readable(text: str) -> str:
+    """Tokenisers refuse lone surrogates. Each becomes one character, so offsets hold."""
+    return text[:MAX_INPUT_CHARS].encode("utf-8", "replace").decode()
