@@ -97,8 +97,11 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class User:
+    """`local` marks someone who can read the workspace's files, and so may operate on restricted sources too."""
+
     name: str
     role: Role
+    local: bool = False
 
 
 class Span(NamedTuple):

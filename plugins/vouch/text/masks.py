@@ -17,3 +17,11 @@ def mask(text: str, spans: Iterable[Span]) -> str:
             parts += [text[done:start], _VISIBLE.sub(MASK, text[start:end])]
             done = end
     return "".join(parts) + text[done:]
+
+
+def masked_title(title: str, text: str, spans: Iterable[Span]) -> str:
+    """The title without whatever it repeats of the masked spans."""
+    for span in spans:
+        if quoted := span.of(text).strip():
+            title = title.replace(quoted, MASK * len(quoted))
+    return title

@@ -1,0 +1,36 @@
+"""Embed each passage once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vouch.records import Content, Span
+from vouch.store import vectors
+from vouch.text.masks import mask, masked_title
+from vouch.text.passages import Passage, split_passages
+from vouch.workspace import Workspace
+
+
+def passages_of(content: Content, masks: Sequence[Span]) -> list[Passage]:
+    """The passages that the index will hold, so that a stage which embeds them leaves it no work."""
+    return split_passages(masked_title(content.title, content.text, masks), mask(content.text, masks))
+
+
+def embed_passages(ws: Workspace, passages: Sequence[Passage], *, keep: bool = True) -> NDArray[np.float32]:
+    """A row for each passage, computed only for texts never seen before. Without `keep`, nothing is stored."""
+    model = ws.settings.embedding_model
+    hashes = [passage.text_hash for passage in passages]
+    with ws.store.read() as db:
+        known = vectors.load(db, model, hashes)
+    missing = {key: passage.embedded_text for key, passage in zip(hashes, passages, strict=True) if key not in known}
+    if missing:
+        rows = ws.models.embedder.embed(list(missing.values())).astype(vectors.DTYPE)
+        fresh = {key: row.tobytes() for key, row in zip(missing, rows, strict=True)}
+        known |= fresh
+        if keep:
+            with ws.store.write() as db:
+                vectors.save(db, model, fresh)
+    if not hashes:
+        return np.zeros((0, 0), np.float32)
+    return np.stack([np.frombuffer(known[key], vectors.DTYPE) for key in hashes]).astype(np.float32)

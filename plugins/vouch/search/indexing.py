@@ -1,0 +1,36 @@
+"""Make what is served agree with what was decided."""
+
+from collections.abc import Sequence
+
+from vouch.search.embedding import embed_passages, passages_of
+from vouch.store import passages, serving, versions
+from vouch.workspace import Workspace
+
+# Raise this when passages are cut differently: every served version is then indexed again.
+_PASSAGE_RULES = 1
+
+
+def pending_changes(ws: Workspace, document_ids: Sequence[str] | None = None) -> list[passages.Change]:
+    with ws.store.read() as db:
+        return passages.pending_changes(db, _index_key(ws), document_ids)
+
+
+def apply_change(ws: Workspace, change: passages.Change) -> bool:
+    """Move one document's service in a single transaction. False if another writer got there first."""
+    parts = []
+    if change.version_id is not None:
+        with ws.store.read() as db:
+            masks = serving.masks_of(db, [change.version_id])[change.version_id]
+            parts = passages_of(versions.content_of(db, change.version_id), masks)
+        embed_passages(ws, parts)
+    with ws.store.write() as db:
+        return passages.serve(db, change, _index_key(ws), parts, ws.now())
+
+
+def index_documents(ws: Workspace, document_ids: Sequence[str]) -> None:
+    for change in pending_changes(ws, document_ids):
+        apply_change(ws, change)
+
+
+def _index_key(ws: Workspace) -> str:
+    return f"{_PASSAGE_RULES}:{ws.settings.embedding_model}"

@@ -1,0 +1,104 @@
+"""Connections, transactions and locks."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc
+from sqlalchemy.dialects import sqlite
+
+from vouch.errors import StoreError, UsageError
+from vouch.store.migrations import migrate
+
+_BUSY_TIMEOUT_S = 120
+_BOUND_VALUES = 5_000
+T = TypeVar("T")
+
+
+class Store:
+    def __init__(self, home: Path, url: str | None = None) -> None:
+        self._locks = home / "locks"
+        try:
+            self.engine = _create_engine(url or URL.create("sqlite", database=str(home / "vouch.db")))
+        except (exc.ArgumentError, ImportError) as error:
+            raise UsageError(f"`database_url` cannot be used: {error}") from None
+        migrate(self)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent snapshot."""
+        with _named_failures(), self.engine.connect() as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, which takes the write lock at once so that it cannot lose it halfway."""
+        with _named_failures(), self.engine.connect().execution_options(writing=True) as db, db.begin():
+            yield db
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Wait until no other process or thread holds `name`. The lock dies with its process."""
+        self._locks.mkdir(exist_ok=True)
+        with FileLock(self._locks / f"{name}.lock", is_singleton=True):
+            yield
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def upsert(db: Connection, table: Table, rows: Sequence[dict[str, Any]], *, replace: bool = True) -> None:
+    """Insert rows; where the primary key exists, overwrite the given columns or, without `replace`, keep the row."""
+    if not rows:
+        return
+    statement: Any
+    if db.dialect.name == "sqlite":
+        statement = sqlite.insert(table)
+    else:
+        from sqlalchemy.dialects import postgresql
+
+        statement = postgresql.insert(table)
+    keys = [column.name for column in table.primary_key]
+    changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
+    if replace and changes:
+        db.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+    else:
+        db.execute(statement.on_conflict_do_nothing(index_elements=keys), rows)
+
+
+def chunks(values: Sequence[T], size: int = _BOUND_VALUES) -> Iterator[Sequence[T]]:
+    """Slices small enough for one `IN (...)`."""
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+@contextmanager
+def _named_failures() -> Iterator[None]:
+    try:
+        yield
+    except exc.DatabaseError as error:
+        if isinstance(error, exc.IntegrityError | exc.ProgrammingError):
+            raise
+        raise StoreError(f"The store failed: {error.orig}. Check the workspace's disk and permissions.") from error
+
+
+def _create_engine(url: str | URL) -> Engine:
+    engine = create_engine(url, hide_parameters=True, max_overflow=-1)
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", _prepare_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # The driver would otherwise begin late, and never for reads.
+    pragmas = f"busy_timeout={_BUSY_TIMEOUT_S * 1000} journal_mode=WAL synchronous=NORMAL foreign_keys=ON"
+    # Freed pages are zeroed as they go, or erased text would linger in the file.
+    for pragma in (*pragmas.split(), "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(db: Connection) -> None:
+    db.exec_driver_sql("BEGIN IMMEDIATE" if db.get_execution_options().get("writing") else "BEGIN")

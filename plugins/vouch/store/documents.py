@@ -1,0 +1,108 @@
+"""Documents as operators see them, whether served or not."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Row, Select, insert, select, update
+
+from vouch.records import Document, Reason, Status, Tier, User, sha256
+from vouch.store import passages
+from vouch.store.database import upsert
+from vouch.store.serving import readable_by
+from vouch.store.tables.catalogue import sources
+from vouch.store.tables.documents import document_urls, documents, texts, versions
+from vouch.store.tables.index import served
+
+State = Literal["active", "gone", "withdrawn", "purged"]
+
+_SHOWN_AS = {"gone": Status.GONE, "withdrawn": Status.WITHDRAWN, "purged": Status.WITHDRAWN}
+_in_service = versions.alias("in_service")
+
+
+def id_at(db: Connection, source_id: str, url: str) -> str | None:
+    at_url = (document_urls.c.source_id == source_id) & (document_urls.c.url == url)
+    return db.scalar(select(document_urls.c.document_id).where(at_url))
+
+
+def ensure(db: Connection, source_id: str, url: str, at: datetime) -> str:
+    """The id of the source's document at this canonical URL, which is created if it is new."""
+    if known := id_at(db, source_id, url):
+        return known
+    # Rows are never deleted and first addresses stay as aliases, so no id comes up twice.
+    document_id = sha256(f"{source_id}\n{url}")[:16]
+    db.execute(insert(documents), {"id": document_id, "source_id": source_id, "url": url, "first_seen_at": at})
+    add_alias(db, source_id, url, document_id)
+    return document_id
+
+
+def add_alias(db: Connection, source_id: str, url: str, document_id: str) -> None:
+    upsert(db, document_urls, [{"source_id": source_id, "url": url, "document_id": document_id}], replace=False)
+
+
+def state_of(db: Connection, document_id: str) -> State:
+    state: State = db.execute(select(documents.c.state).where(documents.c.id == document_id)).scalar_one()
+    return state
+
+
+def set_state(db: Connection, document_id: str, state: State, at: datetime) -> None:
+    """Any state but active takes the document out of service in the same transaction."""
+    if state != "active":
+        passages.unserve(db, document_id, at)
+    db.execute(update(documents).where(documents.c.id == document_id).values(state=state))
+
+
+def list_documents(
+    db: Connection, user: User, source_id: str | None = None, status: Status | None = None, limit: int | None = None
+) -> list[Document]:
+    query = _query(user).order_by(documents.c.source_id, documents.c.url).limit(limit)
+    if source_id is not None:
+        query = query.where(documents.c.source_id == source_id)
+    if status is not None:
+        query = query.where(versions.c.status == status, documents.c.state == "active")
+    return [_document(row) for row in db.execute(query)]
+
+
+def find(db: Connection, user: User, *ids_or_urls: str) -> list[Document]:
+    """The documents with one of these ids or addresses. Several sources may hold the same address."""
+    aliased = select(document_urls.c.document_id).where(document_urls.c.url.in_(ids_or_urls))
+    query = _query(user).where(documents.c.id.in_(ids_or_urls) | documents.c.id.in_(aliased))
+    return [_document(row) for row in db.execute(query.order_by(documents.c.source_id))]
+
+
+def _query(user: User) -> Select[Any]:
+    query = (
+        select(
+            *documents.c["id", "source_id", "url", "state", "blocked", "last_error"],
+            *versions.c["status", "reason", "number", "content_hash", "published_at", "fetched_at", "tier"],
+            texts.c.title,
+            sources.c.tier.label("source_tier"),
+            _in_service.c.number.label("served_number"),
+        )
+        .select_from(documents)
+        .join(sources, sources.c.id == documents.c.source_id)
+        .outerjoin(versions, versions.c.id == documents.c.latest_version_id)
+        .outerjoin(texts, texts.c.version_id == versions.c.id)
+        .outerjoin(served, served.c.document_id == documents.c.id)
+        .outerjoin(_in_service, _in_service.c.id == served.c.version_id)
+    )
+    return query if user.local else query.where(readable_by(user))
+
+
+def _document(row: Row[Any]) -> Document:
+    blocked = row.blocked or row.source_tier == Tier.BLOCKED
+    reason = Reason.OPERATOR if _SHOWN_AS.get(row.state) is Status.WITHDRAWN else row.reason and Reason(row.reason)
+    return Document(
+        id=row.id,
+        source=row.source_id,
+        url=row.url,
+        title=row.title,
+        status=_SHOWN_AS.get(row.state) or Status(row.status or Status.FAILED),
+        reason=Reason.BLOCKED if blocked else reason,
+        version=row.number,
+        served_version=None if blocked else row.served_number,
+        content_hash=row.content_hash,
+        published_at=row.published_at,
+        last_error=row.last_error,
+        tier=Tier(row.tier or row.source_tier),
+        updated_at=row.fetched_at,
+    )

@@ -1,0 +1,23 @@
+"""Single named values, such as the generation that tells long-lived readers to refresh."""
+
+from sqlalchemy import Connection, select
+
+from vouch.store.database import upsert
+from vouch.store.tables.operations import marks
+
+
+def get(db: Connection, name: str) -> str | None:
+    return db.scalar(select(marks.c.value).where(marks.c.name == name))
+
+
+def put(db: Connection, name: str, value: str) -> None:
+    upsert(db, marks, [{"name": name, "value": value}])
+
+
+def generation(db: Connection) -> int:
+    return int(get(db, "generation") or 0)
+
+
+def advance_generation(db: Connection) -> None:
+    """Call in the transaction that changes what anyone may be served."""
+    put(db, "generation", str(generation(db) + 1))

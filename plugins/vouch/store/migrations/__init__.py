@@ -1,0 +1,37 @@
+"""Bring a store up to this version's format, and refuse one from a later version."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, inspect, text
+
+from vouch.errors import StoreError
+
+if TYPE_CHECKING:
+    from vouch.store.database import Store
+
+# Listed here so that opening a current store does not import Alembic.
+REVISIONS = ("0001",)
+
+
+def stored_revision(db: Connection) -> str | None:
+    if not inspect(db).has_table("alembic_version"):
+        return None
+    return db.scalar(text("SELECT version_num FROM alembic_version"))
+
+
+def migrate(store: "Store") -> None:
+    with store.read() as db:
+        revision = stored_revision(db)
+    if revision == REVISIONS[-1]:
+        return
+    if revision is not None and revision not in REVISIONS:
+        raise StoreError(f"This workspace has format {revision}, from a newer Vouch. Upgrade Vouch to open it.")
+
+    from alembic import command
+    from alembic.config import Config
+
+    with store.lock("migrate"), store.write() as db:
+        config = Config(attributes={"connection": db})
+        config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+        command.upgrade(config, "head")

@@ -1,0 +1,346 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+_ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    _create_tables()
+    if op.get_bind().dialect.name == "sqlite":
+        _create_sqlite_parts()
+
+
+def _create_sqlite_parts() -> None:
+    op.execute(
+        "CREATE VIRTUAL TABLE keywords USING fts5(context, text, content='passages', content_rowid='id',"
+        " tokenize='porter unicode61 remove_diacritics 2')"
+    )
+    op.execute(
+        "CREATE TRIGGER passages_added AFTER INSERT ON passages BEGIN"
+        " INSERT INTO keywords(rowid, context, text) VALUES (new.id, new.context, new.text); END"
+    )
+    op.execute(
+        "CREATE TRIGGER passages_removed AFTER DELETE ON passages BEGIN"
+        " INSERT INTO keywords(keywords, rowid, context, text) VALUES ('delete', old.id, old.context, old.text); END"
+    )
+    for change in ("UPDATE", "DELETE"):
+        op.execute(
+            f"CREATE TRIGGER decisions_refuse_{change.lower()} BEFORE {change} ON decisions BEGIN"
+            " SELECT RAISE(ABORT, 'decisions are append-only'); END"
+        )
+
+
+def _create_tables() -> None:
+    op.create_table(
+        "alerts",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("raised_at", sa.DateTime(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_alerts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "marks",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_marks")),
+    )
+    op.create_table(
+        "remarks",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_remarks")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_remarks_subject"), "remarks", ["subject"], unique=False)
+    op.create_table(
+        "sources",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("tier", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("pillar", sa.Text(), nullable=True),
+        sa.Column("category", sa.Text(), nullable=True),
+        sa.Column("frequency", sa.Text(), server_default="daily", nullable=False),
+        sa.Column("enabled", sa.Boolean(), server_default=sa.true(), nullable=False),
+        sa.Column("listed", sa.Boolean(), server_default=sa.true(), nullable=False),
+        sa.Column("restricted", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("entry", sa.JSON(), nullable=False),
+        sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.Column("last_fetched_at", sa.DateTime(), nullable=True),
+        sa.Column("last_succeeded_at", sa.DateTime(), nullable=True),
+        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sources")),
+    )
+    op.create_table(
+        "step_runs",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("duration_s", sa.Float(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_step_runs")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_step_runs_run_id"), "step_runs", ["run_id"], unique=False)
+    op.create_table(
+        "vectors",
+        sa.Column("text_hash", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("text_hash", "model", name=op.f("pk_vectors")),
+    )
+    op.create_table(
+        "audit",
+        sa.Column("sequence", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("remark_id", _ID, nullable=True),
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["remark_id"], ["remarks.id"], name=op.f("fk_audit_remark_id")),
+        sa.PrimaryKeyConstraint("sequence", name=op.f("pk_audit")),
+    )
+    op.create_index(op.f("ix_audit_subject"), "audit", ["subject"], unique=False)
+    op.create_table(
+        "documents",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), server_default="active", nullable=False),
+        sa.Column("blocked", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("latest_version_id", _ID, nullable=True),
+        sa.Column("tier", sa.Text(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=True),
+        sa.Column("duplicate_of", sa.Text(), nullable=True),
+        sa.Column("first_seen_at", sa.DateTime(), nullable=False),
+        sa.Column("confirmed_at", sa.DateTime(), nullable=True),
+        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.CheckConstraint("state IN ('active', 'gone', 'withdrawn', 'purged')", name=op.f("ck_documents_state")),
+        sa.ForeignKeyConstraint(["duplicate_of"], ["documents.id"], name=op.f("fk_documents_duplicate_of")),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_documents_source_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_documents")),
+        sa.UniqueConstraint("id", "state", name=op.f("uq_documents_id_state")),
+    )
+    op.create_index(op.f("ix_documents_duplicate_of"), "documents", ["duplicate_of"], unique=False)
+    op.create_index(op.f("ix_documents_source_id"), "documents", ["source_id"], unique=False)
+    op.create_table(
+        "source_readers",
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("user_name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_source_readers_source_id")),
+        sa.PrimaryKeyConstraint("source_id", "user_name", name=op.f("pk_source_readers")),
+    )
+    op.create_table(
+        "document_urls",
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_document_urls_document_id")),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_document_urls_source_id")),
+        sa.PrimaryKeyConstraint("url", "source_id", name=op.f("pk_document_urls")),
+    )
+    op.create_index(op.f("ix_document_urls_document_id"), "document_urls", ["document_id"], unique=False)
+    op.create_table(
+        "versions",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("redirects", sa.JSON(), nullable=False),
+        sa.Column("fetched_at", sa.DateTime(), nullable=False),
+        sa.Column("published_at", sa.DateTime(), nullable=True),
+        sa.Column("content_hash", sa.Text(), nullable=False),
+        sa.Column("scan_hash", sa.Text(), nullable=False),
+        sa.Column("raw_hash", sa.Text(), nullable=True),
+        sa.Column("media_type", sa.Text(), nullable=False),
+        sa.Column("length_chars", sa.Integer(), nullable=False),
+        sa.Column("tier", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("set_aside_by", sa.Text(), nullable=True),
+        sa.Column("edited_by", sa.Text(), nullable=True),
+        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.CheckConstraint(
+            "status IN ('undecided', 'admitted', 'held', 'rejected', 'withdrawn')", name=op.f("ck_versions_status")
+        ),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_versions_document_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_versions")),
+        sa.UniqueConstraint("document_id", "number", name=op.f("uq_versions_document_id_number")),
+        sa.UniqueConstraint("id", "document_id", name=op.f("uq_versions_id_document_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_versions_content_hash"), "versions", ["content_hash"], unique=False)
+    op.create_index(op.f("ix_versions_raw_hash"), "versions", ["raw_hash"], unique=False)
+    op.create_index(op.f("ix_versions_status"), "versions", ["status"], unique=False)
+    op.create_table(
+        "claims",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_claims_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_claims")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_claims_version_id"), "claims", ["version_id"], unique=False)
+    op.create_table(
+        "decisions",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("content_hash", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("warning", sa.Text(), nullable=True),
+        sa.Column("tier", sa.Text(), nullable=False),
+        sa.Column("decided_by", sa.Text(), nullable=False),
+        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.Column("remark_id", _ID, nullable=True),
+        sa.Column("undoes_id", _ID, nullable=True),
+        sa.CheckConstraint("decided_by IN ('system', 'operator')", name=op.f("ck_decisions_decided_by")),
+        sa.CheckConstraint(
+            "outcome != 'admit' OR tier != 'blocked'", name=op.f("ck_decisions_blocked_is_never_admitted")
+        ),
+        sa.CheckConstraint(
+            "outcome != 'admit' OR tier != 'untrusted' OR decided_by = 'operator'",
+            name=op.f("ck_decisions_untrusted_needs_operator"),
+        ),
+        sa.CheckConstraint("outcome IN ('admit', 'hold', 'reject', 'withdraw')", name=op.f("ck_decisions_outcome")),
+        sa.ForeignKeyConstraint(["remark_id"], ["remarks.id"], name=op.f("fk_decisions_remark_id")),
+        sa.ForeignKeyConstraint(["undoes_id"], ["decisions.id"], name=op.f("fk_decisions_undoes_id")),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_decisions_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+        sa.UniqueConstraint("id", "version_id", "outcome", name=op.f("uq_decisions_id_version_id_outcome")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_decisions_undoes_id"), "decisions", ["undoes_id"], unique=False)
+    op.create_index(op.f("ix_decisions_version_id"), "decisions", ["version_id"], unique=False)
+    op.create_table(
+        "findings",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("effect", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_findings_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_findings")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_findings_version_id"), "findings", ["version_id"], unique=False)
+    op.create_table(
+        "service_intervals",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("ended_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_service_intervals_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_service_intervals")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_service_intervals_version_id"), "service_intervals", ["version_id"], unique=False)
+    op.create_table(
+        "stage_results",
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("scores", sa.JSON(), nullable=False),
+        sa.Column("duration_s", sa.Float(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=False),
+        sa.Column("gated", sa.Boolean(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_stage_results_version_id")),
+        sa.PrimaryKeyConstraint("version_id", "stage", name=op.f("pk_stage_results")),
+    )
+    op.create_index(op.f("ix_stage_results_gated"), "stage_results", ["gated"], unique=False)
+    op.create_table(
+        "texts",
+        sa.Column("version_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("extractor", sa.Text(), nullable=False),
+        sa.Column("authors", sa.JSON(), nullable=False),
+        sa.Column("page_starts", sa.JSON(), nullable=False),
+        sa.Column("metadata", sa.JSON(), nullable=False),
+        sa.Column("hidden", sa.JSON(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_texts_version_id")),
+        sa.PrimaryKeyConstraint("version_id", name=op.f("pk_texts")),
+    )
+    op.create_table(
+        "evidence",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("claim_id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("stance", sa.Text(), nullable=False),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["claim_id"], ["claims.id"], name=op.f("fk_evidence_claim_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_evidence_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_evidence")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_evidence_claim_id"), "evidence", ["claim_id"], unique=False)
+    op.create_index(op.f("ix_evidence_version_id"), "evidence", ["version_id"], unique=False)
+    op.create_table(
+        "served",
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("decision_id", _ID, nullable=False),
+        sa.Column("index_key", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), server_default="admit", nullable=False),
+        sa.Column("state", sa.Text(), server_default="active", nullable=False),
+        sa.CheckConstraint("outcome = 'admit' AND state = 'active'", name=op.f("ck_served_constants")),
+        sa.ForeignKeyConstraint(
+            ["decision_id", "version_id", "outcome"],
+            ["decisions.id", "decisions.version_id", "decisions.outcome"],
+            name=op.f("fk_served_decision_id_version_id_outcome"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["document_id", "state"], ["documents.id", "documents.state"], name=op.f("fk_served_document_id_state")
+        ),
+        sa.ForeignKeyConstraint(
+            ["version_id", "document_id"],
+            ["versions.id", "versions.document_id"],
+            name=op.f("fk_served_version_id_document_id"),
+        ),
+        sa.PrimaryKeyConstraint("document_id", name=op.f("pk_served")),
+        sa.UniqueConstraint("version_id", name=op.f("uq_served_version_id")),
+    )
+    op.create_table(
+        "passages",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("text_hash", sa.Text(), nullable=False),
+        sa.Column("context", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["served.version_id"], name=op.f("fk_passages_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_passages")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_passages_text_hash"), "passages", ["text_hash"], unique=False)
+    op.create_index(op.f("ix_passages_version_id"), "passages", ["version_id"], unique=False)

@@ -1,0 +1,82 @@
+"""Put versions into service and take them out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
+
+from vouch.records import Outcome, Stage, Status
+from vouch.store import marks
+from vouch.store.tables.documents import documents, versions
+from vouch.store.tables.index import passages, served, service_intervals
+from vouch.store.tables.vetting import decisions, stage_results
+from vouch.text.passages import Passage
+
+
+@dataclass(frozen=True)
+class Change:
+    """A document whose service differs from its decisions. With no `version_id`, it is to leave."""
+
+    document_id: str
+    version_id: int | None
+
+
+def pending_changes(db: Connection, index_key: str, document_ids: Sequence[str] | None = None) -> list[Change]:
+    """An active document should serve its newest admitted version that has passed the last gate."""
+    gated = exists().where(
+        stage_results.c.version_id == versions.c.id, stage_results.c.stage == Stage.REVIEW, stage_results.c.gated
+    )
+    wanted = (
+        select(func.max(versions.c.id))
+        .where(versions.c.document_id == documents.c.id, documents.c.state == "active")
+        .where(versions.c.status == Status.ADMITTED, versions.c.set_aside_by.is_(None))
+        .where(gated.correlate(versions) | (versions.c.id == served.c.version_id))
+        .correlate(documents, served)
+        .scalar_subquery()
+    )
+    query = (
+        select(documents.c.id, wanted)
+        .outerjoin(served, served.c.document_id == documents.c.id)
+        .where(wanted.is_distinct_from(served.c.version_id) | (served.c.index_key != index_key))
+        .order_by(documents.c.source_id, documents.c.url)
+    )
+    if document_ids is not None:
+        query = query.where(documents.c.id.in_(document_ids))
+    return [Change(*row) for row in db.execute(query)]
+
+
+def serve(db: Connection, change: Change, index_key: str, parts: Sequence[Passage], at: datetime) -> bool:
+    """Apply `change`, unless another writer has made it or overtaken it since it was read."""
+    if pending_changes(db, index_key, [change.document_id]) != [change]:
+        return False
+    unserve(db, change.document_id, at)
+    if change.version_id is None:
+        return True
+    admits = (decisions.c.version_id == change.version_id) & (decisions.c.outcome == Outcome.ADMIT)
+    decision_id = db.scalar(select(func.max(decisions.c.id)).where(admits))
+    version = {"version_id": change.version_id}
+    db.execute(
+        insert(served),
+        version | {"document_id": change.document_id, "decision_id": decision_id, "index_key": index_key},
+    )
+    db.execute(insert(service_intervals), version | {"started_at": at})
+    rows = [
+        {**version, **p.span._asdict(), "text_hash": p.text_hash, "context": p.context, "text": p.text} for p in parts
+    ]
+    if rows:
+        db.execute(insert(passages), rows)
+    marks.advance_generation(db)
+    return True
+
+
+def unserve(db: Connection, document_id: str, at: datetime) -> None:
+    version_id = db.scalar(delete(served).where(served.c.document_id == document_id).returning(served.c.version_id))
+    if version_id is not None:
+        running = (service_intervals.c.version_id == version_id) & service_intervals.c.ended_at.is_(None)
+        db.execute(update(service_intervals).where(running).values(ended_at=at))
+        marks.advance_generation(db)
+
+
+def served_version_id(db: Connection, document_id: str) -> int | None:
+    return db.scalar(select(served.c.version_id).where(served.c.document_id == document_id))

@@ -1,0 +1,69 @@
+"""Documents, their numbered versions, and the erasable text of each."""
+
+from sqlalchemy import JSON, Boolean, CheckConstraint, Column, ForeignKey, Integer, Table, Text, UniqueConstraint, false
+
+from vouch.store.tables.base import Id, Time, counted_table, metadata, required, version_id
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Text, primary_key=True),
+    required("source_id", Text, ForeignKey("sources.id"), index=True),
+    required("url", Text),
+    required("state", Text, server_default="active", comment="Anything but active and gone is a tombstone."),
+    required("blocked", Boolean, server_default=false(), comment="Its address is blocked by the catalogue."),
+    Column("latest_version_id", Id),
+    Column("tier", Text, comment="The tier that an operator gave it, in place of its source's."),
+    Column("kind", Text, comment="The kind of a typed note."),
+    Column("duplicate_of", Text, ForeignKey("documents.id"), index=True, comment="The first of its copies."),
+    required("first_seen_at", Time),
+    Column("confirmed_at", Time, comment="When a fetch last read it or found it unchanged."),
+    Column("last_error", Text),
+    CheckConstraint("state IN ('active', 'gone', 'withdrawn', 'purged')", "state"),
+    UniqueConstraint("id", "state"),
+)
+
+document_urls = Table(
+    "document_urls",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("source_id", Text, ForeignKey("sources.id"), primary_key=True),
+    required("document_id", Text, ForeignKey("documents.id"), index=True),
+)
+
+versions = counted_table(
+    "versions",
+    required("document_id", Text, ForeignKey("documents.id")),
+    required("number", Integer),
+    required("url", Text),
+    required("redirects", JSON),
+    required("fetched_at", Time),
+    Column("published_at", Time),
+    required("content_hash", Text, index=True),
+    required("scan_hash", Text),
+    Column("raw_hash", Text, index=True),
+    required("media_type", Text),
+    required("length_chars", Integer),
+    required("tier", Text),
+    required("status", Text, index=True, comment="The outcome of its last decision."),
+    Column("reason", Text),
+    Column("set_aside_by", Text, comment="The gate whose invariant it broke."),
+    Column("edited_by", Text),
+    Column("run_id", Text),
+    CheckConstraint("status IN ('undecided', 'admitted', 'held', 'rejected', 'withdrawn')", "status"),
+    UniqueConstraint("document_id", "number"),
+    UniqueConstraint("id", "document_id"),
+)
+
+texts = Table(
+    "texts",
+    metadata,
+    version_id(primary_key=True, autoincrement=False),
+    required("title", Text),
+    required("extractor", Text),
+    required("authors", JSON),
+    required("page_starts", JSON),
+    required("metadata", JSON),
+    required("hidden", JSON),
+    required("text", Text),
+)

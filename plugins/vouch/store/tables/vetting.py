@@ -1,0 +1,49 @@
+"""What each stage found, and what was decided."""
+
+from sqlalchemy import JSON, Boolean, CheckConstraint, Column, Float, ForeignKey, Table, Text, UniqueConstraint
+
+from vouch.store.tables.base import Id, Time, counted_table, metadata, required, span, version_id
+
+stage_results = Table(
+    "stage_results",
+    metadata,
+    version_id(primary_key=True),
+    Column("stage", Text, primary_key=True),
+    required("outcome", Text, comment="passed, flagged, or error while the stage is to be tried again."),
+    required("rules", Text, comment="The version of the stage's rules and models."),
+    required("scores", JSON),
+    required("duration_s", Float),
+    required("finished_at", Time),
+    required("gated", Boolean, index=True, comment="The gate after the stage has let it through."),
+    Column("run_id", Text),
+)
+
+findings = counted_table(
+    "findings",
+    version_id(index=True),
+    required("stage", Text),
+    required("code", Text),
+    *span(),
+    required("message", Text),
+    required("effect", Text),
+)
+
+decisions = counted_table(
+    "decisions",
+    version_id(index=True),
+    required("content_hash", Text),
+    required("outcome", Text),
+    Column("reason", Text),
+    Column("warning", Text),
+    required("tier", Text),
+    required("decided_by", Text),
+    required("who", Text),
+    required("decided_at", Time),
+    Column("remark_id", Id, ForeignKey("remarks.id")),
+    Column("undoes_id", Id, ForeignKey("decisions.id"), index=True),
+    CheckConstraint("outcome IN ('admit', 'hold', 'reject', 'withdraw')", "outcome"),
+    CheckConstraint("decided_by IN ('system', 'operator')", "decided_by"),
+    CheckConstraint("outcome != 'admit' OR tier != 'blocked'", "blocked_is_never_admitted"),
+    CheckConstraint("outcome != 'admit' OR tier != 'untrusted' OR decided_by = 'operator'", "untrusted_needs_operator"),
+    UniqueConstraint("id", "version_id", "outcome"),
+)

@@ -1,0 +1,24 @@
+"""One vector for each text and model, shared by every stage, search and the wiki."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, select
+
+from vouch.store.database import chunks, upsert
+from vouch.store.tables.index import vectors
+
+DTYPE = "<f2"
+
+
+def load(db: Connection, model: str, text_hashes: Sequence[str]) -> dict[str, bytes]:
+    query = select(vectors.c.text_hash, vectors.c.vector).where(vectors.c.model == model)
+    return {
+        row.text_hash: row.vector
+        for hashes in chunks(text_hashes)
+        for row in db.execute(query.where(vectors.c.text_hash.in_(hashes)))
+    }
+
+
+def save(db: Connection, model: str, by_text_hash: Mapping[str, bytes]) -> None:
+    rows = [{"model": model, "text_hash": text_hash, "vector": vector} for text_hash, vector in by_text_hash.items()]
+    upsert(db, vectors, rows, replace=False)

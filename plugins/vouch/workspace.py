@@ -1,0 +1,73 @@
+"""A workspace: its folder, settings, store and models."""
+
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vouch.errors import StoreError, UsageError
+from vouch.settings import Settings, find_home, load_settings
+from vouch.store import Store
+from vouch.store.blobs import Blobs
+
+if TYPE_CHECKING:
+    from vouch.models import Models
+
+_EMPTY_CATALOGUE = """\
+# The sources that Vouch may read. Keep this file in git and review its changes.
+#
+#   - id: python-docs
+#     url: https://docs.python.org/3/library/functions.html
+#     kind: page
+#     tier: verified       # verified | standard | untrusted | blocked
+#     frequency: weekly    # daily | weekly | monthly | once
+sources: []
+blocked: []
+"""
+_EMPTY_SETTINGS = """\
+# Each setting is also a VOUCH_<NAME> variable, which wins. `vouch settings` lists them all.
+# time_zone = "UTC"
+# allow_private_hosts = false
+"""
+
+
+class Workspace:
+    def __init__(self, home: Path, settings: Settings) -> None:
+        self.home = home
+        self.settings = settings
+        self.store = Store(home, settings.database_url)
+        self.blobs = Blobs(settings.blob_url or str(home / "blobs"))
+
+    @property
+    def catalogue_path(self) -> Path:
+        return self.home / "sources.yml"
+
+    @cached_property
+    def models(self) -> "Models":
+        from vouch.models import Models
+
+        return Models(self.settings)
+
+    def now(self) -> datetime:
+        return self.settings.now or datetime.now(UTC)
+
+
+def open_workspace(home: Path | None = None, **settings: Any) -> Workspace:
+    """Open the workspace at `home`, else at `VOUCH_HOME`, else in the user's data folder."""
+    home = find_home(home)
+    if not any((home / name).exists() for name in ("sources.yml", "vouch.toml", "vouch.db")):
+        raise UsageError(f"There is no workspace at {home}. Create one with `vouch init`, or name another with --home.")
+    return Workspace(home, load_settings(home, **settings))
+
+
+def create_workspace(home: Path | None = None, **settings: Any) -> Workspace:
+    """Create whatever part of the workspace is missing; nothing that exists is overwritten."""
+    home = find_home(home)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name, text in (("sources.yml", _EMPTY_CATALOGUE), ("vouch.toml", _EMPTY_SETTINGS)):
+            if not (home / name).exists():
+                (home / name).write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise StoreError(f"A workspace cannot be created at {home}: {error.strerror}.") from error
+    return open_workspace(home, **settings)
