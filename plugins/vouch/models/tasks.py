@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from vouch.errors import ModelError
-from vouch.models.engine import softmax
+from vouch.models.engine import Engine, softmax
 from vouch.models.loading import LazyEngine
+from vouch.records import Span
 
 # No model reads this far, and tokenising a whole book to keep its first page is slow.
 MAX_INPUT_CHARS = 50_000
@@ -83,7 +84,14 @@ class Reranker(_Model):
 
 class Reader(_Model):
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
-        """One reading for each passage. A passage longer than the model's window is read in overlapping parts."""
+        """One reading for each passage. A passage longer than the model's window is read in overlapping windows."""
+        whole = [[Span(0, len(passage))] for passage in passages]
+        return [reading for (reading,) in self.read_parts(question, passages, whole)]
+
+    def read_parts(
+        self, question: str, passages: Sequence[str], parts: Sequence[Sequence[Span]]
+    ) -> list[list[Reading]]:
+        """Reads each passage whole, and gives the likeliest answer inside each of its parts."""
         if not len(passages):
             return []
         engine = self._engine.load()
@@ -92,41 +100,53 @@ class Reader(_Model):
         if len(offsets) > MAX_QUESTION_TOKENS:
             question = question[: offsets[MAX_QUESTION_TOKENS - 1][1]]
         windows = [
-            (index, *window)
+            (index, window)
             for index, passage in enumerate(passages)
-            for window in self._windows(question, _readable(passage))
+            for window in _windows(engine, question, _readable(passage))
         ]
-        readings = [NO_READING] * len(passages)
-        outputs = engine.run([(question, text) for _, _, text, _, _ in windows])
-        for (index, shift, _, first_token, spans), logits in zip(windows, outputs, strict=True):
-            first, last, score = _best_span(logits[first_token : first_token + len(spans)])
-            margin = score - float(logits[0].sum())
-            if margin > readings[index].margin:
-                readings[index] = Reading(shift + spans[first][0], shift + spans[last][1], margin)
+        readings = [[NO_READING] * len(spans) for spans in parts]
+        outputs = engine.run([(question, window.text) for _, window in windows])
+        for (index, window), logits in zip(windows, outputs, strict=True):
+            for position, part in enumerate(parts[index]):
+                found = _best_reading(window, logits, part)
+                if found.margin > readings[index][position].margin:
+                    readings[index][position] = found
         return readings
 
-    def _windows(self, question: str, passage: str) -> Iterator[tuple[int, str, int, list[tuple[int, int]]]]:
-        """Each window's offset, its text, the position of its first token, and its tokens' characters."""
-        engine = self._engine.load()
-        shift = 0
-        while passage[shift:].strip():
-            encoding = engine.tokenizer.encode(question, passage[shift:])
-            if 1 not in encoding.sequence_ids:
-                return
-            first_token = encoding.sequence_ids.index(1)
-            spans = encoding.offsets[first_token : first_token + encoding.sequence_ids.count(1)]
-            yield shift, passage[shift:], first_token, spans
-            if len(encoding.ids) < engine.card.max_tokens:
-                return
-            shift += max(1, spans[max(len(spans) - WINDOW_OVERLAP_TOKENS, len(spans) // 2)][0])
+
+@dataclass(frozen=True)
+class _Window:
+    """The rest of a passage, of which the model reads the `tokens` that start at position `first_token`."""
+
+    text: str
+    first_token: int
+    tokens: list[Span]
 
 
-def _best_span(logits: np.ndarray) -> tuple[int, int, float]:
-    positions = np.arange(len(logits))
-    length = positions[None, :] - positions[:, None]
-    scores = np.where((length >= 0) & (length < MAX_ANSWER_TOKENS), logits[:, :1] + logits[:, 1], -np.inf)
-    first, last = divmod(int(scores.argmax()), len(logits))
-    return first, last, float(scores[first, last])
+def _windows(engine: Engine, question: str, passage: str) -> Iterator[_Window]:
+    shift = 0
+    while passage[shift:].strip():
+        encoding = engine.tokenizer.encode(question, passage[shift:])
+        sides = encoding.sequence_ids
+        tokens = [Span(shift + a, shift + b) for (a, b), side in zip(encoding.offsets, sides, strict=True) if side == 1]
+        if not tokens:
+            return
+        yield _Window(passage[shift:], sides.index(1), tokens)
+        if len(sides) < engine.card.max_tokens:
+            return
+        shift = max(shift + 1, tokens[max(len(tokens) - WINDOW_OVERLAP_TOKENS, len(tokens) // 2)].start)
+
+
+def _best_reading(window: _Window, logits: np.ndarray, part: Span) -> Reading:
+    inside = np.flatnonzero([token.overlaps(part) for token in window.tokens])
+    if not len(inside):
+        return NO_READING
+    starts, ends = logits[window.first_token + inside].T
+    length = inside[None, :] - inside[:, None]
+    scores = np.where((length >= 0) & (length < MAX_ANSWER_TOKENS), starts[:, None] + ends, -np.inf)
+    first, last = divmod(int(scores.argmax()), len(inside))
+    margin = float(scores[first, last] - logits[0].sum())
+    return Reading(window.tokens[inside[first]].start, window.tokens[inside[last]].end, margin)
 
 
 def _readable(text: str) -> str:
