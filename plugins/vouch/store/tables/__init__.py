@@ -12,6 +12,7 @@ AREAS = [
     "documents",
     "index",
     "operations",
+    "users",
     "vetting",
 ]
 

@@ -96,6 +96,16 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_step_runs_run_id"), "step_runs", ["run_id"], unique=False)
     op.create_table(
+        "users",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("service", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.CheckConstraint("role IN ('reader', 'reviewer', 'admin')", name=op.f("ck_users_role")),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_users")),
+    )
+    op.create_table(
         "vectors",
         sa.Column("text_hash", sa.Text(), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
@@ -145,6 +155,21 @@ def _create_tables() -> None:
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_source_readers_source_id")),
         sa.PrimaryKeyConstraint("source_id", "user_name", name=op.f("pk_source_readers")),
     )
+    op.create_table(
+        "tokens",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("user_name", sa.Text(), nullable=True),
+        sa.Column("local_name", sa.Text(), nullable=True),
+        sa.Column("issued_at", sa.DateTime(), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(), nullable=True),
+        sa.CheckConstraint("(user_name IS NULL) != (local_name IS NULL)", name=op.f("ck_tokens_one_holder")),
+        sa.ForeignKeyConstraint(["user_name"], ["users.name"], name=op.f("fk_tokens_user_name")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_tokens_token_hash")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_tokens_user_name"), "tokens", ["user_name"], unique=False)
     op.create_table(
         "document_urls",
         sa.Column("url", sa.Text(), nullable=False),
