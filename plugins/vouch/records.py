@@ -102,6 +102,7 @@ class User:
     name: str
     role: Role
     local: bool = False
+    service: bool = False
 
 
 class Span(NamedTuple):

@@ -1,0 +1,1 @@
+"""What the pages share: the session, signing in, and ways to show text."""

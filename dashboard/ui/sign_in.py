@@ -1,0 +1,68 @@
+"""Signing in by link or by token, and staying signed in across a reload."""
+
+import streamlit as st
+
+from ui import session, text
+from vouch.access.tokens import authenticate
+from vouch.records import User
+
+# Not a cookie: browsers send those to every port of a host, and so to any other server on this machine.
+_KEEPER = """
+export default function ({ data, setStateValue }) {
+  const name = "vouch.token";
+  if (data.token === null) setStateValue("kept", localStorage.getItem(name) ?? "");
+  else if (data.token) localStorage.setItem(name, data.token);
+  else localStorage.removeItem(name);
+}
+"""
+
+
+def identify() -> User | None:
+    """Who is visiting. The token is checked on every run of the script, so revoking it takes effect at once.
+
+    In the session, `token` is None until the browser has said what it kept, and empty when signed out.
+    """
+    state = st.session_state
+    if "token" in st.query_params:
+        state["token"] = st.query_params.pop("token")
+    if state.get("token") is None:
+        state["token"] = state.get("keeper", {}).get("kept")
+    user = authenticate(session.workspace(), state["token"]) if state["token"] else None
+    if state["token"] and user is None:
+        _sign_out()
+        state["refused"] = True
+    keeper = st.components.v2.component("token_keeper", js=_KEEPER)
+    keeper(key="keeper", data={"token": state["token"]}, on_kept_change=lambda: None)
+    return user
+
+
+def show_form() -> None:
+    if st.session_state["token"] is None:
+        return
+    with st.container(horizontal_alignment="center"), st.container(width=440):
+        st.space("large")
+        st.title("Sign in to Vouch", anchor=False)
+        with st.form("sign_in", clear_on_submit=True):
+            st.text_input("Token", type="password", key="typed_token", autocomplete="current-password")
+            st.form_submit_button("Sign in", type="primary", width="stretch", on_click=_take_typed_token)
+        if st.session_state.get("refused"):
+            st.error("That token is unknown, revoked, or from an older sign-in link.", icon=":material/lock:")
+        st.caption(
+            "Open the link that `vouch up` or `vouch dashboard` printed, "
+            "or paste the token that an admin made for you with `vouch users add`."
+        )
+
+
+def show_account(user: User) -> None:
+    with st.sidebar:
+        st.caption(f"Signed in as **{text.literal(user.name)}** ({user.role})")
+        st.button("Sign out", icon=":material/logout:", type="tertiary", on_click=_sign_out)
+
+
+def _take_typed_token() -> None:
+    st.session_state.update(token=st.session_state["typed_token"], refused=False)
+
+
+def _sign_out() -> None:
+    st.session_state.clear()  # The next person at this browser must not find the last one's questions.
+    st.session_state["token"] = ""

@@ -1,0 +1,102 @@
+"""Fetched and typed text, shown as text: never read as Markdown or HTML, and so never loading anything.
+
+Streamlit reads nearly every string as Markdown. Pass outside text through `literal` for a label or a heading, and
+use `show` or `excerpt` for a body. Functions that return `Html` escape their arguments, and `draw` shows the result.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+from itertools import pairwise
+from typing import Literal, NamedTuple, NewType
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from vouch.errors import VouchError
+from vouch.records import Span
+
+Html = NewType("Html", str)
+Tone = Literal["info", "good", "warn", "bad", "muted"]
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Characters that would reorder the text around them or end it early.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+_WORD_JOINER = "\u2060"
+
+
+class Highlight(NamedTuple):
+    span: Span
+    tone: Tone = "info"
+    note: str = ""
+
+
+def literal(text: str) -> str:
+    """One line of Markdown that reads as `text`."""
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(_CONTROLS.sub(" ", text).split()))
+    # Addresses, emoji and icons are recognised after unescaping, so an invisible character has to break them up.
+    return re.sub(r"\\[:@]|(?<=www)\\\.|\\-(?=\\[->])|\\[<>](?=\\[-=])", rf"\g<0>{_WORD_JOINER}", escaped, flags=re.I)
+
+
+def plain(text: str) -> Html:
+    return Html(escape(_CONTROLS.sub("\ufffd", text)))
+
+
+def badge(label: str, tone: Tone = "muted") -> Html:
+    return Html(f'<span class="v-badge v-{tone}">{plain(label)}</span>')
+
+
+def link(url: str, label: str | None = None) -> Html:
+    """A link that tells the other site nothing. Anything but a web address stays text."""
+    try:
+        on_the_web = urlsplit(url).scheme in ("http", "https")
+    except ValueError:
+        on_the_web = False
+    if not on_the_web:
+        return plain(label or url)
+    return Html(f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{plain(label or url)}</a>')
+
+
+def highlighted(text: str, highlights: Iterable[Highlight] = ()) -> Html:
+    """`text` with its spans marked. Where spans overlap, the one given first shows."""
+    marks = [mark for mark in highlights if mark.span.overlaps(Span(0, len(text)))]
+    edges = sorted({0, len(text)} | {min(max(edge, 0), len(text)) for mark in marks for edge in mark.span})
+    pieces = []
+    for start, end in pairwise(edges):
+        mark = next((mark for mark in marks if mark.span.start <= start and end <= mark.span.end), None)
+        piece = plain(text[start:end])
+        pieces.append(f'<mark class="v-{mark.tone}" title="{plain(mark.note)}">{piece}</mark>' if mark else piece)
+    return Html("".join(pieces))
+
+
+def draw(*parts: Html, style: Literal["line", "note", "body"] = "line") -> None:
+    st.html(f'<div class="v-{style}">{" ".join(parts)}</div>')
+
+
+def show(text: str, highlights: Iterable[Highlight] = ()) -> None:
+    """A body of text, with its line breaks and indentation."""
+    draw(highlighted(text, highlights), style="body")
+
+
+def excerpt(text: str, highlights: Sequence[Highlight], context_chars: int = 300) -> None:
+    """The highlighted spans in their context, cut between words."""
+    first, last = min(mark.span.start for mark in highlights), max(mark.span.end for mark in highlights)
+    start, end = max(first - context_chars, 0), min(last + context_chars, len(text))
+    if start > 0:
+        start = text.find(" ", start, first) + 1 or start
+    if end < len(text) and (space := text.rfind(" ", last, end)) > 0:
+        end = space
+    before, after = "… " * (start > 0), " …" * (end < len(text))
+    shift = len(before) - start
+    moved = [mark._replace(span=Span(mark.span.start + shift, mark.span.end + shift)) for mark in highlights]
+    show(before + text[start:end] + after, moved)
+
+
+def message(words: str) -> str:
+    """Markdown for one of Vouch's own messages, which may name outside things and puts commands in backticks."""
+    parts = re.split(r"(`[^`\n]+`)", words)
+    return " ".join(part if index % 2 else literal(part) for index, part in enumerate(parts)).replace("` \\", "`\\")
+
+
+def error(failure: VouchError) -> None:
+    st.error("  \n".join(message(line) for line in str(failure).splitlines()), icon=":material/error:")
