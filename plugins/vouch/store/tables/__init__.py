@@ -14,6 +14,7 @@ AREAS = [
     "operations",
     "users",
     "vetting",
+    "wiki",
 ]
 
 

@@ -48,6 +48,15 @@ def _create_tables() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "articles",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("revision_id", _ID, nullable=True),
+        sa.Column("written_hash", sa.Text(), nullable=True),
+        sa.CheckConstraint("kind IN ('topic', 'entity')", name=op.f("ck_articles_kind")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
+    )
+    op.create_table(
         "marks",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.Text(), nullable=False),
@@ -171,6 +180,26 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_tokens_user_name"), "tokens", ["user_name"], unique=False)
     op.create_table(
+        "article_revisions",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("article_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("name_document_id", sa.Text(), nullable=True),
+        sa.Column("input_hash", sa.Text(), nullable=False),
+        sa.Column("compiled_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["article_id"], ["articles.id"], name=op.f("fk_article_revisions_article_id")),
+        sa.ForeignKeyConstraint(
+            ["name_document_id"], ["documents.id"], name=op.f("fk_article_revisions_name_document_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_article_revisions")),
+        sa.UniqueConstraint("article_id", "number", name=op.f("uq_article_revisions_article_id_number")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_article_revisions_name_document_id"), "article_revisions", ["name_document_id"], unique=False
+    )
+    op.create_table(
         "document_urls",
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
@@ -180,6 +209,21 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("url", "source_id", name=op.f("pk_document_urls")),
     )
     op.create_index(op.f("ix_document_urls_document_id"), "document_urls", ["document_id"], unique=False)
+    op.create_table(
+        "topics",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("parent_id", sa.Text(), nullable=True),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("name_document_id", sa.Text(), nullable=True),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("centre", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("retired_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["name_document_id"], ["documents.id"], name=op.f("fk_topics_name_document_id")),
+        sa.ForeignKeyConstraint(["parent_id"], ["topics.id"], name=op.f("fk_topics_parent_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_topics")),
+    )
+    op.create_index(op.f("ix_topics_name_document_id"), "topics", ["name_document_id"], unique=False)
     op.create_table(
         "versions",
         sa.Column("id", _ID, nullable=False),
@@ -212,6 +256,78 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_versions_content_hash"), "versions", ["content_hash"], unique=False)
     op.create_index(op.f("ix_versions_raw_hash"), "versions", ["raw_hash"], unique=False)
     op.create_index(op.f("ix_versions_status"), "versions", ["status"], unique=False)
+    op.create_table(
+        "article_citations",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("revision_id", _ID, nullable=False),
+        sa.Column("section", sa.Integer(), nullable=False),
+        sa.Column("paragraph", sa.Integer(), nullable=False),
+        sa.Column("sentence", sa.Integer(), nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["revision_id"], ["article_revisions.id"], name=op.f("fk_article_citations_revision_id")
+        ),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_article_citations_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_article_citations")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_article_citations_revision_id"), "article_citations", ["revision_id"], unique=False)
+    op.create_index(op.f("ix_article_citations_version_id"), "article_citations", ["version_id"], unique=False)
+    op.create_table(
+        "article_conflicts",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("revision_id", _ID, nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("against_version_id", _ID, nullable=False),
+        sa.Column("against_start", sa.Integer(), nullable=False),
+        sa.Column("against_end", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["against_version_id"], ["versions.id"], name=op.f("fk_article_conflicts_against_version_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["revision_id"], ["article_revisions.id"], name=op.f("fk_article_conflicts_revision_id")
+        ),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_article_conflicts_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_article_conflicts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_article_conflicts_against_version_id"), "article_conflicts", ["against_version_id"], unique=False
+    )
+    op.create_index(op.f("ix_article_conflicts_revision_id"), "article_conflicts", ["revision_id"], unique=False)
+    op.create_index(op.f("ix_article_conflicts_version_id"), "article_conflicts", ["version_id"], unique=False)
+    op.create_table(
+        "article_inputs",
+        sa.Column("revision_id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.ForeignKeyConstraint(["revision_id"], ["article_revisions.id"], name=op.f("fk_article_inputs_revision_id")),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_article_inputs_version_id")),
+        sa.PrimaryKeyConstraint("revision_id", "version_id", name=op.f("pk_article_inputs")),
+    )
+    op.create_index(op.f("ix_article_inputs_version_id"), "article_inputs", ["version_id"], unique=False)
+    op.create_table(
+        "article_sections",
+        sa.Column("revision_id", _ID, nullable=False),
+        sa.Column("section", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("name_document_id", sa.Text(), nullable=True),
+        sa.Column("main_article_id", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["name_document_id"], ["documents.id"], name=op.f("fk_article_sections_name_document_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["revision_id"], ["article_revisions.id"], name=op.f("fk_article_sections_revision_id")
+        ),
+        sa.PrimaryKeyConstraint("revision_id", "section", name=op.f("pk_article_sections")),
+    )
+    op.create_index(
+        op.f("ix_article_sections_name_document_id"), "article_sections", ["name_document_id"], unique=False
+    )
     op.create_table(
         "claims",
         sa.Column("id", _ID, nullable=False),
@@ -311,6 +427,20 @@ def _create_tables() -> None:
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_texts_version_id")),
         sa.PrimaryKeyConstraint("version_id", name=op.f("pk_texts")),
     )
+    op.create_table(
+        "topic_members",
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("topic_id", sa.Text(), nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("similarity", sa.Float(), nullable=False),
+        sa.Column("stray", sa.Boolean(), nullable=False),
+        sa.Column("assigned_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_topic_members_document_id")),
+        sa.ForeignKeyConstraint(["topic_id"], ["topics.id"], name=op.f("fk_topic_members_topic_id")),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_topic_members_version_id")),
+        sa.PrimaryKeyConstraint("document_id", name=op.f("pk_topic_members")),
+    )
+    op.create_index(op.f("ix_topic_members_topic_id"), "topic_members", ["topic_id"], unique=False)
     op.create_table(
         "evidence",
         sa.Column("id", _ID, nullable=False),

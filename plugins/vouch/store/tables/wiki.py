@@ -1,0 +1,109 @@
+"""Topics, and articles as spans.
+
+Names are the only words stored here. Each sits beside `name_document_id`, a document that holds those words, so a name
+is hidden when that document is, and a purge knows which names to erase.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    CheckConstraint,
+    Column,
+    Float,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from vouch.store.tables.base import Id, Time, counted_table, metadata, required, span, version_id
+
+
+def _name(column: str) -> tuple[Column[Any], Column[Any]]:
+    return Column(column, Text), Column("name_document_id", Text, ForeignKey("documents.id"), index=True)
+
+
+def _revision_id(**options: Any) -> Column[Any]:
+    return required("revision_id", Id, ForeignKey("article_revisions.id"), **options)
+
+
+# Rows are retired and never deleted, so no id comes up twice.
+topics = Table(
+    "topics",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("parent_id", Text, ForeignKey("topics.id"), comment="A parent holds sub-topics and no documents."),
+    *_name("label"),
+    required("model", Text),
+    required("centre", LargeBinary, comment="The direction of its documents' vectors, as little-endian float16."),
+    required("created_at", Time),
+    Column("retired_at", Time),
+)
+
+topic_members = Table(
+    "topic_members",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id"), primary_key=True),
+    required("topic_id", Text, ForeignKey("topics.id"), index=True),
+    version_id(comment="The version by which it was placed."),
+    required("similarity", Float),
+    required("stray", Boolean, comment="The topic is only the nearest, so its article does not quote the document."),
+    required("assigned_at", Time),
+)
+
+articles = Table(
+    "articles",
+    metadata,
+    Column("id", Text, primary_key=True, comment="A topic's article has the topic's id."),
+    required("kind", Text),
+    Column("revision_id", Id, comment="The revision in service; null once its subject is retired."),
+    Column("written_hash", Text, comment="What its Markdown file was last written from."),
+    CheckConstraint("kind IN ('topic', 'entity')", "kind"),
+)
+
+article_revisions = counted_table(
+    "article_revisions",
+    required("article_id", Text, ForeignKey("articles.id")),
+    required("number", Integer),
+    *_name("title"),
+    required("input_hash", Text),
+    required("compiled_at", Time),
+    UniqueConstraint("article_id", "number"),
+)
+
+article_inputs = Table(
+    "article_inputs", metadata, _revision_id(primary_key=True), version_id(primary_key=True, index=True)
+)
+
+article_sections = Table(
+    "article_sections",
+    metadata,
+    _revision_id(primary_key=True),
+    Column("section", Integer, primary_key=True, comment="The lead is section 0."),
+    *_name("title"),
+    Column("main_article_id", Text, comment="The article that the section sums up."),
+)
+
+article_citations = counted_table(
+    "article_citations",
+    _revision_id(index=True),
+    required("section", Integer),
+    required("paragraph", Integer),
+    required("sentence", Integer),
+    version_id(index=True),
+    *span(),
+)
+
+article_conflicts = counted_table(
+    "article_conflicts",
+    _revision_id(index=True),
+    required("verdict", Text),
+    version_id(index=True),
+    *span(),
+    required("against_version_id", Id, ForeignKey("versions.id"), index=True),
+    required("against_start", Integer),
+    required("against_end", Integer),
+)
