@@ -63,6 +63,12 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_marks")),
     )
     op.create_table(
+        "pair_scores",
+        sa.Column("pair_hash", sa.Text(), nullable=False),
+        sa.Column("scores", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("pair_hash", name=op.f("pk_pair_scores")),
+    )
+    op.create_table(
         "remarks",
         sa.Column("id", _ID, nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
@@ -458,6 +464,23 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_evidence_claim_id"), "evidence", ["claim_id"], unique=False)
     op.create_index(op.f("ix_evidence_version_id"), "evidence", ["version_id"], unique=False)
     op.create_table(
+        "outdated",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("decision_id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("block_hash", sa.Text(), nullable=False),
+        sa.Column("first_word", sa.Integer(), nullable=False),
+        sa.Column("last_word", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_outdated_decision_id")),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_outdated_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outdated")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_outdated_decision_id"), "outdated", ["decision_id"], unique=False)
+    op.create_index(op.f("ix_outdated_version_id"), "outdated", ["version_id"], unique=False)
+    op.create_table(
         "served",
         sa.Column("document_id", sa.Text(), nullable=False),
         sa.Column("version_id", _ID, nullable=False),
@@ -481,6 +504,16 @@ def _create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("document_id", name=op.f("pk_served")),
         sa.UniqueConstraint("version_id", name=op.f("uq_served_version_id")),
+    )
+    op.create_table(
+        "evidence_terms",
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("terms", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["served.version_id"], name=op.f("fk_evidence_terms_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("version_id", name=op.f("pk_evidence_terms")),
     )
     op.create_table(
         "passages",
