@@ -1,0 +1,3 @@
+from support.browser import browser, dashboard
+
+__all__ = ["browser", "dashboard"]

@@ -1,0 +1,50 @@
+import pytest
+from playwright.sync_api import expect
+
+from support.bench import OPERATOR
+from vouch.access.accounts import add_user, revoke_user
+
+pytestmark = pytest.mark.browser
+
+
+def heading(page, name):
+    return page.get_by_role("heading", name=name, exact=True)
+
+
+def test_the_link_signs_in_until_signing_out(dashboard):
+    page = dashboard.open("wiki")
+    expect(heading(page, "Wiki")).to_be_visible()
+    assert page.url == f"{dashboard.url}/wiki"
+
+    page.reload()
+    expect(heading(page, "Wiki")).to_be_visible()
+    assert all(dashboard.local_token not in cookie["value"] for cookie in page.context.cookies())
+
+    page.get_by_role("button", name="Sign out").click()
+    expect(heading(page, "Sign in to Vouch")).to_be_visible()
+    page.wait_for_function("localStorage.getItem('vouch.token') === null")
+    page.reload()
+    expect(heading(page, "Sign in to Vouch")).to_be_visible()
+
+
+def test_a_reader_gets_the_readers_pages_until_revoked(ws, dashboard):
+    token = add_user(ws, OPERATOR, "ada")
+    page = dashboard.open(token="")
+    page.get_by_role("textbox", name="Token").fill("vouch_" + "0" * 64)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_text("That token is unknown")).to_be_visible()
+
+    page.get_by_role("textbox", name="Token").fill(token)
+    page.get_by_role("button", name="Sign in").click()
+    expect(heading(page, "Ask")).to_be_visible()
+    expect(page.get_by_test_id("stSidebarNavLink")).to_contain_text(["Ask", "Wiki"])
+    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(2)
+
+    page.goto(f"{dashboard.url}/review")
+    expect(page.locator("h1")).to_have_text("Ask")
+
+    page.goto(dashboard.url)
+    expect(heading(page, "Ask")).to_be_visible()
+    revoke_user(ws, OPERATOR, "ada")
+    page.get_by_role("link", name="Wiki").click()
+    expect(heading(page, "Sign in to Vouch")).to_be_visible()

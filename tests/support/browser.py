@@ -1,0 +1,110 @@
+"""The real dashboard on a free port, in headless Chromium. Import `browser` and `dashboard` into a test module.
+
+def test_something(bench, dashboard):
+    page = dashboard.open("review")
+    expect(page.get_by_role("heading", name="Review")).to_be_visible()
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from vouch.access.tokens import issue_local_token
+from vouch.resources import shipped
+
+# Generous, since a page may have models to load on a busy machine. Nothing waits this long unless it fails.
+PATIENCE_S = 120
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def dashboard(browser, ws, tmp_path):
+    """Fails the test if a page raised, or asked for anything from another address."""
+    with Dashboard(browser, ws, tmp_path / "dashboard.log") as running:
+        yield running
+    assert running.outside_requests == []
+    assert "Traceback" not in running.log.read_text(), running.log.read_text()
+
+
+class Dashboard:
+    """The server takes the workspace's settings as they are when the first page is opened."""
+
+    def __init__(self, browser, ws, log):
+        self.browser, self.ws, self.log = browser, ws, log
+        self.url, self.server, self.contexts, self.outside_requests = None, None, [], []
+        self.local_token = issue_local_token(ws)
+        log.touch()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for context in self.contexts:
+            context.close()
+        if self.server:
+            self.server.kill()
+            self.server.wait()
+
+    def open(self, path="", token=None, **options):
+        """A page in a new browser profile, signed in as the local operator, by `token`, or not at all if it is ""."""
+        if self.server is None:
+            self._start()
+        context = self.browser.new_context(**{"viewport": {"width": 1400, "height": 1000}} | options)
+        self.contexts.append(context)
+        context.set_default_timeout(PATIENCE_S * 1000)
+        context.route(lambda url: not url.startswith(f"{self.url}/"), self._refuse)
+        token = self.local_token if token is None else token
+        page = context.new_page()
+        page.goto(f"{self.url}/{path}" + (f"{'&' if '?' in path else '?'}token={token}" if token else ""))
+        page.get_by_role("heading").first.wait_for()
+        settle(page)
+        return page
+
+    def _refuse(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def _start(self):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        settings = self.ws.settings.model_dump(mode="json", exclude_defaults=True)
+        variables = {f"VOUCH_{name.upper()}": str(value) for name, value in settings.items()}
+        app = shipped("dashboard") / "streamlit_app.py"
+        with self.log.open("w") as log:
+            self.server = subprocess.Popen(
+                [sys.executable, "-m", "streamlit", "run", app, f"--server.port={port}"],
+                env=os.environ | variables | {"VOUCH_HOME": str(self.ws.home)},
+                stdout=log,
+                stderr=log,
+            )
+        deadline = time.monotonic() + PATIENCE_S
+        while self.server.poll() is None and time.monotonic() < deadline:
+            try:
+                httpx.get(f"{self.url}/_stcore/health", trust_env=False).raise_for_status()
+                return
+            except httpx.HTTPError:
+                time.sleep(0.2)
+        pytest.fail(f"The dashboard did not start:\n{self.log.read_text()}")
+
+
+def settle(page):
+    """Wait until the script has finished and everything that it sent is drawn."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
