@@ -1,0 +1,121 @@
+"""Find the passages that share a claim's rare words, at a cost that does not grow with the corpus.
+
+The store's keyword index will not do: it lacks what was admitted a moment ago, and its weights move with text that is
+no evidence, so a verdict would depend on when a run was interrupted.
+"""
+
+import math
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vouch.records import Span
+from vouch.text.passages import split_passages
+from vouch.vetting.factcheck.keys import keys_of
+
+_PACKED = np.dtype("<u4")
+# In a store of a few passages every word would look common. This many unseen ones keep the weights sensible.
+_PRIOR_PASSAGES = 200
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`coverage` is the share of the claim's weight that the passage holds."""
+
+    version_id: int
+    span: Span
+    coverage: float
+
+
+def pack(title: str, text: str) -> bytes:
+    """A version's passages as numbers: their count, then the start, end and size of each, then their hashed keys."""
+    passages = split_passages(title, text)
+    hashed = [sorted(set(_hashes(keys_of(f"{passage.context}\n{passage.text}")))) for passage in passages]
+    table = [number for passage, keys in zip(passages, hashed, strict=True) for number in (*passage.span, len(keys))]
+    return np.array([len(passages), *table, *(key for keys in hashed for key in keys)], _PACKED).tobytes()
+
+
+class Segment:
+    """One source's passages, as (key, passage) numbers in order."""
+
+    def __init__(self, packed: Sequence[tuple[int, bytes]]) -> None:
+        arrays = [np.frombuffer(data, _PACKED) for _, data in packed]
+        table = np.concatenate([array[1 : 1 + 3 * array[0]] for array in arrays]).reshape(-1, 3)
+        keys = np.concatenate([array[1 + 3 * array[0] :] for array in arrays]).astype(np.uint64)
+        self.spans = table[:, :2]
+        self.version_ids = np.repeat([id for id, _ in packed], [array[0] for array in arrays])
+        self.postings = np.sort(keys << np.uint64(32) | np.repeat(np.arange(len(table), dtype=np.uint64), table[:, 2]))
+
+
+class Lookup:
+    """The postings of one subject's keys, in the segments that may give evidence about it."""
+
+    def __init__(self, segments: Sequence[Segment], keys: Iterable[str]) -> None:
+        self._segments = segments
+        names = sorted(set(keys))
+        self._columns = {key: column for column, key in enumerate(names)}
+        self._firsts = np.array(_hashes(names), np.uint64) << np.uint64(32)
+        lasts = self._firsts | np.uint64(0xFFFFFFFF)
+        self._starts = np.array([s.postings.searchsorted(self._firsts) for s in segments])
+        self._ends = np.array([s.postings.searchsorted(lasts) for s in segments])
+        self._offsets = np.cumsum([0, *(len(segment.spans) for segment in segments)])
+        self._counts = dict(zip(names, (self._ends - self._starts).sum(axis=0).tolist(), strict=True))
+        total = int(self._offsets[-1]) + _PRIOR_PASSAGES
+        # A word that no passage has is most often a paraphrase, so it weighs no more than one that a few have.
+        self.weights = {key: math.log(total / (max(count, 2) + 1)) for key, count in self._counts.items()}
+        self._rows: dict[str, NDArray[np.int64]] = {}
+
+    def search(self, keys: frozenset[str], *, least: float, effort: int, per_source: int) -> list[Hit]:
+        """The passages that hold at least `least` of the weight, best first, out of those with the rarest keys.
+
+        At most `effort` postings are read in full; the commoner keys are only probed.
+        """
+        ordered = sorted(keys, key=lambda key: (self._counts[key], key))
+        present = [key for key in ordered if self._counts[key]]
+        total = sum(self.weights[key] for key in ordered)
+        remaining, seeds = sum(self.weights[key] for key in present), []
+        for key in present:
+            if remaining < least * total or effort <= 0:
+                break
+            seeds.append(self._passages_with(key)[:effort])
+            remaining, effort = remaining - self.weights[key], effort - self._counts[key]
+        if not seeds:
+            return []
+        rows = np.unique(np.concatenate(seeds))
+        coverage = np.zeros(len(rows))
+        for key in present:
+            having = self._passages_with(key)
+            coverage += (having.take(having.searchsorted(rows), mode="clip") == rows) * (self.weights[key] / total)
+        enough = np.flatnonzero(coverage >= least)
+        return self._best(rows[enough], coverage[enough], per_source)
+
+    def _best(self, rows: NDArray[np.int64], coverage: NDArray[np.float64], per_source: int) -> list[Hit]:
+        hits = []
+        owners = self._offsets.searchsorted(rows, "right") - 1
+        for owner in set(owners.tolist()):
+            segment, own = self._segments[owner], np.flatnonzero(owners == owner)
+            for at in own[np.argsort(-coverage[own], kind="stable")[:per_source]]:
+                row = rows[at] - self._offsets[owner]
+                hit = Hit(int(segment.version_ids[row]), Span(*segment.spans[row].tolist()), float(coverage[at]))
+                hits.append((-hit.coverage, rows[at], hit))
+        return [hit for *_, hit in sorted(hits)]
+
+    def _passages_with(self, key: str) -> NDArray[np.int64]:
+        if key not in self._rows:
+            column = self._columns[key]
+            starts, ends = self._starts[:, column], self._ends[:, column]
+            self._rows[key] = np.concatenate(
+                [
+                    (self._segments[at].postings[starts[at] : ends[at]] - self._firsts[column]).astype(np.int64)
+                    + self._offsets[at]
+                    for at in np.flatnonzero(ends > starts)
+                ]
+            )
+        return self._rows[key]
+
+
+def _hashes(keys: Iterable[str]) -> list[int]:
+    return [zlib.crc32(key.encode(errors="replace")) for key in keys]

@@ -1,0 +1,83 @@
+"""The texts that may give evidence: those in service, and those admitted earlier in this pass."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from vouch.records import Span
+from vouch.store import evidence, marks
+from vouch.store.database import chunks
+from vouch.store.evidence import Witness
+from vouch.vetting.factcheck.index import Lookup, Segment, pack
+from vouch.vetting.factcheck.pages import Page
+from vouch.workspace import Workspace
+
+# Raise this when passages or their keys change.
+_TERM_RULES = "1"
+_TEXTS_AT_A_TIME = 200
+_PAGES_KEPT = 512
+
+
+class Pool:
+    """Nothing is read or indexed until a subject needs a source other than its own."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self._promised: defaultdict[str, set[int]] = defaultdict(set)
+        self._state: tuple[object, ...] = ()
+        self._segments: dict[str, tuple[list[int], Segment]] = {}
+        self._outdated: dict[int, list[Span]] = {}
+        self._sources: dict[str, list[int]] = {}
+        self.witnesses: dict[int, Witness] = {}
+        self.page = lru_cache(_PAGES_KEPT)(self._read_page)
+
+    def promise(self, source_id: str, version_id: int) -> None:
+        self._promised[source_id].add(version_id)
+
+    def turn_to(self, source_id: str | None) -> bool:
+        """Gather the witnesses for a subject from this source, or from none, and say whether there are any."""
+        promised = [ids for other, ids in self._promised.items() if other != source_id]
+        with self._ws.store.read() as db:
+            state = source_id, marks.generation(db), sum(map(len, promised))
+            if state != self._state:
+                found = evidence.served_witnesses(db, source_id)
+                # Only a stored subject may rest on text that is not yet served: the others quote it to the asker.
+                if source_id is not None:
+                    found += evidence.coming_witnesses(db, source_id, set().union(*promised))
+                self._seat({witness.document_id: witness for witness in found}.values())
+                self._outdated = evidence.outdated_spans(db, list(self.witnesses))
+                self._state = state
+        return bool(self.witnesses)
+
+    def lookup(self, keys: Iterable[str]) -> Lookup:
+        for source_id, ids in self._sources.items():
+            if source_id not in self._segments or self._segments[source_id][0] != ids:
+                self._segments[source_id] = ids, Segment(self._packed(ids))
+        return Lookup([self._segments[source_id][1] for source_id in self._sources], keys)
+
+    def is_outdated(self, version_id: int, span: Span) -> bool:
+        return any(map(span.overlaps, self._outdated.get(version_id, ())))
+
+    def _seat(self, witnesses: Iterable[Witness]) -> None:
+        """In the order of deciding, so that ties fall the same way whatever order things arrived in."""
+        self.witnesses = {w.version_id: w for w in sorted(witnesses, key=lambda w: (w.source_id, w.url))}
+        self._sources = defaultdict(list)
+        for witness in self.witnesses.values():
+            self._sources[witness.source_id].append(witness.version_id)
+
+    def _packed(self, version_ids: Sequence[int]) -> list[tuple[int, bytes]]:
+        with self._ws.store.read() as db:
+            known = evidence.load_terms(db, _TERM_RULES, version_ids)
+        for ids in chunks([id for id in version_ids if id not in known], _TEXTS_AT_A_TIME):
+            with self._ws.store.read() as db:
+                texts = evidence.masked_texts(db, ids)
+            fresh = {id: pack(*texts.get(id, ("", ""))) for id in ids}
+            with self._ws.store.write() as db:
+                evidence.save_terms(db, _TERM_RULES, fresh)
+            known |= fresh
+        return [(id, known[id]) for id in version_ids]
+
+    def _read_page(self, version_id: int) -> Page:
+        with self._ws.store.read() as db:
+            title, text = evidence.masked_texts(db, [version_id]).get(version_id, ("", ""))
+        return Page(title, text, self.witnesses[version_id].published_at)
