@@ -1,6 +1,6 @@
 """What each stage found, and what was decided."""
 
-from sqlalchemy import JSON, Boolean, CheckConstraint, Column, Float, ForeignKey, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, Boolean, CheckConstraint, Column, Float, ForeignKey, Integer, Table, Text, UniqueConstraint
 
 from vouch.store.tables.base import Id, Time, counted_table, metadata, required, span, version_id
 
@@ -46,4 +46,26 @@ decisions = counted_table(
     CheckConstraint("outcome != 'admit' OR tier != 'blocked'", "blocked_is_never_admitted"),
     CheckConstraint("outcome != 'admit' OR tier != 'untrusted' OR decided_by = 'operator'", "untrusted_needs_operator"),
     UniqueConstraint("id", "version_id", "outcome"),
+)
+
+dismissals = counted_table(
+    "dismissals",
+    required("decision_id", Id, ForeignKey("decisions.id"), index=True),
+    required("document_id", Text, ForeignKey("documents.id"), index=True),
+    required("finding_key", Text, comment="A hash of the finding's code and of the passage that it is about."),
+)
+
+gate_results = counted_table(
+    "gate_results",
+    required("run_id", Text),
+    required("gate", Text),
+    required("checked_at", Time),
+    required("suite", Text),
+    required("expectation", Text),
+    Column("column_name", Text),
+    required("description", Text),
+    required("severity", Text),
+    required("success", Boolean),
+    required("row_count", Integer),
+    required("broken_count", Integer),
 )

@@ -57,6 +57,23 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
     )
     op.create_table(
+        "gate_results",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("gate", sa.Text(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=False),
+        sa.Column("suite", sa.Text(), nullable=False),
+        sa.Column("expectation", sa.Text(), nullable=False),
+        sa.Column("column_name", sa.Text(), nullable=True),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("severity", sa.Text(), nullable=False),
+        sa.Column("success", sa.Boolean(), nullable=False),
+        sa.Column("row_count", sa.Integer(), nullable=False),
+        sa.Column("broken_count", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_gate_results")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "marks",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.Text(), nullable=False),
@@ -447,6 +464,19 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("document_id", name=op.f("pk_topic_members")),
     )
     op.create_index(op.f("ix_topic_members_topic_id"), "topic_members", ["topic_id"], unique=False)
+    op.create_table(
+        "dismissals",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("decision_id", _ID, nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("finding_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_dismissals_decision_id")),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_dismissals_document_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dismissals")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_dismissals_decision_id"), "dismissals", ["decision_id"], unique=False)
+    op.create_index(op.f("ix_dismissals_document_id"), "dismissals", ["document_id"], unique=False)
     op.create_table(
         "evidence",
         sa.Column("id", _ID, nullable=False),
