@@ -31,3 +31,11 @@ class ModelError(VouchError):
 
 class StoreError(VouchError):
     """The store could not be opened, read or written."""
+
+
+class StageError(VouchError):
+    """A stage broke on some versions, which stay undecided. The others went on."""
+
+
+class GateError(VouchError):
+    """A batch broke a gate's expectations."""

@@ -253,6 +253,7 @@ class Version:
     redirects: tuple[str, ...]
     content_hash: str
     scan_hash: str
+    raw_hash: str | None
     tier: Tier
     status: Status
     reason: Reason | None

@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import os
+import re
 import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +14,8 @@ import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from vouch.errors import UsageError
+
+_CREDENTIALS = re.compile(r"://[^/]*@")
 
 
 class Settings(BaseModel):
@@ -72,6 +75,11 @@ class Settings(BaseModel):
     @classmethod
     def _in_utc(cls, time: datetime | None) -> datetime | None:
         return time and (time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC))
+
+    def shown(self) -> dict[str, Any]:
+        """The values as JSON types, without secrets or the passwords inside URLs."""
+        values = self.model_dump(mode="json")
+        return {k: _CREDENTIALS.sub("://***@", v) if isinstance(v, str) else v for k, v in values.items()}
 
 
 def find_home(given: Path | None = None) -> Path:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from vouch.store.database import chunks, upsert
 from vouch.store.tables.index import vectors
@@ -22,3 +22,7 @@ def load(db: Connection, model: str, text_hashes: Sequence[str]) -> dict[str, by
 def save(db: Connection, model: str, by_text_hash: Mapping[str, bytes]) -> None:
     rows = [{"model": model, "text_hash": text_hash, "vector": vector} for text_hash, vector in by_text_hash.items()]
     upsert(db, vectors, rows, replace=False)
+
+
+def count(db: Connection) -> int:
+    return db.execute(select(func.count()).select_from(vectors)).scalar_one()

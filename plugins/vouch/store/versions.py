@@ -90,6 +90,29 @@ def content_of(db: Connection, version_id: int) -> Content:
     )
 
 
+@dataclass(frozen=True)
+class TierBasis:
+    """What a version's tier was worked out from."""
+
+    version_id: int
+    source_id: str
+    tier: Tier
+    given_tier: Tier | None
+
+
+def tier_bases(db: Connection, version_id: int | None = None) -> list[TierBasis]:
+    """For one version, or for every version that is or could come back in service."""
+    current = (versions.c.status == Status.ADMITTED) | (versions.c.id == documents.c.latest_version_id)
+    query = select(versions.c.id, documents.c.source_id, versions.c.tier, documents.c.tier)
+    query = query.join(documents, documents.c.id == versions.c.document_id).where(documents.c.state != "purged")
+    rows = db.execute(query.where(current if version_id is None else versions.c.id == version_id))
+    return [TierBasis(id_, source, Tier(tier), given and Tier(given)) for id_, source, tier, given in rows]
+
+
+def authors_of(db: Connection, version_id: int) -> list[str]:
+    return db.scalar(select(texts.c.authors).where(texts.c.version_id == version_id)) or []
+
+
 def set_tier(db: Connection, version_id: int, tier: Tier) -> None:
     db.execute(update(versions).where(versions.c.id == version_id).values(tier=tier))
 
@@ -108,6 +131,7 @@ def as_version(row: Row[Any]) -> Version:
         redirects=tuple(row.redirects),
         content_hash=row.content_hash,
         scan_hash=row.scan_hash,
+        raw_hash=row.raw_hash,
         tier=Tier(row.tier),
         status=Status(row.status),
         reason=row.reason and Reason(row.reason),

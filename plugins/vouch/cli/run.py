@@ -1,0 +1,54 @@
+"""`run`."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vouch.cli.common import emit, progress, say, workspace
+
+if TYPE_CHECKING:
+    from vouch.pipeline.run import RunReport
+
+_SHOWN_FAILURES = 10
+
+
+class Until(StrEnum):
+    INDEX = "index"
+    WIKI = "wiki"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(run)
+
+
+def run(
+    source: Annotated[str | None, typer.Option(metavar="ID", help="Fetch only this source.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Treat every enabled source as due.")] = False,
+    until: Annotated[Until | None, typer.Option(case_sensitive=False, help="Stop after this step.")] = None,
+    retry: Annotated[bool, typer.Option("--retry", help="Vet again what the gates set aside.")] = False,
+) -> None:
+    """Fetch, vet and index, then compile the wiki and build the marts, as the DAGs do."""
+    from vouch.pipeline import run as pipeline
+    from vouch.pipeline.steps import retry_set_aside
+
+    ws = workspace()
+    if retry:
+        retry_set_aside(ws)
+    with progress() as on_progress:
+        report = pipeline.run(ws, source, force, until and until.value, on_progress)
+    emit(report, _show)
+
+
+def _show(report: "RunReport") -> None:
+    def listed(counts: dict[str, int]) -> str:
+        return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "none"
+
+    if not report.fetched:
+        say("No source was due. `vouch run --force` fetches every enabled one.")
+    done = {"admit": "admitted", "hold": "held", "reject": "rejected"}
+    say(f"Documents  {listed(report.documents)}")
+    say(f"Decisions  {listed({word: report.decisions.get(outcome, 0) for outcome, word in done.items()})}")
+    say(f"Built      {listed({'passages embedded': report.embedded, 'articles compiled': report.articles_compiled})}")
+    if report.decisions.get("hold"):
+        say("`vouch review` goes through what was held.", "yellow")

@@ -1,0 +1,89 @@
+"""What the scheduled DAGs do, in one process."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from vouch.errors import GateError, StageError, VouchError
+from vouch.pipeline import steps
+from vouch.records import Stage
+from vouch.store import vectors
+from vouch.workspace import Workspace
+
+Until = Literal["index", "wiki"]
+
+
+@dataclass(frozen=True)
+class RunReport:
+    """`decisions` counts outcomes; `fetched` names the sources that were due."""
+
+    documents: dict[str, int]
+    decisions: dict[str, int]
+    embedded: int
+    articles_compiled: int
+    fetched: tuple[str, ...]
+
+
+def new_run_id() -> str:
+    return f"run-{uuid.uuid4().hex[:12]}"
+
+
+def run(
+    ws: Workspace,
+    source_id: str | None = None,
+    force: bool = False,
+    until: Until | None = None,
+    on_progress: steps.OnProgress = steps.quiet,
+) -> RunReport:
+    """A stage or gate that fails on some versions fails the run, but only after the others are in service."""
+    run_id, compiled = new_run_id(), 0
+    # A second run waits, so that it never decides against half of the first one's batch.
+    with ws.store.lock("ingest"):
+        before = _count_vectors(ws)
+        due = [source for group in steps.plan_fetch(ws, force, source_id) for source in group]
+        documents = steps.fetch(ws, run_id, due, on_progress)
+        decisions, failures = vet_and_index(ws, run_id, on_progress)
+        embedded = max(0, _count_vectors(ws) - before)
+    if until != "index":
+        on_progress("wiki", 0, 1)
+        compiled = steps.compile_wiki(ws, run_id)["articles_compiled"]
+        on_progress("wiki", 1, 1)
+    if until is None:
+        build_warehouse(ws, run_id, on_progress)
+    if failures:
+        raise type(failures[0])("\n".join(map(str, failures)))
+    return RunReport(documents, decisions, embedded, compiled, tuple(due))
+
+
+def vet_and_index(
+    ws: Workspace, run_id: str, on_progress: steps.OnProgress = steps.quiet
+) -> tuple[steps.Counts, list[VouchError]]:
+    """The counts of decisions, and the failures that cost only some versions."""
+    failures: list[VouchError] = []
+
+    def attempt(step: Callable[[], steps.Counts]) -> steps.Counts:
+        try:
+            return step()
+        except (StageError, GateError) as failure:
+            failures.append(failure)
+            return {}
+
+    for stage in Stage:
+        counts = attempt(partial(steps.vet, ws, run_id, stage, on_progress))
+        attempt(partial(steps.gate, ws, run_id, stage))
+    attempt(partial(steps.index, ws, run_id, on_progress))
+    return counts, failures
+
+
+def build_warehouse(ws: Workspace, run_id: str, on_progress: steps.OnProgress = steps.quiet) -> None:
+    publishing = steps.export_tables, steps.build_marts, steps.swap_warehouse
+    for done, step in enumerate(publishing):
+        on_progress("marts", done, len(publishing))
+        step(ws, run_id)
+
+
+def _count_vectors(ws: Workspace) -> int:
+    with ws.store.read() as db:
+        return vectors.count(db)

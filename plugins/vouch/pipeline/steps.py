@@ -1,0 +1,137 @@
+"""The steps. Each finds its work in the store, so it can be repeated, resumed or overlapped, and returns only counts."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from itertools import count
+
+from vouch.catalogue.sync import sync
+from vouch.errors import StoreError, VouchError
+from vouch.intake.schedule import due_sources, host_groups
+from vouch.pipeline.gates import check_gate
+from vouch.records import Stage
+from vouch.search import indexing
+from vouch.store import assessments, gates, runs
+from vouch.vetting import stages
+from vouch.workspace import Workspace
+
+Counts = dict[str, int]
+# Called with a step's name, how much of it is done, and its total if that is known.
+OnProgress = Callable[[str, int, int | None], None]
+# A released hold can bring new evidence into service, but such chains are short; the next run takes what is left.
+_REJUDGING_ROUNDS = 3
+
+
+def quiet(step: str, done: int, total: int | None) -> None:
+    """Progress that goes nowhere."""
+
+
+def plan_fetch(ws: Workspace, force: bool = False, source_id: str | None = None) -> list[list[str]]:
+    """The ids of the due sources, grouped so that no two groups share a host."""
+    sync(ws)
+    return host_groups(due_sources(ws, force=force, source_id=source_id))
+
+
+def fetch(ws: Workspace, run_id: str, source_ids: Sequence[str], on_progress: OnProgress = quiet) -> Counts:
+    from vouch.intake.fetching import fetch_sources
+
+    def work() -> Counts:
+        handled = count(1)
+        report = fetch_sources(ws, source_ids, run_id, lambda: on_progress("fetch", next(handled), None))
+        return {name: getattr(report, name) for name in ("new", "changed", "unchanged", "failed", "gone")}
+
+    return _recorded(ws, run_id, "fetch", work)
+
+
+def retry_set_aside(ws: Workspace) -> int:
+    """Send the versions that gates set aside through every stage again."""
+    with ws.store.lock("vetting"), ws.store.write() as db:
+        version_ids = gates.set_aside_ids(db)
+        assessments.reopen(db, version_ids, Stage.ALLOW_LIST)
+    return len(version_ids)
+
+
+def vet(ws: Workspace, run_id: str, stage: Stage, on_progress: OnProgress = quiet) -> Counts:
+    def report(done: int, total: int) -> None:
+        on_progress(stage.replace("_", " "), done, total)
+
+    with ws.store.lock("vetting"):
+        return _recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report))
+
+
+def gate(ws: Workspace, run_id: str, stage: Stage) -> Counts:
+    with ws.store.lock("vetting"):
+        return _recorded(ws, run_id, f"{stage}_gate", lambda: check_gate(ws, Stage(stage), run_id))
+
+
+def index(ws: Workspace, run_id: str, on_progress: OnProgress = quiet) -> Counts:
+    """Serve what was admitted, then judge again whatever rested on evidence that this took out of service."""
+
+    def work() -> Counts:
+        counts = {"indexed": _apply_changes(ws, on_progress), "rejudged": 0}
+        for _ in range(_REJUDGING_ROUNDS):
+            if not (stale := stages.reopen_stale(ws)):
+                break
+            for stage in (Stage.FACT_CHECK, Stage.REVIEW):
+                stages.run_stage(ws, stage, run_id)
+                check_gate(ws, stage, run_id)
+            counts["rejudged"] += stale
+            counts["indexed"] += _apply_changes(ws, on_progress)
+        return counts
+
+    with ws.store.lock("vetting"):
+        return _recorded(ws, run_id, "index", work)
+
+
+def compile_wiki(ws: Workspace, run_id: str) -> Counts:
+    from vouch.wiki.publishing import publish
+
+    return _recorded(ws, run_id, "wiki", lambda: asdict(publish(ws)))
+
+
+def export_tables(ws: Workspace, run_id: str) -> Counts:
+    from vouch.upkeep import export_tables
+
+    return _recorded(ws, run_id, "export", lambda: export_tables.export_tables(ws))
+
+
+def build_marts(ws: Workspace, run_id: str) -> Counts:
+    from vouch.upkeep import warehouse
+
+    return _recorded(ws, run_id, "dbt", lambda: warehouse.build(ws))
+
+
+def swap_warehouse(ws: Workspace, run_id: str) -> Counts:
+    from vouch.upkeep import warehouse
+
+    def work() -> Counts:
+        warehouse.swap(ws)
+        return {}
+
+    return _recorded(ws, run_id, "swap", work)
+
+
+def _apply_changes(ws: Workspace, on_progress: OnProgress) -> int:
+    changes, applied = indexing.pending_changes(ws), 0
+    for done, change in enumerate(changes, 1):
+        applied += indexing.apply_change(ws, change)
+        on_progress("index", done, len(changes))
+    return applied
+
+
+def _recorded(ws: Workspace, run_id: str, step: str, work: Callable[[], Counts]) -> Counts:
+    at, started = ws.now(), time.perf_counter()
+
+    def record(counts: Counts, error: str | None) -> None:
+        with ws.store.write() as db:
+            runs.record_step(db, run_id, step, at, time.perf_counter() - started, counts, error)
+
+    try:
+        counts = work()
+    except StoreError:
+        raise
+    except Exception as error:
+        record({}, str(error) if isinstance(error, VouchError) else type(error).__name__)
+        raise
+    record(counts, None)
+    return counts

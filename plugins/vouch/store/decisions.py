@@ -1,0 +1,97 @@
+"""Decisions, which are only ever appended, and the findings that operators dismissed with them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, delete, insert, select, update
+
+from vouch.records import Decision, Outcome, Reason, Status, Version
+from vouch.store import audit
+from vouch.store.tables.documents import versions
+from vouch.store.tables.operations import remarks
+from vouch.store.tables.vetting import decisions, dismissals
+
+STATUS_AFTER = {
+    Outcome.ADMIT: Status.ADMITTED,
+    Outcome.HOLD: Status.HELD,
+    Outcome.REJECT: Status.REJECTED,
+    Outcome.WITHDRAW: Status.WITHDRAWN,
+}
+
+
+@dataclass(frozen=True)
+class Recorded:
+    id: int
+    version_id: int
+    decision: Decision
+    operator: str | None
+    at: datetime
+    remark: str | None
+    undoes_id: int | None
+
+
+def record(
+    db: Connection,
+    version: Version,
+    decision: Decision,
+    at: datetime,
+    operator: str | None = None,
+    remark: str | None = None,
+    undoes_id: int | None = None,
+) -> int:
+    """Append a decision, the system's unless `operator` is given, with its audit entry. It serves nothing itself."""
+    who, remark_id = operator or audit.SYSTEM, audit.add_remark(db, version.document_id, remark)
+    facts = {"content_hash": version.content_hash, "reason": decision.reason, "tier": version.tier}
+    row = facts | {"version_id": version.id, "outcome": decision.outcome, "warning": decision.warning}
+    row |= {"decided_by": "operator" if operator else "system", "who": who, "decided_at": at}
+    row |= {"remark_id": remark_id, "undoes_id": undoes_id}
+    decision_id: int = db.execute(insert(decisions).returning(decisions.c.id), row).scalar_one()
+    status = {"status": STATUS_AFTER[decision.outcome], "reason": decision.reason}
+    db.execute(update(versions).where(versions.c.id == version.id).values(status))
+    audit.append(db, at, who, decision.outcome, version.document_id, remark_id, version=version.number, **facts)
+    return decision_id
+
+
+def standing(db: Connection, version_id: int) -> list[Recorded]:
+    """The version's decisions that were not undone, oldest first. The last one is in force."""
+    stack: list[Recorded] = []
+    for row in db.execute(_select().where(decisions.c.version_id == version_id)):
+        if row.undoes_id is None:
+            stack.append(_recorded(row))
+        else:
+            stack = [kept for kept in stack if kept.id != row.undoes_id] or [_recorded(row)]
+    return stack
+
+
+def held_since(db: Connection, document_id: str) -> datetime | None:
+    """When the document joined the queue; a newer held version does not send it to the back."""
+    since = None
+    for row in db.execute(_select().join(versions).where(versions.c.document_id == document_id)):
+        since = (since or row.decided_at) if row.outcome == Outcome.HOLD else None
+    return since
+
+
+def dismiss(db: Connection, decision_id: int, document_id: str, finding_keys: Iterable[str]) -> None:
+    rows = [{"decision_id": decision_id, "document_id": document_id, "finding_key": key} for key in finding_keys]
+    if rows:
+        db.execute(insert(dismissals), rows)
+
+
+def undismiss(db: Connection, decision_id: int) -> None:
+    db.execute(delete(dismissals).where(dismissals.c.decision_id == decision_id))
+
+
+def dismissed(db: Connection, document_id: str) -> set[str]:
+    return set(db.scalars(select(dismissals.c.finding_key).where(dismissals.c.document_id == document_id)))
+
+
+def _select() -> Select[Any]:
+    return select(decisions, remarks.c.text).outerjoin_from(decisions, remarks).order_by(decisions.c.id)
+
+
+def _recorded(row: Row[Any]) -> Recorded:
+    decision = Decision(Outcome(row.outcome), row.reason and Reason(row.reason), row.warning and Reason(row.warning))
+    operator = row.who if row.decided_by == "operator" else None
+    return Recorded(row.id, row.version_id, decision, operator, row.decided_at, row.text, row.undoes_id)

@@ -1,0 +1,39 @@
+"""Stage 1 for stored versions. Fetching checks each request; this records the outcome and keeps tiers current."""
+
+from collections.abc import Mapping
+
+from vouch.catalogue.entries import Catalogue, Source
+from vouch.catalogue.scope import refusal, tier_for
+from vouch.records import Effect, Finding, Stage, StageResult, Tier
+from vouch.store import Connection, assessments, versions
+from vouch.vetting.subject import Subject
+
+RULES = "allow_list/1"
+
+
+def assess(subject: Subject, source: Source, catalogue: Catalogue) -> StageResult:
+    findings = []
+    version = subject.version
+    # The catalogue may have narrowed since the fetch. Only fetched bytes have an address to judge.
+    if version and version.url.startswith(("http:", "https:")) and refusal(source, version.url, catalogue.blocked):
+        message = "Its address is no longer in its source's scope."
+        findings.append(Finding(Stage.ALLOW_LIST, "out_of_scope", 0, 0, message, Effect.REJECT))
+    if tier_for(source, subject.content.authors) is not source.tier:
+        message = "Its author is not listed for the source, so it is treated as untrusted."
+        findings.append(Finding(Stage.ALLOW_LIST, "unlisted_author", 0, 0, message))
+    return StageResult(tuple(findings))
+
+
+def follow_tiers(db: Connection, sources: Mapping[str, Source]) -> int:
+    """Send every version whose tier has changed back for a decision. Returns how many."""
+    moved = []
+    for basis in versions.tier_bases(db):
+        source = sources[basis.source_id]
+        if source.tier is Tier.BLOCKED:
+            continue  # Blocks apply on every read, so lifting one needs no new decision.
+        tier = basis.given_tier or tier_for(source, versions.authors_of(db, basis.version_id) if source.authors else ())
+        if tier is not basis.tier:
+            versions.set_tier(db, basis.version_id, tier)
+            moved.append(basis.version_id)
+    assessments.reopen(db, moved, Stage.REVIEW)
+    return len(moved)

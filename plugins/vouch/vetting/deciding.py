@@ -1,0 +1,98 @@
+"""Stage 5 for the system: gather a stored version's case, and record the decision."""
+
+import json
+from dataclasses import replace
+
+from vouch.catalogue.entries import Source
+from vouch.records import Assessment, Content, Decision, Effect, Finding, Outcome, Reason, Status, Tier, Version, sha256
+from vouch.store import Connection, assessments, decisions, runs, versions
+from vouch.text.blocks import unwrap
+from vouch.vetting import policy
+from vouch.workspace import Workspace
+
+# People rewrite their own files and notes freely.
+_FREELY_EDITED = ("folder", "added")
+RULES = "policy/1"
+
+
+def finding_key(finding: Finding, content: Content) -> str:
+    """Equal for as long as the passage that the finding is about is unchanged."""
+    unseen = [content.title, content.hidden, sorted(content.metadata.items())]
+    return sha256(json.dumps([finding.code, unwrap(finding.span.of(content.text)) or unseen]))
+
+
+def alarms(assessment: Assessment) -> list[Finding]:
+    return [finding for finding in assessment.findings if finding.effect in (Effect.HOLD, Effect.REJECT)]
+
+
+def case_of(db: Connection, version: Version, content: Content, source: Source) -> policy.Case:
+    assessment = assessments.load_without_claims(db, version.id)
+    if dismissed := decisions.dismissed(db, version.document_id):
+        kept = tuple(finding for finding in assessment.findings if finding_key(finding, content) not in dismissed)
+        assessment = replace(assessment, findings=kept)
+    case = policy.Case(version.tier, assessment, tuple(source.languages), version.status is Status.ADMITTED)
+    served = None if case.admitted_before else served_before(db, version)
+    if served is None:
+        return case
+    case = replace(case, served_bias=assessments.bias_of(db, served.id).overall)
+    before = versions.content_of(db, served.id)
+    # Other text from the same bytes comes from a new extractor, not from an edit.
+    reread = (
+        version.raw_hash is not None and version.raw_hash == served.raw_hash and before.extractor != content.extractor
+    )
+    if source.kind in _FREELY_EDITED or reread:
+        return case
+    return replace(case, changed_share=policy.changed_share(before.text, content.text))
+
+
+def served_before(db: Connection, version: Version) -> Version | None:
+    """The version that stays in service while this one waits."""
+    earlier = versions.of_document(db, version.document_id)[: version.number - 1] if version.number > 1 else []
+    return next((other for other in reversed(earlier) if other.status is Status.ADMITTED), None)
+
+
+def foresee(ws: Workspace, db: Connection, version: Version, content: Content, source: Source) -> Decision:
+    """What stage 5 will decide, from what stages 1 to 4 have stored."""
+    return _judge(ws, db, version, content, source)[0]
+
+
+def decide(ws: Workspace, db: Connection, version: Version, content: Content, source: Source) -> Decision:
+    decision, ruling = _judge(ws, db, version, content, source)
+    if ruling is not None:
+        if ruling.version_id != version.id:
+            decisions.record(db, version, decision, ws.now(), ruling.operator, "The same text was decided before.")
+        return decision
+    decisions.record(db, version, decision, ws.now())
+    if decision.reason is Reason.INJECTION and version.tier is Tier.VERIFIED and version.status is Status.UNDECIDED:
+        message = f"A page of the verified source {source.id} addresses AI readers. The site may be compromised."
+        runs.raise_alert(db, ws.now(), "injection", version.document_id, message)
+    return decision
+
+
+def _judge(
+    ws: Workspace, db: Connection, version: Version, content: Content, source: Source
+) -> tuple[Decision, decisions.Recorded | None]:
+    decision = policy.decide(case_of(db, version, content, source), ws.settings)
+    ruling = _operator_ruling(db, version)
+    if ruling is None:
+        return decision, None
+    # An approval covers the visible text, and so not an instruction that was hidden beside it later.
+    if (
+        ruling.version_id != version.id
+        and ruling.decision.outcome is Outcome.ADMIT
+        and decision.reason is Reason.INJECTION
+    ):
+        return decision, None
+    return ruling.decision, ruling
+
+
+def _operator_ruling(db: Connection, version: Version) -> decisions.Recorded | None:
+    """An operator's decision in force on this text of this document, in whichever version it was made."""
+    if version.number == 1 and version.status is Status.UNDECIDED:
+        return None
+    for other in reversed(versions.of_document(db, version.document_id)[: version.number]):
+        if other.content_hash == version.content_hash:
+            for last in decisions.standing(db, other.id)[-1:]:
+                if last.operator and (other.id == version.id or last.decision.outcome is not Outcome.WITHDRAW):
+                    return last
+    return None

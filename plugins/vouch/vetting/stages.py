@@ -1,0 +1,147 @@
+"""Take the stored versions that wait for a stage through it, one short transaction each."""
+
+import logging
+import time
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+
+from vouch.catalogue.sync import stored_sources, sync
+from vouch.errors import ModelError, StageError, StoreError
+from vouch.records import Outcome, Stage, StageResult, Status, Tier, Version
+from vouch.search import indexing
+from vouch.store import assessments, documents, versions
+from vouch.store.assessments import StageRun
+from vouch.vetting import allow_list, deciding, factcheck
+from vouch.vetting.subject import Subject
+from vouch.vetting.trial import SCANS
+from vouch.workspace import Workspace
+
+log = logging.getLogger(__name__)
+OnProgress = Callable[[int, int], None]
+
+
+def rules_of(ws: Workspace, stage: Stage) -> str:
+    fixed = {Stage.ALLOW_LIST: allow_list.RULES, Stage.REVIEW: deciding.RULES}
+    return fixed.get(stage) or str(SCANS.get(stage, factcheck).rules(ws))
+
+
+def run_stage(ws: Workspace, stage: Stage, run_id: str, on_progress: OnProgress | None = None) -> dict[str, int]:
+    """Counts by outcome. If the stage broke on some versions, the rest are done before StageError is raised."""
+    return _Pass(ws, stage, run_id).run(on_progress or (lambda done, total: None))
+
+
+def reopen_stale(ws: Workspace) -> int:
+    """Send back to the fact check whatever rested on evidence that has left. Returns how many."""
+    if stale := factcheck.stale_versions(ws):
+        with ws.store.write() as db:
+            assessments.reopen(db, stale, Stage.FACT_CHECK)
+    return len(stale)
+
+
+class _Pass:
+    def __init__(self, ws: Workspace, stage: Stage, run_id: str) -> None:
+        self.ws, self.stage, self.run_id = ws, stage, run_id
+        self.catalogue = sync(ws)
+        with ws.store.read() as db:
+            self.sources = stored_sources(db)
+
+    @cached_property
+    def rules(self) -> str:
+        return rules_of(self.ws, self.stage)
+
+    @cached_property
+    def checker(self) -> factcheck.FactChecker:
+        return factcheck.FactChecker(self.ws)
+
+    def run(self, on_progress: OnProgress) -> dict[str, int]:
+        if self.stage is Stage.ALLOW_LIST:
+            with self.ws.store.write() as db:
+                allow_list.follow_tiers(db, self.sources)
+        with self.ws.store.read() as db:
+            waiting = assessments.waiting_for(db, self.stage)
+        if waiting and self.stage is Stage.FACT_CHECK:
+            self._recall_admissions()
+        counts: Counter[str] = Counter()
+        for done, version in enumerate(waiting):
+            on_progress(done, len(waiting))
+            counts[self._attempt(version)] += 1
+            on_progress(done + 1, len(waiting))
+        if broken := counts[assessments.ERROR]:
+            raise StageError(
+                f"The {self.stage} stage broke on {broken} versions. They stay unserved until a later run."
+            )
+        return dict(counts)
+
+    def _attempt(self, version: Version) -> str:
+        started = time.perf_counter()
+
+        def record() -> StageRun:
+            return StageRun(self.stage, self.rules, time.perf_counter() - started, self.ws.now(), self.run_id)
+
+        try:
+            return self._decide(version, record) if self.stage is Stage.REVIEW else self._assess(version, record)
+        except (ModelError, StoreError):
+            raise
+        except Exception as error:  # noqa: BLE001
+            # One odd document must not stop the others. The message is left out, since it may quote the text.
+            trace = "".join(traceback.format_tb(error.__traceback__))
+            log.error("%s broke on document %s: %s\n%s", self.stage, version.document_id, type(error).__name__, trace)
+            with self.ws.store.write() as db:
+                assessments.save_error(db, version.id, record(), type(error).__name__)
+            return assessments.ERROR
+
+    def _assess(self, version: Version, record: Callable[[], StageRun]) -> str:
+        subject = self._subject(version)
+        result = self._result(subject, version)
+        with self.ws.store.write() as db:
+            if documents.state_of(db, version.document_id) == "purged":
+                return "skipped"
+            assessments.save(db, version.id, result, record())
+        if self.stage is Stage.FACT_CHECK:
+            self._offer_as_evidence(subject, version)
+        return "assessed"
+
+    def _result(self, subject: Subject, version: Version) -> StageResult:
+        if self.stage is Stage.ALLOW_LIST:
+            return allow_list.assess(subject, self.sources[version.source_id], self.catalogue)
+        if self.stage is Stage.FACT_CHECK:
+            return self.checker.assess(subject)
+        with self.ws.store.read() as db:
+            cached = assessments.cached(db, version, self.stage, self.rules)
+        return cached or SCANS[self.stage].assess(self.ws, subject)
+
+    def _decide(self, version: Version, record: Callable[[], StageRun]) -> str:
+        with self.ws.store.write() as db:
+            version = versions.get(db, version.id)  # An operator may have acted since the list was read.
+            if documents.state_of(db, version.document_id) != "active":
+                return "skipped"
+            content = versions.content_of(db, version.id)
+            outcome = deciding.decide(self.ws, db, version, content, self.sources[version.source_id]).outcome
+            assessments.save(db, version.id, StageResult(), record(), outcome)
+        return outcome.value
+
+    def _subject(self, version: Version) -> Subject:
+        with self.ws.store.read() as db:
+            content, earlier = versions.content_of(db, version.id), assessments.load_without_claims(db, version.id)
+        return Subject(content, version.tier, version, earlier)
+
+    def _offer_as_evidence(self, subject: Subject, version: Version) -> None:
+        """Later versions are judged against what is admitted before them, though it is indexed only afterwards."""
+        source = self.sources[version.source_id]
+        if version.tier is not Tier.VERIFIED or source.readers:
+            return
+        with self.ws.store.read() as db:
+            outcome = deciding.foresee(self.ws, db, version, subject.content, source).outcome
+        if outcome is Outcome.ADMIT:
+            self.checker.admit(subject)
+
+    def _recall_admissions(self) -> None:
+        """After an interrupted run, restore the evidence that it had reached."""
+        unserved = [change.version_id for change in indexing.pending_changes(self.ws) if change.version_id]
+        with self.ws.store.read() as db:
+            earlier = [versions.get(db, version_id) for version_id in unserved] + assessments.checked_but_undecided(db)
+        for version in earlier:
+            if version.tier is Tier.VERIFIED and version.status in (Status.ADMITTED, Status.UNDECIDED):
+                self._offer_as_evidence(self._subject(version), version)
