@@ -10,6 +10,7 @@ AREAS = [
     "catalogue",
     "claims",
     "documents",
+    "fetches",
     "index",
     "operations",
     "users",

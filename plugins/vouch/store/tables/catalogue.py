@@ -1,6 +1,6 @@
 """The store's copy of sources.yml. A source deleted from the file keeps its row, disabled."""
 
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Table, Text, false, true
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, Table, Text, false, true
 
 from vouch.store.tables.base import Time, metadata, required
 
@@ -23,6 +23,7 @@ sources = Table(
     Column("last_fetched_at", Time),
     Column("last_succeeded_at", Time),
     Column("last_error", Text),
+    required("backlog", Integer, server_default="0", comment="New documents that the last fetch left for later."),
 )
 
 source_readers = Table(

@@ -95,6 +95,12 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_remarks_subject"), "remarks", ["subject"], unique=False)
     op.create_table(
+        "retry_waits",
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("target", name=op.f("pk_retry_waits")),
+    )
+    op.create_table(
         "sources",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
@@ -112,6 +118,7 @@ def _create_tables() -> None:
         sa.Column("last_fetched_at", sa.DateTime(), nullable=True),
         sa.Column("last_succeeded_at", sa.DateTime(), nullable=True),
         sa.Column("last_error", sa.Text(), nullable=True),
+        sa.Column("backlog", sa.Integer(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_sources")),
     )
     op.create_table(
@@ -181,6 +188,28 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_documents_duplicate_of"), "documents", ["duplicate_of"], unique=False)
     op.create_index(op.f("ix_documents_source_id"), "documents", ["source_id"], unique=False)
     op.create_table(
+        "source_fetches",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("fetched_at", sa.DateTime(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("cause", sa.Text(), nullable=True),
+        sa.Column("duration_s", sa.Float(), nullable=False),
+        sa.Column("new", sa.Integer(), nullable=False),
+        sa.Column("changed", sa.Integer(), nullable=False),
+        sa.Column("unchanged", sa.Integer(), nullable=False),
+        sa.Column("failed", sa.Integer(), nullable=False),
+        sa.Column("gone", sa.Integer(), nullable=False),
+        sa.Column("backlog", sa.Integer(), nullable=False),
+        sa.CheckConstraint("outcome IN ('succeeded', 'partial', 'failed')", name=op.f("ck_source_fetches_outcome")),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_source_fetches_source_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_source_fetches")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_source_fetches_run_id"), "source_fetches", ["run_id"], unique=False)
+    op.create_index(op.f("ix_source_fetches_source_id"), "source_fetches", ["source_id"], unique=False)
+    op.create_table(
         "source_readers",
         sa.Column("source_id", sa.Text(), nullable=False),
         sa.Column("user_name", sa.Text(), nullable=False),
@@ -202,6 +231,14 @@ def _create_tables() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_tokens_user_name"), "tokens", ["user_name"], unique=False)
+    op.create_table(
+        "url_states",
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("state", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_url_states_source_id")),
+        sa.PrimaryKeyConstraint("source_id", "url", name=op.f("pk_url_states")),
+    )
     op.create_table(
         "article_revisions",
         sa.Column("id", _ID, nullable=False),
@@ -232,6 +269,31 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("url", "source_id", name=op.f("pk_document_urls")),
     )
     op.create_index(op.f("ix_document_urls_document_id"), "document_urls", ["document_id"], unique=False)
+    op.create_table(
+        "fetches",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=True),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("fetched_at", sa.DateTime(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("cause", sa.Text(), nullable=True),
+        sa.Column("http_status", sa.Integer(), nullable=True),
+        sa.Column("size_bytes", _ID, nullable=False),
+        sa.Column("duration_s", sa.Float(), nullable=False),
+        sa.CheckConstraint(
+            "outcome IN ('new', 'changed', 'unchanged', 'failed', 'gone', 'listed', 'refused')",
+            name=op.f("ck_fetches_outcome"),
+        ),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_fetches_document_id")),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_fetches_source_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_fetches")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_fetches_document_id"), "fetches", ["document_id"], unique=False)
+    op.create_index(op.f("ix_fetches_run_id"), "fetches", ["run_id"], unique=False)
+    op.create_index(op.f("ix_fetches_source_id"), "fetches", ["source_id"], unique=False)
     op.create_table(
         "topics",
         sa.Column("id", sa.Text(), nullable=False),

@@ -1,0 +1,48 @@
+"""Every attempt to fetch, and what the next attempt needs to know."""
+
+from sqlalchemy import JSON, CheckConstraint, Column, Float, ForeignKey, Integer, Table, Text
+
+from vouch.store.tables.base import Id, Time, counted_table, metadata, required
+
+fetches = counted_table(
+    "fetches",
+    required("run_id", Text, index=True),
+    required("source_id", Text, ForeignKey("sources.id"), index=True),
+    Column("document_id", Text, ForeignKey("documents.id"), index=True, comment="Null for a listing or a refusal."),
+    required("url", Text),
+    required("fetched_at", Time),
+    required("outcome", Text),
+    Column("cause", Text, comment="A stable code, for anything that was not read."),
+    Column("http_status", Integer),
+    required("size_bytes", Id),
+    required("duration_s", Float),
+    CheckConstraint("outcome IN ('new', 'changed', 'unchanged', 'failed', 'gone', 'listed', 'refused')", "outcome"),
+)
+
+source_fetches = counted_table(
+    "source_fetches",
+    required("run_id", Text, index=True),
+    required("source_id", Text, ForeignKey("sources.id"), index=True),
+    required("fetched_at", Time),
+    required("outcome", Text, comment="Partial means that some documents were read and some failed."),
+    Column("cause", Text),
+    required("duration_s", Float),
+    *(required(count, Integer) for count in ("new", "changed", "unchanged", "failed", "gone")),
+    required("backlog", Integer, comment="New documents left for later runs."),
+    CheckConstraint("outcome IN ('succeeded', 'partial', 'failed')", "outcome"),
+)
+
+url_states = Table(
+    "url_states",
+    metadata,
+    Column("source_id", Text, ForeignKey("sources.id"), primary_key=True),
+    Column("url", Text, primary_key=True),
+    required("state", JSON, comment="Validators and counters; never text."),
+)
+
+retry_waits = Table(
+    "retry_waits",
+    metadata,
+    Column("target", Text, primary_key=True, comment="An origin or a URL."),
+    required("until", Time),
+)
