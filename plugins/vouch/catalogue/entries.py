@@ -1,0 +1,63 @@
+"""The entries of sources.yml."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from vouch.records import Tier
+
+
+class Kind(StrEnum):
+    PAGE = "page"
+    FEED = "feed"
+    SITEMAP = "sitemap"
+    SITE = "site"
+    ARXIV = "arxiv"
+    FOLDER = "folder"
+
+
+class Frequency(StrEnum):
+    DAILY = "daily"
+    WEEKLY = "weekly"
+    MONTHLY = "monthly"
+    ONCE = "once"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A folder's `url` is always an absolute file: URL, however the file wrote it."""
+
+    id: str
+    url: str
+    kind: Kind
+    tier: Tier
+    name: str | None = None
+    pillar: str | None = None
+    category: str | None = None
+    frequency: Frequency = Frequency.DAILY
+    enabled: bool = True
+    allow: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    readers: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ("en",)
+    max_documents: int = 200
+
+    def as_entry(self) -> dict[str, Any]:
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()}
+
+    @classmethod
+    def from_entry(cls, entry: Mapping[str, Any]) -> "Source":
+        values = {field.name: entry[field.name] for field in fields(cls) if field.name in entry}
+        values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+        words = {"kind": Kind, "tier": Tier, "frequency": Frequency}
+        return cls(**values | {name: word(values[name]) for name, word in words.items() if name in values})
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """`blocked` holds the hosts under `blocked:`, and the scopes of blocked sources as URL prefixes."""
+
+    sources: tuple[Source, ...] = ()
+    blocked: tuple[str, ...] = ()

@@ -1,0 +1,73 @@
+"""Stage 1, the allow-list: which addresses a source may request, and whose text gets its tier."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from vouch.catalogue.entries import Kind, Source
+from vouch.catalogue.urls import host_of, normal, origin_of
+from vouch.records import Tier
+
+# Servers that decode a path before they resolve it would climb out of the allowed folder.
+_HIDDEN_CLIMB = re.compile(r"[/\\]\.\.(?:[/\\;]|$)")
+
+
+def refusal(source: Source, url: str, blocked: Iterable[str]) -> str | None:
+    """Why `url` may not be requested for `source`, or None if it may."""
+    address = normal(url)
+    if address is None:
+        return "it is not an http, https or file address"
+    if source.tier == Tier.BLOCKED:
+        return "its source is blocked"
+    if is_blocked(address, blocked):
+        return "it is blocked in sources.yml"
+    if address.startswith("file:") != (source.kind == Kind.FOLDER):
+        return "only a folder reads files, and it reads nothing else"
+    if address == normal(source.url):
+        return None
+    climbs = _HIDDEN_CLIMB.search(unquote(address.partition("?")[0]))
+    if climbs or not any(_under(address, prefix) for prefix in scope_of(source)):
+        return "it is outside the source's scope, which `allow:` in sources.yml sets"
+    return None
+
+
+def scope_of(source: Source) -> tuple[str, ...]:
+    """The URL prefixes that a source may request, besides its own URL."""
+    if source.allow:
+        return tuple(address for prefix in source.allow if (address := normal(prefix)))
+    url = normal(source.url)
+    if url is None:
+        return ()
+    if source.kind == Kind.FOLDER:
+        return (url,)
+    return (url.partition("?")[0].rpartition("/")[0] + "/",) if source.kind == Kind.SITE else (origin_of(url) + "/",)
+
+
+def is_blocked(url: str, blocked: Iterable[str]) -> bool:
+    """`blocked` holds hosts, which take in their subdomains, and URL prefixes, which hold for http and https alike."""
+    address = normal(url)
+    if address is None:
+        return False
+    host, rest = host_of(address), address.partition("://")[2]
+    return any(
+        _under(rest, rule.partition("://")[2]) if "://" in rule else host == rule or host.endswith(f".{rule}")
+        for rule in blocked
+    )
+
+
+def tier_for(source: Source, authors: Iterable[str]) -> Tier:
+    """With `authors:`, text keeps the source's tier only if one of its authors is listed."""
+    if not source.authors or source.tier == Tier.BLOCKED:
+        return source.tier
+    return source.tier if set(map(_name, source.authors)) & set(map(_name, authors)) else Tier.UNTRUSTED
+
+
+def _name(author: str) -> str:
+    return " ".join(author.casefold().split())
+
+
+def _under(address: str, prefix: str) -> bool:
+    """A prefix ends at a boundary: /docs takes in /docs/a and /docs?a, but not /docs-old."""
+    if not address.startswith(prefix):
+        return False
+    return prefix.endswith(("/", "=", "-", "_")) or address[len(prefix) :][:1] in ("", "/", "?", "&")

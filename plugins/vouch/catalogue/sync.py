@@ -1,0 +1,129 @@
+"""Keep the store in step with sources.yml."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+
+from vouch.catalogue.entries import Catalogue, Source
+from vouch.catalogue.scope import is_blocked
+from vouch.errors import UsageError
+from vouch.records import sha256
+from vouch.settings import read_config_text
+from vouch.store import Connection, audit, marks, sources
+from vouch.workspace import Workspace
+
+_MARK = "catalogue"
+_WHO = "sources.yml"
+_CHANGES_WHAT_IS_FETCHED = {"url", "kind", "allow", "ignore"}
+
+
+@dataclass(frozen=True)
+class _Applied:
+    """The last good file, and the hash of a wrong one that has stood since."""
+
+    digest: str = ""
+    ids: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
+    wrong_digest: str | None = None
+
+
+def sync(ws: Workspace, strict: bool = True) -> Catalogue:
+    """Apply sources.yml if it changed.
+
+    A wrong file closes restricted sources, and raises UsageError; without `strict`, the last good catalogue is returned.
+    """
+    text = _read(ws)
+    with ws.store.read() as db:
+        applied = _applied(db)
+        if applied.wrong_digest is None:
+            current = applied.digest == _digest(ws, text)
+        else:
+            current = not strict and applied.wrong_digest == _digest(ws, text, wrong=True)
+        if current:
+            return _stored_catalogue(db, applied)
+    # Read again under the lock, so that a slow process cannot apply an older file over a newer one.
+    with ws.store.lock(_MARK):
+        text = _read(ws)
+        try:
+            catalogue = _parse(ws, text)
+        except UsageError:
+            with ws.store.write() as db:
+                last_good = _close(db, ws, _digest(ws, text, wrong=True))
+            if strict:
+                raise
+            return last_good
+        with ws.store.write() as db:
+            _apply(db, ws, catalogue, _digest(ws, text))
+        return catalogue
+
+
+def stored_sources(db: Connection) -> dict[str, Source]:
+    """Every source in the store. Those deleted from the file are disabled."""
+    return {source_id: Source.from_entry(entry) for source_id, entry in sources.entries(db).items()}
+
+
+def _read(ws: Workspace) -> str | OSError:
+    try:
+        return read_config_text(ws.catalogue_path)
+    except OSError as error:
+        return error
+
+
+def _parse(ws: Workspace, text: str | OSError) -> Catalogue:
+    from vouch.catalogue.parsing import parse_catalogue
+
+    if isinstance(text, OSError):
+        raise UsageError(f"{ws.catalogue_path} cannot be read: {text.strerror}. Restore it, or run `vouch init`.")
+    return parse_catalogue(text, ws.catalogue_path, ws.settings.allow_private_hosts)
+
+
+def _digest(ws: Workspace, text: str | OSError, wrong: bool = False) -> str:
+    # Relative folders depend on the home, and a file that was wrong may be put right by a setting.
+    return sha256(json.dumps([str(ws.home), wrong and ws.settings.allow_private_hosts, repr(text)]))
+
+
+def _applied(db: Connection) -> _Applied:
+    saved = json.loads(marks.get(db, _MARK) or "{}")
+    return _Applied(**{name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()})
+
+
+def _save(db: Connection, applied: _Applied) -> None:
+    marks.put(db, _MARK, json.dumps(asdict(applied)))
+    marks.advance_generation(db)
+
+
+def _stored_catalogue(db: Connection, applied: _Applied) -> Catalogue:
+    stored = stored_sources(db)
+    return Catalogue(tuple(stored[source_id] for source_id in applied.ids), applied.blocked)
+
+
+def _close(db: Connection, ws: Workspace, wrong_digest: str) -> Catalogue:
+    applied = _applied(db)
+    if applied.wrong_digest != wrong_digest:
+        sources.close_restricted(db)
+        audit.append(db, ws.now(), _WHO, "catalogue.refused", _MARK, digest=wrong_digest)
+        _save(db, replace(applied, wrong_digest=wrong_digest))
+    return _stored_catalogue(db, applied)
+
+
+def _apply(db: Connection, ws: Workspace, catalogue: Catalogue, digest: str) -> None:
+    now, before, stored = ws.now(), _applied(db), stored_sources(db)
+    ids = tuple(source.id for source in catalogue.sources)
+    for source in catalogue.sources:
+        entry = source.as_entry()
+        if source.id not in before.ids:
+            audit.append(db, now, _WHO, "source.added", source.id, entry=entry)
+        old = stored[source.id].as_entry() if source.id in stored else entry
+        changes = {name: [old[name], value] for name, value in entry.items() if old[name] != value}
+        if changes and source.id in before.ids:
+            audit.append(db, now, _WHO, "source.changed", source.id, changes=changes)
+        sources.put(db, entry, now)
+        if changes.keys() & _CHANGES_WHAT_IS_FETCHED:
+            sources.make_due(db, source.id)
+    for source_id in sorted(set(before.ids) - set(ids)):
+        sources.unlist(db, source_id)
+        audit.append(db, now, _WHO, "source.removed", source_id)
+    if set(catalogue.blocked) != set(before.blocked):
+        sources.apply_blocks(db, lambda url: is_blocked(url, catalogue.blocked))
+        audit.append(db, now, _WHO, "catalogue.blocked", _MARK, blocked=catalogue.blocked)
+    sources.open_restricted(db)
+    _save(db, _Applied(digest, ids, catalogue.blocked))

@@ -1,0 +1,88 @@
+"""What a kind of source reports about each address that it tried."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from vouch.errors import VouchError
+from vouch.records import Content
+from vouch.store.fetches import UrlState
+
+
+class Cause(StrEnum):
+    """Why something was not read. The codes are stored and exported, so they stay."""
+
+    OUT_OF_SCOPE = "out_of_scope"
+    PRIVATE_ADDRESS = "private_address"
+    NOT_HTTPS = "not_https"
+    ROBOTS = "robots"
+    DNS = "dns"
+    CONNECTION = "connection"
+    TLS = "tls"
+    DEADLINE = "deadline"
+    REDIRECTS = "redirects"
+    RETRY_AFTER = "retry_after"
+    NOT_FOUND = "not_found"
+    REMOVED = "removed"
+    DENIED = "denied"
+    SERVER_ERROR = "server_error"
+    HTTP_ERROR = "http_error"
+    TOO_LARGE = "too_large"
+    WALL = "wall"
+    SOFT_404 = "soft_404"
+    NEEDS_JAVASCRIPT = "needs_javascript"
+    EMPTY = "empty"
+    UNREADABLE = "unreadable"
+    UNSUPPORTED = "unsupported"
+
+
+REFUSALS = frozenset({Cause.OUT_OF_SCOPE, Cause.PRIVATE_ADDRESS, Cause.NOT_HTTPS, Cause.ROBOTS})
+
+
+class FetchError(VouchError):
+    """One address could not be read. The message never quotes what came back."""
+
+    def __init__(self, cause: Cause, message: str, http_status: int | None = None) -> None:
+        super().__init__(message)
+        self.cause, self.http_status = cause, http_status
+
+
+class ExtractError(FetchError):
+    """The bytes hold no text that Vouch can read."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One document of a file. Only a file of several, such as a mailbox, gives each a lasting `key`."""
+
+    content: Content
+    key: str = ""
+
+
+class Result(StrEnum):
+    READ = "read"
+    UNCHANGED = "unchanged"
+    FAILED = "failed"
+    GONE = "gone"
+    LISTED = "listed"  # A feed or other listing was read; it is no document.
+    PASSED_OVER = "passed_over"  # An address failed or was refused, and no document is the worse for it.
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`url` is canonical. `redirects` are the addresses that it led to, in order, and `state` replaces the URL's."""
+
+    url: str
+    result: Result
+    parts: tuple[Part, ...] = ()
+    raw: bytes | None = None
+    exact_url: str | None = None
+    redirects: tuple[str, ...] = ()
+    state: UrlState | None = None
+    error: FetchError | None = None
+    http_status: int | None = None
+    size_bytes: int = 0
+    backlog: int = 0
+
+
+def too_large(limit_mb: float) -> FetchError:
+    return FetchError(Cause.TOO_LARGE, f"It is larger than {limit_mb:g} MiB; `max_document_mb` sets that limit.")

@@ -1,0 +1,112 @@
+"""From bytes to the text that a reader sees."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from vouch.intake.attempts import Cause, ExtractError, Part, too_large
+from vouch.intake.formats import FORMATS
+from vouch.intake.formats.file import File
+from vouch.intake.invisible import strip_invisible
+from vouch.records import Content
+from vouch.settings import Settings
+
+__all__ = ["ExtractError", "extract", "extract_file", "extract_parts", "read_file"]
+
+_LONGEST_TITLE = 300
+_BLANK_LINES = re.compile(r"\n{4,}")
+
+
+def extract(
+    data: bytes, *, name: str = "", url: str | None = None, content_type: str | None = None, ignore: Sequence[str] = ()
+) -> Content:
+    """The text of a file; the documents of a file that holds several are joined. Raises ExtractError."""
+    first, *others = contents = [
+        part.content for part in extract_parts(data, name=name, url=url, content_type=content_type, ignore=ignore)
+    ]
+    if not others:
+        return first
+    hidden = tuple(text for content in contents for text in content.hidden)
+    return replace(first, text="\n\n".join(content.text for content in contents), hidden=hidden)
+
+
+def extract_file(path: Path, settings: Settings) -> Content:
+    return extract(read_file(path, settings), name=path.name)
+
+
+def extract_parts(
+    data: bytes, *, name: str = "", url: str | None = None, content_type: str | None = None, ignore: Sequence[str] = ()
+) -> tuple[Part, ...]:
+    """The one or more documents in a file. Raises ExtractError."""
+    file = File(data, name, url, content_type, tuple(ignore))
+    for format_name, number in FORMATS.items():
+        module = import_module(f"vouch.intake.formats.{format_name}")
+        if not module.recognises(file):
+            continue
+        try:
+            found = module.read(file)
+        except RecursionError:
+            raise ExtractError(Cause.UNREADABLE, "It is nested too deeply to be read.") from None
+        parts = [replace(part, content=_finish(part.content, file, f"{format_name}/{number}")) for part in found]
+        if with_text := tuple(part for part in parts if part.content.text):
+            return with_text
+        raise ExtractError(Cause.EMPTY, "It holds no visible text.")
+    if len(data.strip()) <= 4:  # Room for a byte-order mark.
+        raise ExtractError(Cause.EMPTY, "It is empty.")
+    raise ExtractError(Cause.UNSUPPORTED, f"It is in none of the formats that Vouch reads ({', '.join(FORMATS)}).")
+
+
+def read_file(path: Path, settings: Settings) -> bytes:
+    """Raises ExtractError if the file cannot be read, or is past the size limit."""
+    limit_bytes = int(settings.max_document_mb * 2**20)
+    try:
+        with path.open("rb") as file:
+            size_bytes = path.stat().st_size
+            # A pipe has no size, so the read is bounded too.
+            data = b"" if size_bytes > limit_bytes else file.read(size_bytes + 1 if size_bytes else limit_bytes + 1)
+    except OSError as error:
+        raise ExtractError(Cause.UNREADABLE, f"The file cannot be read: {error.strerror}.") from None
+    if max(size_bytes, len(data)) > limit_bytes:
+        raise ExtractError(Cause.TOO_LARGE, str(too_large(settings.max_document_mb)))
+    return data
+
+
+def _finish(content: Content, file: File, extractor: str) -> Content:
+    """What every format needs: nothing invisible, tidy line ends and a title."""
+    hidden: list[str] = []
+
+    def seen(text: str) -> str:
+        visible, messages = strip_invisible(text)
+        hidden.extend(messages)
+        return visible
+
+    def one_line(text: str) -> str:
+        return " ".join(seen(text).split())
+
+    def tidy(text: str) -> str:
+        return _BLANK_LINES.sub("\n\n\n", "\n".join(line.rstrip() for line in seen(text).split("\n"))).strip("\n")
+
+    # Each page is tidied alone, so that the offsets at which pages start stay true.
+    starts = content.page_starts or (0,)
+    text, page_starts = "", []
+    for start, end in zip(starts, (*starts[1:], None), strict=True):
+        page = tidy(content.text[start:end])
+        text += "\n\n" if text and page else ""
+        page_starts.append(len(text))
+        text += page
+    title = one_line(content.title) or one_line(file.path.stem) or one_line(text[:200])[:80]
+    metadata = {one_line(name): value for name, raw in content.metadata.items() if (value := seen(raw).strip())}
+    authors = tuple(dict.fromkeys(filter(None, map(one_line, content.authors))))
+    removed = [one_line(passage) for passage in content.hidden]
+    return replace(
+        content,
+        title=title[:_LONGEST_TITLE],
+        text=text,
+        hidden=tuple(dict.fromkeys(filter(None, removed + hidden))),
+        metadata=metadata,
+        authors=authors,
+        page_starts=tuple(page_starts) if content.page_starts else (),
+        extractor=extractor,
+    )

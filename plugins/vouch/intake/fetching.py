@@ -1,0 +1,134 @@
+"""Fetch sources, several at a time, and store what changed."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from vouch.catalogue.entries import Source
+from vouch.catalogue.sync import sync
+from vouch.intake.attempts import Attempt, FetchError, Result
+from vouch.intake.kinds import attempts_for
+from vouch.intake.recording import record
+from vouch.intake.schedule import is_fetchable
+from vouch.intake.visit import Visit
+from vouch.records import sha256
+from vouch.store import fetches, sources
+from vouch.store.fetches import SourceFetch
+from vouch.workspace import Workspace
+
+if TYPE_CHECKING:
+    from vouch.intake.web.client import Web
+
+_COUNTS = ("new", "changed", "unchanged", "failed", "gone")
+# A batch is one transaction. These keep it short, and keep what waits in memory small.
+_BATCH_ATTEMPTS, _BATCH_BYTES, _BATCH_S = 200, 8 << 20, 1.0
+
+
+@dataclass(frozen=True)
+class FetchReport:
+    """Counts of documents; a listing that fails counts as one. Each failure is (source id, URL, cause)."""
+
+    new: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    failed: int = 0
+    gone: int = 0
+    failures: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+def fetch_sources(
+    ws: Workspace, source_ids: Sequence[str], run_id: str, on_progress: Callable[[], object] | None = None
+) -> FetchReport:
+    """Fetch these sources, due or not. Any that have since been disabled, blocked or removed are left out."""
+    catalogue, wanted = sync(ws), set(source_ids)
+    chosen = [source for source in catalogue.sources if source.id in wanted and is_fetchable(source, catalogue.blocked)]
+    run = _Run(ws, run_id, catalogue.blocked, on_progress)
+    pool = ThreadPoolExecutor(ws.settings.parallel_fetches, thread_name_prefix="fetch")
+    try:
+        reports = list(pool.map(run.fetch, chosen))
+    finally:
+        run.stopping.set()
+        pool.shutdown(cancel_futures=True)
+    totals = {name: sum(getattr(report, name) for report in reports) for name in _COUNTS}
+    return FetchReport(**totals, failures=[failure for report in reports for failure in report.failures])
+
+
+class _Run:
+    def __init__(
+        self, ws: Workspace, run_id: str, blocked: tuple[str, ...], on_progress: Callable[[], object] | None
+    ) -> None:
+        self._ws, self._run_id, self._blocked, self._on_progress = ws, run_id, blocked, on_progress
+        self._web: Web | None = None
+        self._lock = threading.Lock()
+        self.stopping = threading.Event()
+
+    def fetch(self, source: Source) -> FetchReport:
+        # An overlapping run waits here, and then finds the source unchanged.
+        with self._ws.store.lock(f"fetch-{sha256(source.id)[:16]}"):
+            return self._visit(Visit(self._ws, source, self._blocked, self._run_id, self._shared_web))
+
+    def _shared_web(self) -> "Web":
+        from vouch.intake.web.client import Web
+
+        with self._lock:
+            self._web = self._web or Web(self._ws, self._blocked, self.stopping)
+            return self._web
+
+    def _visit(self, visit: Visit) -> FetchReport:
+        started_s, source = time.monotonic(), visit.source
+        counts: Counter[str] = Counter()
+        errors: list[tuple[str, FetchError]] = []
+        backlog = 0
+        try:
+            for batch in self._batches(attempts_for(visit)):
+                backlog += sum(attempt.backlog for attempt, _ in batch)
+                for attempt, row in record(visit, batch):
+                    if row.document_id is not None:
+                        counts[row.outcome] += 1
+                        errors += [(row.url, attempt.error)] if attempt.error and row.outcome == "failed" else []
+                        self._report_progress()
+            read = counts["new"] + counts["changed"] + counts["unchanged"]
+            # A listing that was read is a source that works, whatever became of one of its documents.
+            fatal = errors[0][1] if errors and not read else None
+        except FetchError as error:
+            record(visit, [(Attempt(source.url, Result.PASSED_OVER, error=error), time.monotonic() - started_s)])
+            counts["failed"] += 1
+            errors.append((source.url, fatal := error))
+        totals = {name: counts[name] for name in _COUNTS}
+        if not self.stopping.is_set():
+            now, duration_s = self._ws.now(), time.monotonic() - started_s
+            outcome = "failed" if fatal else "partial" if errors else "succeeded"
+            cause = errors[-1][1].cause if errors else None
+            summary = SourceFetch(self._run_id, source.id, now, outcome, cause, duration_s, **totals, backlog=backlog)
+            with self._ws.store.write() as db:
+                fetches.record_source(db, summary)
+                sources.note_fetch(db, source.id, now, str(fatal) if fatal else None, backlog)
+        return FetchReport(**totals, failures=[(source.id, url, str(error)) for url, error in errors])
+
+    def _batches(self, attempts: Iterator[Attempt]) -> Iterator[list[tuple[Attempt, float]]]:
+        batch: list[tuple[Attempt, float]] = []
+        size_bytes, begun_s, last_s = 0, time.monotonic(), time.monotonic()
+        try:
+            for attempt in attempts:
+                if self.stopping.is_set():
+                    break
+                now_s = time.monotonic()
+                batch.append((attempt, now_s - last_s))
+                size_bytes += attempt.size_bytes
+                if len(batch) >= _BATCH_ATTEMPTS or size_bytes >= _BATCH_BYTES or now_s - begun_s >= _BATCH_S:
+                    yield batch
+                    batch, size_bytes, begun_s = [], 0, time.monotonic()
+                last_s = time.monotonic()
+        except FetchError:
+            yield batch
+            raise
+        yield batch
+
+    def _report_progress(self) -> None:
+        if self._on_progress:
+            with self._lock:
+                self._on_progress()

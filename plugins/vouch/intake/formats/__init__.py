@@ -1,0 +1,12 @@
+"""The formats that Vouch reads.
+
+Each is a module with `recognises(file) -> bool`, which is cheap, and `read(file) -> list[Part]`, which raises
+ExtractError with the cause. The first to recognise a file reads it, so plain text comes last.
+"""
+
+# The number rises when a format's output changes, so that stored text names what made it.
+FORMATS = {
+    "markdown": 1,
+    "plain": 1,
+}
+FORMATS_VERSION = ",".join(f"{name}/{number}" for name, number in FORMATS.items())

@@ -1,0 +1,32 @@
+"""What a format is given to read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from vouch.intake.decoding import decode
+
+
+@dataclass(frozen=True)
+class File:
+    """The bytes decide the format. The name and type only settle what the bytes leave open."""
+
+    data: bytes
+    name: str = ""
+    url: str | None = None
+    content_type: str | None = None
+    ignore: tuple[str, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        """Empty if the bytes are not text."""
+        return decode(self.data, self.content_type) or ""
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name or unquote(urlsplit(self.url or "").path))
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()

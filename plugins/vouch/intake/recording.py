@@ -1,0 +1,136 @@
+"""Turn attempts into versions, document states and the record of fetches."""
+
+from collections.abc import Iterator, Sequence
+
+from vouch.catalogue.scope import tier_for
+from vouch.catalogue.urls import canonical
+from vouch.intake.attempts import REFUSALS, Attempt, Part, Result
+from vouch.intake.visit import Visit
+from vouch.records import Content, Reason, Status, Version
+from vouch.store import Connection, documents, fetches, versions
+from vouch.store.fetches import Fetch
+from vouch.store.versions import Arrival
+
+# A document, if there is one, and what became of it.
+_Outcome = tuple[str | None, str]
+
+
+def is_new_version(content: Content, last_fetched: Version | None, latest: Version | None) -> bool:
+    """Judged against what was last fetched, so that an operator's edit outlives an unchanged page."""
+    if last_fetched is None or latest is None or content.content_hash != last_fetched.content_hash:
+        return True
+    # The same words, but the site may have removed the hidden text that they were stopped for.
+    stopped = latest.status in (Status.HELD, Status.REJECTED) and latest.reason is Reason.INJECTION
+    return stopped and content.scan_hash != last_fetched.scan_hash
+
+
+def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[Attempt, Fetch]]:
+    """Store a batch of attempts, each with its duration in seconds, in one transaction."""
+    ws, source_id = visit.ws, visit.source.id
+    raw_hashes = [_keep_raw(visit, attempt) for attempt, _ in timed]
+    now, recorded = ws.now(), []
+    with ws.store.write() as db:
+        for (attempt, duration_s), raw_hash in zip(timed, raw_hashes, strict=True):
+            error = attempt.error
+            cause, status = (error.cause, error.http_status) if error else (None, attempt.http_status)
+            for document_id, outcome in _apply(db, visit, attempt, raw_hash):
+                facts = (outcome, cause, status, attempt.size_bytes, duration_s)
+                recorded.append((attempt, Fetch(visit.run_id, source_id, document_id, attempt.url, now, *facts)))
+        rows = [row for _, row in recorded]
+        read = [row.document_id for row in rows if row.document_id and row.outcome in ("new", "changed", "unchanged")]
+        fetches.confirm(db, read, now)
+        fetches.record(db, rows)
+        states = {attempt.url: attempt.state for attempt, _ in timed if attempt.state}
+        fetches.put_states(db, source_id, states)
+    return recorded
+
+
+def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
+    """Raw bytes are kept only if they make a version, and are written before the transaction begins."""
+    if attempt.raw is None:
+        return None
+    with visit.ws.store.read() as db:
+        ids = [_existing_id(db, visit, attempt, part) for part in attempt.parts]
+        # The bytes of a file with a purged part would bring that part's text back.
+        states = [documents.state_of(db, document_id) if document_id else "active" for document_id in ids]
+        wanted = "purged" not in states and any(
+            document_id is None or (state != "withdrawn" and _differs(db, document_id, part.content))
+            for document_id, state, part in zip(ids, states, attempt.parts, strict=True)
+        )
+    return visit.ws.blobs.put(attempt.raw) if wanted else None
+
+
+def _apply(db: Connection, visit: Visit, attempt: Attempt, raw_hash: str | None) -> Iterator[_Outcome]:
+    active = [document for document in visit.documents_at(attempt.url) if document.state == "active"]
+    match attempt.result:
+        case Result.LISTED:
+            yield None, "listed"
+        case Result.PASSED_OVER:
+            yield None, "refused" if attempt.error and attempt.error.cause in REFUSALS else "failed"
+        case Result.UNCHANGED:
+            yield from ((document.id, "unchanged") for document in active)
+        case Result.READ:
+            outcomes = [found for part in attempt.parts if (found := _store(db, visit, attempt, part, raw_hash))]
+            yield from outcomes
+            if any(part.key for part in attempt.parts):
+                present = {document_id for document_id, _ in outcomes}
+                yield from _retire(db, visit, [document.id for document in active if document.id not in present])
+        case Result.GONE if active:
+            for document in active:
+                fetches.note_error(db, document.id, str(attempt.error))
+            yield from _retire(db, visit, [document.id for document in active])
+        case Result.GONE | Result.FAILED:
+            ids = [document.id for document in active]
+            for document_id in ids or [documents.ensure(db, visit.source.id, attempt.url, visit.ws.now())]:
+                fetches.note_error(db, document_id, str(attempt.error))
+                yield document_id, "failed"
+
+
+def _store(db: Connection, visit: Visit, attempt: Attempt, part: Part, raw_hash: str | None) -> _Outcome | None:
+    source, now, content = visit.source, visit.ws.now(), part.content
+    addresses = _addresses(attempt, part)
+    document_id = _existing_id(db, visit, attempt, part) or documents.ensure(db, source.id, addresses[0], now)
+    for address in addresses:
+        documents.add_alias(db, source.id, address, document_id)
+    state = documents.state_of(db, document_id)
+    if state not in ("active", "gone"):
+        return None
+    if state == "gone":
+        documents.set_state(db, document_id, "active", now)
+    latest, outcome = fetches.latest_version(db, document_id), "unchanged"
+    if latest is None or _differs(db, document_id, content):
+        arrival = Arrival(attempt.exact_url or addresses[0], now, attempt.redirects, raw_hash, visit.run_id)
+        versions.add(db, document_id, content, tier_for(source, content.authors), arrival)
+        fetches.link_copies(db, content.content_hash)
+        outcome = "changed" if latest else "new"
+    if latest and (outcome == "changed" or state == "gone"):
+        fetches.link_copies(db, latest.content_hash)
+    return document_id, outcome
+
+
+def _retire(db: Connection, visit: Visit, document_ids: Sequence[str]) -> Iterator[_Outcome]:
+    for document_id in document_ids:
+        # It may have been withdrawn since the visit began, and a tombstone must stand.
+        if documents.state_of(db, document_id) == "active":
+            documents.set_state(db, document_id, "gone", visit.ws.now())
+            if latest := fetches.latest_version(db, document_id):
+                fetches.link_copies(db, latest.content_hash)
+            yield document_id, "gone"
+
+
+def _differs(db: Connection, document_id: str, content: Content) -> bool:
+    last_fetched = fetches.last_fetched_version(db, document_id)
+    return is_new_version(content, last_fetched, fetches.latest_version(db, document_id))
+
+
+def _addresses(attempt: Attempt, part: Part) -> list[str]:
+    """The address that was asked for, and then the one that answered."""
+    urls = dict.fromkeys([attempt.url, *(canonical(url) for url in attempt.redirects[-1:])])
+    return [f"{url}#{part.key}" if part.key else url for url in urls]
+
+
+def _existing_id(db: Connection, visit: Visit, attempt: Attempt, part: Part) -> str | None:
+    ids = [found for url in _addresses(attempt, part) if (found := documents.id_at(db, visit.source.id, url))]
+    # A redirect must not lead round a tombstone.
+    buried = [found for found in ids[1:] if documents.state_of(db, found) not in ("active", "gone")]
+    return next(iter(buried + ids), None)

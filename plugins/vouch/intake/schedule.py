@@ -1,0 +1,69 @@
+"""Which sources to fetch today, and how to share them out."""
+
+import calendar
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
+
+from vouch.catalogue.entries import Frequency, Source
+from vouch.catalogue.scope import is_blocked, scope_of
+from vouch.catalogue.sync import sync
+from vouch.catalogue.urls import host_of
+from vouch.errors import UsageError
+from vouch.records import Tier
+from vouch.store import sources as stored
+from vouch.store.sources import Standing
+from vouch.workspace import Workspace
+
+
+def due_sources(ws: Workspace, force: bool = False, source_id: str | None = None) -> list[Source]:
+    """The enabled sources that are due, or all of them with `force`; `source_id` narrows that to one."""
+    catalogue = sync(ws)
+    chosen = [source for source in catalogue.sources if source_id in (None, source.id)]
+    if source_id is not None and not chosen:
+        raise UsageError(f"There is no source {source_id!r} in {ws.catalogue_path}. `vouch sources list` names them.")
+    chosen = [source for source in chosen if is_fetchable(source, catalogue.blocked)]
+    if source_id is not None and not chosen:
+        raise UsageError(f"The source {source_id!r} is disabled or blocked. Change that in {ws.catalogue_path}.")
+    with ws.store.read() as db:
+        standings = stored.standings(db)
+    zone = ZoneInfo(ws.settings.time_zone)
+    today = ws.now().astimezone(zone).date()
+    days = {source.id: next_fetch_day(source.frequency, standings[source.id], today, zone) for source in chosen}
+    return [source for source in chosen if force or days[source.id] == today]
+
+
+def is_fetchable(source: Source, blocked: Sequence[str]) -> bool:
+    return source.enabled and source.tier != Tier.BLOCKED and not is_blocked(source.url, blocked)
+
+
+def next_fetch_day(frequency: Frequency, standing: Standing, today: date, zone: ZoneInfo) -> date | None:
+    """The first calendar day, from today on, on which a source is due; None if it never is again."""
+    if standing.last_fetched_at is None:
+        return today
+    last = standing.last_fetched_at.astimezone(zone).date()
+    if last > today:  # The clock was wrong then, and waiting for it could take years.
+        return today
+    if standing.last_error or standing.backlog or frequency == Frequency.DAILY:
+        return max(today, last + timedelta(days=1))
+    if frequency == Frequency.WEEKLY:
+        return max(today, last + timedelta(days=7))
+    if frequency == Frequency.MONTHLY:
+        year, month = last.year + last.month // 12, last.month % 12 + 1
+        return max(today, date(year, month, min(last.day, calendar.monthrange(year, month)[1])))
+    return None
+
+
+def host_groups(sources: Sequence[Source], most: int = 4) -> list[list[str]]:
+    """Source ids in at most `most` even groups. No host is in two, so that its pause holds across processes."""
+    linked: defaultdict[frozenset[str], list[str]] = defaultdict(list)
+    for source in sources:
+        hosts = frozenset(host_of(url) or source.url for url in (source.url, *scope_of(source)))
+        touching = [others for others in linked if others & hosts]
+        ids = [source_id for others in touching for source_id in linked.pop(others)]
+        linked[hosts.union(*touching)] = [*ids, source.id]
+    groups: list[list[str]] = [[] for _ in range(min(most, len(linked)))]
+    for ids in sorted(linked.values(), key=len, reverse=True):
+        min(groups, key=len).extend(ids)
+    return groups

@@ -1,0 +1,45 @@
+"""What a kind of source is given to do its work."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from vouch.catalogue.entries import Source
+from vouch.records import sha256
+from vouch.store import fetches
+from vouch.store.fetches import KnownDocument, UrlState
+from vouch.workspace import Workspace
+
+if TYPE_CHECKING:
+    from vouch.intake.web.client import Web
+
+
+class Visit:
+    """One source in one run, with what the store knew of it when the visit began."""
+
+    def __init__(
+        self, ws: Workspace, source: Source, blocked: tuple[str, ...], run_id: str, web: Callable[[], "Web"]
+    ) -> None:
+        self.ws, self.source, self.blocked, self.run_id, self.web = ws, source, blocked, run_id, web
+        self.recipe = sha256(json.dumps(source.ignore))[:16]
+        with ws.store.read() as db:
+            self.known = fetches.known_documents(db, source.id)
+            self._states: Mapping[str, UrlState] = fetches.states_of(db, source.id)
+        self._by_address: defaultdict[str, list[KnownDocument]] = defaultdict(list)
+        for url, document in self.known.items():
+            self._by_address[url].append(document)
+            if "#" in url:
+                self._by_address[url.partition("#")[0]].append(document)
+
+    def documents_at(self, url: str) -> list[KnownDocument]:
+        """The document at an address, or all the parts of the file there."""
+        return self._by_address.get(url, [])
+
+    def is_tombstoned(self, url: str) -> bool:
+        return url in self.known and self.known[url].tombstoned
+
+    def state_of(self, url: str) -> UrlState:
+        """What is remembered of `url`; its validators lapse when the source's `ignore:` changes."""
+        state = self._states.get(url, UrlState())
+        return state if state.recipe == self.recipe else UrlState(recipe=self.recipe)

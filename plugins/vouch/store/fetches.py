@@ -1,0 +1,162 @@
+"""What fetching records, and what it reads back to know what changed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from vouch.records import Version
+from vouch.store import marks
+from vouch.store.database import chunks, upsert
+from vouch.store.documents import State
+from vouch.store.tables.documents import document_urls, documents, versions
+from vouch.store.tables.fetches import fetches, retry_waits, source_fetches, url_states
+from vouch.store.versions import as_version, select_versions
+
+
+@dataclass(frozen=True)
+class UrlState:
+    """What the last reading of an address leaves for the next."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+    stamp: str | None = None  # A file's size and times, or the hash of a feed's entry.
+    raw_hash: str | None = None
+    recipe: str | None = None  # The hash of how it was read; the above hold only while that is the same.
+    conditional_fetches: int = 0
+    misses: int = 0
+    missed_in_run: str | None = None
+    cause: str | None = None  # Why a file with this stamp could not be read.
+    message: str | None = None
+
+
+@dataclass(frozen=True)
+class KnownDocument:
+    id: str
+    url: str
+    state: State
+    has_text: bool
+    failing: bool
+
+    @property
+    def tombstoned(self) -> bool:
+        return self.state not in ("active", "gone")
+
+
+@dataclass(frozen=True)
+class Fetch:
+    run_id: str
+    source_id: str
+    document_id: str | None
+    url: str
+    fetched_at: datetime
+    outcome: str
+    cause: str | None
+    http_status: int | None
+    size_bytes: int
+    duration_s: float
+
+
+@dataclass(frozen=True)
+class SourceFetch:
+    run_id: str
+    source_id: str
+    fetched_at: datetime
+    outcome: str
+    cause: str | None
+    duration_s: float
+    new: int
+    changed: int
+    unchanged: int
+    failed: int
+    gone: int
+    backlog: int
+
+
+def known_documents(db: Connection, source_id: str) -> dict[str, KnownDocument]:
+    """A source's documents, under each of their addresses."""
+    query = select(document_urls.c.url.label("alias"), documents).select_from(document_urls.join(documents))
+    return {
+        row.alias: KnownDocument(row.id, row.url, row.state, bool(row.latest_version_id), bool(row.last_error))
+        for row in db.execute(query.where(document_urls.c.source_id == source_id))
+    }
+
+
+def states_of(db: Connection, source_id: str) -> dict[str, UrlState]:
+    query = select(url_states.c.url, url_states.c.state).where(url_states.c.source_id == source_id)
+    return {url: UrlState(**state) for url, state in db.execute(query)}
+
+
+def put_states(db: Connection, source_id: str, states: Mapping[str, UrlState]) -> None:
+    upsert(db, url_states, [{"source_id": source_id, "url": url, "state": asdict(s)} for url, s in states.items()])
+
+
+def waits(db: Connection, now: datetime) -> dict[str, datetime]:
+    return {row.target: row.until for row in db.execute(select(retry_waits).where(retry_waits.c.until > now))}
+
+
+def put_wait(db: Connection, target: str, until: datetime, now: datetime) -> None:
+    db.execute(delete(retry_waits).where(retry_waits.c.until <= now))
+    upsert(db, retry_waits, [{"target": target, "until": until}])
+
+
+def last_fetched_version(db: Connection, document_id: str) -> Version | None:
+    """The latest version that came from the source, and not from an operator's edit."""
+    query = select_versions().where(versions.c.document_id == document_id, versions.c.edited_by.is_(None))
+    row = db.execute(query.order_by(versions.c.number.desc()).limit(1)).one_or_none()
+    return as_version(row) if row else None
+
+
+def latest_version(db: Connection, document_id: str) -> Version | None:
+    query = select_versions().where(documents.c.id == document_id, versions.c.id == documents.c.latest_version_id)
+    row = db.execute(query).one_or_none()
+    return as_version(row) if row else None
+
+
+def confirm(db: Connection, document_ids: Sequence[str], at: datetime) -> None:
+    for ids in chunks(document_ids):
+        db.execute(update(documents).where(documents.c.id.in_(ids)).values(confirmed_at=at, last_error=None))
+
+
+def note_error(db: Connection, document_id: str, message: str) -> None:
+    db.execute(update(documents).where(documents.c.id == document_id).values(last_error=message))
+
+
+def link_copies(db: Connection, content_hash: str) -> None:
+    """Point each document that now has this text at the first of them that is still active.
+
+    Call it for the old text and the new one when a document changes, and for its text when it leaves or returns.
+    """
+    query = select(documents.c.id, documents.c.state, documents.c.duplicate_of).join(
+        versions, (versions.c.document_id == documents.c.id) & (versions.c.id == documents.c.latest_version_id)
+    )
+    copies = db.execute(query.where(versions.c.content_hash == content_hash).order_by(versions.c.id)).all()
+    first = next((copy.id for copy in copies if copy.state == "active"), None)
+    links = {copy.id: first if copy.id != first else None for copy in copies}
+    stale = [copy.id for copy in copies if copy.duplicate_of != links[copy.id]]
+    for document_id in stale:
+        db.execute(update(documents).where(documents.c.id == document_id).values(duplicate_of=links[document_id]))
+    if stale:
+        marks.advance_generation(db)
+
+
+def record(db: Connection, attempts: Sequence[Fetch]) -> None:
+    if attempts:
+        db.execute(insert(fetches), [vars(attempt) for attempt in attempts])
+
+
+def record_source(db: Connection, outcome: SourceFetch) -> None:
+    db.execute(insert(source_fetches), vars(outcome))
+
+
+def attempts_of(db: Connection, source_id: str) -> list[Fetch]:
+    """Oldest first."""
+    query = select(*fetches.c[tuple(Fetch.__annotations__)]).where(fetches.c.source_id == source_id)
+    return [Fetch(*row) for row in db.execute(query.order_by(fetches.c.id))]
+
+
+def history_of(db: Connection, source_id: str) -> list[SourceFetch]:
+    """Oldest first."""
+    query = select(*source_fetches.c[tuple(SourceFetch.__annotations__)]).where(source_fetches.c.source_id == source_id)
+    return [SourceFetch(*row) for row in db.execute(query.order_by(source_fetches.c.id))]

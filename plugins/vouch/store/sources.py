@@ -1,0 +1,79 @@
+"""The store's copy of the catalogue."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from vouch.store.database import chunks
+from vouch.store.tables.catalogue import source_readers, sources
+from vouch.store.tables.documents import document_urls, documents
+
+_COLUMNS = ("id", "url", "kind", "tier", "name", "pillar", "category", "frequency", "enabled")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a source's fetches have gone. `listed` is false once it has left the file."""
+
+    listed: bool
+    last_fetched_at: datetime | None
+    last_succeeded_at: datetime | None
+    last_error: str | None
+    backlog: int
+
+
+def entries(db: Connection) -> dict[str, dict[str, Any]]:
+    rows = db.execute(select(sources).order_by(sources.c.id)).mappings()
+    return {row["id"]: row["entry"] | {name: row[name] for name in _COLUMNS} for row in rows}
+
+
+def standings(db: Connection) -> dict[str, Standing]:
+    columns = sources.c["id", "listed", "last_fetched_at", "last_succeeded_at", "last_error", "backlog"]
+    return {source_id: Standing(*rest) for source_id, *rest in db.execute(select(*columns))}
+
+
+def put(db: Connection, entry: Mapping[str, Any], at: datetime) -> None:
+    row = {name: entry[name] for name in _COLUMNS}
+    row |= {"entry": dict(entry), "listed": True, "restricted": bool(entry["readers"])}
+    if not db.execute(update(sources).where(sources.c.id == entry["id"]).values(row)).rowcount:
+        db.execute(insert(sources), row | {"added_at": at})
+
+
+def unlist(db: Connection, source_id: str) -> None:
+    db.execute(update(sources).where(sources.c.id == source_id).values(listed=False, enabled=False))
+
+
+def make_due(db: Connection, source_id: str) -> None:
+    db.execute(update(sources).where(sources.c.id == source_id).values(last_fetched_at=None, last_error=None))
+
+
+def close_restricted(db: Connection) -> None:
+    """Nobody may read a restricted source until `open_restricted` is called."""
+    db.execute(delete(source_readers))
+
+
+def open_restricted(db: Connection) -> None:
+    """Let each restricted source be read by those whom its entry names."""
+    close_restricted(db)
+    named = [(source_id, name) for source_id, entry in entries(db).items() for name in entry.get("readers", ())]
+    if named:
+        db.execute(insert(source_readers), [{"source_id": source_id, "user_name": name} for source_id, name in named])
+
+
+def apply_blocks(db: Connection, is_blocked: Callable[[str], bool]) -> None:
+    """Mark the documents that have a blocked address, their own or one that they were redirected to."""
+    addresses = db.execute(select(document_urls.c.document_id, document_urls.c.url))
+    blocked = sorted({document_id for document_id, url in addresses if is_blocked(url)})
+    db.execute(update(documents).where(documents.c.blocked).values(blocked=False))
+    for ids in chunks(blocked):
+        db.execute(update(documents).where(documents.c.id.in_(ids)).values(blocked=True))
+
+
+def note_fetch(db: Connection, source_id: str, at: datetime, error: str | None, backlog: int) -> None:
+    values = {"last_fetched_at": at, "last_error": error} | (
+        {} if error else {"last_succeeded_at": at, "backlog": backlog}
+    )
+    db.execute(update(sources).where(sources.c.id == source_id).values(values))
