@@ -188,6 +188,10 @@ class Evidence:
     score: float
     dated: datetime | None = None
 
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
 
 @dataclass(frozen=True)
 class Claim:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import typer
-from typer.core import TyperOption
 
 from vouch.cli.common import invocation, say
 from vouch.errors import VouchError
@@ -17,6 +16,9 @@ from vouch.errors import VouchError
 MODULES = [
     "setup",
     "run",
+    "documents",
+    "checking",
+    "review",
 ]
 
 
@@ -31,7 +33,7 @@ def build() -> Any:
     for name in MODULES:
         import_module(f"vouch.cli.{name}").register(app)
     command = typer.main.get_command(app)
-    _add_shared_options(command)
+    _add_everywhere(command, _shared_options())
     return command
 
 
@@ -51,22 +53,34 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _add_shared_options(command: Any) -> None:
-    home = "The workspace; else VOUCH_HOME, else the user's data folder."
-    shared: dict[str, Any] = {"expose_value": False, "callback": _remember}
-    command.params += [
-        TyperOption(param_decls=["--home"], metavar="DIR", help=home, **shared),
-        TyperOption(param_decls=["--json"], is_flag=True, help="Print one JSON value, and never prompt.", **shared),
-    ]
+def _shared_options() -> list[Any]:
+    """Typer makes options only from a signature, so they are lifted off a command that never runs."""
+
+    def remember_home(value: Path | None) -> None:
+        invocation.home = value or invocation.home
+
+    def remember_json(value: bool) -> None:
+        invocation.as_json |= value
+
+    donor = typer.Typer(add_completion=False)
+
+    @donor.command()
+    def options(
+        home: Path | None = typer.Option(
+            None, metavar="DIR", callback=remember_home, expose_value=False, help="The workspace; else VOUCH_HOME."
+        ),
+        json: bool = typer.Option(
+            False, "--json", callback=remember_json, expose_value=False, help="Print one JSON value; never prompt."
+        ),
+    ) -> None: ...
+
+    return list(typer.main.get_command(donor).params)
+
+
+def _add_everywhere(command: Any, options: list[Any]) -> None:
+    command.params += options
     for child in getattr(command, "commands", {}).values():
-        _add_shared_options(child)
-
-
-def _remember(_: object, option: Any, value: Any) -> None:
-    if value and option.name == "home":
-        invocation.home = Path(value)
-    elif value:
-        invocation.as_json = True
+        _add_everywhere(child, options)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The steps. Each finds its work in the store, so it can be repeated, resumed or overlapped, and returns only counts."""
+"""The steps. Each finds its work in the store, so it can be repeated, resumed or overlapped, and returns counts."""
 
 import time
 from collections.abc import Callable, Sequence

@@ -1,6 +1,6 @@
 """Everything on record about a document, for operators. Its text is not masked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -49,7 +49,7 @@ class Detail:
     document: Document
     version: Version | None = None
     content: Content | None = None
-    assessment: Assessment = Assessment()
+    assessment: Assessment = field(default_factory=Assessment)
     provenance: Provenance | None = None
 
 

@@ -6,10 +6,12 @@ from types import ModuleType
 
 from vouch.catalogue.sync import sync
 from vouch.records import Assessment, Bias, Claim, Content, Finding, Outcome, Reason, Stage, StageResult, Tier
+from vouch.text.blocks import split_blocks
 from vouch.vetting import bias, factcheck, policy, sanitise
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
+_OPENING_CHARS = 1000
 # The stages that read nothing but the text, so that their results can be cached by it.
 SCANS: dict[Stage, ModuleType] = {Stage.SANITISE: sanitise, Stage.BIAS: bias}
 
@@ -22,6 +24,12 @@ class Trial:
     findings: tuple[Finding, ...]
     claims: tuple[Claim, ...]
     bias: Bias
+
+
+def typed(text: str) -> Content:
+    """Text exactly as it was given, so that offsets count in it. An opening heading is its title."""
+    opening = split_blocks(text[:_OPENING_CHARS])[:1]
+    return Content("".join(block.heading for block in opening), text)
 
 
 class Trials:

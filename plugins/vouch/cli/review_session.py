@@ -1,0 +1,117 @@
+"""The interactive `vouch review`: one item at a time, one key a decision."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from vouch.cli.assessments import line, show_claim, show_findings
+from vouch.cli.common import console, plain, say
+from vouch.cli.documents import show_outcome
+from vouch.errors import UsageError, VouchError
+from vouch.intake.extraction import extract_file
+from vouch.records import Content, Document, Reason, Status, User
+from vouch.text.diff import word_diff
+from vouch.vetting import review
+from vouch.vetting.queue import Item, open_item, queue
+from vouch.vetting.trial import typed
+from vouch.workspace import Workspace
+
+_PREVIEW_CHARS = 900
+_DIFF_STYLES = {"same": "dim", "removed": "red strike", "added": "green"}
+_KEYS = {"a": "approve", "o": "evidence is outdated", "e": "edit", "r": "reject", "s": "skip"}
+_KEYS |= {"v": "view all", "u": "undo the last", "q": "quit"}
+
+
+def go_through(ws: Workspace, user: User, source_id: str | None, reason: Reason | None) -> None:
+    waiting = [document.id for document in queue(ws, user, source_id, reason)]
+    position, decided = 0, list[int]()
+    while position < len(waiting):
+        item = open_item(ws, user, waiting[position])
+        if item is None or item.document.status is not Status.HELD:
+            position += 1
+            continue
+        _show(item, f"{position + 1} of {len(waiting)}")
+        key = _ask(item, can_undo=bool(decided))
+        if key == "q":
+            break
+        try:
+            if key == "u":
+                show_outcome(review.undo(ws, user, waiting[decided[-1]]))
+                position = decided.pop()
+            elif key == "s":
+                position += 1
+            elif document := _act(ws, user, item, key):
+                show_outcome(document)
+                if document.status is not Status.HELD:
+                    decided.append(position)
+        except VouchError as error:
+            say(error, "red")
+    left = len(queue(ws, user, source_id, reason))
+    say(f"\n{len(decided)} decided, {left} still waiting." if waiting else "Nothing waits for review.")
+
+
+def read_edit(ws: Workspace, path: Path) -> Content:
+    """Without an opening heading the edit has no title, and keeps the document's, not the file's name."""
+    content = extract_file(path, ws.settings)
+    return replace(content, title=typed(content.text).title)
+
+
+def _show(item: Item, place: str) -> None:
+    document = item.document
+    console().rule(plain(f"{place} · {document.source} · {document.reason}"))
+    say(document.title, "bold")
+    say(f"{document.url}\n{document.tier}, version {document.version}, dated {item.dated:%Y-%m-%d}\n", "dim")
+    line("held", item.advice.why)
+    show_findings(item.findings, item.content.text)
+    for claim in item.claims:
+        show_claim(claim)
+    say()
+    if item.served_text is None:
+        shown = plain(item.content.text)
+    else:
+        runs = word_diff(item.served_text, item.content.text)
+        shown = plain("").join(plain(text, _DIFF_STYLES[change]) for change, text in runs)
+    console().print(shown[:_PREVIEW_CHARS] + ("…" if len(shown) > _PREVIEW_CHARS else ""), end="\n\n")
+    line("advice", item.advice.advice, "bold")
+
+
+def _ask(item: Item, can_undo: bool) -> str:
+    hidden = ("" if item.claims else "o") + ("" if can_undo else "u")
+    keys = {key: label for key, label in _KEYS.items() if key not in hidden}
+    while True:
+        key = str(typer.prompt("  ".join(f"[{key}] {label}" for key, label in keys.items()))).strip().lower()[:1]
+        if key == "v":
+            with (terminal := console()).pager():
+                terminal.print(plain("\n\nHidden: ".join([item.content.text, *item.content.hidden])))
+        elif key in keys:
+            return key
+
+
+def _act(ws: Workspace, user: User, item: Item, key: str) -> Document | None:
+    document_id, version = item.document.id, item.document.version
+    if key == "r":
+        return review.reject(ws, user, document_id, typer.prompt("Reason"), version=version)
+    if key != "e":
+        return review.approve(ws, user, document_id, version=version, evidence_outdated=key == "o")
+    edited = _edited(ws, item.content.text)
+    if edited.text == item.content.text:
+        say("Nothing was changed.")
+        return None
+    return review.edit(ws, user, document_id, edited, version=version)
+
+
+def _edited(ws: Workspace, text: str) -> Content:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "edit.md"
+        path.write_text(text, encoding="utf-8")
+        try:
+            subprocess.run([*shlex.split(editor), str(path)], check=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise UsageError(f"The editor `{editor}` failed ({error}). Name another in EDITOR.") from None
+        return read_edit(ws, path)

@@ -1,0 +1,94 @@
+"""The review queue: one item a document, with why it waits and what Vouch would do."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from vouch.catalogue.sync import stored_sources
+from vouch.records import Claim, Content, Document, Effect, Finding, Outcome, Reason, Status, User, Verdict
+from vouch.store import decisions, versions
+from vouch.vetting import deciding, policy
+from vouch.vetting.inspecting import inspect, list_documents
+from vouch.workspace import Workspace
+
+_PLAIN_BIAS = 0.5
+_FLAGRANT_BIAS = 0.9
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`outcome` is None where only a person can tell."""
+
+    why: str
+    outcome: Outcome | None
+    advice: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """`findings` leaves out those dismissed before; `claims` are the ones with evidence against them."""
+
+    document: Document
+    content: Content
+    served_text: str | None
+    held_since: datetime | None
+    dated: datetime
+    bias: float | None
+    findings: tuple[Finding, ...]
+    claims: tuple[Claim, ...]
+    advice: Advice
+
+
+def queue(
+    ws: Workspace, user: User, source_id: str | None = None, reason: Reason | None = None, status: Status = Status.HELD
+) -> list[Document]:
+    """Grouped by source and reason. A blocked document waits for nobody."""
+    held = [d for d in list_documents(ws, user, source_id, status) if d.reason is not Reason.BLOCKED]
+    return sorted((d for d in held if reason in (None, d.reason)), key=lambda d: (d.source, d.reason or "", d.url))
+
+
+def open_item(ws: Workspace, user: User, reference: str) -> Item | None:
+    """None if the document has no text to review any more."""
+    detail = inspect(ws, user, reference)
+    version, content = detail.version, detail.content
+    if version is None or content is None:
+        return None
+    with ws.store.read() as db:
+        case = deciding.case_of(db, version, content, stored_sources(db)[version.source_id])
+        served = deciding.served_before(db, version)
+        served_text = versions.content_of(db, served.id).text if served else None
+        since = decisions.held_since(db, version.document_id)
+    dated = version.published_at or version.fetched_at
+    claims = tuple(c for c in detail.assessment.claims if c.verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED))
+    findings = tuple(sorted(case.assessment.findings, key=lambda f: (f.effect is Effect.NOTE, f.start)))
+    advice = advise(version.reason, case)
+    return Item(
+        detail.document, content, served_text, since, dated, case.assessment.bias.overall, findings, claims, advice
+    )
+
+
+def advise(reason: Reason | None, case: policy.Case) -> Advice:
+    bias = case.assessment.bias.overall or 0.0
+    match reason:
+        case Reason.INJECTION:
+            why = "Part of it reads as an instruction to an AI reader."
+            return Advice(why, Outcome.REJECT, "Reject it, unless the marked passage is meant for people.")
+        case Reason.CONTRADICTED:
+            why = "A verified source says otherwise."
+            return Advice(why, None, "Compare the dates. Correct the claim, or approve if the evidence is outdated.")
+        case Reason.BIAS if bias > _FLAGRANT_BIAS:
+            return Advice(f"Its bias scores {bias:.2f}.", Outcome.REJECT, "Reject it: the slant runs all through it.")
+        case Reason.BIAS:
+            rise = "" if case.served_bias is None else f", and the served version's {case.served_bias:.2f}"
+            return Advice(f"Its bias scores {bias:.2f}{rise}.", None, "Approve it if you want this view on record.")
+        case Reason.DRASTIC_CHANGE:
+            why = f"{case.changed_share:.0%} of it differs from the served version."
+            return Advice(why, None, "Approve a rewrite; reject a page that became something else.")
+        case Reason.UNASSESSED:
+            why = f"The models cannot assess its language ({case.assessment.bias.language})."
+            return Advice(why, None, "Read it yourself. To stop being asked, list the language for its source.")
+        case Reason.UNTRUSTED if bias < _PLAIN_BIAS:
+            return Advice("Its source or author is untrusted.", Outcome.ADMIT, "Approve it: no check found a fault.")
+        case Reason.UNTRUSTED:
+            return Advice("Its source or author is untrusted.", None, f"Read it first: its bias scores {bias:.2f}.")
+        case _:
+            return Advice("An operator's decision put it here.", None, "Decide it again.")

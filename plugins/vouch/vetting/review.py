@@ -1,0 +1,164 @@
+"""Stage 5 for operators: approve, edit, reject and undo. Each is in service, or out of it, when the call returns."""
+
+import time
+from dataclasses import replace
+
+from vouch.catalogue.sync import stored_sources
+from vouch.errors import ConflictError, UsageError
+from vouch.records import Content, Decision, Document, Outcome, Reason, Stage, StageResult, Status, User, Version
+from vouch.search.indexing import index_documents
+from vouch.store import Connection, assessments, audit, decisions, documents, evidence, versions
+from vouch.store.assessments import StageRun
+from vouch.vetting import deciding, policy
+from vouch.vetting.inspecting import find_document
+from vouch.vetting.stages import rules_of
+from vouch.vetting.subject import Subject
+from vouch.vetting.trial import Trials
+from vouch.workspace import Workspace
+
+_ADMIT = Decision(Outcome.ADMIT)
+
+
+def approve(
+    ws: Workspace,
+    user: User,
+    reference: str,
+    *,
+    version: int | None = None,
+    remark: str | None = None,
+    evidence_outdated: bool = False,
+) -> Document:
+    """Admit the latest version at its own tier, and dismiss its alarms for as long as their passages are unchanged.
+
+    With `evidence_outdated`, the spans that contradict it also leave answers, the wiki and evidence.
+    """
+    document = find_document(ws, user, reference)
+    with ws.store.write() as db:
+        latest = _decidable(db, document, version)
+        if latest.status is not Status.ADMITTED:
+            content = versions.content_of(db, latest.id)
+            found = assessments.load(db, latest.id, content.text)
+            decision_id = _rule(ws, db, user, latest, _ADMIT, remark)
+            keys = [deciding.finding_key(finding, content) for finding in deciding.alarms(found)]
+            decisions.dismiss(db, decision_id, document.id, keys)
+            if evidence_outdated:
+                against = [e for claim in found.claims for e in claim.evidence if e.stance == "contradicts"]
+                if not against:
+                    raise UsageError("No evidence contradicts this version, so none can be marked as outdated.")
+                for passage in against:
+                    evidence.mark_outdated(db, passage.version_id, passage.span, decision_id)
+    return _in_service(ws, user, document)
+
+
+def reject(ws: Workspace, user: User, reference: str, remark: str, *, version: int | None = None) -> Document:
+    """Reject the latest version. An earlier admitted one stays in service, or returns to it."""
+    if not remark.strip():
+        raise UsageError("A rejection needs a reason.")
+    document = find_document(ws, user, reference)
+    with ws.store.write() as db:
+        _rule(ws, db, user, _decidable(db, document, version), Decision(Outcome.REJECT, Reason.OPERATOR), remark)
+    return _in_service(ws, user, document)
+
+
+def edit(
+    ws: Workspace, user: User, reference: str, edited: Content, *, version: int | None = None, remark: str | None = None
+) -> Document:
+    """Store the operator's text as a new version, scan it, and approve it unless the scan raises a new alarm."""
+    if not edited.text.strip():
+        raise UsageError("The edited text is empty. To keep the document out, reject it.")
+    document = find_document(ws, user, reference)
+    with ws.store.read() as db:
+        original = _decidable(db, document, version)
+        before = versions.content_of(db, original.id)
+        seen = assessments.load_without_claims(db, original.id)
+    content = replace(
+        edited, title=edited.title or before.title, authors=before.authors, published_at=before.published_at
+    )
+    # Scanned before it is stored, so that a model's failure leaves the queue as it was.
+    started = time.perf_counter()
+    results = {Stage.ALLOW_LIST: StageResult()} | dict(Trials(ws).results(Subject(content, original.tier, original)))
+    duration_s = (time.perf_counter() - started) / len(results)
+    with ws.store.write() as db:
+        _decidable(db, document, original.number)
+        arrival = versions.Arrival(original.url, ws.now(), original.redirects, edited_by=user.name)
+        new = versions.add(db, document.id, content, original.tier, arrival)
+        audit.append(db, ws.now(), user.name, "edit", document.id, version=new.number, content_hash=new.content_hash)
+        for stage, result in results.items():
+            assessments.save(db, new.id, result, StageRun(stage, rules_of(ws, stage), duration_s, ws.now(), gated=True))
+        kept = {deciding.finding_key(f, before) for f in deciding.alarms(seen) if f.stage is Stage.FACT_CHECK}
+        _decide_edit(ws, db, user, new, content, kept, remark)
+    return _in_service(ws, user, document)
+
+
+def undo(ws: Workspace, user: User, reference: str) -> Document:
+    """Take back the operator's decision in force on the latest version, which returns to where it stood before."""
+    document = find_document(ws, user, reference)
+    with ws.store.write() as db:
+        latest = _decidable(db, document, None)
+        *earlier, last = decisions.standing(db, latest.id)
+        if last.operator is None:
+            raise ConflictError(f"No operator has decided on version {latest.number} of {document.id}.")
+        decisions.undismiss(db, last.id)
+        evidence.unmark_outdated(db, last.id)
+        restored = (
+            earlier[-1] if earlier else replace(last, decision=Decision(Outcome.HOLD, Reason.OPERATOR), operator=None)
+        )
+        decision = restored.decision
+        if decision.outcome is Outcome.ADMIT and restored.operator is None:
+            # The tier may have dropped since the system admitted it.
+            case = policy.Case(latest.tier, assessments.load_without_claims(db, latest.id), admitted_before=True)
+            decision = policy.decide(replace(case, languages=_languages(db, latest)), ws.settings)
+        decisions.record(db, latest, decision, ws.now(), restored.operator, undoes_id=last.id)
+        audit.append(db, ws.now(), user.name, "undo", document.id, version=latest.number, decision=last.id)
+        _close_stage(ws, db, latest, decision)
+    return _in_service(ws, user, document)
+
+
+def _decide_edit(
+    ws: Workspace, db: Connection, user: User, new: Version, content: Content, kept: set[str], remark: str | None
+) -> None:
+    """A contradiction that the operator saw and left is their choice. An instruction to an AI reader never passes so."""
+    case = deciding.case_of(db, new, content, stored_sources(db)[new.source_id])
+    keys = {deciding.finding_key(finding, content) for finding in deciding.alarms(case.assessment)}
+    if keys <= kept:
+        decisions.dismiss(db, _rule(ws, db, user, new, _ADMIT, remark), new.document_id, keys)
+    else:
+        decision = policy.decide(case, ws.settings)
+        decisions.record(db, new, decision, ws.now())
+        _close_stage(ws, db, new, decision)
+
+
+def _decidable(db: Connection, document: Document, number: int | None) -> Version:
+    history = versions.of_document(db, document.id)
+    if document.reason is Reason.BLOCKED and history and history[-1].reason is not Reason.BLOCKED:
+        raise ConflictError(f"Document {document.id} is blocked in sources.yml, so nobody can admit it.")
+    if documents.state_of(db, document.id) != "active" or not history or history[-1].status is Status.WITHDRAWN:
+        raise ConflictError(f"Document {document.id} is {document.status}, so there is nothing to decide.")
+    latest = history[-1]
+    if number is not None and number != latest.number:
+        raise ConflictError(f"The latest version of {document.id} is {latest.number}, not {number}. Look at it again.")
+    if latest.status is Status.UNDECIDED:
+        raise ConflictError(
+            f"Version {latest.number} of {document.id} has not been through the stages. Run `vouch run`."
+        )
+    return latest
+
+
+def _rule(ws: Workspace, db: Connection, user: User, version: Version, decision: Decision, remark: str | None) -> int:
+    _close_stage(ws, db, version, decision)
+    return decisions.record(db, version, decision, ws.now(), user.name, remark)
+
+
+def _close_stage(ws: Workspace, db: Connection, version: Version, decision: Decision) -> None:
+    # One row needs no batch gate: the store's constraints hold the same invariants.
+    run = StageRun(Stage.REVIEW, deciding.RULES, 0.0, ws.now(), gated=True)
+    assessments.save(db, version.id, StageResult(), run, decision.outcome)
+
+
+def _languages(db: Connection, version: Version) -> tuple[str, ...]:
+    return tuple(stored_sources(db)[version.source_id].languages)
+
+
+def _in_service(ws: Workspace, user: User, document: Document) -> Document:
+    index_documents(ws, [document.id])
+    return find_document(ws, user, document.id)
