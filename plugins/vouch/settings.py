@@ -61,6 +61,7 @@ class Settings(BaseModel):
     expectations_folder: Path | None = Field(default=None, description="The team's own copy of the gates' suites.")
     airflow_port: int = Field(default=8080, ge=1, le=65535, description="Airflow's port under `vouch up`.")
     dashboard_port: int = Field(default=8501, ge=1, le=65535, description="The dashboard's port.")
+    dashboard_url: str | None = Field(default=None, description="Where Airflow links to, if not the local dashboard.")
 
     @field_validator("time_zone")
     @classmethod
