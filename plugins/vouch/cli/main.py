@@ -16,6 +16,7 @@ from vouch.errors import VouchError
 MODULES = [
     "setup",
     "run",
+    "launch",
     "documents",
     "checking",
     "review",

@@ -1,0 +1,89 @@
+"""`demo`, `up` and `dashboard`: the commands that run until they are stopped."""
+
+import shlex
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vouch.cli.common import emit, invocation, say
+
+if TYPE_CHECKING:
+    from vouch.launch.up import Entrances
+
+AirflowPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `airflow_port`.")]
+DashboardPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `dashboard_port`.")]
+Host = Annotated[str, typer.Option(help="The address to listen on. Traffic is plain HTTP.")]
+_LOOPBACK = "127.0.0.1"
+
+
+def register(app: typer.Typer) -> None:
+    for command in (demo, up, dashboard):
+        app.command()(command)
+
+
+def demo(
+    airflow_port: AirflowPort = None,
+    dashboard_port: DashboardPort = None,
+    host: Host = _LOOPBACK,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Erase the demo's workspace and start over.")] = False,
+) -> None:
+    """Run everything over a small fictional site, in a workspace of the demo's own."""
+    from vouch.launch.demo import home as demo_home
+    from vouch.launch.demo.site import serving
+    from vouch.launch.up import run_everything, sole_launcher
+    from vouch.settings import load_settings
+    from vouch.workspace import open_workspace
+
+    def on_ready(entrances: "Entrances") -> None:
+        *answerable, unanswerable = questions = demo_home.questions()
+        _tell("Try these on the Ask page:")
+        _tell("\n".join([*(f"  {question}" for question in answerable), f"  {unanswerable}  (no source says)"]))
+        _tell(f"Or in another terminal:\n  {shlex.join([sys.argv[0], 'ask', '--home', str(home), questions[0]])}\n")
+        _announce(entrances)
+
+    home = demo_home.claim_demo_home(invocation.home)
+    demo_home.ignore_outside_settings()
+    ports = _given(airflow_port=airflow_port, dashboard_port=dashboard_port)
+    with sole_launcher(home):
+        if fresh:
+            demo_home.empty_demo(home)
+        settings = load_settings(home, **ports)
+        site = demo_home.furnish_demo(home, reserved_ports={settings.airflow_port, settings.dashboard_port})
+        with serving(site):
+            _tell(f"The demo reads a fictional site, served at {site.url}")
+            run_everything(open_workspace(home, **ports), host, _tell, on_ready)
+
+
+def up(airflow_port: AirflowPort = None, dashboard_port: DashboardPort = None, host: Host = _LOOPBACK) -> None:
+    """Run Airflow and the dashboard for your workspace."""
+    from vouch.launch.up import run_everything, sole_launcher
+    from vouch.workspace import open_workspace
+
+    ws = open_workspace(invocation.home, **_given(airflow_port=airflow_port, dashboard_port=dashboard_port))
+    with sole_launcher(ws.home):
+        run_everything(ws, host, _tell, _announce)
+
+
+def dashboard(port: DashboardPort = None, host: Host = _LOOPBACK) -> None:
+    """Run the dashboard alone, with no schedule."""
+    from vouch.launch.up import run_dashboard
+    from vouch.workspace import open_workspace
+
+    run_dashboard(open_workspace(invocation.home, **_given(dashboard_port=port)), host, _tell, _announce)
+
+
+def _given(**ports: int | None) -> dict[str, int]:
+    return {name: port for name, port in ports.items() if port is not None}
+
+
+def _tell(text: str) -> None:
+    # After a hang-up there is no terminal to tell.
+    with suppress(OSError):
+        say(text, stderr=invocation.as_json)
+
+
+def _announce(entrances: "Entrances") -> None:
+    emit(entrances, lambda _: say("\n".join(["Vouch is running. Ctrl-C stops it.", *entrances.describe()])))
+    sys.stdout.flush()

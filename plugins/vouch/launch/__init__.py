@@ -1,0 +1,1 @@
+"""Runs Airflow and the dashboard on one machine, as supervised child processes."""

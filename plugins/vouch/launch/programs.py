@@ -1,0 +1,49 @@
+"""Vouch's own child processes, and the environment that every child starts from."""
+
+import os
+import sys
+from pathlib import Path
+
+from vouch.launch.addresses import LOOPBACK, Address
+from vouch.launch.supervisor import Program
+from vouch.resources import shipped
+
+_NO_TELEMETRY = {
+    "DO_NOT_TRACK": "1",
+    "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+    "GX_ANALYTICS_ENABLED": "false",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "SCARF_ANALYTICS": "false",
+}
+
+
+def python_module(module: str, *arguments: str) -> list[str]:
+    # This interpreter, whatever is on PATH; -P keeps files in the working directory from shadowing modules.
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def child_environment(home: Path) -> dict[str, str]:
+    # Tasks report to Airflow over HTTP, which must not go through a proxy.
+    direct = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), LOOPBACK]))
+    ours = {"VOUCH_HOME": str(home), "NO_PROXY": direct, "no_proxy": direct, "PYTHONUNBUFFERED": "1"}
+    return {**os.environ, **_NO_TELEMETRY, **ours}
+
+
+def dashboard(home: Path, address: Address) -> Program:
+    options = {
+        "server.address": address.host,
+        "server.port": address.port,
+        "server.headless": "true",
+        "server.fileWatcherType": "none",
+        "browser.gatherUsageStats": "false",
+    }
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    # Streamlit reads .streamlit/config.toml from its working directory, where nothing may be written.
+    env = child_environment(home) | {"PYTHONDONTWRITEBYTECODE": "1"}
+    return Program(
+        "dashboard", python_module("streamlit", "run", "streamlit_app.py", *flags), env, shipped("dashboard")
+    )
+
+
+def warmup(home: Path, task: str, model: str) -> Program:
+    return Program(f"prepare-{task}", python_module("vouch.launch.warmup", task, model), child_environment(home), home)

@@ -1,0 +1,19 @@
+"""The program that gets one model ready, in a process that can be stopped and whose memory leaves with it."""
+
+import sys
+
+from vouch.errors import VouchError
+from vouch.models.engine import Task
+from vouch.models.loading import LazyEngine
+from vouch.settings import find_home, load_settings
+
+
+def main(task: str, name: str) -> None:
+    try:
+        LazyEngine(Task(task), name, load_settings(find_home())).load()
+    except VouchError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,50 @@
+"""Links from Airflow to the dashboard. They carry no token: Airflow's users are not thereby Vouch's."""
+
+from typing import Any
+
+from airflow.plugins_manager import AirflowPlugin
+from airflow.sdk import BaseOperatorLink
+
+from vouch.records import Stage
+from vouch.settings import find_home, load_settings
+
+
+def _dashboard_url(page: str = "") -> str:
+    settings = load_settings(find_home())
+    return f"{(settings.dashboard_url or f'http://127.0.0.1:{settings.dashboard_port}').rstrip('/')}/{page}"
+
+
+class _PageLink(BaseOperatorLink):
+    """Airflow offers a global link on every task of every DAG, and hides it where its address is empty."""
+
+    page = ""
+    task_ids: frozenset[str] | None = None
+
+    def get_link(self, operator: Any, *, ti_key: Any) -> str:
+        wanted = ti_key.dag_id.startswith("vouch_") and (self.task_ids is None or ti_key.task_id in self.task_ids)
+        return _dashboard_url(self.page) if wanted else ""
+
+
+class HealthLink(_PageLink):
+    name = "Vouch health"
+
+
+class ReviewLink(_PageLink):
+    name = "Review queue"
+    page = "review"
+    task_ids = frozenset([*Stage, "index"])
+
+
+class WikiLink(_PageLink):
+    name = "Wiki"
+    page = "wiki"
+    task_ids = frozenset(["compile_wiki"])
+
+
+class VouchPlugin(AirflowPlugin):
+    name = "vouch"
+
+    def __init__(self) -> None:
+        # With no `url_route` the link opens a tab of its own; sign-in does not work in Airflow's iframe.
+        self.external_views = [{"name": "Vouch", "href": _dashboard_url(), "destination": "nav", "nav_top_level": True}]
+        self.global_operator_extra_links = [HealthLink(), ReviewLink(), WikiLink()]
