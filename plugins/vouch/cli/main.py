@@ -20,6 +20,7 @@ MODULES = [
     "documents",
     "checking",
     "review",
+    "wiki",
 ]
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, Table, func, insert, select, update
 
 from vouch.records import Span, Verdict
 from vouch.store.database import chunks, upsert
@@ -99,7 +99,7 @@ def add_revision(
     revision_id = db.scalar(
         insert(article_revisions).returning(article_revisions.c.id), {**row, **name_columns("title", name)}
     )
-    parts: dict = {
+    parts: dict[Table, list[dict[str, Any]]] = {
         article_inputs: [{"version_id": version_id} for version_id in draft.inputs],
         article_sections: [
             {"section": number, "main_article_id": section.main_article_id, **name_columns("title", section.name)}

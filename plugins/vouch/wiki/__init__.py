@@ -1,1 +1,1 @@
-"""Topics, and an article for each."""
+"""Topics, and a cited article for each. `publishing` writes them and `reading` serves them."""

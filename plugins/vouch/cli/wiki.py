@@ -1,0 +1,104 @@
+"""`vouch topics` and `vouch wiki`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vouch.cli.common import Limit, console, emit, plain, say, table, workspace
+
+if TYPE_CHECKING:
+    from vouch.wiki.pages import Article, ArticleSummary, Topic
+    from vouch.wiki.publishing import WikiReport
+
+_WIDTH = 100
+
+
+def register(app: typer.Typer) -> None:
+    topics = typer.Typer(help="The groups that served documents fall into.", no_args_is_help=True)
+    topics.command("list")(list_topics)
+    topics.command("rebuild")(rebuild_topics)
+    app.add_typer(topics, name="topics")
+    wiki = typer.Typer(help="A cited article for each topic.", no_args_is_help=True)
+    wiki.command("list")(list_articles)
+    wiki.command("show")(show_article)
+    app.add_typer(wiki, name="wiki")
+
+
+def list_topics(limit: Limit = None) -> None:
+    """List the topics, largest first."""
+    from vouch.wiki import reading
+
+    emit(reading.list_topics(workspace())[:limit], _show_topics)
+
+
+def rebuild_topics() -> None:
+    """Group all documents afresh, keeping ids where topics are much the same, and compile what changed."""
+    from vouch.wiki import publishing
+
+    emit(publishing.rebuild_topics(workspace()), _show_report)
+
+
+def list_articles(limit: Limit = None) -> None:
+    """List the articles."""
+    from vouch.wiki import reading
+
+    emit(reading.list_articles(workspace())[:limit], _show_articles)
+
+
+def show_article(article_id: Annotated[str, typer.Argument(metavar="ID", help="An id from `wiki list`.")]) -> None:
+    """Show an article with its citations."""
+    from vouch.wiki import reading
+
+    emit(reading.read_article(workspace(), article_id), _show_article)
+
+
+def _show_topics(topics: Sequence["Topic"]) -> None:
+    rows = [(topic.id, f"  › {topic.label}" if topic.parent else topic.label, topic.size) for topic in topics]
+    table(["id", "topic", "documents"], rows, "There are no topics yet. `vouch run` makes them from what is served.")
+
+
+def _show_report(report: "WikiReport") -> None:
+    say(f"Topics: {report.topics_created} new, {report.topics_retired} retired.")
+    say(f"Articles compiled: {report.articles_compiled}. See them with `vouch wiki list`.")
+
+
+def _show_articles(articles: Sequence["ArticleSummary"]) -> None:
+    rows = [(each.id, each.title, len(each.documents), each.compiled_at) for each in articles]
+    table(["id", "title", "documents cited", "compiled"], rows, "There are no articles yet. `vouch run` compiles them.")
+
+
+def _show_article(article: "Article") -> None:
+    terminal = console()
+
+    def block(text: str, style: str = "") -> None:
+        terminal.print(plain(text, style), width=min(_WIDTH, terminal.width))
+        terminal.print()
+
+    def listed(heading: str, lines: list[str]) -> None:
+        if lines:
+            block(heading, "bold")
+            for line in [*lines, ""]:
+                say(line)
+
+    numbers = {reference.document: number for number, reference in enumerate(article.references, 1)}
+    block(article.title, "bold underline")
+    block(article.scope + (f" Part of {article.parent.title} ({article.parent.id})." if article.parent else ""), "dim")
+    for section in article.sections:
+        if section.title:
+            block(section.title + (f" ({section.main_article.id})" if section.main_article else ""), "bold")
+        for paragraph in section.paragraphs:
+            cited = " ".join(f"{each.text} [{numbers[each.citations[0].document]}]" for each in paragraph.sentences)
+            block(f"{paragraph.label}: {cited}" if paragraph.label else cited)
+    disagreements = [
+        f"{word}: {sentence.text} ({sentence.citations[0].url})"
+        for conflict in article.conflicts
+        for word, sentence in [
+            (conflict.verdict.capitalize(), conflict.claim),
+            *(("  Against", each) for each in conflict.against),
+        ]
+    ]
+    listed("Where sources disagree", disagreements)
+    listed("See also", [f"{link.title} ({link.id})" for link in article.related])
+    listed("References", [f"[{numbers[r.document]}] {r.title} ({r.tier}) {r.url}" for r in article.references])
+    listed("Left out", [f"{each.title} ({each.tier}) {each.url}" for each in article.left_out])

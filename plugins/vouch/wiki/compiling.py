@@ -1,0 +1,112 @@
+"""Compile the articles whose input hash has changed. The caller holds the wiki's lock."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from vouch.records import Span, sha256
+from vouch.store import articles, serving, topics
+from vouch.store.articles import Disagreement, Draft, DraftSection
+from vouch.store.topics import CommonVersion, Member, StoredTopic
+from vouch.text.blocks import unwrap
+from vouch.wiki.composing import compose
+from vouch.wiki.material import load_material
+from vouch.workspace import Workspace
+
+# Raise this when the same documents would give a different page: every article is then compiled again.
+COMPILER_VERSION = 1
+_MOST_DOCUMENTS_READ = 120
+
+
+@dataclass(frozen=True)
+class _Inputs:
+    """Members are nearest first, and `subtopics` largest first."""
+
+    topic: StoredTopic
+    members: list[Member]
+    disagreements: list[Disagreement]
+    subtopics: list["_Inputs"]
+    hash: str
+
+
+def compile_changed(ws: Workspace) -> int:
+    """Each article is committed as it is done, so an interrupted run resumes. Returns how many were compiled."""
+    with ws.store.read() as db:
+        revisions, live, members = articles.in_service(db), topics.live(db), topics.members(db)
+        common, disagreements = topics.common_versions(db), articles.disagreements(db)
+        masks = serving.masks_of(db, [each.version_id for each in common.values()])
+    current = [m for key, m in members.items() if key in common and common[key].version_id == m.version_id]
+    wanted = _gather(live, current, common, masks, disagreements)
+    changed = [each for key, each in wanted.items() if key not in revisions or revisions[key].input_hash != each.hash]
+    for inputs in changed:
+        draft = _overview(ws, inputs) if inputs.subtopics else _article(ws, inputs)
+        with ws.store.write() as db:
+            articles.add_revision(db, inputs.topic.id, "topic", inputs.topic.name, inputs.hash, draft, ws.now())
+    if retired := [key for key, revision in revisions.items() if revision.kind == "topic" and key not in wanted]:
+        with ws.store.write() as db:
+            articles.retire(db, retired)
+    return len(changed)
+
+
+def _gather(
+    live: Sequence[StoredTopic],
+    members: Sequence[Member],
+    common: Mapping[str, CommonVersion],
+    masks: Mapping[int, Sequence[Span]],
+    disagreements: Sequence[Disagreement],
+) -> dict[str, _Inputs]:
+    """Each topic's inputs, sub-topics before their parents."""
+    members_of, disagreements_of = defaultdict(list), defaultdict(list)
+    for member in sorted(members, key=lambda member: (-member.similarity, member.document_id)):
+        members_of[member.topic_id].append(member)
+    topic_of = {member.version_id: member.topic_id for member in members}
+    for each in disagreements:
+        for topic_id in {topic_of.get(each.claim.version_id), topic_of.get(each.against.version_id)}:
+            disagreements_of[topic_id].append(each)
+
+    def facts(member: Member) -> list[object]:
+        version = common[member.document_id]
+        # The version's id counts as well as its hash: text that comes back is a new version, and spans point at one.
+        where = version.document_id, version.version_id, version.url, member.stray
+        return [*where, version.content_hash, version.title, version.tier, masks[version.version_id]]
+
+    found: dict[str, _Inputs] = {}
+    for topic in sorted(live, key=lambda topic: topic.parent_id is None):
+        own, disputes = members_of[topic.id], disagreements_of[topic.id]
+        below = sorted((x for x in found.values() if x.topic.parent_id == topic.id), key=lambda x: -len(x.members))
+        name = topic.name and (topic.name.text, topic.name.document_id)
+        documents = [facts(member) for member in sorted(own, key=lambda member: member.document_id)]
+        parts = [COMPILER_VERSION, topic.model, name, documents, disputes, [(x.topic.id, x.hash) for x in below]]
+        found[topic.id] = _Inputs(topic, own, disputes, below, sha256(json.dumps(parts)))
+    return found
+
+
+def _article(ws: Workspace, inputs: _Inputs) -> Draft:
+    # A sentence in dispute is shown beside what disputes it, and never as plain fact.
+    barred = defaultdict(list)
+    for each in inputs.disagreements:
+        for place in (each.claim, each.against):
+            barred[place.version_id].append(place.span)
+    quotable = [member for member in inputs.members if not member.stray] or inputs.members
+    materials = load_material(ws, [member.version_id for member in quotable[:_MOST_DOCUMENTS_READ]])
+    sections = compose(inputs.topic.name.text if inputs.topic.name else "", materials, barred, ws.models.embedder.embed)
+    return Draft(sections, tuple(member.version_id for member in inputs.members), tuple(inputs.disagreements))
+
+
+def _overview(ws: Workspace, inputs: _Inputs) -> Draft:
+    """A section for each sub-topic, holding the lead of that sub-topic's article."""
+    with ws.store.read() as db:
+        revisions = articles.in_service(db)
+        drafts = {each.topic: articles.draft_of(db, revisions[each.topic.id].id) for each in inputs.subtopics}
+        leads = {topic: draft.sections[0].paragraphs[0] for topic, draft in drafts.items() if draft.sections}
+        texts = serving.served_texts(db, [lead[0].version_id for lead in leads.values()], None)
+    sections, said = [DraftSection(None, ())], set()
+    for topic, lead in leads.items():
+        words = {
+            unwrap(place.span.of(texts[place.version_id].text)): place for place in lead if place.version_id in texts
+        }
+        if fresh := tuple(place for text, place in words.items() if text not in said):
+            sections.append(DraftSection(topic.name, (fresh,), topic.id))
+        said.update(words)
+    return Draft(tuple(sections), tuple(texts))

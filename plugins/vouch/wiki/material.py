@@ -1,0 +1,71 @@
+"""What topics and articles are made from: served texts, with the vectors that the index already holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vouch.records import ServedText, Span
+from vouch.store import serving, topics, vectors
+from vouch.store.database import chunks
+from vouch.text.blocks import Block, split_blocks
+from vouch.workspace import Workspace
+
+Vectors = NDArray[np.float32]
+
+_VERSIONS_A_READ = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    served: ServedText
+    passages: tuple[Span, ...]
+    passage_vectors: Vectors
+
+    @cached_property
+    def vector(self) -> Vectors:
+        return direction(self.passage_vectors)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return split_blocks(self.served.text)
+
+
+def direction(rows: Vectors) -> Vectors:
+    """The mean of the rows, at unit length."""
+    return unit(rows.mean(axis=0))
+
+
+def unit(rows: Vectors) -> Vectors:
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)
+
+
+def unpack(packed: Sequence[bytes]) -> Vectors:
+    return np.frombuffer(b"".join(packed), vectors.DTYPE).reshape(len(packed), -1).astype(np.float32)
+
+
+def pack(vector: Vectors) -> bytes:
+    return vector.astype(vectors.DTYPE).tobytes()
+
+
+def document_vectors(ws: Workspace, version_ids: Sequence[int]) -> dict[int, Vectors]:
+    """By version. One that has left service, or still waits for the current model, is left out."""
+    found = {}
+    for ids in chunks(version_ids, _VERSIONS_A_READ):
+        with ws.store.read() as db:
+            stored = topics.passage_vectors(db, ws.settings.embedding_model, ids)
+        found |= {key: direction(unpack([vector for _, vector in parts])) for key, parts in stored.items()}
+    return found
+
+
+def load_material(ws: Workspace, version_ids: Sequence[int]) -> list[Material]:
+    with ws.store.read() as db:
+        texts = serving.served_texts(db, version_ids, None)
+        stored = topics.passage_vectors(db, ws.settings.embedding_model, version_ids)
+    return [
+        Material(texts[key], tuple(span for span, _ in stored[key]), unpack([vector for _, vector in stored[key]]))
+        for key in version_ids
+        if key in texts and key in stored
+    ]

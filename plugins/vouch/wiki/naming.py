@@ -1,0 +1,87 @@
+"""Name a group of texts by a phrase that many of them use and that means what they are about."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vouch.store.topics import Name
+from vouch.text.blocks import unwrap
+from vouch.text.masks import MASK
+from vouch.wiki.material import Material, Vectors
+from vouch.wiki.phrases import Key, Phrase, common_phrases, key_of, spread
+
+Embed = Callable[[Sequence[str]], Vectors]
+
+_SHORTLIST = 30
+_SAMPLE_CHARS = 5_000
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Prose from one document."""
+
+    document_id: str
+    text: str
+
+
+def sample_of(material: Material, limit_chars: int = _SAMPLE_CHARS) -> Sample:
+    text = material.served.text
+    lines, length = [material.served.title], 0
+    for block in material.blocks:
+        if block.kind in ("paragraph", "item") and length < limit_chars:
+            lines.append(unwrap(block.span.of(text)[:limit_chars]))
+            length += len(lines[-1])
+    return Sample(material.served.document_id, "\n".join(lines))
+
+
+def title_of(material: Material) -> Name | None:
+    return as_heading(material.served.title, material.served.document_id)
+
+
+def as_heading(text: str, document_id: str) -> Name | None:
+    text = unwrap(text)
+    return Name(text, document_id) if 0 < len(text) <= _LONGEST_NAME and MASK not in text else None
+
+
+def name_group(
+    samples: Sequence[Sample], centre: Vectors, rivals: Sequence[Vectors], taken: Collection[str], embed: Embed
+) -> Name | None:
+    """`rivals` are the centres of the groups that the name should tell this one from, and `taken` their names."""
+    used = {key_of(part) for name in taken for part in name.split(" and ")}
+    phrases = [p for p in common_phrases([sample.text for sample in samples], _SHORTLIST) if p.key not in used]
+    phrases = [phrase for phrase in phrases if len(phrase.uses) > 1] or phrases
+    if not phrases:
+        return None
+    meanings = embed([phrase.text for phrase in phrases])
+    fit = meanings @ centre
+    if len(rivals):
+        fit = fit + 0.5 * np.minimum(fit - (meanings @ np.stack(rivals).T).max(axis=1), 0.1)
+    reach = np.array([spread(phrase.uses) / len(samples) for phrase in phrases])
+    scores = np.maximum(fit, 0.01) * np.sqrt(reach) * np.array([1 + 0.15 * (len(p.key) > 1) for p in phrases])
+    best, *others = np.argsort(-scores, kind="stable")
+    first = phrases[best]
+    for other in others:
+        second = phrases[other]
+        if scores[other] < 0.65 * scores[best]:
+            break
+        if meanings[other] @ meanings[best] < 0.6 and _widens(first, second, len(samples)):
+            holder = min(first.uses.keys() & second.uses.keys())
+            return Name(_capitalised(f"{first.text} and {second.text}"), samples[holder].document_id)
+    return Name(_capitalised(first.text), samples[min(first.uses)].document_id)
+
+
+def _widens(first: Phrase, second: Phrase, count: int) -> bool:
+    """Whether the first phrase misses enough of the group for the second to be worth saying."""
+    if _share_a_word(first.key, second.key) or first.uses.keys().isdisjoint(second.uses):
+        return False
+    return len(first.uses) < 0.75 * count and len(second.uses.keys() - first.uses.keys()) >= 0.15 * count
+
+
+def _share_a_word(one: Key, other: Key) -> bool:
+    return not {word[:5] for word in one}.isdisjoint(word[:5] for word in other)
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text

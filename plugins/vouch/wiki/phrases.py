@@ -1,0 +1,119 @@
+"""Find the noun phrases of English prose without a tagger, from the small words that frame them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from vouch.text.words import STOP_WORDS
+
+Key = tuple[str, ...]
+
+_TOKEN = re.compile(r"`[^`\n]{1,80}`|\w+(?:[-'’.]\w+)*|\S")
+_WORD = re.compile(r"[^\W\d_]{2,24}(?:-[^\W\d_]{2,24})?|[^\W\d_]-[^\W\d_]{2,24}")
+_LONGEST_PHRASE = 3
+_BEFORE_NOUNS = frozenset("the a an of in on for with about from at by its their his her our your thy and".split())  # noqa: SIM905
+_SMALL = """across again against ago almost along already although always among another any anyone anything around
+away back become becomes behind below beyond came cannot come comes currently despite done down either else even ever
+every everyone everything far few first get gets give given go goes going got however include included includes
+including instead itself known last later least less let like likely made make makes many mr mrs ms dr near need needs
+neither never new next nothing now off often once others per rather really said say says second see seen set several
+since sir someone something still take takes thee themselves third thou thus thy thyself today together told toward
+towards two three four five six seven eight nine ten unless upon use used uses using via want well whatever whether
+within without yet art hast dost wilt shalt"""
+_SMALL_WORDS = STOP_WORDS | frozenset(_SMALL.split()) - {"new", "six"}
+# Nouns that fit any subject, and so name none.
+_VAGUE = """approach area book case change chapter company day detail document end example fact firm group idea issue
+kind level lot man matter million month news number page part people person place plan point problem proposal reason
+report result section side sort thing time top type user version way week work world year new six"""
+_VAGUE_NOUNS = frozenset(_VAGUE.split())
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """`uses` counts its occurrences in each text that has it, by position."""
+
+    key: Key
+    text: str
+    uses: dict[int, int]
+
+
+def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
+    """The noun phrases that are spread most widely over `texts`."""
+    uses: defaultdict[Key, Counter[int]] = defaultdict(Counter)
+    forms: defaultdict[Key, Counter[str]] = defaultdict(Counter)
+    occurrences = [list(_runs(text)) for text in texts]
+    framed: Counter[Key] = Counter()
+    for position, runs in enumerate(occurrences):
+        for words, after_frame, opens_sentence in runs:
+            keys = [singular(word) for word in words]
+            for start in range(len(words)):
+                for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
+                    key = tuple(keys[start:end])
+                    uses[key][position] += 1
+                    framed[key] += after_frame and end == len(words) and start <= 1
+                    # A capital that opens a sentence or a title says nothing about the word.
+                    forms[key][" ".join(words[start:end])] += 1 if opens_sentence and start == 0 else 100
+    nouns = [key for key, count in framed.items() if count * 4 >= uses[key].total() and not _is_vague(key)]
+    nouns.sort(key=lambda key: (-spread(uses[key]) * (1 + 0.5 * (len(key) > 1)), key))
+    whole = _without_fragments(nouns[: limit * 2], uses)
+    return [Phrase(key, _usual_form(forms[key]), dict(uses[key])) for key in whole[:limit]]
+
+
+def spread(uses: dict[int, int]) -> float:
+    """Nearly one for each text that dwells on the phrase, and less for a passing mention."""
+    return sum(count / (count + 1.5) for count in uses.values())
+
+
+def key_of(text: str) -> Key:
+    return tuple(singular(token) for token in _TOKEN.findall(text) if token[0].isalnum())
+
+
+@lru_cache(maxsize=100_000)
+def singular(word: str) -> str:
+    word = word.casefold().removesuffix("'s").removesuffix("’s")
+    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", "news")):
+        return word
+    if word.endswith("ies") and not word.endswith(("movies", "series", "species", "cookies")):
+        return word[:-3] + "y"
+    return (
+        word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "uses")) and word[-5:-4] not in "ao" else word[:-1]
+    )
+
+
+def _runs(text: str) -> Iterator[tuple[list[str], bool, bool]]:
+    """Stretches of telling words, with whether a noun's frame comes before each, and whether it opens a sentence."""
+    for line in text.split("\n"):
+        run: list[str] = []
+        before = "."
+        for token in [*_TOKEN.findall(line), "."]:
+            possessive = token.endswith(("'s", "’s"))
+            word = token[:-2] if possessive else token
+            telling = _WORD.fullmatch(word) and (word.lower() not in _SMALL_WORDS or word in ("US", "IT"))
+            if telling:
+                run.append(word)
+            if possessive or not telling:
+                if run:
+                    yield run, before in _BEFORE_NOUNS, before in '.!?"“'
+                run, before = [], "the" if possessive else token.lower()
+
+
+def _is_vague(key: Key) -> bool:
+    return all(word in _VAGUE_NOUNS for word in key) or (key[-1].endswith(("ed", "ly")) and len(key[-1]) > 6)
+
+
+def _without_fragments(keys: list[Key], uses: dict[Key, Counter[int]]) -> list[Key]:
+    """Drop "Nations" where it nearly always stands in "Six Nations"."""
+    fragments = {
+        part for key in keys for part in (key[1:], key[:-1]) if part and uses[key].total() >= 0.7 * uses[part].total()
+    }
+    return [key for key in keys if key not in fragments]
+
+
+def _usual_form(forms: Counter[str]) -> str:
+    """The commonest spelling, in the plural if that is in fair use, as headings have it."""
+    plurals = Counter(
+        {form: n for form, n in forms.items() if singular(form.split()[-1]) != form.split()[-1].casefold()}
+    )
+    return (plurals if plurals.total() >= 0.25 * forms.total() else forms).most_common(1)[0][0]

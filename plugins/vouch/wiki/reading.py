@@ -1,0 +1,49 @@
+"""Read topics and articles. Only what is served to everyone at this moment is shown, whatever was compiled."""
+
+from collections import defaultdict
+
+from vouch.catalogue.sync import sync
+from vouch.errors import NotFoundError
+from vouch.store import topics
+from vouch.wiki.pages import Article, ArticleSummary, Topic
+from vouch.wiki.shelf import Shelf
+from vouch.workspace import Workspace
+
+
+def list_topics(ws: Workspace) -> list[Topic]:
+    """Largest first, each parent followed by its sub-topics."""
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        shelf, members = Shelf(db), topics.members(db)
+    documents, children = defaultdict(list), defaultdict(list)
+    for document_id in shelf.common:
+        if member := members.get(document_id):
+            documents[member.topic_id].append(document_id)
+    for topic in sorted(shelf.topics.values(), key=lambda topic: -len(documents[topic.id])):
+        if topic.parent_id and documents[topic.id]:
+            children[topic.parent_id].append(topic.id)
+
+    def shown(topic_id: str) -> Topic:
+        topic, below = shelf.topics[topic_id], tuple(children[topic_id])
+        size = sum(len(documents[each]) for each in (topic_id, *below))
+        label = shelf.title(topic_id, topic.name)
+        return Topic(topic_id, label, tuple(documents[topic_id]), size, topic.parent_id, below)
+
+    tops = [shown(topic.id) for topic in shelf.topics.values() if topic.parent_id is None]
+    tops.sort(key=lambda topic: -topic.size)
+    return [topic for top in tops if top.size for topic in (top, *map(shown, top.subtopics))]
+
+
+def list_articles(ws: Workspace) -> list[ArticleSummary]:
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        return list(Shelf(db).summaries.values())
+
+
+def read_article(ws: Workspace, article_id: str) -> Article:
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        shelf = Shelf(db)
+        if article_id not in shelf.summaries:
+            raise NotFoundError("There is no article with that id. `vouch wiki list` shows them all.")
+        return shelf.article(article_id)

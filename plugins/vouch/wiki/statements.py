@@ -1,0 +1,156 @@
+"""Find the sentences that still make sense when they are lifted out of their document."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from vouch.records import Span
+from vouch.store.articles import Place
+from vouch.text.blocks import unwrap
+from vouch.text.masks import MASK
+from vouch.text.sentences import sentences_of
+from vouch.text.words import terms
+from vouch.wiki.material import Material
+
+_LENGTHS_CHARS = range(25, 381)
+_FEWEST_WORDS = 5
+
+
+def _any_of(words: str) -> str:
+    return "(?:" + "|".join(word.replace("_", " ") for word in words.split()) + r")\b"
+
+
+_WORKS = _any_of("article chapter document essay guide manual note page paper post proposal report spec specification")
+_SELF_REFERENCE = re.compile(rf"\b[Tt]his (?:is an? )?(?:[a-z]+ )?(?:{_WORKS}|[A-Z]{{3,5}}\b)")
+_LEANING_OPENER = re.compile(
+    _any_of("""
+    accordingly additionally afterwards again also alternatively and another as_a_result as_such as_well at_that
+    at_the_same_time at_the_time besides both but by_contrast consequently conversely earlier either elsewhere even_so
+    finally first firstly for_example for_instance further furthermore he hence her here his however in_addition
+    in_both in_contrast in_fact in_other_words in_particular in_short in_turn indeed instead it its last_but lastly
+    later likewise meanwhile moreover neither nevertheless next no, nonetheless nor note now on_the_other or other others
+    otherwise overall rather second secondly see separately she similarly since_then so specifically still such that
+    the_first the_former the_latter the_other the_same the_second the_two their then thereafter therefore these they
+    third thirdly this those thus too unfortunately well which yes yet
+    """)
+    + r"|for (?:the|it|he|she|they|if|in|to|a man|neither|nothing|as|what|all|even|there|by)\b[^,]{40}",
+    re.IGNORECASE,
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:the (?:above|following|latter|former\W)|as follows|(?:see|shown|described|listed|discussed|noted|given) "
+    r"(?:above|below|earlier|later)|aforementioned|however|therefore|(?:this|next|previous) section)\b"
+    r"|\b(?:above|below|here)[.,)]|https?://|\S@\S|\]_|>`|:\w{1,12}:`|::",
+    re.IGNORECASE,
+)
+# So early in a sentence, these have nothing of their own to refer to.
+_EARLY_BACKLINK = re.compile(
+    r"(?:\S+ ){0,3}?(?:he|she|him|them|they|it|these|those|such|also|too|then|this(?! (?:year|week|month|season)))\b"
+)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
+_KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sir|Lord)\.? [A-Z]")
+_FIELDS = re.compile(r"[\w -]{1,24}: ")
+_BOILERPLATE = re.compile(r"copyright|public domain|all rights reserved|cookies|subscribe|click here", re.IGNORECASE)
+_BACK_MATTER = re.compile(
+    r"acknowledg|reference|copyright|licen[cs]e$|footnote|see also|reject|alternative|open (?:issue|question)|appendix"
+    r"|change ?log|history of changes|credits|thanks|objection|withdraw|deferr",
+    re.IGNORECASE,
+)
+_SUMMARY_HEADING = re.compile(r"(?:[\d.]{1,8} )?(?:abstract|summary|overview|introduction|synopsis)\b", re.IGNORECASE)
+
+
+class Opens(IntEnum):
+    """The largest thing that a sentence begins. The more it begins, the less it takes as read."""
+
+    NOTHING = 0
+    PARAGRAPH = 1
+    SECTION = 2
+    DOCUMENT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`number` counts the document's sentences, so consecutive numbers under one heading follow on."""
+
+    material: Material
+    span: Span
+    text: str
+    number: int
+    heading: str
+    opens: Opens
+
+    @property
+    def place(self) -> Place:
+        return Place(self.material.served.version_id, *self.span)
+
+    @property
+    def passage(self) -> int:
+        return max(0, bisect_right(self.material.passages, self.span.start, key=lambda span: span.start) - 1)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+    @property
+    def needs_context(self) -> bool:
+        """Whether it speaks for an author, or of a person, that only its document introduces."""
+        return bool(_FIRST_PERSON.search(self.text) or _KNOWN_PERSON.search(self.text))
+
+
+def statements_of(material: Material, barred: Sequence[Span], *, strict: bool = True) -> list[Statement]:
+    """Without `strict`, any prose will do that is clear of masks and of `barred`."""
+    barred = [*barred, *material.served.masks]
+    return [
+        statement
+        for statement in _sentences(material)
+        if not any(statement.span.overlaps(span) for span in barred)
+        and MASK not in statement.text
+        and (
+            stands_alone(statement.text) and not _BACK_MATTER.match(statement.heading)
+            if strict
+            else len(statement.text) < _LENGTHS_CHARS.stop * 2
+        )
+    ]
+
+
+def speaks_of_itself(text: str) -> bool:
+    """Whether it says "this guide" or the like, which is clear only under its document's title."""
+    return bool(_SELF_REFERENCE.search(text))
+
+
+def stands_alone(text: str) -> bool:
+    if len(text) not in _LENGTHS_CHARS or text.count(" ") < _FEWEST_WORDS - 1 or not _is_whole(text):
+        return False
+    if _POINTS_ELSEWHERE.search(text) or _BOILERPLATE.search(text) or _FIELDS.match(text):
+        return False
+    text = _SELF_REFERENCE.sub("The work", text)
+    return not (_LEANING_OPENER.match(text) or _EARLY_BACKLINK.match(text))
+
+
+def _is_whole(text: str) -> bool:
+    opens = (text[0].isalnum() and not text[0].islower()) or text[0] == "`"
+    paired = all(text.count(left) == text.count(right) for left, right in ("()", "[]", "“”"))
+    closes = text.rstrip("\"”’')").endswith((".", "。")) and not text.endswith("..")
+    return opens and closes and paired and text.count('"') % 2 == 0 and text.count("`") % 2 == 0
+
+
+def _sentences(material: Material) -> Iterator[Statement]:
+    text = material.served.text
+    summary = next((b.heading for b in material.blocks[:30] if _SUMMARY_HEADING.match(b.heading)), None)
+    number, opens, begun = 0, Opens.SECTION, False
+    for block in material.blocks:
+        if block.kind == "heading":
+            opens = Opens.SECTION
+        elif block.kind == "item":
+            opens = Opens.NOTHING
+        number += block.kind != "paragraph"
+        for span in sentences_of(text, block):
+            sentence = unwrap(span.of(text))
+            if not begun and summary in (None, block.heading) and _is_whole(sentence) and not _FIELDS.match(sentence):
+                opens, begun = Opens.DOCUMENT, True
+            yield Statement(material, span, sentence, number, block.heading, opens)
+            number, opens = number + 1, Opens.NOTHING
+        if block.kind != "heading":
+            opens = Opens.PARAGRAPH
