@@ -16,6 +16,7 @@ from vouch.errors import VouchError
 MODULES = [
     "setup",
     "run",
+    "asking",
     "launch",
     "documents",
     "checking",

@@ -1,0 +1,44 @@
+"""The one path from a question to an answer, for every door."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from vouch.answer.candidates import PASSAGES_RERANKED, Candidate, find_candidates
+from vouch.answer.confidence import choose
+from vouch.answer.questions import as_question, wants_explanation
+from vouch.answer.statements import Statement, sequel
+from vouch.records import Origin, Sentence, ServedText, User
+from vouch.search.query import clean_query
+from vouch.search.retrieval import retrieve
+from vouch.text.blocks import unwrap
+from vouch.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The direct answer comes first. The sentences that complete it carry its confidence."""
+
+    status: Literal["answered", "unknown", "ambiguous"]
+    sentences: tuple[Sentence, ...] = ()
+    options: tuple[str, ...] = ()
+
+
+def ask(ws: Workspace, question: str, user: User | None = None) -> Answer:
+    matches = retrieve(ws, question, user, PASSAGES_RERANKED, by_document=False)
+    question = as_question(clean_query(question))
+    choice = choose(question, find_candidates(ws.models, question, matches))
+    if choice is None:
+        return Answer("unknown")
+    return Answer("answered", _quote(choice.candidate, choice.confidence, wants_explanation(question)))
+
+
+def _quote(candidate: Candidate, confidence: float, explaining: bool) -> tuple[Sentence, ...]:
+    served, first = candidate.match.served, candidate.statement
+    statements = first, *sequel(first, candidate.neighbours, served.text, explaining=explaining)
+    return tuple(_sentence(served, statement, confidence) for statement in statements)
+
+
+def _sentence(served: ServedText, statement: Statement, confidence: float) -> Sentence:
+    citation = served.cite(statement.span)
+    text = citation.quote if statement.block.kind == "code" else unwrap(citation.quote)
+    return Sentence(text, Origin.RETRIEVED, round(confidence, 3), (citation,))

@@ -1,0 +1,95 @@
+"""Narrow the retrieved passages down to statements, and have the models score each as an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vouch.answer.statements import Statement, can_answer, statements_from
+from vouch.models import Models
+from vouch.records import Span
+from vouch.search.retrieval import Match
+from vouch.text.blocks import unwrap
+
+# Each step is dearer than the one before it, and sees less.
+PASSAGES_RERANKED = 10
+_MIN_SHARE_OF_BEST_SCORE = 0.4
+_PASSAGES_READ = 3
+_MIN_RELEVANCE = -3.0
+_MAX_RELEVANCE_GAP = 4.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`neighbours` are the statements around it. The relevances are the reranker's logits, `margin` the reader's."""
+
+    match: Match
+    statement: Statement
+    neighbours: Sequence[Statement]
+    passage_relevance: float
+    relevance: float
+    margin: float
+    phrase: str
+
+    @property
+    def text(self) -> str:
+        return unwrap(self.statement.span.of(self.match.served.text))
+
+
+def find_candidates(models: Models, question: str, matches: Sequence[Match]) -> list[Candidate]:
+    matches = [match for match in matches if match.score >= _MIN_SHARE_OF_BEST_SCORE * matches[0].score]
+    if not matches:
+        return []
+    texts = [unwrap(f"{match.context}: {match.text}" if match.context else match.text) for match in matches]
+    relevances = models.reranker.score(question, texts)
+    least = max(_MIN_RELEVANCE, float(relevances.max()) - _MAX_RELEVANCE_GAP)
+    best = [index for index in np.argsort(-relevances, kind="stable")[:_PASSAGES_READ] if relevances[index] > least]
+    return _score(models, question, [_Excerpt.of(matches[index], float(relevances[index])) for index in best])
+
+
+@dataclass(frozen=True)
+class _Excerpt:
+    """A passage as the reader sees it: under its title, unwrapped, in whole statements."""
+
+    match: Match
+    relevance: float
+    neighbours: Sequence[Statement]
+    text: str
+    parts: dict[Statement, Span]
+
+    @classmethod
+    def of(cls, match: Match, relevance: float) -> "_Excerpt":
+        served = match.served
+        neighbours = statements_from(served.text, match.span, served.masks)
+        text, parts = f"{match.context or served.title}.", {}
+        for statement in neighbours:
+            if statement.span.overlaps(match.span):
+                start, text = len(text) + 1, f"{text} {unwrap(statement.span.of(served.text))}"
+                if can_answer(statement, served.text):
+                    parts[statement] = Span(start, len(text))
+        return cls(match, relevance, neighbours, text, parts)
+
+    def in_context(self, statement: Statement) -> str:
+        served = self.match.served
+        above = " › ".join(dict.fromkeys(filter(None, (served.title, statement.block.heading))))
+        label = statement.label.of(served.text) if statement.label and not statement.opens_entry else ""
+        return unwrap(f"{above}: {label} {statement.span.of(served.text)}")
+
+
+def _score(models: Models, question: str, excerpts: Sequence[_Excerpt]) -> list[Candidate]:
+    texts, parts = [each.text for each in excerpts], [list(each.parts.values()) for each in excerpts]
+    readings = [reading for found in models.reader.read_parts(question, texts, parts) for reading in found]
+    statements = [(excerpt, statement) for excerpt in excerpts for statement in excerpt.parts]
+    relevances = models.reranker.score(question, [excerpt.in_context(statement) for excerpt, statement in statements])
+    return [
+        Candidate(
+            match=excerpt.match,
+            statement=statement,
+            neighbours=excerpt.neighbours,
+            passage_relevance=excerpt.relevance,
+            relevance=float(relevance),
+            margin=reading.margin,
+            phrase=excerpt.text[reading.start : reading.end],
+        )
+        for (excerpt, statement), reading, relevance in zip(statements, readings, relevances, strict=True)
+    ]

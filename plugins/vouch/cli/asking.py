@@ -1,0 +1,130 @@
+"""`search` and `ask`."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime, time, tzinfo
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from vouch.cli.common import As, Batch, asker, emit, progress, say, texts_given, workspace
+from vouch.errors import UsageError
+from vouch.records import Tier
+
+if TYPE_CHECKING:
+    from vouch.answer.asking import Answer
+    from vouch.search.ranking import Hit
+
+T = TypeVar("T")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(search)
+    app.command()(ask)
+
+
+def search(
+    query: Annotated[str | None, typer.Argument(help="Plain words; nothing in them is an operator.")] = None,
+    batch: Batch = None,
+    limit: Annotated[int, typer.Option(min=1, help="Show at most this many documents.")] = 10,
+    as_user: As = None,
+    source: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this source; may be repeated.")] = None,
+    tier: Annotated[list[Tier] | None, typer.Option(case_sensitive=False, help="Only this tier.")] = None,
+    pillar: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this pillar.")] = None,
+    kind: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this kind of source or note.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this ISO date or time on.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this ISO date or time.")] = None,
+) -> None:
+    """Find documents by keywords and meaning."""
+    from zoneinfo import ZoneInfo
+
+    from vouch.search import ranking
+
+    queries = _texts(query, batch, "a query")
+    ws = workspace()
+    user, zone = asker(ws, as_user), ZoneInfo(ws.settings.time_zone)
+    filters = ranking.Filters(
+        sources=tuple(source or ()),
+        tiers=tuple(tier or ()),
+        pillars=tuple(pillar or ()),
+        kinds=tuple(kind or ()),
+        since=_moment("--since", since, zone, time.min),
+        until=_moment("--until", until, zone, time.max),
+    )
+    _answer_each(queries, batch, lambda text: ranking.search(ws, text, user, limit, filters), _show_hits)
+
+
+def ask(
+    question: Annotated[str | None, typer.Argument(help="One question, in quotes.")] = None,
+    batch: Batch = None,
+    as_user: As = None,
+) -> None:
+    """Answer with cited source sentences, or say that nothing served answers."""
+    from vouch.answer import asking
+
+    questions = _texts(question, batch, "a question")
+    ws = workspace()
+    user = asker(ws, as_user)
+    _answer_each(questions, batch, lambda text: asking.ask(ws, text, user), _show_answer)
+
+
+def _texts(single: str | None, batch: Path | None, noun: str) -> list[str]:
+    from vouch.search.query import clean_query
+
+    texts = texts_given(single, batch, noun)
+    if single is not None and not single.strip():
+        raise UsageError(f"Give {noun} that is not empty.")
+    for number, text in enumerate(texts, 1):
+        try:
+            clean_query(text)
+        except UsageError as error:
+            raise UsageError(f"{batch}, entry {number}: {error}" if batch else str(error)) from None
+    return texts
+
+
+def _moment(option: str, given: str | None, zone: tzinfo, time_of_day: time) -> datetime | None:
+    """A bare date stands for `time_of_day` on it. Without an offset, the zone is the workspace's."""
+    if given is None:
+        return None
+    try:
+        bare = len(given) <= len("2026-01-31")
+        moment = datetime.combine(date.fromisoformat(given), time_of_day) if bare else datetime.fromisoformat(given)
+        return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise UsageError(f"{option} is {given!r}. Give an ISO date or time, such as 2026-01-31.") from None
+
+
+def _answer_each(texts: Sequence[str], batch: Path | None, work: Callable[[str], T], show: Callable[[T], None]) -> None:
+    if batch is None:
+        emit(work(texts[0]), show)
+        return
+    results = []
+    with progress() as report:
+        for text in texts:
+            results.append(work(text))
+            report("answering", len(results), len(texts))
+
+    def show_all(results: list[T]) -> None:
+        for text, result in zip(texts, results, strict=True):
+            say(f"> {text}", "bold")
+            show(result)
+            say()
+
+    emit(results, show_all)
+
+
+def _show_hits(hits: "list[Hit]") -> None:
+    if not hits:
+        say("Nothing served matches. `vouch docs list` shows what is served, and `vouch review list` what is held.")
+    for rank, hit in enumerate(hits, 1):
+        if rank > 1:
+            say()
+        say(f"{rank}. {hit.title or hit.url}", "bold")
+        say(f"   {hit.url}  {hit.tier}, updated {hit.updated_at:%Y-%m-%d}, score {hit.score:.2f}", "dim")
+        say(f"   {' '.join(hit.text.split())}")
+
+
+def _show_answer(answer: "Answer") -> None:
+    from vouch.answer.wording import plain_text
+
+    say(plain_text(answer))

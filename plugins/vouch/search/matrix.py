@@ -1,0 +1,57 @@
+"""The process's copy of the served passages' vectors. It holds no text, and decides nothing about access."""
+
+import threading
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from vouch.store import Connection, Store, keywords, marks, vectors
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A row for each passage, in order of id. A row that is not `embedded` has no vector of `model`."""
+
+    model: str
+    generation: int
+    passage_ids: np.ndarray
+    version_ids: np.ndarray
+    embedded: np.ndarray
+    vectors: np.ndarray
+
+
+_matrices: WeakKeyDictionary[Store, Matrix] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def current_matrix(store: Store, db: Connection, model: str) -> Matrix:
+    """The matrix of the snapshot that `db` reads."""
+    generation = marks.generation(db)
+    with _lock:
+        known = _matrices.get(store)
+        if known and known.model != model:
+            known = None
+        if not known or known.generation != generation or not known.embedded.all():
+            known = _matrices[store] = _refreshed(db, model, generation, known)
+        return known
+
+
+def _refreshed(db: Connection, model: str, generation: int, known: Matrix | None) -> Matrix:
+    """Passages never change and their ids are never reused, so only the new ones are read."""
+    rows = keywords.passage_versions(db)
+    passage_ids = np.array([row[0] for row in rows], np.int64)
+    version_ids = np.array([row[1] for row in rows], np.int64)
+    embedded, matrix = np.zeros(len(rows), bool), np.zeros((len(rows), 0), np.float32)
+    if known and known.embedded.any():
+        old_rows = np.searchsorted(known.passage_ids, passage_ids).clip(max=len(known.passage_ids) - 1)
+        embedded = (known.passage_ids[old_rows] == passage_ids) & known.embedded[old_rows]
+        matrix = known.vectors[old_rows]
+    if not embedded.all():
+        for batch in keywords.passage_vectors(db, model, int(passage_ids[~embedded][0])):
+            block = np.frombuffer(b"".join(row[1] for row in batch), vectors.DTYPE).reshape(len(batch), -1)
+            if not matrix.shape[1]:
+                matrix = np.zeros((len(rows), block.shape[1]), np.float32)
+            at = np.searchsorted(passage_ids, [row[0] for row in batch])
+            matrix[at], embedded[at] = block, True
+    return Matrix(model, generation, passage_ids, version_ids, embedded, matrix)
