@@ -7,10 +7,8 @@ so sound documents are served, and the run ends as failed. A dead source is a re
 dashboard's Health page.
 """
 
-from typing import Any
-
-from airflow.sdk import CronTriggerTimetable, Param, TriggerRule, chain, dag, task
-from vouch_wiring import DEFAULT_ARGS, MODEL_TIMEOUT, SERVED, nothing_failed, workspace
+from airflow.sdk import CronTriggerTimetable, Param, TriggerRule, chain, dag, get_current_context, task
+from vouch_wiring import DEFAULT_ARGS, LONG_TIMEOUT, SERVED, current_run, nothing_failed
 
 from vouch.records import Stage
 from vouch.settings import find_home, load_settings
@@ -19,53 +17,53 @@ settings = load_settings(find_home())
 
 
 @task
-def plan_fetch(params: dict[str, Any] | None = None) -> list[list[str]]:
+def plan_fetch() -> list[list[str]]:
     """Validates `sources.yml` and groups the due sources by host."""
     from vouch.pipeline import steps  # keeps DAG parsing fast
 
-    assert params is not None
-    with workspace() as ws:
+    params = get_current_context()["params"]
+    with current_run() as (ws, _):
         return steps.plan_fetch(ws, force=params["force"], source_id=params["source"] or None)
 
 
 @task(
+    doc_md="Fetches one host's sources, and stores each changed text as a new version.",
     max_active_tis_per_dag=settings.parallel_fetches,
-    execution_timeout=MODEL_TIMEOUT,
+    execution_timeout=LONG_TIMEOUT,
     map_index_template="{{ task.op_kwargs['source_ids'] | join(', ') | truncate(120) }}",
 )
-def fetch(source_ids: list[str], run_id: str = "") -> dict[str, int]:
-    """Fetches one host's sources, and stores each changed text as a new version."""
+def fetch(source_ids: list[str]) -> dict[str, int]:
     from vouch.pipeline import steps
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.fetch(ws, run_id, source_ids)
 
 
 # ALL_DONE also keeps a day with nothing due, whose mapping is empty, from skipping the versions that wait.
-@task(trigger_rule=TriggerRule.ALL_DONE, execution_timeout=MODEL_TIMEOUT)
-def vet(stage: str, run_id: str = "") -> dict[str, int]:
+@task(trigger_rule=TriggerRule.ALL_DONE, execution_timeout=LONG_TIMEOUT)
+def vet(stage: str) -> dict[str, int]:
     """Runs one stage on every version that waits for it."""
     from vouch.pipeline import steps
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.vet(ws, run_id, Stage(stage))
 
 
 @task(trigger_rule=TriggerRule.ALL_DONE)
-def gate(stage: str, run_id: str = "") -> dict[str, int]:
+def gate(stage: str) -> dict[str, int]:
     """Checks the stage's batch with Great Expectations. Broken rows are set aside and fail this task, with no retry."""
     from vouch.pipeline import steps
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.gate(ws, run_id, Stage(stage))
 
 
-@task(trigger_rule=TriggerRule.ALL_DONE, execution_timeout=MODEL_TIMEOUT, outlets=[SERVED])
-def index(run_id: str = "") -> dict[str, int]:
+@task(trigger_rule=TriggerRule.ALL_DONE, execution_timeout=LONG_TIMEOUT, outlets=[SERVED])
+def index() -> dict[str, int]:
     """Serves the admitted versions that passed every gate, and triggers `vouch_publish`."""
     from vouch.pipeline import steps
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.index(ws, run_id)
 
 

@@ -7,42 +7,42 @@ The marts do not depend on the wiki's success. If the export or the build fails,
 """
 
 from airflow.sdk import TriggerRule, chain, dag, task
-from vouch_wiring import DEFAULT_ARGS, MODEL_TIMEOUT, SERVED, WAREHOUSE, nothing_failed, workspace
+from vouch_wiring import DEFAULT_ARGS, LONG_TIMEOUT, SERVED, WAREHOUSE, current_run, nothing_failed
 
 
-@task(execution_timeout=MODEL_TIMEOUT)
-def compile_wiki(run_id: str = "") -> dict[str, int]:
+@task(execution_timeout=LONG_TIMEOUT)
+def compile_wiki() -> dict[str, int]:
     """Updates the topics, and compiles each article whose input hash changed."""
     from vouch.pipeline import steps  # keeps DAG parsing fast
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.compile_wiki(ws, run_id)
 
 
 @task(trigger_rule=TriggerRule.ALL_DONE)
-def export_tables(run_id: str = "") -> dict[str, int]:
+def export_tables() -> dict[str, int]:
     """Writes the store's ids, counts, scores and times as Parquet."""
     from vouch.pipeline import steps
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.export_tables(ws, run_id)
 
 
 @task
-def build_marts(run_id: str = "") -> dict[str, int]:
+def build_marts() -> dict[str, int]:
     """Runs `dbt build` into a new DuckDB file."""
     from vouch.pipeline import steps
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.build_marts(ws, run_id)
 
 
 @task(outlets=[WAREHOUSE])
-def swap_warehouse(run_id: str = "") -> dict[str, int]:
+def swap_warehouse() -> dict[str, int]:
     """Puts the new file in service with one rename."""
     from vouch.pipeline import steps
 
-    with workspace() as ws:
+    with current_run() as (ws, run_id):
         return steps.swap_warehouse(ws, run_id)
 
 

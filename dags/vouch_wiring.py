@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from airflow.providers.standard.operators.empty import EmptyOperator
-from airflow.sdk import Asset, TriggerRule
+from airflow.sdk import Asset, TriggerRule, get_current_context
 from airflow.sdk.exceptions import AirflowFailException
 
 from vouch.errors import GateError, UsageError
@@ -24,18 +24,18 @@ DEFAULT_ARGS = {
     "retry_delay": timedelta(seconds=30),
     "execution_timeout": timedelta(hours=1),
 }
-MODEL_TIMEOUT = timedelta(hours=6)
+LONG_TIMEOUT = timedelta(hours=6)
 
 
 @contextmanager
-def workspace() -> Iterator["Workspace"]:
-    """The workspace at `VOUCH_HOME`, for the length of one step."""
+def current_run() -> Iterator[tuple["Workspace", str]]:
+    """The workspace at `VOUCH_HOME` and the id of this run, for the length of one step."""
     from vouch.workspace import open_workspace
 
     try:
         ws = open_workspace()
         try:
-            yield ws
+            yield ws, get_current_context()["run_id"]
         finally:
             ws.store.close()
     # A gate has set its broken rows aside, so a retry would pass and hide them. Wrong configuration stays wrong.

@@ -1,0 +1,67 @@
+"""Runs inside Airflow's environment, so that pytest's process never imports Airflow.
+
+probe.py RESULT_FILE describe | run DAG_ID CONF_JSON
+"""
+
+import json
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+from airflow import plugins_manager, settings
+from airflow.dag_processing.dagbag import BundleDagBag
+
+
+def describe(bag):
+    modules = sorted(sys.modules)
+    plugins, plugin_errors = plugins_manager._get_plugins()
+    return {
+        "import_errors": bag.import_errors,
+        "modules": modules,
+        "dags": {dag_id: describe_dag(dag) for dag_id, dag in bag.dags.items()},
+        "plugins": [plugin.name for plugin in plugins],
+        "plugin_errors": plugin_errors,
+        "views": [view for plugin in plugins for view in plugin.external_views],
+        "foreign_links": links("someone_elses_dag", "index"),
+    }
+
+
+def describe_dag(dag):
+    from airflow.serialization.encoders import coerce_to_core_timetable
+
+    return {
+        "timetable": coerce_to_core_timetable(dag.timetable).serialize(),
+        "tags": sorted(dag.tags),
+        "params": dag.params.dump(),
+        "leaves": [task.task_id for task in dag.leaves],
+        **{name: getattr(dag, name) for name in ("doc_md", "description", "catchup", "max_active_runs")},
+        "tasks": {
+            task.task_id: {
+                "upstream": sorted(task.upstream_task_ids),
+                "outlets": [asset.name for asset in task.outlets],
+                "timeout_s": task.execution_timeout and task.execution_timeout.total_seconds(),
+                "links": links(dag.dag_id, task.task_id),
+                **{name: getattr(task, name) for name in ("retries", "doc_md", "owner", "pool")},
+            }
+            for task in dag.tasks
+        },
+    }
+
+
+def links(dag_id, task_id):
+    key = SimpleNamespace(dag_id=dag_id, task_id=task_id)
+    offered = plugins_manager.get_global_operator_extra_links()
+    return {link.name: url for link in offered if (url := link.get_link(None, ti_key=key))}
+
+
+def run(bag, dag_id, conf):
+    done = bag.dags[dag_id].test(run_conf=json.loads(conf))
+    tasks = [[task.task_id, task.state, task.try_number] for task in done.get_task_instances()]
+    return {"state": done.state, "tasks": tasks}
+
+
+if __name__ == "__main__":
+    result_file, command, *arguments = sys.argv[1:]
+    folder = Path(settings.DAGS_FOLDER)
+    loaded = BundleDagBag(dag_folder=folder, bundle_path=folder, bundle_name="dags-folder")
+    Path(result_file).write_text(json.dumps({"describe": describe, "run": run}[command](loaded, *arguments)))

@@ -1,0 +1,61 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from support.texts import BREAD, LIGHTHOUSE, ORCHARD
+from vouch.pipeline import steps
+from vouch.upkeep import warehouse
+
+pytestmark = pytest.mark.airflow
+
+
+def not_successful(run):
+    return {name: state for name, state, _ in run["tasks"] if state != "success"}
+
+
+def test_ingest_serves_what_it_admits_and_publish_builds_the_marts(airflow, bench, site, other_site):
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE))
+    bench.add_source("dead", f"{site.url}/nowhere")
+    bench.add_source("forum", other_site.serve_page("/bread", BREAD), tier="untrusted", enabled=True)
+
+    ingest = airflow.run(bench.ws, "vouch_ingest")
+
+    assert (ingest["state"], not_successful(ingest)) == ("success", {})
+    assert [name for name, *_ in ingest["tasks"]].count("fetch") == 2, "one task for each host"
+    assert bench.document("/light").served_version == 1
+    assert (bench.document("/bread").status, bench.document("/bread").served_version) == ("held", None)
+
+    publish = airflow.run(bench.ws, "vouch_publish")
+
+    assert (publish["state"], not_successful(publish)) == ("success", {})
+    assert {row["source_id"] for row in warehouse.read_mart(bench.ws, "source_health")} == {"light", "dead", "forum"}
+
+
+def test_force_and_source_fetch_one_source_that_is_not_due(airflow, bench, site):
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE))
+    bench.add_source("bread", site.serve_page("/bread", BREAD))
+    bench.run()
+
+    run = airflow.run(bench.ws, "vouch_ingest", force=True, source="bread")
+
+    assert run["state"] == "success"
+    assert (len(site.statuses("/light")), len(site.statuses("/bread"))) == (1, 2)
+
+
+def test_a_gate_stops_a_broken_row_and_fails_the_run_while_the_rest_is_served(airflow, bench):
+    bench.add_folder("notes", {"sound.md": LIGHTHOUSE, "broken.md": ORCHARD})
+    (group,) = steps.plan_fetch(bench.ws)
+    steps.fetch(bench.ws, "earlier", group)
+    with closing(sqlite3.connect(bench.ws.home / "vouch.db")) as db, db:
+        broken = bench.document("broken.md").id
+        db.execute("update versions set scan_hash = 'not a hash' where document_id = ?", [broken])
+
+    run = airflow.run(bench.ws, "vouch_ingest")
+
+    assert run["state"] == "failed"
+    # Nothing was due, so the mapping was empty; the stages ran all the same.
+    assert not_successful(run) == {"fetch": "skipped", "gate_allow_list": "failed", "nothing_failed": "upstream_failed"}
+    assert ["gate_allow_list", "failed", 1] in run["tasks"], "a retry would pass and hide the failure"
+    assert bench.document("sound.md").served_version == 1
+    assert (bench.document("broken.md").status, bench.document("broken.md").served_version) == ("undecided", None)

@@ -1,0 +1,65 @@
+"""`vouch demo` as a user runs it: the real scheduler, the real DAGs and the real models."""
+
+import signal
+import stat
+from contextlib import closing
+
+import httpx
+import pytest
+
+from support.launching import Launched, alive, free_ports
+from vouch.access.users import local_operator
+from vouch.launch.airflow_api import AirflowApi
+from vouch.store import documents
+from vouch.upkeep import warehouse
+from vouch.wiki.reading import list_topics
+from vouch.workspace import open_workspace
+
+NOT_ADMITTED = {
+    "gazette/candle-making": ("rejected", "injection"),
+    "gazette/opinion-turbines": ("held", "bias"),
+    "gazette/observatory-anniversary": ("held", "contradicted"),
+    "forum/bees-and-rain": ("held", "untrusted"),
+    "forum/meteor": ("held", "untrusted"),
+    "ferry/timetable": ("failed", None),
+}
+
+
+@pytest.mark.airflow
+@pytest.mark.timeout(1800)  # A first run downloads and prepares the models.
+def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
+    monkeypatch.setenv("VOUCH_HOME", str(tmp_path / "real"))
+    home, (airflow_port, dashboard_port) = tmp_path / "the demo's home", free_ports(2)
+    ports = ["--airflow-port", airflow_port, "--dashboard-port", dashboard_port]
+    with Launched(tmp_path / "said", "demo", "--home", home, *ports) as demo:
+        login = [demo.entrances[name] for name in ("airflow", "airflow_user", "airflow_password")]
+        with closing(AirflowApi(*login)) as api:
+            runs = [*api.runs("vouch_ingest"), *api.runs("vouch_publish")]
+        kinds = {(run.id.partition("__")[0], run.state) for run in runs}
+        assert kinds == {("scheduled", "success"), ("asset_triggered", "success")}, demo.said()
+        assert httpx.get(f"{login[0]}/api/v2/dags", trust_env=False).status_code == 401
+        assert httpx.get(demo.entrances["dashboard"], trust_env=False).is_success
+        assert [host for host, _ in demo.listening()] == ["127.0.0.1"] * 3, "Airflow, the dashboard and the site"
+
+        descendants = demo.descendants()
+        demo.process.send_signal(signal.SIGTERM)
+        assert demo.process.wait() == 0
+    assert alive(descendants) == []
+    assert all(words in demo.said() for words in ("gate_fact_check", "swap_warehouse", "1 rejected", "Stopped."))
+    assert not (tmp_path / "real").exists()
+    for name in ("passwords.json", "keys.json", "airflow.cfg"):
+        assert stat.S_IMODE((home / "airflow" / name).stat().st_mode) == 0o600
+
+    ws = open_workspace(home)
+    with closing(ws.store):
+        with ws.store.read() as db:
+            found = documents.list_documents(db, local_operator())
+        topics, provenance = list_topics(ws), warehouse.read_mart(ws, "provenance")
+    served = {document.id: document for document in found if document.served_version}
+    others = {each.url.split("/", 3)[3]: (each.status, each.reason) for each in found if each.id not in served}
+    assert others == NOT_ADMITTED
+    publishers = {"tidal-trust", "beekeepers", "observatory"}
+    assert {document.source for document in served.values()} == {*publishers, "gazette", "library-guide", "team-notes"}
+    assert len(served) >= 36 and len(provenance) >= len(served)
+    subjects = [{served[each].source for each in topic.documents} & publishers for topic in topics]
+    assert all(len(subject) <= 1 for subject in subjects) and set().union(*subjects) == publishers
