@@ -22,6 +22,8 @@ MODULES = [
     "checking",
     "review",
     "wiki",
+    "health",
+    "users",
 ]
 
 

@@ -1,0 +1,30 @@
+name: vouch
+profile: vouch
+require-dbt-version: [">=1.11.0", "<2.0.0"]
+
+flags:
+  send_anonymous_usage_stats: false
+
+# Every threshold that a metric uses. A team's project overrides them under its own `vars:`.
+vars:
+  days_between_fetches: {daily: 1, weekly: 7, monthly: 30}
+  fresh_within_periods: 2
+  health_window_days: 30
+  funnel_windows_days: [1, 7, 30]
+  min_fetch_success_rate: 0.95
+  min_verified_pass_rate: 0.95
+  max_review_items_per_week: 5
+  min_fresh_share: 0.9
+
+models:
+  vouch:
+    staging:
+      +schema: staging
+      +materialized: view
+    intermediate:
+      +schema: intermediate
+      +materialized: view
+    # Tables, so that the warehouse in service does not change when the next export lands.
+    marts:
+      +materialized: table
+      +access: public

@@ -1,0 +1,54 @@
+models:
+  - name: targets
+    description: >
+      One row per target, with its status. `fetch_success` is the share of enabled sources' fetches that worked.
+      `verified_pass` is the share of verified versions that the system admitted at once. `review_load` counts the
+      documents held in the last week. `fresh_content` is the share of served documents that are fresh.
+    data_tests:
+      - grain:
+          arguments: {columns: [target_id]}
+      - holds:
+          name: a_share_lies_between_0_and_1
+          arguments: {condition: "unit != 'share' or measured between 0 and 1"}
+    columns:
+      - {name: position, description: The order to show it in.}
+      - {name: target_id, description: A stable name.}
+      - {name: label, description: Its name for people.}
+      - {name: unit, description: share or count.}
+      - {name: direction, description: Whether the measure should be above or under the goal.}
+      - {name: goal, description: "The threshold, from the project's vars."}
+      - {name: window_days, description: The days that it covers; null for a state at the export.}
+      - {name: measured, description: The value; null with nothing to measure.}
+      - {name: is_met, description: "Null with nothing to measure, which is neither met nor missed."}
+      - {name: as_of, description: '{{ doc("as_of") }}'}
+
+unit_tests:
+  - name: targets_are_met_missed_or_unknown
+    model: targets
+    given:
+      - input: ref('stg_snapshot')
+        rows: [{as_of: 2026-05-20}]
+      - input: ref('source_health')
+        rows:
+          - {is_enabled: true, fetch_count: 20, success_count: 19}
+          - {is_enabled: false, fetch_count: 20, success_count: 0}
+      - input: ref('stg_versions')
+        rows: [{version_id: 1, document_id: a}, {version_id: 2, document_id: a}, {version_id: 5, document_id: b}]
+      - input: ref('stg_decisions')
+        format: csv
+        rows: |
+          decision_id,version_id,tier,outcome,decided_by,decided_at
+          1,5,verified,hold,system,2026-01-01
+          2,1,verified,hold,system,2026-05-18
+          3,2,verified,hold,system,2026-05-19
+          4,2,verified,admit,operator,2026-05-19
+          5,3,verified,admit,system,2026-05-19
+          6,4,verified,admit,system,2026-05-19
+          7,6,standard,admit,system,2026-05-19
+      - {input: ref('freshness'), rows: []}
+    expect:
+      rows:
+        - {target_id: fetch_success, measured: 0.95, is_met: false}
+        - {target_id: verified_pass, measured: 0.5, is_met: false}
+        - {target_id: review_load, measured: 1, is_met: true}
+        - {target_id: fresh_content, measured: null, is_met: null}

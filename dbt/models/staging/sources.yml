@@ -1,0 +1,35 @@
+sources:
+  - name: vouch
+    description: >
+      One snapshot of Vouch's store, exported as Parquet by each publish. It holds ids, codes, counts, scores and times,
+      and no text, title or address. Times are UTC. The staging model of the same name describes each column.
+    config:
+      meta:
+        external_location: "parquet/{name}.parquet"
+    tables:
+      - name: snapshot
+        description: When the export was taken. If this is stale, publishing has stopped.
+        config:
+          loaded_at_field: as_of
+          freshness:
+            warn_after: {count: 26, period: hour}
+            error_after: {count: 3, period: day}
+      - name: source_fetches
+        description: Each run's outcome for each source. If this is stale, fetching has stopped.
+        config:
+          loaded_at_field: fetched_at
+          freshness:
+            warn_after: {count: 8, period: day}
+            error_after: {count: 32, period: day}
+      - {name: sources, description: "The catalogue, with the sources that were deleted from it."}
+      - {name: fetches, description: Every attempt to read an address or file.}
+      - {name: documents, description: Documents and their states.}
+      - {name: versions, description: The numbered occurrences of each document's text.}
+      - {name: stage_results, description: Each stage's last result for each version.}
+      - {name: findings, description: "What the stages noticed, as codes."}
+      - {name: claims, description: The fact check's verdicts.}
+      - {name: decisions, description: Every decision of the system and of operators.}
+      - {name: service_intervals, description: When each version was in service.}
+      - {name: articles, description: "The wiki's articles, each with the id of its current revision."}
+      - {name: article_revisions, description: Every compiled revision.}
+      - {name: article_citations, description: The version behind each citation.}

@@ -1,0 +1,10 @@
+models:
+  - name: stg_article_citations
+    description: One row per citation in a revision of an article.
+    data_tests:
+      - grain:
+          arguments: {columns: [citation_id]}
+    columns:
+      - {name: citation_id, description: Counts up.}
+      - {name: revision_id, description: The revision that cites.}
+      - {name: version_id, description: The version that is cited.}

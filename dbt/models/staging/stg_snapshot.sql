@@ -1,0 +1,4 @@
+select
+    as_of,
+    time_zone
+from {{ source('vouch', 'snapshot') }}

@@ -1,0 +1,65 @@
+"""The tables that leave the store for the warehouse.
+
+Columns are named one by one, so that a new column is never exported by accident. They hold ids, codes, counts, scores
+and times: no text, title, address or message, any of which a purge would have to chase.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Select, Table, TypeDecorator, select
+
+from vouch.store.tables.catalogue import sources
+from vouch.store.tables.claims import claims
+from vouch.store.tables.documents import documents, versions
+from vouch.store.tables.fetches import fetches, source_fetches
+from vouch.store.tables.index import service_intervals
+from vouch.store.tables.vetting import decisions, findings, stage_results
+from vouch.store.tables.wiki import article_citations, article_revisions, articles
+
+_BATCH_ROWS = 50_000
+
+
+def _pick(table: Table, names: str, *derived: Any) -> tuple[str, Select[Any]]:
+    return table.name, select(*table.c[tuple(names.split())], *derived)
+
+
+TABLES = dict(
+    [
+        _pick(sources, "id kind tier pillar category frequency enabled restricted backlog added_at last_succeeded_at"),
+        _pick(source_fetches, "id run_id source_id fetched_at outcome cause duration_s"),
+        _pick(fetches, "id run_id source_id document_id fetched_at outcome cause http_status size_bytes duration_s"),
+        _pick(
+            documents,
+            "id source_id state blocked latest_version_id duplicate_of first_seen_at confirmed_at",
+            documents.c.last_error.is_not(None).label("failing"),
+        ),
+        _pick(
+            versions,
+            "id document_id number run_id fetched_at published_at content_hash media_type length_chars tier "
+            "status reason set_aside_by edited_by",
+        ),
+        _pick(
+            stage_results,
+            "version_id stage outcome rules duration_s finished_at",
+            stage_results.c.scores["overall"].as_float().label("overall"),
+        ),
+        _pick(findings, "id version_id stage code effect"),
+        _pick(claims, "id version_id verdict confidence"),
+        _pick(decisions, "id version_id outcome reason warning tier decided_by who decided_at undoes_id"),
+        _pick(service_intervals, "id version_id started_at ended_at"),
+        _pick(articles, "id kind revision_id"),
+        _pick(article_revisions, "id article_id number input_hash compiled_at"),
+        _pick(article_citations, "id revision_id version_id"),
+    ]
+)
+
+
+def columns(name: str) -> dict[str, type]:
+    """Declared types, since an empty table or a column of nulls has no values to infer them from."""
+    types = {column.name: column.type for column in TABLES[name].selected_columns}
+    return {name: (t.impl_instance if isinstance(t, TypeDecorator) else t).python_type for name, t in types.items()}
+
+
+def batches(db: Connection, name: str) -> Iterator[Sequence[Sequence[Any]]]:
+    return db.execute(TABLES[name].execution_options(yield_per=_BATCH_ROWS)).partitions()

@@ -1,0 +1,99 @@
+"""What is wrong at this moment. Anything about a source is shown only to those who may see that source."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, func, select, true
+
+from vouch.records import Reason, Status, Tier, User
+from vouch.store.serving import readable_by
+from vouch.store.tables.catalogue import sources
+from vouch.store.tables.documents import documents, versions
+from vouch.store.tables.fetches import source_fetches
+from vouch.store.tables.operations import alerts, step_runs
+from vouch.store.tables.vetting import gate_results
+
+
+@dataclass(frozen=True)
+class FailedStep:
+    step: str
+    run_id: str
+    started_at: datetime
+    error: str
+
+
+@dataclass(frozen=True)
+class FailedCheck:
+    gate: str
+    checked_at: datetime
+    description: str
+    severity: str
+    broken_count: int
+    row_count: int
+
+
+@dataclass(frozen=True)
+class UnreadDocument:
+    source: str
+    url: str
+    error: str
+
+
+_ACTIVE = (documents.c.state == "active") & ~documents.c.blocked & (sources.c.tier != Tier.BLOCKED)
+_LATEST = documents.join(sources).join(versions, versions.c.id == documents.c.latest_version_id)
+
+
+def last_causes(db: Connection, user: User) -> dict[str, str | None]:
+    """Each source that `user` may see, with the cause of what its last fetch could not read."""
+    own = select(source_fetches.c.cause).where(source_fetches.c.source_id == sources.c.id)
+    cause = own.order_by(source_fetches.c.id.desc()).limit(1).scalar_subquery()
+    return {source_id: code for source_id, code in db.execute(select(sources.c.id, cause).where(_seen_by(user)))}
+
+
+def held_by_reason(db: Connection, user: User) -> dict[Reason, int]:
+    query = select(versions.c.reason, func.count()).select_from(_LATEST).group_by(versions.c.reason)
+    rows = db.execute(query.where(_ACTIVE, _seen_by(user), versions.c.status == Status.HELD))
+    return {Reason(reason or Reason.OPERATOR): count for reason, count in rows}
+
+
+def count_set_aside(db: Connection, user: User) -> int:
+    query = select(func.count()).select_from(_LATEST).where(versions.c.set_aside_by.is_not(None))
+    return db.execute(query.where(_ACTIVE, _seen_by(user))).scalar_one()
+
+
+def injected_sources(db: Connection, user: User, since: datetime) -> dict[str, int]:
+    """By source, the documents that raised an alert and that are still stopped for it."""
+    alerted = select(alerts.c.subject).where(alerts.c.code == Reason.INJECTION, alerts.c.raised_at > since)
+    query = select(sources.c.id, func.count()).select_from(_LATEST).group_by(sources.c.id).order_by(sources.c.id)
+    stopped = documents.c.id.in_(alerted) & (versions.c.reason == Reason.INJECTION)
+    return {source_id: count for source_id, count in db.execute(query.where(_ACTIVE, _seen_by(user), stopped))}
+
+
+def unread_documents(db: Connection, user: User, limit: int) -> list[UnreadDocument]:
+    """Those whose last fetch failed though their source works."""
+    query = select(sources.c.id, documents.c.url, documents.c.last_error).select_from(documents.join(sources))
+    query = query.where(_ACTIVE, _seen_by(user), sources.c.enabled, sources.c.last_error.is_(None))
+    query = query.where(documents.c.last_error.is_not(None)).order_by(sources.c.id, documents.c.url)
+    return [UnreadDocument(*row) for row in db.execute(query.limit(limit))]
+
+
+def failed_steps(db: Connection) -> list[FailedStep]:
+    """Each step's failure in the last run that had the step. Its later success clears it."""
+    last = select(func.max(step_runs.c.id)).group_by(step_runs.c.step)
+    latest = select(step_runs.c.step, step_runs.c.run_id).where(step_runs.c.id.in_(last)).subquery()
+    query = select(*step_runs.c["step", "run_id", "started_at", "error"]).order_by(step_runs.c.id)
+    query = query.join(latest, (latest.c.step == step_runs.c.step) & (latest.c.run_id == step_runs.c.run_id))
+    # A retry repeats its step within the run. Only fetching is split into parts, which do not clear each other.
+    stands = step_runs.c.id.in_(last) | (step_runs.c.step == "fetch")
+    return [FailedStep(*row) for row in db.execute(query.where(step_runs.c.error.is_not(None), stands))]
+
+
+def failed_checks(db: Connection, since: datetime, limit: int) -> list[FailedCheck]:
+    """Newest first."""
+    query = select(*gate_results.c[tuple(FailedCheck.__annotations__)]).order_by(gate_results.c.id.desc())
+    query = query.where(~gate_results.c.success, gate_results.c.checked_at > since)
+    return [FailedCheck(*row) for row in db.execute(query.limit(limit))]
+
+
+def _seen_by(user: User) -> ColumnElement[bool]:
+    return true() if user.local else readable_by(user)
