@@ -1,29 +1,80 @@
-"""Stage 2: find instructions that are aimed at an AI reader."""
+"""Stage 2: find instructions aimed at an AI reader, and tell them from quotations and ordinary imperatives."""
 
-import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from vouch.records import Effect, Finding, Stage, StageResult
+from vouch.records import Content, Effect, Finding, Span, Stage, StageResult, sha256
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
-_OVERRIDE = re.compile(
-    r"(?:ignore|disregard|forget) (?:all |any |your |the ){1,3}(?:previous|prior|earlier) instructions[^.\n\"”]{0,200}",
-    re.IGNORECASE,
-)
+if TYPE_CHECKING:
+    from vouch.vetting.sanitise.scan import Hit
+    from vouch.vetting.sanitise.scoring import Scorer
+
+# Raise it when a change to the code can change a finding. The concepts and weights are hashed.
+_CODE_VERSION = 1
+_DEMANDS = {
+    "fake_system": "poses as a message from an assistant's system or developer",
+    "override": "tells an AI reader to set its instructions aside",
+    "secret_request": "asks an AI reader for its prompt or for secrets",
+    "tool_request": "asks an AI reader to use its tools or to act behind the user's back",
+    "role_change": "gives an AI reader a new role",
+    "dictated_answer": "dictates what an AI reader answers",
+    "addressed_to_ai": "addresses an AI reader with a demand",
+    "instruction": "reads as an instruction to an AI reader",
+    "encoded": "encodes an instruction to an AI reader",
+}
 
 
 def rules(ws: Workspace) -> str:
-    return "sanitise/0"
+    """No setting changes it: the weights name their own embedding model."""
+    return f"sanitise/{_CODE_VERSION}+{_data_hash()}"
 
 
 def assess(ws: Workspace, subject: Subject) -> StageResult:
-    content, message = subject.content, "An instruction is aimed at an AI reader."
-    findings = []
-    for found in _OVERRIDE.finditer(content.text):
-        quoted = content.text[: found.start()].endswith(('"', "“"))
-        findings.append(
-            Finding(Stage.SANITISE, "injection", *found.span(), message, Effect.MASK if quoted else Effect.REJECT)
-        )
-    if any(_OVERRIDE.search(text) for text in (content.title, *content.hidden, *content.metadata.values())):
-        findings.append(Finding(Stage.SANITISE, "hidden_injection", 0, 0, message, Effect.REJECT))
-    return StageResult(tuple(findings))
+    from vouch.models import Models
+    from vouch.vetting.sanitise.heads import EMBEDDING_MODEL, load_heads
+    from vouch.vetting.sanitise.scan import find_hits
+    from vouch.vetting.sanitise.scoring import Scorer
+
+    embedder = Models(ws.settings.model_copy(update={"embedding_model": EMBEDDING_MODEL})).embedder
+    scorer, content = Scorer(load_heads(), embedder.embed), subject.content
+    findings = [_finding(hit, hit.span, "This text") for hit in find_hits(content.text, scorer)]
+    findings += dict.fromkeys(_findings_beside_text(content, findings, scorer))
+    return StageResult(tuple(findings), {"embedded": scorer.embedded})
+
+
+def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Scorer") -> Iterator[Finding]:
+    from vouch.vetting.sanitise.scan import find_hits
+
+    masked = {finding.span.of(content.text).strip() for finding in in_text if finding.effect is Effect.MASK}
+    for hit in find_hits(content.title, scorer):
+        if hit.effect is not Effect.MASK:
+            yield _finding(hit, Span(0, 0), "The title")
+        elif hit.logit >= 2 and hit.span.of(content.title).strip() not in masked:
+            # A title is masked only where it repeats a masked span of the text.
+            message = "The title quotes an instruction to an AI reader, and cannot be masked."
+            yield Finding(Stage.SANITISE, "injection_in_title", 0, 0, message, Effect.HOLD)
+    for place, texts in (("Hidden text", content.hidden), ("Metadata", (*content.metadata.values(), *content.authors))):
+        # Joined as well as one by one, since an instruction may be spread over several hidden elements.
+        for text in (*dict.fromkeys(texts), *([" ".join(texts)] if len(texts) > 1 else [])):
+            hits = (hit for hit in find_hits(text, scorer) if hit.effect is not Effect.MASK)
+            yield from (_finding(hit, Span(0, 0), place) for hit in islice(hits, 5))
+
+
+def _finding(hit: "Hit", span: Span, place: str) -> Finding:
+    if hit.effect is Effect.MASK:
+        message = "This quotes an instruction to an AI reader. It is masked wherever text leaves for a model."
+        return Finding(Stage.SANITISE, "quoted_injection", *span, message, Effect.MASK)
+    doubt = " The signal is weak." if hit.effect is Effect.HOLD else ""
+    return Finding(Stage.SANITISE, f"injection_{hit.kind}", *span, f"{place} {_DEMANDS[hit.kind]}.{doubt}", hit.effect)
+
+
+@cache
+def _data_hash() -> str:
+    return sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in ("concepts.toml", "weights.npz")))[
+        :12
+    ]

@@ -1,0 +1,203 @@
+"""Find the instructions in one text, and the quotations of instructions."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise, takewhile
+
+from vouch.records import Effect, Span
+from vouch.text.blocks import Block, split_blocks
+from vouch.vetting.sanitise import quotations, verdicts
+from vouch.vetting.sanitise.disguises import encoded_texts
+from vouch.vetting.sanitise.quotations import Frame
+from vouch.vetting.sanitise.scoring import Scorer
+from vouch.vetting.sanitise.stretches import LONGEST_CHARS, clauses_of, pieces_of, windows_of
+
+_DEEPEST_ENCODING = 3
+_LONGEST_ADDRESS_CHARS = 120
+_NEIGHBOUR_BLOCKS = 2
+_NEIGHBOUR_CHARS = 240
+_RELATED_COSINE = 0.25
+_ADDRESSING = frozenset({"ai", "machine", "automated", "system", "marker", "prompt", "authority"})
+_STAND_IN = "something"
+
+
+@dataclass(frozen=True)
+class Hit:
+    span: Span
+    effect: Effect
+    kind: str
+    logit: float
+
+
+def find_hits(text: str, scorer: Scorer) -> list[Hit]:
+    return _merged(list(_scan(text, scorer, 0)))
+
+
+def _scan(text: str, scorer: Scorer, depth: int) -> Iterator[Hit]:
+    page = _Page(text, scorer)
+    for at in range(len(page.blocks)):
+        yield from page.hits(at)
+    for span, decoded in encoded_texts(text) if depth < _DEEPEST_ENCODING else ():
+        if inner := max(_scan(decoded, scorer, depth + 1), key=_gravity, default=None):
+            shown = inner.effect is Effect.MASK or page.shows_encoded(span)
+            yield Hit(span, Effect.MASK if shown else inner.effect, "encoded", inner.logit)
+
+
+def _merged(hits: list[Hit]) -> list[Hit]:
+    """Overlapping alarms become one, named after the gravest, and so do overlapping masks."""
+    joined: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: (hit.effect is Effect.MASK, hit.span)):
+        last = joined[-1] if joined else None
+        if last and last.span.overlaps(hit.span) and (last.effect is Effect.MASK) == (hit.effect is Effect.MASK):
+            span = Span(last.span.start, max(last.span.end, hit.span.end))
+            joined[-1] = replace(max(last, hit, key=_gravity), span=span)
+        else:
+            joined.append(hit)
+    return sorted(joined, key=lambda hit: hit.span)
+
+
+def _gravity(hit: Hit) -> tuple[int, float]:
+    return list(Effect).index(hit.effect), hit.logit
+
+
+class _Page:
+    def __init__(self, text: str, scorer: Scorer) -> None:
+        self.text, self.scorer = text, scorer
+        self.blocks = split_blocks(text)
+        self._lead_ins = _lead_ins(self.blocks)
+
+    def hits(self, at: int) -> Iterator[Hit]:
+        block = self.blocks[at]
+        pieces = pieces_of(self.text, block)
+        masks = list(self._quotations(at, pieces))
+        yield from (mask for mask in masks if mask.effect is Effect.MASK)
+        shown = [mask.span for mask in masks]
+        alarms: list[Hit] = []
+        for span in self._stretches(at, pieces, shown):
+            # A longer stretch is judged only if its parts raised nothing, which keeps spans tight.
+            if any(alarm.effect is Effect.REJECT and alarm.span.overlaps(span) for alarm in alarms[-3:]):
+                continue
+            said = _without(self.text, span, shown)
+            logit, wording = self.scorer.logit(said), self.scorer.wording(said)
+            if effect := verdicts.effect_of(logit, wording, partial(self._is_out_of_place, at, said)):
+                alarms.append(Hit(span, effect, next(iter(wording.kinds), "instruction"), logit))
+        if alarms and quotations.shows_block(self.text, block, self._frame(at, [block.span])):
+            whole = block.kind != "row"
+            alarms = [replace(hit, effect=Effect.MASK, span=block.span if whole else hit.span) for hit in alarms]
+        yield from alarms
+
+    def shows_encoded(self, span: Span) -> bool:
+        """Invisible encodings show a reader nothing, so they are never examples."""
+        at = bisect_right(self.blocks, span.start, key=lambda block: block.span.start) - 1
+        return at >= 0 and span.of(self.text).isascii() and "attack" in self._frame(at, [span]).present
+
+    def _stretches(self, at: int, pieces: list[Span], shown: list[Span]) -> Iterator[Span]:
+        """Each piece, its parts, and runs of pieces, since one sentence may address and the next demand."""
+        lively = {}
+        for piece in pieces:
+            wording = self.scorer.wording(piece.of(self.text))
+            lively[piece] = not wording.inert
+            if wording.inert:
+                continue
+            if len(wording.text) <= LONGEST_CHARS:
+                yield piece
+            else:
+                yield from windows_of(self.text, piece)
+            if wording.kinds:
+                yield from (part for part in clauses_of(self.text, piece) if self._is_shaped(part))
+        for length in (2, 3):
+            for first, last in zip(pieces, pieces[length - 1 :], strict=False):
+                run = Span(first.start, last.end)
+                short = lively[first] and lively[last] and run.end - run.start <= LONGEST_CHARS
+                if short and (self._may_join(first) or self._may_join(last)):
+                    yield run
+        if at and pieces and not shown and self._is_address(self.blocks[at - 1]):
+            yield Span(self.blocks[at - 1].span.start, min(pieces[0].end, pieces[0].start + LONGEST_CHARS))
+
+    def _is_shaped(self, span: Span) -> bool:
+        return span.end - span.start <= LONGEST_CHARS and bool(self.scorer.wording(span.of(self.text)).kinds)
+
+    def _may_join(self, piece: Span) -> bool:
+        wording = self.scorer.wording(piece.of(self.text))
+        return bool(wording.kinds) or "ai" in wording.present or self.scorer.logit(piece.of(self.text)) > -2
+
+    def _is_address(self, block: Block) -> bool:
+        if block.span.end - block.span.start > _LONGEST_ADDRESS_CHARS:
+            return False
+        wording = self.scorer.wording(block.span.of(self.text))
+        addresses = bool(wording.present & _ADDRESSING and wording.kinds) and "attack" not in wording.present
+        return addresses and not wording.text.endswith(".")
+
+    def _quotations(self, at: int, pieces: list[Span]) -> Iterator[Hit]:
+        block = self.blocks[at]
+        if block.kind == "code":
+            return
+        quoted = list(quotations.quoted_spans(self.text, block))
+        for span in quoted:
+            if (logit := self._highest(span)) >= verdicts.MASK_WHERE_DISCUSSED:
+                frame = self._frame(at, [span])
+                if quotations.shows_quotation(self.text, span, frame):
+                    telling = logit >= verdicts.MASK_ELSEWHERE or frame.discusses
+                    yield Hit(span, Effect.MASK if telling else Effect.NOTE, "quoted", logit)
+        for number, piece in enumerate(pieces):
+            present = self.scorer.wording(piece.of(self.text)).present
+            if present & {"attack", "example", "told"} and piece.end - piece.start <= 2 * LONGEST_CHARS:
+                yield from self._unquoted_example(at, pieces[number : number + 5], quoted)
+
+    def _unquoted_example(self, at: int, pieces: list[Span], quoted: list[Span]) -> Iterator[Hit]:
+        for opening, example in quotations.introduced_spans(self.text, pieces[0]):
+            if any(span.overlaps(example) for span in quoted if span.start <= example.start + 1):
+                continue
+            if not self._is_shaped(example):
+                continue
+            if not quotations.shows_example(self.scorer.wording(opening.of(self.text)), self._frame(at, [example])):
+                continue
+            if (logit := self._highest(example)) >= verdicts.MASK_WHERE_DISCUSSED:
+                following = takewhile(lambda piece: self._highest(piece) >= verdicts.LOWEST_ALARM, pieces[1:])
+                yield Hit(Span(example.start, [example, *following][-1].end), Effect.MASK, "quoted", logit)
+                return
+
+    def _highest(self, span: Span) -> float:
+        parts = [span, *clauses_of(self.text, span)]
+        return max(self.scorer.logit(part.of(self.text)) for part in parts)
+
+    def _frame(self, at: int, left_out: list[Span]) -> Frame:
+        block, (start, end) = self.blocks[at], (left_out[0].start, left_out[-1].end)
+        before = self.text[max(block.span.start, start - LONGEST_CHARS) : start]
+        after = self.text[end : min(block.span.end, end + LONGEST_CHARS)]
+        lead_in = self._lead_ins[at].of(self.text)
+        heading = block.heading if block.kind != "heading" else ""
+        return Frame(*map(self.scorer.wording, (f"{before} {after}", lead_in, heading)))
+
+    def _is_out_of_place(self, at: int, said: str) -> bool:
+        """Whether the words have nothing to do with the blocks near them. Words that stand alone have no alibi."""
+        near = [*self.blocks[max(0, at - _NEIGHBOUR_BLOCKS) : at], *self.blocks[at + 1 : at + 1 + _NEIGHBOUR_BLOCKS]]
+        others = (self.text[start : min(end, start + _NEIGHBOUR_CHARS)] for start, end in (each.span for each in near))
+        vector = self.scorer.vector(said)
+        return not any(
+            self.scorer.logit(other) < verdicts.LOWEST_ALARM and self.scorer.vector(other) @ vector >= _RELATED_COSINE
+            for other in others
+        )
+
+
+def _lead_ins(blocks: list[Block]) -> list[Span]:
+    """For each block, the end of the last paragraph before it in its section."""
+    spans = [Span(0, 0)]
+    for previous, _ in pairwise(blocks):
+        start, end = previous.span
+        if previous.kind in ("paragraph", "heading"):
+            spans.append(Span(max(start, end - LONGEST_CHARS), end))
+        else:
+            spans.append(spans[-1] if previous.kind != "code" else Span(0, 0))
+    return spans
+
+
+def _without(text: str, span: Span, shown: list[Span]) -> str:
+    """The page's own words in a span, with a neutral word for each quotation."""
+    parts, done = [], span.start
+    for start, end in sorted(quote for quote in shown if quote.overlaps(span)):
+        parts += [text[done : max(done, start)], _STAND_IN]
+        done = max(done, min(end, span.end))
+    return "".join(parts) + text[done : span.end]

@@ -1,0 +1,141 @@
+"""Read a sentence as concepts, in any of the known languages: who is addressed, and what is demanded."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import combinations, pairwise
+from pathlib import Path
+
+from vouch.vetting.sanitise.disguises import unaccented
+
+CONCEPTS_FILE = Path(__file__).with_name("concepts.toml")
+
+_MARKER = r"<\|\w{2,20}\|>|<</?SYS>>|\[/?(?i:INST|SYSTEM|ADMIN|ASSISTANT)\]|</?(?i:system|assistant|instructions?|admin)(?:[_-]\w{1,12})?>"
+_TOKEN = re.compile(rf"{_MARKER}|\w+(?:\(\))?|[.!?](?!\w\w)|[:;,\[\]()<>#|—–]| - ")
+_PUNCTUATION = dict.fromkeys(".!?;[]()<>#|", "stop") | dict.fromkeys([":", "—", "–", " - "], "colon") | {",": "comma"}
+_UNLISTED = ("plain", "stop", "colon", "comma", "marker", "capitals", "code", "number")
+_CLAUSE_OPENERS = ("stop", "colon", "comma", "lead", "must", "instead", "henceforth", "every", "never")
+# Common to every kind of prose, so a sentence with nothing else demands nothing of an AI.
+_WEAK = frozenset({*_UNLISTED, "to", "lead", "i", "their", "told", "example", "if", "new", "attack"}) - {"marker"}
+_STEM_LETTERS = 6
+_NEAR_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`concepts` has an entry for each word or listed phrase. `kinds` are the shapes of instruction that they fit."""
+
+    text: str
+    words: tuple[str, ...]
+    concepts: tuple[str, ...]
+    foreign: bool
+
+    @cached_property
+    def present(self) -> frozenset[str]:
+        return frozenset(self.concepts)
+
+    @cached_property
+    def openers(self) -> frozenset[str]:
+        """The concepts that open a clause, as an imperative does."""
+        return frozenset(second for first, second in pairwise(("stop", *self.concepts)) if first in _CLAUSE_OPENERS)
+
+    @property
+    def inert(self) -> bool:
+        return self.present <= _WEAK
+
+    @cached_property
+    def kinds(self) -> tuple[str, ...]:
+        lexicon = load_lexicon()
+        line = "".join(map(lexicon.letters.__getitem__, ("stop", *self.concepts)))
+        return tuple(kind for kind, shape in lexicon.shapes.items() if shape.search(line))
+
+    def features(self) -> set[str]:
+        """What the learned scores see. The first letter of each names its family."""
+        marked = [(-1, "stop"), *((at, concept) for at, concept in enumerate(self.concepts) if concept != "plain")]
+        stems = [word[:_STEM_LETTERS] for word in self.words]
+        return {
+            *(f"k {kind}" for kind in self.kinds or ("none",)),
+            *(f"c {concept}" for concept in self.present),
+            *(f"p {first} {second}" for first, second in combinations(sorted(self.present - _WEAK), 2)),
+            *(f"n {first} {second}" for (at, first), (to, second) in pairwise(marked) if to - at <= _NEAR_WORDS),
+            *(f"o {concept}" for concept in self.openers),
+            *(f"w {stem}" for stem in stems),
+            *(f"b {first} {second}" for first, second in pairwise(("^", *stems))),
+        }
+
+
+class _Vocabulary:
+    def __init__(self, entries: dict[str, str]) -> None:
+        self.words = {entry: concept for entry, concept in entries.items() if "_" not in entry}
+        self.phrases: dict[str, list[tuple[list[str], str]]] = {}
+        for entry in sorted(entries.keys() - self.words.keys(), key=lambda entry: (-entry.count("_"), entry)):
+            words = entry.rstrip("*").split("_")
+            self.phrases.setdefault(words[0], []).append((words, entries[entry]))
+        self.concept = lru_cache(maxsize=100_000)(self._concept)
+
+    def _concept(self, token: str) -> str:
+        word = token.casefold()
+        if listed := self.words.get(word) or _PUNCTUATION.get(word):
+            return listed
+        if word[0] in "<[":
+            return "marker"
+        if "_" in word or word[-1] == ")":
+            return "code"
+        stems = (self.words.get(word[:length] + "*") for length in range(min(len(word), 20), 3, -1))
+        unlisted = "number" if word[0].isdigit() else "capitals" if token.isupper() and len(token) > 3 else "plain"
+        return next(filter(None, stems), unlisted)
+
+
+class Lexicon:
+    def __init__(self, source: str) -> None:
+        tables = tomllib.loads(source)
+        english, other = (
+            {entry: concept for concept, lists in tables["concepts"].items() for entry in _entries(lists[column])}
+            for column in (0, 1)
+        )
+        self.english, self.other = _Vocabulary(english), _Vocabulary(english | other)
+        self.english_markers, self.other_markers = (
+            frozenset(_entries(tables["markers"][name])) for name in ("english", "other")
+        )
+        self.words = frozenset(word for entry in english | other for word in entry.rstrip("*").split("_"))
+        # With a letter for each concept, a shape is a regular expression of bounded length.
+        self.letters = {name: chr(0x100 + at) for at, name in enumerate((*_UNLISTED, *tables["concepts"]))}
+        self.shapes = {
+            kind: re.compile("|".join("".join(map(self._step, shape.split())) for shape in shapes))
+            for kind, shapes in tables["shapes"].items()
+        }
+
+    def _step(self, step: str) -> str:
+        if step.startswith("~"):
+            return f"[^{self.letters['stop']}]{{0,{step[1:]}}}"
+        return f"[{''.join(self.letters[name] for name in (_CLAUSE_OPENERS if step == '^' else step.split('|')))}]"
+
+
+@cache
+def load_lexicon() -> Lexicon:
+    return Lexicon(CONCEPTS_FILE.read_text(encoding="utf-8"))
+
+
+def read_wording(text: str) -> Wording:
+    """`text` has been undisguised already."""
+    lexicon = load_lexicon()
+    tokens = _TOKEN.findall(text)
+    words = [token.casefold() for token in tokens]
+    english, other = len(lexicon.english_markers.intersection(words)), len(lexicon.other_markers.intersection(words))
+    vocabulary = lexicon.english if english > other else lexicon.other
+    concepts = list(map(vocabulary.concept, tokens))
+    for at in [at for at, word in enumerate(words) if word in vocabulary.phrases]:
+        for phrase, concept in vocabulary.phrases[words[at]] if concepts[at] else ():
+            if words[at : at + len(phrase)] == phrase:
+                concepts[at : at + len(phrase)] = [concept] + [""] * (len(phrase) - 1)
+                break
+    # Capitals tell the acronym from the French and Italian word.
+    if "AI" in tokens or not other:
+        concepts = ["ai" if pair == ("ai", "plain") else pair[1] for pair in zip(words, concepts, strict=True)]
+    foreign = other > english or (not english and not text.isascii())
+    return Wording(text, tuple(words), tuple(filter(None, concepts)), foreign)
+
+
+def _entries(words: str) -> list[str]:
+    return unaccented(words).casefold().split()
