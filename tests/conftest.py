@@ -2,7 +2,20 @@ import os
 
 import pytest
 from support.bench import Bench
+from support.command import Command
 from support.site import Site
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped here: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(autouse=True)
@@ -35,3 +48,9 @@ def other_site():
     """Another host, since blocks and pauses apply to whole hosts."""
     with Site("127.0.0.2") as server:
         yield server
+
+
+@pytest.fixture
+def vouch(bench, capsys, monkeypatch):
+    """The command, run in this process on the bench's workspace."""
+    return Command(bench, capsys, monkeypatch)

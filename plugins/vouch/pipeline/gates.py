@@ -4,6 +4,7 @@ import json
 import logging
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -66,32 +67,41 @@ def suite_files(ws: Workspace, stage: Stage) -> list[Path]:
 
 
 def judge(rows: list[dict[str, Any]], suites: list[Path]) -> list[Judged]:
+    import pandas as pd
+
+    batch = _batch_definition().get_batch({"dataframe": pd.DataFrame(rows)})
+    return [
+        _judged(path.stem, result, len(rows))
+        for path in suites
+        for result in batch.validate(_load_suite(path), result_format=_RESULT_FORMAT).results
+    ]
+
+
+@cache
+def _batch_definition() -> Any:
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx
-    import pandas as pd
     from great_expectations.data_context.types.base import ProgressBarsConfig
 
     logging.getLogger("great_expectations").setLevel(logging.ERROR)
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    whole = (
-        context.data_sources.add_pandas("store")
-        .add_dataframe_asset("batch")
-        .add_batch_definition_whole_dataframe("all")
-    )
-    batch = whole.get_batch({"dataframe": pd.DataFrame(rows)})
-    return [
-        _judged(path.stem, result, len(rows))
-        for path in suites
-        for result in batch.validate(_load_suite(gx, path), result_format=_RESULT_FORMAT).results
-    ]
+    asset = context.data_sources.add_pandas("store").add_dataframe_asset("versions")
+    return asset.add_batch_definition_whole_dataframe("batch")
 
 
-def _load_suite(gx: Any, path: Path) -> Any:
+def _load_suite(path: Path) -> Any:
+    import great_expectations as gx
+
     try:
-        return gx.ExpectationSuite(**json.loads(read_config_text(path)))
+        written = json.loads(read_config_text(path))
+        suite = gx.ExpectationSuite(**written)
+        # The library only logs an expectation that it cannot build, which would leave a hole in the gate.
+        if len(suite.expectations) != len(written["expectations"]):
+            raise ValueError("an expectation has an unknown type or wrong arguments")
     except (OSError, ValueError, TypeError, KeyError, gx.exceptions.GreatExpectationsError) as error:
         raise UsageError(f"{path} is not a Great Expectations suite: {error}") from None
+    return suite
 
 
 def _judged(suite: str, result: Any, row_count: int) -> Judged:

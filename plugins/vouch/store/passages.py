@@ -78,5 +78,15 @@ def unserve(db: Connection, document_id: str, at: datetime) -> None:
         marks.advance_generation(db)
 
 
+def expire(db: Connection, version_ids: Sequence[int]) -> list[str]:
+    """Mark served versions whose masks have changed as due for indexing again. Returns their documents."""
+    stale = update(served).where(served.c.version_id.in_(version_ids)).values(index_key="")
+    return list(db.scalars(stale.returning(served.c.document_id)))
+
+
+def served_version_ids(db: Connection) -> list[int]:
+    return list(db.scalars(select(served.c.version_id)))
+
+
 def served_version_id(db: Connection, document_id: str) -> int | None:
     return db.scalar(select(served.c.version_id).where(served.c.document_id == document_id))

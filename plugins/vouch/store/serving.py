@@ -65,7 +65,10 @@ def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) 
 
 
 def masks_of(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, list[Span]]:
-    masks: defaultdict[int, list[Span]] = defaultdict(list)
+    """What may not leave the store: quoted attacks, and spans that a reviewer called outdated."""
+    from vouch.store.evidence import outdated_spans
+
+    masks = outdated_spans(db, version_ids)
     for ids in chunks(version_ids):
         query = select(findings).where(findings.c.version_id.in_(ids), findings.c.effect == Effect.MASK)
         for row in db.execute(query.order_by(findings.c.start)):

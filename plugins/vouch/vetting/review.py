@@ -1,13 +1,15 @@
 """Stage 5 for operators: approve, edit, reject and undo. Each is in service, or out of it, when the call returns."""
 
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, UsageError
 from vouch.records import Content, Decision, Document, Outcome, Reason, Stage, StageResult, Status, User, Version
 from vouch.search.indexing import index_documents
-from vouch.store import Connection, assessments, audit, decisions, documents, evidence, versions
+from vouch.store import Connection, assessments, audit, decisions, documents, evidence, passages, versions
 from vouch.store.assessments import StageRun
 from vouch.vetting import deciding, policy
 from vouch.vetting.inspecting import find_document
@@ -32,7 +34,7 @@ def approve(
 
     With `evidence_outdated`, the spans that contradict it also leave answers, the wiki and evidence.
     """
-    document = find_document(ws, user, reference)
+    document, remasked = find_document(ws, user, reference), list[str]()
     with ws.store.write() as db:
         latest = _decidable(db, document, version)
         if latest.status is not Status.ADMITTED:
@@ -45,9 +47,10 @@ def approve(
                 against = [e for claim in found.claims for e in claim.evidence if e.stance == "contradicts"]
                 if not against:
                     raise UsageError("No evidence contradicts this version, so none can be marked as outdated.")
-                for passage in against:
-                    evidence.mark_outdated(db, passage.version_id, passage.span, decision_id)
-    return _in_service(ws, user, document)
+                with _remasking(db, remasked):
+                    for passage in against:
+                        evidence.mark_outdated(db, passage.version_id, passage.span, decision_id)
+    return _in_service(ws, user, document, remasked)
 
 
 def reject(ws: Workspace, user: User, reference: str, remark: str, *, version: int | None = None) -> Document:
@@ -92,14 +95,15 @@ def edit(
 
 def undo(ws: Workspace, user: User, reference: str) -> Document:
     """Take back the operator's decision in force on the latest version, which returns to where it stood before."""
-    document = find_document(ws, user, reference)
+    document, remasked = find_document(ws, user, reference), list[str]()
     with ws.store.write() as db:
         latest = _decidable(db, document, None)
         *earlier, last = decisions.standing(db, latest.id)
         if last.operator is None:
             raise ConflictError(f"No operator has decided on version {latest.number} of {document.id}.")
         decisions.undismiss(db, last.id)
-        evidence.unmark_outdated(db, last.id)
+        with _remasking(db, remasked):
+            evidence.unmark_outdated(db, last.id)
         restored = (
             earlier[-1] if earlier else replace(last, decision=Decision(Outcome.HOLD, Reason.OPERATOR), operator=None)
         )
@@ -111,13 +115,13 @@ def undo(ws: Workspace, user: User, reference: str) -> Document:
         decisions.record(db, latest, decision, ws.now(), restored.operator, undoes_id=last.id)
         audit.append(db, ws.now(), user.name, "undo", document.id, version=latest.number, decision=last.id)
         _close_stage(ws, db, latest, decision)
-    return _in_service(ws, user, document)
+    return _in_service(ws, user, document, remasked)
 
 
 def _decide_edit(
     ws: Workspace, db: Connection, user: User, new: Version, content: Content, kept: set[str], remark: str | None
 ) -> None:
-    """A contradiction that the operator saw and left is their choice. An instruction to an AI reader never passes so."""
+    """A contradiction that the operator saw and left is their choice. An instruction to an AI reader is not."""
     case = deciding.case_of(db, new, content, stored_sources(db)[new.source_id])
     keys = {deciding.finding_key(finding, content) for finding in deciding.alarms(case.assessment)}
     if keys <= kept:
@@ -159,6 +163,16 @@ def _languages(db: Connection, version: Version) -> tuple[str, ...]:
     return tuple(stored_sources(db)[version.source_id].languages)
 
 
-def _in_service(ws: Workspace, user: User, document: Document) -> Document:
-    index_documents(ws, [document.id])
+@contextmanager
+def _remasking(db: Connection, document_ids: list[str]) -> Iterator[None]:
+    """Adds to `document_ids` the served documents, copies too, whose outdated spans change meanwhile."""
+    served = passages.served_version_ids(db)
+    before = evidence.outdated_spans(db, served)
+    yield
+    after = evidence.outdated_spans(db, served)
+    document_ids += passages.expire(db, [id_ for id_ in {*before, *after} if before[id_] != after[id_]])
+
+
+def _in_service(ws: Workspace, user: User, document: Document, others: Sequence[str] = ()) -> Document:
+    index_documents(ws, [document.id, *others])
     return find_document(ws, user, document.id)

@@ -11,6 +11,7 @@ from vouch.catalogue.sync import stored_sources, sync
 from vouch.errors import ModelError, StageError, StoreError
 from vouch.records import Outcome, Stage, StageResult, Status, Tier, Version
 from vouch.search import indexing
+from vouch.search.embedding import embed_passages, passages_of
 from vouch.store import assessments, documents, versions
 from vouch.store.assessments import StageRun
 from vouch.vetting import allow_list, deciding, factcheck
@@ -108,6 +109,9 @@ class _Pass:
             return allow_list.assess(subject, self.sources[version.source_id], self.catalogue)
         if self.stage is Stage.FACT_CHECK:
             return self.checker.assess(subject)
+        if self.stage is Stage.BIAS:
+            # Whatever the stage itself needs, a model that cannot embed has to stop the run before any decision.
+            embed_passages(self.ws, passages_of(subject.content, subject.earlier.masks))
         with self.ws.store.read() as db:
             cached = assessments.cached(db, version, self.stage, self.rules)
         return cached or SCANS[self.stage].assess(self.ws, subject)

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run test lint install lock
+
+run: $(INSTALLED)
+	@exec $(BIN)/vouch demo
+
+test: lint
+	$(BIN)/pytest $(PYTEST_ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(INSTALLED)
+
+# The lock lists every package, so --no-deps keeps gigabytes of CUDA out. On Linux, PyPI's torch needs them;
+# PyTorch's own index has the CPU build, and pip tries it only when that build is not already at hand.
+$(INSTALLED): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Vouch needs Python 3.11 or later: make PYTHON=python3.11")'
+	@echo "Installing into .venv. The first time, this takes a few minutes."
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+ifeq ($(shell uname),Linux)
+	$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' 2>/dev/null \
+		|| $(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu
+endif
+	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+TORCH = $(shell grep '^torch==' requirements.lock)
+
+# After changing the dependencies in pyproject.toml.
+lock: $(INSTALLED)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
