@@ -29,7 +29,7 @@ class _Applied:
 def sync(ws: Workspace, strict: bool = True) -> Catalogue:
     """Apply sources.yml if it changed.
 
-    A wrong file closes restricted sources, and raises UsageError; without `strict`, the last good catalogue is returned.
+    A wrong file closes restricted sources, and raises UsageError; without `strict`, the last good one is returned.
     """
     text = _read(ws)
     with ws.store.read() as db:

@@ -16,6 +16,8 @@ from vouch.errors import VouchError
 MODULES = [
     "setup",
     "run",
+    "sources",
+    "extract",
     "asking",
     "launch",
     "documents",

@@ -13,7 +13,7 @@ from vouch.intake.invisible import strip_invisible
 from vouch.records import Content
 from vouch.settings import Settings
 
-__all__ = ["ExtractError", "extract", "extract_file", "extract_parts", "read_file"]
+__all__ = ["ExtractError", "extract", "extract_file", "extract_parts", "finish", "read_file"]
 
 _LONGEST_TITLE = 300
 _BLANK_LINES = re.compile(r"\n{4,}")
@@ -49,7 +49,9 @@ def extract_parts(
             found = module.read(file)
         except RecursionError:
             raise ExtractError(Cause.UNREADABLE, "It is nested too deeply to be read.") from None
-        parts = [replace(part, content=_finish(part.content, file, f"{format_name}/{number}")) for part in found]
+        parts = [
+            replace(part, content=finish(part.content, f"{format_name}/{number}", file.path.stem)) for part in found
+        ]
         if with_text := tuple(part for part in parts if part.content.text):
             return with_text
         raise ExtractError(Cause.EMPTY, "It holds no visible text.")
@@ -73,7 +75,7 @@ def read_file(path: Path, settings: Settings) -> bytes:
     return data
 
 
-def _finish(content: Content, file: File, extractor: str) -> Content:
+def finish(content: Content, extractor: str, name: str = "") -> Content:
     """What every format needs: nothing invisible, tidy line ends and a title."""
     hidden: list[str] = []
 
@@ -96,7 +98,7 @@ def _finish(content: Content, file: File, extractor: str) -> Content:
         text += "\n\n" if text and page else ""
         page_starts.append(len(text))
         text += page
-    title = one_line(content.title) or one_line(file.path.stem) or one_line(text[:200])[:80]
+    title = one_line(content.title) or one_line(name) or one_line(text[:200])[:80]
     metadata = {one_line(name): value for name, raw in content.metadata.items() if (value := seen(raw).strip())}
     authors = tuple(dict.fromkeys(filter(None, map(one_line, content.authors))))
     removed = [one_line(passage) for passage in content.hidden]

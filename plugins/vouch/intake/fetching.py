@@ -92,7 +92,6 @@ class _Run:
                         errors += [(row.url, attempt.error)] if attempt.error and row.outcome == "failed" else []
                         self._report_progress()
             read = counts["new"] + counts["changed"] + counts["unchanged"]
-            # A listing that was read is a source that works, whatever became of one of its documents.
             fatal = errors[0][1] if errors and not read else None
         except FetchError as error:
             record(visit, [(Attempt(source.url, Result.PASSED_OVER, error=error), time.monotonic() - started_s)])

@@ -26,12 +26,20 @@ def due_sources(ws: Workspace, force: bool = False, source_id: str | None = None
     chosen = [source for source in chosen if is_fetchable(source, catalogue.blocked)]
     if source_id is not None and not chosen:
         raise UsageError(f"The source {source_id!r} is disabled or blocked. Change that in {ws.catalogue_path}.")
+    today = ws.now().astimezone(ZoneInfo(ws.settings.time_zone)).date()
+    return [source for source, _, day in overview(ws) if source in chosen and (force or day == today)]
+
+
+def overview(ws: Workspace) -> list[tuple[Source, Standing, date | None]]:
+    """Each source in the file, how its fetches have gone, and the day of its next one."""
+    catalogue, zone = sync(ws), ZoneInfo(ws.settings.time_zone)
     with ws.store.read() as db:
         standings = stored.standings(db)
-    zone = ZoneInfo(ws.settings.time_zone)
-    today = ws.now().astimezone(zone).date()
-    days = {source.id: next_fetch_day(source.frequency, standings[source.id], today, zone) for source in chosen}
-    return [source for source in chosen if force or days[source.id] == today]
+    today, rows = ws.now().astimezone(zone).date(), []
+    for source in catalogue.sources:
+        day = next_fetch_day(source.frequency, standings[source.id], today, zone)
+        rows.append((source, standings[source.id], day if is_fetchable(source, catalogue.blocked) else None))
+    return rows
 
 
 def is_fetchable(source: Source, blocked: Sequence[str]) -> bool:

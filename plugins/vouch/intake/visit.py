@@ -22,7 +22,7 @@ class Visit:
         self, ws: Workspace, source: Source, blocked: tuple[str, ...], run_id: str, web: Callable[[], "Web"]
     ) -> None:
         self.ws, self.source, self.blocked, self.run_id, self.web = ws, source, blocked, run_id, web
-        self.recipe = sha256(json.dumps(source.ignore))[:16]
+        self.recipe = sha256(json.dumps([source.ignore, source.allow, source.kind]))[:16]
         with ws.store.read() as db:
             self.known = fetches.known_documents(db, source.id)
             self._states: Mapping[str, UrlState] = fetches.states_of(db, source.id)
@@ -40,6 +40,6 @@ class Visit:
         return url in self.known and self.known[url].tombstoned
 
     def state_of(self, url: str) -> UrlState:
-        """What is remembered of `url`; its validators lapse when the source's `ignore:` changes."""
+        """What is remembered of `url`; its validators lapse when the source's `ignore:`, `allow:` or kind changes."""
         state = self._states.get(url, UrlState())
-        return state if state.recipe == self.recipe else UrlState(recipe=self.recipe)
+        return state if state.recipe == self.recipe else UrlState(recipe=self.recipe, from_listing=state.from_listing)

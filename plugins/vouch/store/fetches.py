@@ -21,12 +21,14 @@ class UrlState:
 
     etag: str | None = None
     last_modified: str | None = None
-    stamp: str | None = None  # A file's size and times, or the hash of a feed's entry.
+    stamp: str | None = None  # A file's size and times.
     raw_hash: str | None = None
     recipe: str | None = None  # The hash of how it was read; the above hold only while that is the same.
     conditional_fetches: int = 0
     misses: int = 0
     missed_in_run: str | None = None
+    listed: Sequence[str] = ()  # The documents that a listing named.
+    from_listing: bool = False  # The document's text came from a listing, not from its own address.
     cause: str | None = None  # Why a file with this stamp could not be read.
     message: str | None = None
 
@@ -37,7 +39,6 @@ class KnownDocument:
     url: str
     state: State
     has_text: bool
-    failing: bool
 
     @property
     def tombstoned(self) -> bool:
@@ -78,7 +79,7 @@ def known_documents(db: Connection, source_id: str) -> dict[str, KnownDocument]:
     """A source's documents, under each of their addresses."""
     query = select(document_urls.c.url.label("alias"), documents).select_from(document_urls.join(documents))
     return {
-        row.alias: KnownDocument(row.id, row.url, row.state, bool(row.latest_version_id), bool(row.last_error))
+        row.alias: KnownDocument(row.id, row.url, row.state, bool(row.latest_version_id))
         for row in db.execute(query.where(document_urls.c.source_id == source_id))
     }
 
@@ -92,8 +93,10 @@ def put_states(db: Connection, source_id: str, states: Mapping[str, UrlState]) -
     upsert(db, url_states, [{"source_id": source_id, "url": url, "state": asdict(s)} for url, s in states.items()])
 
 
-def waits(db: Connection, now: datetime) -> dict[str, datetime]:
-    return {row.target: row.until for row in db.execute(select(retry_waits).where(retry_waits.c.until > now))}
+def wait_for(db: Connection, targets: Sequence[str], now: datetime) -> datetime | None:
+    """When the longest running wait on any of these origins and URLs ends."""
+    running = select(retry_waits.c.until).where(retry_waits.c.target.in_(targets), retry_waits.c.until > now)
+    return max(db.scalars(running), default=None)
 
 
 def put_wait(db: Connection, target: str, until: datetime, now: datetime) -> None:

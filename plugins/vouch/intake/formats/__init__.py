@@ -6,6 +6,8 @@ ExtractError with the cause. The first to recognise a file reads it, so plain te
 
 # The number rises when a format's output changes, so that stored text names what made it.
 FORMATS = {
+    "html": 1,
+    "rst": 1,
     "markdown": 1,
     "plain": 1,
 }

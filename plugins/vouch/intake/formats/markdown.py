@@ -1,16 +1,100 @@
-"""Markdown."""
+"""Markdown, as a reader sees it once it is rendered. Lines stay broken where they were."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+from typing import TYPE_CHECKING, Any
 
 from vouch.intake.attempts import Part
+from vouch.intake.dates import parse_date
 from vouch.intake.formats.file import File
 from vouch.intake.formats.plain import first_line_title
-from vouch.records import Content
+from vouch.intake.html.fragments import read_fragment
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w[\w-]* *[:=].{0,20000}?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL)
+_FIELD = re.compile(r"^(\w[\w-]*) *[:=](.*(?:\n[ -].*)*)", re.MULTILINE)
+_OPENING_HEADING = re.compile(r"\s*+#{1,3} \S.*\n(?!#)")
+_TAG = re.compile(r"</?([a-zA-Z][\w-]*)(\s[^<>=]*=)?")
+_ELEMENTS = """a abbr article aside b big blockquote body br caption center cite code dd del details dialog div dl dt em
+figcaption figure font footer h1 h2 h3 h4 h5 h6 header hr html i iframe img ins kbd li main mark nav noscript ol p
+picture pre q s samp script section small source span strong style sub summary sup svg table tbody td template tfoot
+th thead tr tt u ul var video"""
+_HTML = frozenset(_ELEMENTS.split())
 
 
 def recognises(file: File) -> bool:
-    return bool(re.match(r"\s*#{1,6} ", file.text))
+    if file.data.startswith(b"%PDF-") or not file.text:
+        return False
+    if file.suffix in _SUFFIXES or "markdown" in (file.content_type or ""):
+        return True
+    # A script's comments look like headings, so a file that is named as something else is left as it is.
+    unnamed = file.suffix in ("", ".txt") or file.url is not None
+    return unnamed and bool(_FRONT_MATTER.match(file.text) or _OPENING_HEADING.match(file.text))
 
 
 def read(file: File) -> list[Part]:
-    return [Part(Content(first_line_title(file.text).lstrip("# "), file.text, media_type="text/markdown"))]
+    front = _FRONT_MATTER.match(file.text)
+    fields = {name.lower(): value.strip() for name, value in _FIELD.findall(front[2])} if front else {}
+    markup, definitions = _render(file.text[front.end() if front else 0 :])
+    content = read_fragment(markup)
+    authors = re.split(r",|(?:^|\n) *- ", (fields.get("author") or fields.get("authors", "")).strip("[]"))
+    content = replace(
+        content,
+        title=_unquoted(fields.get("title", "")) or content.title or first_line_title(content.text),
+        hidden=(*content.hidden, *definitions),
+        metadata={**fields, **content.metadata},
+        authors=tuple(map(_unquoted, authors)),
+        published_at=parse_date(_unquoted(fields.get("date", ""))),
+        media_type="text/markdown",
+    )
+    return [Part(content)]
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    return value[1:-1] if value[:1] == value[-1:] and value[:1] in "\"'" else value.removeprefix(">").removeprefix("|")
+
+
+def _render(text: str) -> tuple[str, list[str]]:
+    """The HTML, and the titles of link definitions, which are how comments are written in Markdown."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable("table")
+    found: dict[str, Any] = {}
+    tokens = parser.parse(text, found)
+    for token in tokens:
+        if token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)
+        elif token.type == "html_block" and _is_placeholder(token.content):
+            token.content = f"<p>{escape(token.content)}</p>"
+        elif token.children:
+            _keep_literal_marks(token.children)
+    definitions = [*found.get("references", {}).values(), *found.get("duplicate_refs", ())]
+    return parser.renderer.render(tokens, parser.options, found), [link["title"] for link in definitions]
+
+
+def _keep_literal_marks(tokens: Sequence["Token"]) -> None:
+    """`<name>`, `2*3*4` and `__init__` are meant as they are written."""
+    opened = []
+    for index, token in enumerate(tokens):
+        if token.type == "html_inline" and _is_placeholder(token.content):
+            token.type = "text"
+        elif token.type in ("em_open", "strong_open"):
+            opened.append(index)
+        elif token.type in ("em_close", "strong_close") and opened:
+            start = opened.pop()
+            before = tokens[start - 1].content[-1:] if start else ""
+            dunder = token.markup == "__" and index == start + 2 and re.fullmatch("[a-z_]+", tokens[start + 1].content)
+            if dunder or (before.isascii() and before.isalnum() and token.markup == "*"):
+                for mark in (tokens[start], token):
+                    mark.type, mark.content = "text", mark.markup
+
+
+def _is_placeholder(markup: str) -> bool:
+    tag = _TAG.match(markup.lstrip())
+    return bool(tag and tag[1].lower() not in _HTML and not tag[2] and " hidden" not in markup[:200])

@@ -1,0 +1,115 @@
+"""Read the entries of RSS, Atom and JSON Feed."""
+
+import io
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from html import escape
+from typing import Any
+from urllib.parse import urljoin
+
+import feedparser
+
+from vouch.catalogue.urls import normal
+from vouch.intake.attempts import Cause, ExtractError
+from vouch.intake.dates import parse_date
+from vouch.intake.decoding import decode
+from vouch.intake.html.fragments import read_fragment
+from vouch.intake.html.tree import storable
+
+_XML_DECLARATION = re.compile(r"<\?xml\s[^>]{0,200}>")
+_ENTITY_DECLARATION = re.compile(r"<!ENTITY[^<>]*+>")
+_BAD_REFERENCE = re.compile(r"&#(?:[xX]0*+(?:[dD][89a-fA-F][\da-fA-F]{2}|[\da-fA-F]{6,}+)|0*+(?:5[5-7]\d{3}|\d{7,}+));")
+_NOT_A_FEED = "It is not an RSS, Atom or JSON feed. Check its `url`, or use `kind: page`."
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`id` is a hint, since feeds reuse and rewrite them. `markup` is the entry's own text as HTML."""
+
+    id: str
+    link: str | None
+    title: str
+    markup: str
+    authors: tuple[str, ...]
+    published_at: datetime | None
+
+
+def read_feed(data: bytes, url: str, content_type: str | None = None) -> list[Entry]:
+    """The entries in the feed's order. Raises ExtractError if it is no feed."""
+    text = storable(decode(data, content_type) or "").strip()
+    try:
+        return _json_entries(text, url) if text.startswith("{") else _xml_entries(text, url)
+    except (ValueError, RecursionError):
+        raise ExtractError(Cause.UNREADABLE, _NOT_A_FEED) from None
+
+
+def _xml_entries(text: str, url: str) -> list[Entry]:
+    # A declared entity could name a file, or expand without end.
+    text = _ENTITY_DECLARATION.sub("", _BAD_REFERENCE.sub("", _XML_DECLARATION.sub("", text, 1))).strip()
+    # A stream, because feedparser would open bytes that look like a file's name. Its sanitiser would unhide text.
+    feed = feedparser.parse(io.BytesIO(text.encode()), sanitize_html=False, resolve_relative_uris=False)
+    if not feed.entries and (not feed.get("version") or feed.bozo):
+        raise ExtractError(Cause.UNREADABLE, _NOT_A_FEED)
+    return [_xml_entry(entry, feed.feed, url) for entry in feed.entries]
+
+
+def _xml_entry(entry: Any, channel: Any, url: str) -> Entry:
+    link = entry.get("link")
+    if entry.get("guidislink") and link == entry.get("id") and not link.startswith(("http://", "https://")):
+        link = None
+    bodies = [_as_markup(body) for body in (*entry.get("content", ()), entry.get("summary_detail")) if body]
+    authors = [author.get("name") for author in entry.get("authors") or channel.get("authors") or ()]
+    when = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
+    return Entry(
+        id=entry.get("id", ""),
+        link=_address(link, url),
+        title=read_fragment(_as_markup(entry.get("title_detail") or {})).text,
+        markup=max(bodies, key=len, default="") or _paragraphs(entry.get("summary", "")),
+        authors=tuple(filter(None, authors)),
+        published_at=datetime(*when[:5], min(when[5], 59), tzinfo=UTC) if when and when[0] > 0 else None,  # type: ignore[misc]
+    )
+
+
+def _json_entries(text: str, url: str) -> list[Entry]:
+    feed = json.loads(text, strict=False)
+    if not isinstance(feed.get("items"), list):
+        raise ExtractError(Cause.UNREADABLE, _NOT_A_FEED)
+    return [_json_entry(item, feed, url) for item in feed["items"] if isinstance(item, dict)]
+
+
+def _json_entry(item: dict[str, Any], feed: dict[str, Any], url: str) -> Entry:
+    def text(name: str) -> str:
+        return storable(str(item[name])) if isinstance(item.get(name), str | int) else ""
+
+    people = next((owner[name] for owner in (item, feed) for name in ("authors", "author") if owner.get(name)), [])
+    names = [
+        one.get("name") if isinstance(one, dict) else one for one in (people if isinstance(people, list) else [people])
+    ]
+    return Entry(
+        id=text("id"),
+        link=_address(text("url") or text("external_url"), url),
+        title=text("title"),
+        markup=text("content_html") or _paragraphs(text("content_text") or text("summary")),
+        authors=tuple(name for name in names if isinstance(name, str)),
+        published_at=parse_date(text("date_published") or text("date_modified")),
+    )
+
+
+def _as_markup(body: Any) -> str:
+    value: str = body.get("value", "")
+    kind = body.get("type", "text/plain")
+    return value if "html" in kind else _paragraphs(value) if kind.startswith("text/") else ""
+
+
+def _paragraphs(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
+
+
+def _address(link: str | None, base: str) -> str | None:
+    try:
+        address = normal(urljoin(base, link.strip())) if link and link.strip() else None
+    except ValueError:
+        return None
+    return address if address and address.startswith("http") else None

@@ -1,0 +1,58 @@
+"""HTML and XHTML."""
+
+import re
+
+from lxml.cssselect import CSSSelector
+
+from vouch.intake.attempts import Cause, ExtractError, Part
+from vouch.intake.formats.file import File
+from vouch.intake.html.about import choose_title, read_about
+from vouch.intake.html.blocks import write
+from vouch.intake.html.content import content_blocks, layout_of
+from vouch.intake.html.tree import empty, parse, text_of
+from vouch.intake.html.unseen import remove_unseen
+from vouch.records import Content
+
+_PROLOGUE = r"(?:\s|<\?[^>]*+>|<!--(?:(?!-->).)*+-->)*+"
+_WHOLE_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE | re.DOTALL)
+_TAGS = (
+    r"<(?:html|body|title|meta|link|script|style|main|article|section|div|h[1-6]|p|br|table|ul|ol|pre|a|b|span)[\s>/]"
+)
+_FRAGMENT = re.compile(_PROLOGUE + _TAGS, re.IGNORECASE | re.DOTALL)
+_ANY_TAG = re.compile(_TAGS, re.IGNORECASE)
+_ASKS_FOR_SCRIPTS = re.compile(
+    r"(?:please|must|need to) (?:enable|turn on) javascript|(?:site|page|app|application) (?:requires|needs) javascript"
+    r"|javascript (?:is (?:required|disabled)|must be enabled)|^loading\W{0,3}$",
+    re.IGNORECASE,
+)
+
+
+def recognises(file: File) -> bool:
+    start = file.text[:65_536]
+    if file.data.startswith(b"%PDF-"):
+        return False
+    if _WHOLE_PAGE.match(start):
+        return True
+    if file.suffix in (".md", ".markdown", ".mdx", ".rst") or start.lstrip().startswith("# "):
+        return False
+    labelled = file.suffix in (".html", ".htm", ".xhtml") or "html" in (file.content_type or "")
+    return bool(_FRAGMENT.match(start) or (labelled and _ANY_TAG.search(start)))
+
+
+def read(file: File) -> list[Part]:
+    root = parse(file.text)
+    about, layout, scripted = read_about(root), layout_of(root), root.find(".//script") is not None
+    for selector in file.ignore:
+        empty(element for element in CSSSelector(selector, translator="html")(root) if element is not root)
+    hidden = remove_unseen(root)
+    blocks = content_blocks(root, layout)
+    text = write(blocks)
+    if scripted and len(text) < 200 and (not text or _ASKS_FOR_SCRIPTS.search(text)):
+        raise ExtractError(
+            Cause.NEEDS_JAVASCRIPT, "It shows no text without JavaScript. Look for a feed or a plain copy."
+        )
+    title = choose_title(about.title, [text_of(headline) for headline in root.iter("h1")], blocks)
+    metadata = about.metadata | ({"page title": about.title} if about.title not in ("", title) else {})
+    return [
+        Part(Content(title, text, tuple(hidden), metadata, about.authors, about.published_at, media_type="text/html"))
+    ]

@@ -1,0 +1,216 @@
+"""Write a tree as headings, paragraphs, list items, tables and code, in the light Markdown shape."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lxml import etree
+
+from vouch.intake.html.tree import Element
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
+form header hgroup hr legend li main menu nav ol p pre section summary table tbody td tfoot th thead tr ul"""
+_BREAKING = frozenset(_BLOCKS.split()) | frozenset(_HEADINGS)
+_WITHOUT_PROSE = frozenset({"svg", "select", "textarea", "button", "audio", "video", "map", "title", "rp", "rt"})
+_WITHOUT_PROSE |= {"annotation", "annotation-xml"}
+_SUPERSCRIPT = re.compile(r"[-+−]?\w{1,3}")
+_LONGEST_CELL_CHARS, _WIDEST_SPAN, _DEEPEST_INDENT = 2000, 50, 6
+_LINE_BREAK = "\0"  # The parser lets none through, so it can stand for <br> while white space is collapsed.
+
+
+@dataclass(frozen=True)
+class Block:
+    """`marker` comes before the text: `## `, `- ` or an indent. `link_chars` of its text are inside links."""
+
+    kind: Literal["heading", "paragraph", "item", "table", "code"]
+    text: str
+    element: Element
+    marker: str = ""
+    link_chars: int = 0
+
+    @property
+    def link_share(self) -> float:
+        return self.link_chars / len(self.text)
+
+
+def write(blocks: Sequence[Block]) -> str:
+    pieces = []
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        tight = before and before.kind == block.kind == "item" and _list_of(before) is _list_of(block)
+        pieces += ["\n" if tight else "\n\n", block.marker]
+        if block.kind == "code":
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", block.text))])
+            pieces.append(f"{fence}\n{block.text}\n{fence}")
+        else:
+            pieces.append(block.text.replace("\n", "\n" + " " * len(block.marker)))
+    return "".join(pieces[1:])
+
+
+def blocks_of(root: Element) -> list[Block]:
+    writer = _Writer([root])
+    # A walk, not recursion: unclosed tags in old pages nest hundreds deep.
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if event == "end":
+            writer.close(element)
+            if element.tail and element is not root:
+                writer.add(element.tail)
+        elif not writer.open(element):
+            walk.skip_subtree()
+    writer.flush()
+    return writer.blocks
+
+
+@dataclass
+class _Writer:
+    containers: list[Element]
+    blocks: list[Block] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
+    counters: list[int | None] = field(default_factory=list)  # The next number of each open list; None for bullets.
+    bullet: str = ""
+    heading_level: int = 0
+    links: int = 0
+    link_chars: int = 0
+
+    def add(self, text: str) -> None:
+        self.pieces.append(text)
+        if self.links:
+            self.link_chars += len(" ".join(text.split()))
+
+    def open(self, element: Element) -> bool:
+        """Whether the element's children are still to be written."""
+        tag = element.tag
+        if tag in _BREAKING:
+            if not (self.heading_level and tag in ("div", "p")):
+                self.flush()
+            self.containers.append(element)
+            if tag == "pre":
+                self._add_code(element)
+                return False
+            if tag == "table" and self._add_table(element):
+                return False
+            self._open_structure(element)
+        elif tag in _WITHOUT_PROSE:
+            return False
+        elif tag == "br":
+            self.pieces.append(" " if self.heading_level else _LINE_BREAK)
+        elif tag == "a":
+            self.links += element.get("href") is not None
+        elif tag == "sup" and self.pieces and self.pieces[-1][-1:].isdigit():
+            # Run together, 2 to the 31st would read as 231.
+            self.pieces.append("^" if _SUPERSCRIPT.fullmatch("".join(element.itertext())) else " ")
+        if element.text:
+            self.add(element.text)
+        return True
+
+    def close(self, element: Element) -> None:
+        tag = element.tag
+        if tag == "a":
+            self.links -= element.get("href") is not None
+        elif tag in _BREAKING:
+            if self.heading_level and tag == "div":
+                self.pieces.append(" ")
+            else:
+                self.flush()
+            self.containers.pop()
+            if tag in _HEADINGS or tag == "p":
+                self.heading_level = 0
+            elif tag in ("ul", "ol"):
+                self.counters.pop()
+            elif tag == "li":
+                self.bullet = ""
+
+    def flush(self) -> None:
+        if not self.pieces:
+            return
+        lines = (" ".join(line.split()) for line in "".join(self.pieces).split(_LINE_BREAK))
+        link_chars, self.pieces, self.link_chars = self.link_chars, [], 0
+        paragraphs = [text for part in "\n".join(lines).split("\n\n") if (text := part.strip())]
+        total_chars, element = sum(map(len, paragraphs)), self.containers[-1]
+        indent = "  " * min(len(self.counters), _DEEPEST_INDENT)
+        for text in paragraphs:
+            linked = link_chars * len(text) // total_chars
+            if self.heading_level:
+                self.blocks.append(Block("heading", text, element, "#" * self.heading_level + " ", linked))
+            elif self.bullet:
+                self.blocks.append(Block("item", text, element, indent[2:] + self.bullet, linked))
+            else:
+                self.blocks.append(Block("paragraph", text, element, indent, linked))
+            self.bullet = ""
+
+    def _open_structure(self, element: Element) -> None:
+        tag = element.tag
+        if tag in _HEADINGS:
+            self.heading_level = _HEADINGS[tag]
+        elif tag in ("ul", "ol"):
+            self.heading_level = 0
+            self.counters.append(_number(element.get("start"), 1) if tag == "ol" else None)
+        elif tag == "li" and self.counters and (number := self.counters[-1]) is not None:
+            number = _number(element.get("value"), number)
+            self.bullet, self.counters[-1] = f"{number}. ", number + 1
+        elif tag == "li":
+            self.bullet = "- "
+
+    def _add_code(self, element: Element) -> None:
+        for line in element.iter("br", "div", "p"):
+            if line.tag == "br" or not "".join([*line.itertext(), line.tail or ""]).endswith("\n"):
+                line.tail = "\n" + (line.tail or "")
+        if code := "".join(element.itertext()).rstrip().lstrip("\n"):
+            self.blocks.append(Block("code", code, element))
+
+    def _add_table(self, table: Element) -> bool:
+        """False for a table that only lays out the page, whose cells are then read as ordinary blocks."""
+        rows = [row.xpath("td|th") for row in table.xpath("tr|*/tr")]
+        if table.get("role") == "presentation" or max(map(len, rows), default=0) < 2:
+            return False
+        labelled = bool(table.xpath("(tr|*/tr)/th"))
+        if table.xpath("boolean(.//table|.//h1|.//h2|.//h3)") or (not labelled and table.find(".//pre") is not None):
+            return False
+        cells = [[blocks_of(cell) for cell in row] for row in rows]
+        texts = [[_cell_text(blocks) for blocks in row] for row in cells]
+        if not labelled and (len(rows) == 1 or any(len(text) > _LONGEST_CELL_CHARS for row in texts for text in row)):
+            return False
+        for caption in table.findall("caption"):
+            self.blocks += blocks_of(caption)
+        lines = [f"| {' | '.join(row)} |" for row in _grid(rows, texts) if any(row)]
+        if len(lines) > 1 and any(cell.tag == "th" for cell in rows[0][-1:]):
+            lines.insert(1, "|" + " --- |" * (lines[0].count(" | ") + 1))
+        if lines:
+            linked = sum(block.link_chars for row in cells for blocks in row for block in blocks)
+            self.blocks.append(Block("table", "\n".join(lines), table, link_chars=linked))
+        return True
+
+
+def _cell_text(blocks: Sequence[Block]) -> str:
+    parts = [
+        f"{b.text};" if b.kind == "item" and b is not blocks[-1] and b.text[-1].isalnum() else b.text for b in blocks
+    ]
+    return " ".join(" ".join(parts).split()).replace("|", "\\|")
+
+
+def _grid(rows: Sequence[Sequence[Element]], texts: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Each value under its own heading. A cell that spans rows is repeated, so that every row stands alone."""
+    grid = []
+    spanning: dict[int, tuple[int, str]] = {}  # For a column, the last row that a cell from above reaches.
+    for index, (cells, row_texts) in enumerate(zip(rows, texts, strict=True)):
+        line: list[str] = []
+        for cell, text in [*zip(cells, row_texts, strict=True), (None, "")]:
+            while spanning.get(len(line), (-1, ""))[0] >= index:
+                line.append(spanning[len(line)][1])
+            if cell is not None:
+                last_row = index + min(_number(cell.get("rowspan"), 1), _WIDEST_SPAN) - 1
+                for value in [text] + [""] * (min(_number(cell.get("colspan"), 1), _WIDEST_SPAN) - 1):
+                    spanning[len(line)] = (last_row, value if len(value) < 200 else "")
+                    line.append(value)
+        grid.append(line)
+    return grid
+
+
+def _number(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else default
+
+
+def _list_of(block: Block) -> Element:
+    return next(reversed(list(block.element.iterancestors("ul", "ol"))), None)

@@ -1,0 +1,195 @@
+"""Tell a page's content from its furniture.
+
+Manuals and plain pages mark their content, or have little else, and are taken whole. On other pages trafilatura
+finds the article. Either way the text is written from the page's own tree, which keeps tables and code in shape.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from lxml import etree
+
+from vouch.intake.html.blocks import Block, blocks_of
+from vouch.intake.html.tree import Element, empty, text_of
+
+_GENERATORS = re.compile(
+    r"sphinx|docutils|docbook|mkdocs|docusaurus|asciidoctor|antora|pandoc|mdbook|rustdoc|doxygen|javadoc|texinfo"
+    r"|makeinfo|vitepress|vuepress|starlight|quarto|mediawiki",
+    re.IGNORECASE,
+)
+_SPHINX = "//script[contains(@src, 'documentation_options.js') or contains(@src, '/doctools.js')]"
+_MAIN = (
+    "//*[@id='mw-content-text' or @id='docContent']",
+    "//main|//*[@role='main']",
+    "//article[not(ancestor::article)]",
+    "//*[@id='content' or @id='main' or @id='main-content']",
+)
+_FURNITURE_ROLES = frozenset(
+    {"navigation", "banner", "contentinfo", "search", "complementary", "dialog", "alertdialog"}
+)
+_MANUAL_FURNITURE = """navheader navfooter headerlink hash-link anchorjs-link sphinxsidebar toc breadcrumb breadcrumbs
+linenos lineno linenodiv viewcode-link mw-editsection navbox catlinks printfooter nosearch noprint robots-nocontent"""
+_PAGE_FURNITURE = """nav navbar navigation menu sidebar footer masthead banner ad ads advert adverts advertisement promo
+sponsor sponsored comments disqus share sharing social related newsletter popup pagination consent cookie"""
+_MANUAL_CLASSES = frozenset(_MANUAL_FURNITURE.split())
+_PAGE_WORDS = frozenset(_PAGE_FURNITURE.split())
+_NOTE_MARK = re.compile(r"\[?(?:\d{1,3}|[*†‡]|[a-z])\]?")
+_CLOCK = re.compile(
+    r"(?:(?:last |page )?(?:updated|edited|modified|posted|published|refreshed|generated|checked):? )"
+    r"(?:(?:about |over |less than )?(?:\d{1,3}|an?|a few) ?(?:sec|second|min|minute|hr|hour|day|week|month|year|[smhd])"
+    r"s? ago|just now|moments ago|today|yesterday)\.?"
+    r"|(?:\d{1,3}|an?) (?:second|min|minute|hour|day|week|month|year)s? ago"
+    r"|[\d,.]{1,12}k? (?:views|reads|likes|shares|comments)|advertisement"
+    r"|(?:this )?page (?:was )?(?:generated|rendered) in [\d.]{1,9} ?(?:ms|s|seconds)\.?"
+    r"|(?:this )?page (?:was )?last (?:modified|updated) on \d{4}-\d\d-\d\d[\d: ]{0,10}(?:utc)?",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"\w+")
+_RUN_WORDS = 4
+
+
+def layout_of(root: Element) -> str:
+    """`manual`, `plain` or `busy`. Ask before scripts are removed."""
+    generators = " ".join(root.xpath("//meta[@name='generator']/@content"))
+    if _GENERATORS.search(generators) or root.xpath(_SPHINX):
+        return "manual"
+    scripted = root.xpath("boolean(//script[@src]|//iframe|//meta[starts-with(@property, 'og:')])")
+    return "busy" if scripted or root.xpath("count(//body//div[@class])") > 40 + root.xpath("count(//p)") else "plain"
+
+
+def content_blocks(root: Element, layout: str) -> list[Block]:
+    body = root.find("body")
+    _drop_marks(body)
+    blocks = _article(root) if layout == "busy" else []
+    if not blocks:
+        main = _main(root)
+        _drop_furniture(main, by_name=layout != "manual")
+        blocks = _without_link_margins(blocks_of(main))
+    return without_clocks(blocks)
+
+
+def without_clocks(blocks: Sequence[Block]) -> list[Block]:
+    """Lines such as "Updated 3 minutes ago" would make every fetch look new."""
+    return [
+        block for block in blocks if block.kind == "code" or len(block.text) > 80 or not _CLOCK.fullmatch(block.text)
+    ]
+
+
+def _main(root: Element) -> Element:
+    body = root.find("body")
+    for path in _MAIN:
+        found = root.xpath(path)
+        outermost = (
+            [element for element in found if not set(element.iterancestors()) & set(found)] if found[1:9] else found
+        )
+        if len(outermost) == 1 and text_of(outermost[0]):
+            return outermost[0]
+    return body
+
+
+def _drop_marks(body: Element) -> None:
+    """Permalink signs and footnote numbers, which would stick to the word before them."""
+    for link in body.xpath(".//a[contains(@href, '#')]"):
+        text = link.text if len(link) == 0 else text_of(link)
+        if not text or len(text) > 5:
+            continue
+        role = f"{link.get('epub:type')} {link.get('role')} {link.get('class')}"
+        raised = link.getparent().tag == "sup" or link.find("sup") is not None
+        is_note = _NOTE_MARK.fullmatch(text) and (raised or "noteref" in role or "footnote-ref" in role)
+        if is_note or text in ("¶", "#", "🔗", "↩", "↩︎"):
+            empty([link])
+
+
+def _drop_furniture(main: Element, by_name: bool) -> None:
+    found, whole_page = [], main.tag == "body"
+    for element in main.xpath(
+        ".//*[@class or @id or @role or self::nav or self::footer or self::header or self::aside]"
+    ):
+        tag, classes = element.tag, element.get("class", "")
+        if tag == "nav" or element.get("role") in _FURNITURE_ROLES or not _MANUAL_CLASSES.isdisjoint(classes.split()):
+            found.append(element)
+        elif tag in ("header", "footer", "aside"):
+            inside_content = not whole_page or element.xpath("boolean(ancestor::article|ancestor::section|.//h1)")
+            if not inside_content or (by_name and _named_as_furniture(element)):
+                found.append(element)
+        elif by_name and tag in ("div", "section", "ul", "ol", "p", "table", "td", "form"):
+            found += [element] if _named_as_furniture(element) else []
+    most_chars = len(text_of(main)) * 0.7 if found else 0
+    # A wrapper may be named after the sidebar that it also holds.
+    empty(e for e in found if e.tag == "nav" or (e.find(".//h1") is None and len(text_of(e)) < most_chars))
+
+
+def _named_as_furniture(element: Element) -> bool:
+    names = element.get("class", "").lower().split()
+    # An id that was made from a heading says what the section is about, not what it is.
+    identity = element.get("id", "").lower()
+    if element.tag != "section" or identity == "comments":
+        names.append(identity)
+    words = (re.split(r"[-_]", name) for name in names if not name.startswith(("has-", "with-", "no-", "tag-")))
+    return any(len(parts) <= 3 and not _PAGE_WORDS.isdisjoint((parts[0], parts[-1])) for parts in words)
+
+
+def _without_link_margins(blocks: list[Block]) -> list[Block]:
+    """Bare links before and after the text are menus. A page that is mostly links is an index, and keeps them."""
+    prose = [index for index, block in enumerate(blocks) if block.link_share < 0.7 or block.kind == "heading"]
+    kept = blocks[prose[0] : prose[-1] + 1] if prose else []
+    return kept if sum(len(block.text) for block in kept) * 2 > sum(len(block.text) for block in blocks) else blocks
+
+
+def _article(root: Element) -> list[Block]:
+    """The page's own blocks, as far as trafilatura's reading of it has them."""
+    pieces = [_WORD.findall(text) for text in _trafilatura_texts(root)]
+    words = [word for piece in pieces for word in piece]
+    runs, lines = set(_runs(words)), {tuple(piece) for piece in pieces}
+    empty(root.xpath("//nav|//figcaption"))
+    blocks = blocks_of(root.find("body"))
+    sure, likely = {}, set()
+    for index, block in enumerate(blocks):
+        own = _WORD.findall(block.text)
+        own_runs = _runs(own)
+        if tuple(own) in lines or (own_runs and sum(run in runs for run in own_runs) > 0.6 * len(own_runs)):
+            likely.add(index)
+            if len(own) >= 2 * _RUN_WORDS:
+                sure[index] = len(own)
+    if not sure:
+        return []
+    container = _container(_weights(blocks, sure))
+    inside = set(container.iter())
+    chosen = [index for index in sorted(likely) if blocks[index].element in inside]
+    # Trafilatura loses some tables, code and headings; those among the article's paragraphs belong to it.
+    parents = {blocks[index].element.getparent() for index in sure}
+    for index in range(chosen[0], chosen[-1]):
+        block = blocks[index]
+        beside = block.kind != "paragraph" and not parents.isdisjoint(list(block.element.iterancestors())[:2])
+        if block.link_share < 0.3 and (beside or block.kind in ("code", "table")):
+            chosen.append(index)
+    return [blocks[index] for index in sorted(set(chosen))]
+
+
+def _weights(blocks: Sequence[Block], sure: dict[int, int]) -> Counter[Element]:
+    weights: Counter[Element] = Counter()
+    for index, words in sure.items():
+        weights[blocks[index].element] += words
+    return weights
+
+
+def _container(weights: dict[Element, int]) -> Element:
+    """The deepest element that holds nearly all of the article, which leaves out teasers that repeat its words."""
+    held: Counter[Element] = Counter()
+    for element, words in weights.items():
+        for ancestor in element.iterancestors():
+            held[ancestor] += words
+    enough = [element for element, words in held.items() if words >= 0.85 * sum(weights.values())]
+    return max(enough, key=lambda element: sum(1 for _ in element.iterancestors()))
+
+
+def _runs(words: Sequence[str]) -> list[tuple[str, ...]]:
+    return list(zip(*(words[start:] for start in range(_RUN_WORDS)), strict=False))
+
+
+def _trafilatura_texts(root: Element) -> list[str]:
+    import trafilatura
+
+    markup = etree.tostring(root, encoding="unicode", method="html")
+    return (trafilatura.extract(markup, include_comments=False) or "").split("\n")

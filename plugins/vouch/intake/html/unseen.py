@@ -1,0 +1,178 @@
+"""Take out of a tree whatever a reader cannot see."""
+
+import colorsys
+import re
+from dataclasses import dataclass, replace
+
+from lxml import etree
+
+from vouch.intake.html.styles import Style, Stylesheet
+from vouch.intake.html.tree import Element, empty
+
+Colour = tuple[float, float, float, float]
+
+_NEVER_SHOWN = frozenset({"template", "noscript", "noframes", "noembed", "datalist", "iframe", "object", "canvas"})
+# These classes mean the same in every framework, so their stylesheet need not be fetched.
+_HIDING_CLASSES = frozenset({"hidden", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|not-sr-only)")
+_LENGTH = re.compile(r"([+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))(px|pt|r?em|%|v[wh]|in|cm|mm|)")
+_PIXELS = {"": 1, "px": 1, "pt": 1.33, "em": 16, "rem": 16, "%": 0.16, "vw": 13, "vh": 8, "in": 96, "cm": 38, "mm": 3.8}
+_OFF_SCREEN_PX, _SMALLEST_PRINT_PX, _FAINTEST, _LEAST_CONTRAST = 900, 3, 0.06, 16
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)|inset\((?:[5-9]\d|100)%\)|circle\(0(?:px|%)?\)")
+_SHRUNK = re.compile(r"scale[xy]?\(0(?:\.0\d?)?[,)]|translate(?:[xy]|3d)?\(-\d{4,9}px")
+_WHITE: Colour = (255, 255, 255, 1)
+_NAMED = """white fff black 000 red f00 lime 0f0 blue 00f yellow ff0 cyan 0ff aqua 0ff magenta f0f fuchsia f0f gray 808080
+grey 808080 silver c0c0c0 green 008000 navy 000080 maroon 800000 purple 800080 teal 008080 olive 808000 orange ffa500
+snow fffafa ivory fffff0 ghostwhite f8f8ff whitesmoke f5f5f5 floralwhite fffaf0 azure f0ffff beige f5f5dc transparent 0000"""
+_COLOURS = dict(zip(_NAMED.split()[::2], _NAMED.split()[1::2], strict=True))
+
+
+@dataclass(frozen=True)
+class _Look:
+    """What text inherits. A colour is None when it cannot be known."""
+
+    colour: Colour | None = None
+    background: Colour | None = _WHITE
+    background_assumed: bool = True
+    invisible: bool = False
+    tiny: bool = False
+
+    @property
+    def blends_in(self) -> bool:
+        if self.colour is None or self.background is None:
+            return False
+        return all(abs(a - b) <= _LEAST_CONTRAST for a, b in zip(self.colour[:3], self.background, strict=False))
+
+
+def remove_unseen(root: Element) -> list[str]:
+    """Empty what is not shown, and return its text."""
+    sheet = Stylesheet(root)
+    outside_styles = bool(root.xpath("//link[contains(@rel, 'stylesheet')]"))
+    hidden = [comment.text or "" for comment in root.iter(etree.Comment)]
+    etree.strip_elements(root, etree.Comment, "script", "style", with_tail=False)
+    body = root.find("body")
+    # A page that hides its whole body is waiting for a script to show it.
+    look = _inherit(_inherit(_Look(), root, sheet.style_of(root)), body, sheet.style_of(body))
+    waiting = [(body, replace(look, invisible=False))]
+    faded: list[tuple[Element, bool]] = []
+    while waiting:
+        element, look = waiting.pop()
+        if look.invisible or look.tiny or (look.colour and (look.blends_in or look.colour[3] < _FAINTEST)):
+            faded.append((element, look.blends_in and look.background_assumed))
+        for child in reversed(element):
+            style = sheet.style_of(child)
+            if _is_not_shown(child, style):
+                hidden.append(_spaced_text(child))
+                empty([child])
+                continue
+            inherited = look
+            if outside_styles and look.colour and (child.get("class") or child.tag == "a"):
+                inherited = replace(look, colour=None)  # A stylesheet that was not read may colour it.
+            if style or child.get("color") or child.get("bgcolor"):
+                inherited = _inherit(inherited, child, style)
+                if outside_styles and inherited.background_assumed and child.get("class"):
+                    inherited = replace(inherited, colour=None)
+            waiting.append((child, inherited))
+    return hidden + _remove_faded(body, faded, outside_styles)
+
+
+def _remove_faded(body: Element, faded: list[tuple[Element, bool]], outside_styles: bool) -> list[str]:
+    pale_chars = sum(len(text) for element, assumed in faded if assumed for text in element.xpath("text()"))
+    # Mostly white text means a dark background, set where it cannot be read.
+    dark_page = outside_styles and pale_chars and pale_chars * 2 > len(body.xpath("string()"))
+    chosen = dict.fromkeys(element for element, assumed in faded if not (assumed and dark_page))
+    hidden = [_spaced_text(element) for element in chosen if element.getparent() not in chosen and _own_words(element)]
+    hidden += [" ".join(element.xpath("text()")) for element in chosen if element.getparent() in chosen]
+    for element in chosen:
+        element.text = element.text and " "
+        for child in element:
+            child.tail = child.tail and " "
+    return hidden
+
+
+def _own_words(element: Element) -> bool:
+    return any(text.strip() for text in element.xpath("text()"))
+
+
+def _spaced_text(element: Element) -> str:
+    """Inline markup must not split a hidden word, nor blocks run together."""
+    for block in element.iter("p", "div", "li", "br", "td", "th", "h1", "h2", "h3", "h4"):
+        if block is not element:
+            block.tail = f" {block.tail or ''}"
+    return "".join(element.itertext())
+
+
+def _is_not_shown(element: Element, style: Style) -> bool:
+    if element.tag in _NEVER_SHOWN or (element.tag == "dialog" and element.get("open") is None):
+        return True
+    if element.get("hidden", "until-found") != "until-found":
+        return True
+    classes = element.get("class")
+    if classes and not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes):
+        return "display" not in style or _hides(style)
+    return bool(style) and _hides(style)
+
+
+def _hides(style: Style) -> bool:
+    if style.get("display") == "none" or style.get("content-visibility") == "hidden":
+        return True
+    fades_in = any(name in style for name in ("transition", "animation", "animation-name"))
+    opacity = _LENGTH.fullmatch(style.get("opacity", ""))
+    if opacity and float(opacity[1]) / (100 if opacity[2] else 1) < _FAINTEST and not fades_in:
+        return True
+    placed = ("left", "right", "top") if style.get("position") in ("absolute", "fixed", "relative") else ()
+    offsets = [_pixels(style.get(name)) or 0 for name in (*placed, "margin-left", "margin-top", "text-indent")]
+    if min(offsets) <= -_OFF_SCREEN_PX or (placed and offsets[0] >= 5 * _OFF_SCREEN_PX):
+        return True
+    sizes = [style.get(name, "") for name in ("height", "max-height", "width", "max-width")]
+    flat = [size for size in sizes if (px := _pixels(size)) is not None and px <= (0 if "%" in size else 1)]
+    cut = style.get("overflow", style.get("overflow-y")) in ("hidden", "clip")
+    padded = any(_pixels(style.get(name)) for name in ("padding-top", "padding-bottom"))
+    if (flat and cut and not padded) or (_pixels(style.get("width")) == 0 == _pixels(style.get("height"))):
+        return True
+    clip = style.get("clip", "") + style.get("clip-path", "")
+    return bool(_CLIPPED.match(clip) or (_SHRUNK.search(style.get("transform", "")) and not fades_in))
+
+
+def _inherit(look: _Look, element: Element, style: Style) -> _Look:
+    colour = style.get("-webkit-text-fill-color") or style.get("color") or element.get("color") or element.get("text")
+    if colour and colour != "inherit":
+        look = replace(look, colour=_colour(colour))
+    background = style.get("background-color") or style.get("background") or element.get("bgcolor")
+    if "(" in style.get("background-image", "") or re.search(r"url\(|gradient\(", style.get("background", "")):
+        # Transparent letters over a picture are how gradient headings are made.
+        look = replace(look, background=None, colour=None, background_assumed=False)
+    elif background and background not in ("none", "inherit", "initial", "unset", "0 0"):
+        paint = _colour(background) or _colour(background.split()[0] if background.strip() else "")
+        if paint is None or paint[3] > _FAINTEST:
+            look = replace(look, background=paint if paint and paint[3] > 0.9 else None, background_assumed=False)
+    if "visibility" in style:
+        look = replace(look, invisible=style["visibility"] in ("hidden", "collapse"))
+    if size := style.get("font-size") or re.split(r"[/ ]", style.get("font", ""))[0]:
+        px = _pixels(size)
+        if "font-size" in style or not size.isdigit() or px == 0:  # In `font`, a bare number is a weight.
+            stays_tiny = look.tiny and size.endswith(("em", "%")) and not size.endswith("rem")
+            look = replace(look, tiny=stays_tiny or (px is not None and px < _SMALLEST_PRINT_PX))
+    return look
+
+
+def _pixels(value: str | None) -> float | None:
+    length = _LENGTH.fullmatch(value or "")
+    return float(length[1]) * _PIXELS[length[2]] if length else None
+
+
+def _colour(value: str) -> Colour | None:
+    value = value.strip().lower()
+    digits = _COLOURS.get(value, value.removeprefix("#"))
+    if re.fullmatch(r"[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8}", digits):
+        red, green, blue, *alpha = bytes.fromhex(digits if len(digits) > 4 else "".join(d * 2 for d in digits))
+        return red, green, blue, alpha[0] / 255 if alpha else 1
+    numbers = [(float(number), unit == "%") for number, unit in _LENGTH.findall(value[:80])]
+    if not value.startswith(("rgb", "hsl")) or len(numbers) not in (3, 4) or "var(" in value:
+        return None
+    opacity = numbers[3][0] / (100 if numbers[3][1] else 1) if numbers[3:] else 1
+    if value.startswith("hsl"):
+        shares = colorsys.hls_to_rgb(numbers[0][0] / 360, numbers[2][0] / 100, numbers[1][0] / 100)
+        return shares[0] * 255, shares[1] * 255, shares[2] * 255, opacity
+    levels = [number * 2.55 if percent else number for number, percent in numbers]
+    return levels[0], levels[1], levels[2], opacity

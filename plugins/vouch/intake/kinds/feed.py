@@ -1,0 +1,105 @@
+"""A feed: each entry's page where that can be read, and otherwise the entry's own text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from html import escape
+from urllib.parse import urlsplit
+
+from vouch.catalogue.scope import is_blocked, refusal
+from vouch.catalogue.urls import canonical
+from vouch.intake.attempts import Attempt, Cause, ExtractError, FetchError, Part, Result
+from vouch.intake.extraction import finish
+from vouch.intake.feeds import Entry, read_feed
+from vouch.intake.html.fragments import read_fragment
+from vouch.intake.visit import Visit
+from vouch.intake.web.reading import get_if_changed, read_page
+from vouch.records import sha256
+from vouch.store.fetches import UrlState
+
+_EXTRACTOR = "entry/1"
+
+
+def attempts(visit: Visit) -> Iterator[Attempt]:
+    feed_url = canonical(visit.source.url)
+    page, state = get_if_changed(visit, visit.source.url, visit.state_of(feed_url))
+    listing = Attempt(feed_url, Result.LISTED, http_status=page.reply.status, size_bytes=len(page.reply.body))
+    if page.reply.status == 304:
+        yield from (Attempt(url, Result.UNCHANGED) for url in state.listed)
+        yield replace(listing, state=state)
+        return
+    entries = _by_document(
+        visit, feed_url, read_feed(page.reply.body, page.url, page.reply.headers.get("content-type"))
+    )
+    backlog = set([url for url in entries if url not in visit.known][visit.source.max_documents :])
+    settled = not backlog
+    for url, entry in entries.items():
+        if url not in backlog and not visit.is_tombstoned(url):
+            for attempt in _read_entry(visit, url, entry):
+                settled &= attempt.error is None or attempt.error.cause in (Cause.OUT_OF_SCOPE, Cause.ROBOTS)
+                yield attempt
+    # Validators are kept last, and only with nothing left to do, or a 304 would hide the rest of the work.
+    state = replace(state, listed=list(entries)) if settled else UrlState(recipe=visit.recipe)
+    yield replace(listing, state=state, backlog=len(backlog))
+
+
+def _by_document(visit: Visit, feed_url: str, entries: Sequence[Entry]) -> dict[str, Entry]:
+    """Newest first. An entry with no page of its own is a part of the feed, under a key."""
+    titles: defaultdict[str, set[str]] = defaultdict(set)
+    for entry in entries:
+        for name in (canonical(entry.link or ""), f"id {entry.id}"):
+            titles[name].add(entry.title or entry.markup)
+    found: dict[str, Entry] = {}
+    for entry in sorted(entries, key=lambda entry: -entry.published_at.timestamp() if entry.published_at else 0):
+        url = canonical(entry.link or feed_url)
+        blocked = is_blocked(url, visit.blocked)
+        if blocked and url in visit.known:
+            continue
+        no_page = urlsplit(url).path == "/" or refusal(visit.source, url, visit.blocked)
+        if blocked or url == feed_url or (len(titles[url]) > 1 and no_page):
+            name = entry.title or (entry.id if entry.id and len(titles[f"id {entry.id}"]) == 1 else entry.markup)
+            day = entry.published_at.date() if entry.published_at else ""
+            url, entry = (
+                f"{feed_url}#{sha256(f'{name} {day}')[:12]}",
+                replace(entry, link=entry.link if blocked else None),
+            )
+        found.setdefault(url, entry)
+    return found
+
+
+def _read_entry(visit: Visit, url: str, entry: Entry) -> Iterator[Attempt]:
+    if entry.link is None:
+        yield _own_text(visit, url, entry, None)
+        return
+    attempt = read_page(visit, url, entry.link)
+    has_page_text = url in visit.known and visit.known[url].has_text and not visit.state_of(url).from_listing
+    if attempt.error is None:
+        yield replace(attempt, parts=tuple(_with_entry_facts(part, entry) for part in attempt.parts))
+    elif has_page_text or (attempt.error.cause is Cause.REMOVED and url in visit.known):
+        yield attempt  # A summary never replaces the page that it sums up.
+    else:
+        yield Attempt(canonical(entry.link), Result.PASSED_OVER, error=attempt.error)
+        yield _own_text(visit, url, entry, attempt.error)
+
+
+def _own_text(visit: Visit, url: str, entry: Entry, page_error: FetchError | None) -> Attempt:
+    # Only this entry is kept as raw bytes, so that the next fetch of the feed cannot bring back a purged one.
+    markup = entry.markup if entry.markup.strip() or entry.link else escape(entry.title)
+    try:
+        content = finish(
+            _with_entry_facts(Part(replace(read_fragment(markup), title=entry.title)), entry).content, _EXTRACTOR
+        )
+        if not content.text:
+            raise page_error or ExtractError(Cause.EMPTY, "The entry holds no text.")
+    except FetchError as error:
+        return Attempt(url, Result.FAILED, error=error)
+    state = UrlState(recipe=visit.recipe, from_listing=True)
+    return Attempt(url, Result.READ, (Part(content),), markup.encode(), visit.source.url, state=state)
+
+
+def _with_entry_facts(part: Part, entry: Entry) -> Part:
+    content = part.content
+    authors = content.authors or tuple(" ".join(name.split()) for name in entry.authors)
+    return replace(
+        part, content=replace(content, authors=authors, published_at=content.published_at or entry.published_at)
+    )

@@ -1,0 +1,1 @@
+"""Requests to the web: guarded, bounded and polite."""

@@ -1,0 +1,237 @@
+"""One request: to an address that was checked, inside one deadline, and no larger than a limit."""
+
+import ipaddress
+import queue
+import socket
+import ssl
+import threading
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import httpcore
+import httpx
+
+from vouch.intake.attempts import Cause, FetchError, too_large
+from vouch.settings import Settings
+
+_CONNECT_S = 15  # For one of a host's addresses, so that a dead one leaves time for the next.
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Header names are in lower case. Only a success has its body read."""
+
+    status: int
+    headers: Mapping[str, str]
+    body: bytes = b""
+
+
+def is_public(address: str) -> bool:
+    ip = ipaddress.ip_address(address.partition("%")[0])
+    if isinstance(ip, ipaddress.IPv6Address):
+        if ip.is_site_local:
+            return False
+        # These forms carry an IPv4 address, which is where the packets end up.
+        carried = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 or int(ip) < 2**32 else None
+        ip = ip.ipv4_mapped or ip.sixtofour or carried or ip
+    return ip.is_global and not ip.is_multicast
+
+
+def request(
+    url: str, headers: Mapping[str, str], settings: Settings, *, verified: bool = False, first_bytes: int | None = None
+) -> Reply:
+    """GET a normal URL without following redirects. With `first_bytes`, a longer body is cut instead of refused."""
+    parts = urlsplit(url)
+    guard = _Guard(settings, private_only=verified and parts.scheme == "http")
+    try:
+        proxy = _proxy_for(parts.scheme, parts.hostname or "")
+        if proxy:
+            guard.check_before_proxy(parts.hostname or "")
+        tls = _tls() if parts.scheme == "https" or proxy else None
+        sent = [(name.encode(), value.encode("latin-1")) for name, value in {"Host": parts.netloc, **headers}.items()]
+        target = httpcore.URL(
+            scheme=parts.scheme,
+            host=parts.hostname or "",
+            port=parts.port,
+            target=parts.path + (f"?{parts.query}" if parts.query else ""),
+        )
+        with (
+            httpcore.ConnectionPool(ssl_context=tls, proxy=proxy, network_backend=guard) as pool,
+            pool.stream("GET", target, headers=sent) as response,
+        ):
+            received = {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in response.headers}
+            if not 200 <= response.status < 300:
+                return Reply(response.status, received)
+            return Reply(response.status, received, _body(response.iter_stream(), received, settings, first_bytes))
+    except httpcore.TimeoutException:
+        raise guard.late() from None
+    except (httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError, httpcore.UnsupportedProtocol) as error:
+        raise _explained(error) from None
+
+
+class _Guard(httpcore.NetworkBackend):
+    """Resolves a name once and connects to the very address that it checked, so that DNS cannot change its answer."""
+
+    def __init__(self, settings: Settings, private_only: bool) -> None:
+        self._settings, self._private_only = settings, private_only
+        self._ends_s = time.monotonic() + settings.fetch_deadline_s
+        self._through_proxy = False
+
+    def late(self) -> FetchError:
+        limit_s = self._settings.fetch_deadline_s
+        return FetchError(
+            Cause.DEADLINE, f"It did not answer in full in time; `fetch_deadline_s` allows {limit_s:g} s."
+        )
+
+    def left_s(self) -> float:
+        if (left_s := self._ends_s - time.monotonic()) <= 0:
+            raise self.late()
+        return left_s
+
+    def check_before_proxy(self, host: str) -> None:
+        """The proxy makes the connection, so the name is judged by what it resolves to here, if it does."""
+        self._through_proxy = True
+        try:
+            self._permitted(self._resolve(host))
+        except FetchError as error:
+            if error.cause is not Cause.DNS or self._private_only:
+                raise
+
+    def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
+        addresses = self._resolve(host)
+        *others, last = addresses if self._through_proxy else self._permitted(addresses)
+        for address in others:
+            try:
+                return _Timed(httpcore.SyncBackend().connect_tcp(address, port, min(self.left_s(), _CONNECT_S)), self)
+            except (httpcore.ConnectError, httpcore.ConnectTimeout):
+                continue
+        return _Timed(httpcore.SyncBackend().connect_tcp(last, port, self.left_s()), self)
+
+    def _permitted(self, addresses: list[str]) -> list[str]:
+        if not self._settings.allow_private_hosts and not all(map(is_public, addresses)):
+            message = "Its address is private or loopback. Set `allow_private_hosts` if that is meant."
+            raise FetchError(Cause.PRIVATE_ADDRESS, message)
+        if self._private_only and any(map(is_public, addresses)):
+            raise FetchError(Cause.NOT_HTTPS, "A verified source must use HTTPS. Change its URL, or lower its tier.")
+        return addresses
+
+    def _resolve(self, host: str) -> list[str]:
+        answers: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
+
+        def look_up() -> None:
+            try:
+                answers.put([str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)])
+            except (OSError, UnicodeError):
+                answers.put([])
+
+        # The resolver has no timeout of its own.
+        threading.Thread(target=look_up, daemon=True).start()
+        try:
+            addresses = answers.get(timeout=self.left_s())
+        except queue.Empty:
+            raise self.late() from None
+        if not addresses:
+            raise FetchError(
+                Cause.DNS, f"The name {host} was not found. Check its spelling, and this machine's network."
+            )
+        return list(dict.fromkeys(addresses))
+
+
+class _Timed(httpcore.NetworkStream):
+    """Each wait gets only what is left of the deadline, so that a trickle of bytes cannot stretch it."""
+
+    def __init__(self, stream: httpcore.NetworkStream, guard: _Guard) -> None:
+        self._stream, self._guard = stream, guard
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        return self._stream.read(max_bytes, self._guard.left_s())
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self._stream.write(buffer, self._guard.left_s())
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore.NetworkStream:
+        return _Timed(self._stream.start_tls(ssl_context, server_hostname, self._guard.left_s()), self._guard)
+
+    def get_extra_info(self, info: str) -> Any:
+        return self._stream.get_extra_info(info)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def _proxy_for(scheme: str, host: str) -> httpcore.Proxy | None:
+    proxies = getproxies()
+    address = proxies.get(scheme) or proxies.get("all")
+    if not address or host in ("localhost", "::1") or host.startswith("127.") or proxy_bypass(host):
+        return None
+    proxy = urlsplit(address if "://" in address else f"http://{address}")
+    if proxy.scheme not in ("http", "https"):
+        raise FetchError(Cause.CONNECTION, "The proxy in the environment is not an HTTP proxy, and cannot be used.")
+    auth = (unquote(proxy.username).encode(), unquote(proxy.password or "").encode()) if proxy.username else None
+    return httpcore.Proxy(f"{proxy.scheme}://{proxy.netloc.rpartition('@')[2]}", auth=auth)
+
+
+def _body(chunks: Iterable[bytes], headers: Mapping[str, str], settings: Settings, first_bytes: int | None) -> bytes:
+    limit_bytes = first_bytes or int(settings.max_document_mb * 2**20)
+    coding = headers.get("content-encoding", "").strip().lower()
+    if coding in ("br", "zstd", "compress"):
+        raise FetchError(Cause.UNSUPPORTED, f"The server compressed it with {coding}, which was not asked for.")
+    declared = headers.get("content-length", "")
+    if not first_bytes and declared.isdecimal() and int(declared) > limit_bytes:
+        raise too_large(settings.max_document_mb)
+    body = bytearray()
+    for piece in inflate(chunks) if coding in ("gzip", "x-gzip", "deflate") else chunks:
+        body += piece
+        if len(body) > limit_bytes:
+            if first_bytes:
+                return bytes(body[:first_bytes])
+            raise too_large(settings.max_document_mb)
+    return bytes(body)
+
+
+def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Gzip, zlib or bare deflate, in pieces small enough for the reader to stop at its limit."""
+    stream = None
+    try:
+        for data in chunks:
+            while data:
+                if stream is None or (stream.eof and data[:1] == b"\x1f"):
+                    wrapped = data[0] == 0x1F or data[0] & 0x8F == 8
+                    stream = zlib.decompressobj(zlib.MAX_WBITS | 32 if wrapped else -zlib.MAX_WBITS)
+                elif stream.eof:
+                    return
+                yield stream.decompress(data, 1 << 20)
+                data = stream.unused_data if stream.eof else stream.unconsumed_tail
+        if stream:
+            yield stream.flush()
+    except zlib.error:
+        raise FetchError(Cause.UNREADABLE, "Its compressed reply is damaged.") from None
+    if stream and not stream.eof:
+        raise FetchError(Cause.CONNECTION, "Its reply was cut short.")
+
+
+def _explained(error: Exception) -> FetchError:
+    """In our own words, since a protocol error quotes what the server sent."""
+    cause = error.args[0] if error.args else None
+    if isinstance(cause, ssl.SSLError):
+        problem = getattr(cause, "verify_message", None) or cause.reason
+        return FetchError(Cause.TLS, f"The secure connection failed: {str(problem).rstrip('.')}.")
+    if isinstance(cause, OSError):
+        return FetchError(Cause.CONNECTION, f"The connection failed: {cause.strerror}.")
+    if isinstance(error, httpcore.ProxyError):
+        return FetchError(Cause.CONNECTION, "The proxy refused the connection.")
+    return FetchError(Cause.CONNECTION, "Its reply was cut short, or was not HTTP.")
