@@ -8,8 +8,10 @@ from airflow.sdk import BaseOperatorLink
 from vouch.records import Stage
 from vouch.settings import find_home, load_settings
 
+_MENU = {"Vouch dashboard": "", "Vouch review queue": "review", "Vouch wiki": "wiki"}
 
-def _dashboard_url(page: str = "") -> str:
+
+def _dashboard_url(page: str) -> str:
     settings = load_settings(find_home())
     return f"{(settings.dashboard_url or f'http://127.0.0.1:{settings.dashboard_port}').rstrip('/')}/{page}"
 
@@ -45,6 +47,9 @@ class VouchPlugin(AirflowPlugin):
     name = "vouch"
 
     def __init__(self) -> None:
-        # With no `url_route` the link opens a tab of its own; sign-in does not work in Airflow's iframe.
-        self.external_views = [{"name": "Vouch", "href": _dashboard_url(), "destination": "nav", "nav_top_level": True}]
+        # With no `url_route` a link opens a tab of its own; sign-in does not work in Airflow's iframe. Two or more links
+        # make a menu, which matters: Airflow 3.3 draws a lone one as a button that does nothing.
+        self.external_views = [
+            {"name": name, "href": _dashboard_url(page), "destination": "nav"} for name, page in _MENU.items()
+        ]
         self.global_operator_extra_links = [HealthLink(), ReviewLink(), WikiLink()]

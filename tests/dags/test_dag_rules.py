@@ -71,7 +71,8 @@ def test_publish_waits_for_the_asset_that_index_emits(dags):
 
 def test_the_plugin_loads_once_and_links_to_the_dashboard(loaded):
     assert (loaded["plugins"].count("vouch"), loaded["plugin_errors"]) == (1, {})
-    assert [(view["destination"], view["href"]) for view in loaded["views"]] == [("nav", "http://127.0.0.1:9999/")]
+    pages = [view["href"] for view in loaded["views"] if view["destination"] == "nav"]
+    assert pages == [f"http://127.0.0.1:9999/{page}" for page in ("", "review", "wiki")]
 
 
 def test_only_our_own_tasks_link_to_our_pages(dags, loaded):

@@ -1,4 +1,4 @@
-"""The little of Airflow's REST API that showing progress needs."""
+"""The little of Airflow's REST API that starting up needs."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -74,12 +74,18 @@ class AirflowApi:
             for row in sorted(rows, key=lambda row: (row["end_date"] is None, row["end_date"] or ""))
         ]
 
+    def trigger(self, dag_id: str) -> None:
+        self._request("POST", f"/dags/{dag_id}/dagRuns", json={"logical_date": None})
+
     def _get(self, path: str, **query: str | int) -> Any:
-        reply = self._client.get(f"/api/v2{path}", params=query)
+        return self._request("GET", path, params=query)
+
+    def _request(self, method: str, path: str, **content: Any) -> Any:
+        reply = self._client.request(method, f"/api/v2{path}", **content)
         if reply.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
             token = self._client.post("/auth/token", json=self._login).raise_for_status().json()["access_token"]
             self._client.headers["Authorization"] = f"Bearer {token}"
-            reply = self._client.get(f"/api/v2{path}", params=query)
+            reply = self._client.request(method, f"/api/v2{path}", **content)
         return reply.raise_for_status().json()
 
 

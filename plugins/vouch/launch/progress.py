@@ -59,10 +59,10 @@ class FirstRuns:
     def runs(self) -> list[Run]:
         return list(self._runs.values())
 
-    def follow(self) -> None:
-        self._supervisor.wait_until(answered(self._settled), every_s=1.5)
+    def follow(self, sources_due: bool) -> None:
+        self._supervisor.wait_until(answered(lambda: self._settled(sources_due)), every_s=1.5)
 
-    def _settled(self) -> bool:
+    def _settled(self, sources_due: bool) -> bool:
         ingest = self._api.dag(INGEST)
         if ingest.paused:
             self._say(f"{INGEST} is paused in Airflow, so nothing will be fetched.")
@@ -71,11 +71,18 @@ class FirstRuns:
         due = ingest.next_run_at is not None and ingest.next_run_at <= datetime.now(UTC)
         if self._busy(INGEST) or due:
             return False
+        # Today's run is over, but a source that was added since should not have to wait for tomorrow's.
+        if sources_due and not self._followed(INGEST):
+            self._api.trigger(INGEST)
+            return False
         if self._api.dag(PUBLISH).paused:
             return True
         if self._busy(PUBLISH):
             return False
-        return not self._publish_expected or any(run.dag_id == PUBLISH for run in self.runs)
+        return self._followed(PUBLISH) or not self._publish_expected
+
+    def _followed(self, dag_id: str) -> bool:
+        return any(run.dag_id == dag_id for run in self.runs)
 
     def _busy(self, dag_id: str) -> bool:
         for run in reversed(self._api.runs(dag_id)):

@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 
 from vouch.access.tokens import issue_local_token
 from vouch.access.users import local_operator
-from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.launch import airflow_home, programs
 from vouch.launch.addresses import Address, require_free
@@ -21,6 +20,7 @@ from vouch.launch.airflow_home import AirflowHome
 from vouch.launch.progress import FirstRuns, Say, answered, dags_parsed, describe_outcomes
 from vouch.launch.supervisor import Program, Supervisor
 from vouch.models.engine import Task
+from vouch.pipeline.steps import plan_fetch
 from vouch.store import documents
 from vouch.workspace import Workspace
 
@@ -68,7 +68,7 @@ def run_everything(ws: Workspace, host: str, say: Say, on_ready: Callable[[Entra
     """`on_ready` is called once the runs that were due have ended. The caller holds `sole_launcher`."""
     api_address, dashboard = Address(host, ws.settings.airflow_port), Address(host, ws.settings.dashboard_port)
     require_free({"--airflow-port": api_address, "--dashboard-port": dashboard})
-    sync(ws)
+    sources_due = bool(plan_fetch(ws))
     airflow = AirflowHome(ws.home, ws.settings, api_address, ws.settings.dashboard_url or dashboard.url)
     api = AirflowApi(api_address.url, airflow_home.USER, airflow.password)
     with closing(api), Supervisor(ws.home / "logs") as supervisor:
@@ -88,7 +88,7 @@ def run_everything(ws: Workspace, host: str, say: Say, on_ready: Callable[[Entra
         entrances = Entrances(ws.home, link, api_address.url, airflow_home.USER, airflow.password)
         say("\n".join(["", *entrances.describe(), ""]))
         first_runs = FirstRuns(api, supervisor, since, say)
-        first_runs.follow()
+        first_runs.follow(sources_due)
         say("\n".join(_summary(ws, first_runs, api_address)))
         on_ready(entrances)
         supervisor.wait_for_stop()
