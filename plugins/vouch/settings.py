@@ -38,6 +38,9 @@ class Settings(BaseModel):
 
     bias_threshold: float = Field(default=0.7, ge=0, le=1, description="The overall bias above which tiers matter.")
     bias_rise: float = Field(default=0.4, gt=0, le=1, description="The rise over the served version that holds.")
+    fact_checks_per_document: int = Field(
+        default=12, ge=1, description="The most claims of one version that the fact check puts to its models."
+    )
     drastic_change: float = Field(default=0.5, gt=0, le=1, description="The share of changed text that holds.")
 
     embedding_model: str = Field(

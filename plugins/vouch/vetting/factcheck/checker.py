@@ -1,67 +1,135 @@
-"""The stage itself."""
+"""The stage itself: which claims of a version are checked, how hard, and what is reported."""
 
-from vouch.records import Claim, Effect, Evidence, Finding, Span, Stage, StageResult, Tier, Verdict
-from vouch.store import claims
-from vouch.text.blocks import unwrap
-from vouch.text.masks import mask
-from vouch.vetting.factcheck.index import Lookup
-from vouch.vetting.factcheck.keys import keys_of
+from collections import Counter
+from collections.abc import Sequence
+
+from vouch.errors import UsageError
+from vouch.records import Claim, Effect, Finding, Span, Stage, StageResult, Tier, Verdict
+from vouch.store import claims, evidence
+from vouch.text.masks import mask, masked_title
+from vouch.vetting.factcheck.candidates import Candidate, Finder
 from vouch.vetting.factcheck.pages import Page
 from vouch.vetting.factcheck.pool import Pool
+from vouch.vetting.factcheck.sameness import Assertion
 from vouch.vetting.factcheck.scores import Scorer
+from vouch.vetting.factcheck.stances import Judge, Stance
+from vouch.vetting.factcheck.statements import Statement
 from vouch.vetting.factcheck.verdicts import tally
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
+# Raise this when a change to the package could change a verdict.
+_RULES = 2
+_LONGEST_TYPED_CHARS = 2_000
+# About a book. Its remaining claims are counted as left out.
+_MOST_CLAIMS = 5_000
+_FINDINGS = {
+    Verdict.CONTRADICTED: ("More verified sources contradict this claim than support it.", Effect.HOLD),
+    Verdict.DISPUTED: ("Verified sources disagree about this claim.", Effect.NOTE),
+}
+
 
 def rules(ws: Workspace) -> str:
-    return f"1:{ws.settings.nli_model}"
+    settings = ws.settings
+    return f"{_RULES}:{settings.nli_model}:{settings.reranker_model}:{settings.fact_checks_per_document}"
 
 
 def stale_versions(ws: Workspace) -> list[int]:
+    """The latest and served versions with claims that rest on evidence which no longer counts."""
     with ws.store.read() as db:
         return claims.resting_on_lost_evidence(db)
 
 
 class FactChecker:
+    """One for a pass over many subjects, in one thread."""
+
     def __init__(self, ws: Workspace) -> None:
         self._ws, self._pool = ws, Pool(ws)
 
     def admit(self, subject: Subject) -> None:
+        """Count a version that will be admitted as evidence from now on, in place of its document's served one."""
         if subject.version and subject.tier is Tier.VERIFIED:
             self._pool.promise(subject.version.source_id, subject.version.id)
 
     def assess(self, subject: Subject) -> StageResult:
+        """The result lists the claims that have evidence. The others are unverifiable, and are only counted."""
         if not self._pool.turn_to(subject.version and subject.version.source_id):
-            return StageResult(scores={"claims": 0, "left_out": 0})
-        page = Page(subject.content.title, mask(subject.content.text, subject.earlier.masks), None)
-        lookup, scorer = self._pool.lookup(keys_of(page.text)), Scorer(self._ws, keep=subject.stored)
-        checked = [self._check(unwrap(span.of(page.text)), span, lookup, scorer) for span in page.sentences]
-        message = "Other verified sources contradict this claim."
-        findings = [
-            Finding(Stage.FACT_CHECK, "contradicted", claim.start, claim.end, message, Effect.HOLD)
-            for claim in checked
-            if claim.verdict is Verdict.CONTRADICTED
-        ]
-        kept = tuple(claim for claim in checked if claim.evidence)
-        return StageResult(tuple(findings), {"claims": len(checked), "left_out": 0}, kept)
+            return _result([], found=0, left_out=0)
+        home = _page_of(subject)
+        found = [Assertion(statement, home) for statement in home.statements() if statement.is_checkable]
+        contested = self._contested_before(subject)
+        read = [claim for at, claim in enumerate(found) if at < _MOST_CLAIMS or claim.statement.text in contested]
+        finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
+        judge, copies = Judge(finder, Scorer(self._ws, keep=subject.stored)), self._copies_of(subject)
+
+        leads = [(claim, finder.glance(claim)) for claim in read]
+        leads = [(claim, near) for claim, near in leads if near or claim.statement.text in contested]
+        leads.sort(key=lambda lead: -lead[1][0].promise if lead[1] else 0)
+        checked, left_out, allowance = [], len(found) - len(read), self._ws.settings.fact_checks_per_document
+        for claim, near in leads:
+            # An old contradiction is outside the cap, or new text could crowd it out.
+            if claim.statement.text in contested:
+                stances = _study(claim, finder, judge)
+            else:
+                groups = finder.by_source(near)
+                if not all(map(judge.plain, groups)):
+                    allowance -= 1
+                    if allowance < 0:
+                        left_out += 1
+                        continue
+                stances = _skim(claim, groups, finder, judge)
+            independent = [s for s in stances if s.side != "supports" or s.pairings[0].version_id not in copies]
+            if independent:
+                checked.append(tally(claim.statement.text, claim.statement.span, independent, self._pool.witnesses))
+        return _result(sorted(checked, key=lambda claim: claim.start), found=len(found), left_out=left_out)
 
     def verify(self, text: str) -> Claim:
-        if not self._pool.turn_to(None):
-            return tally(text, Span(0, len(text)), [], {})
-        return self._check(text, Span(0, len(text)), self._pool.lookup(keys_of(text)), Scorer(self._ws, keep=False))
+        """Take the whole text as one claim. Nothing of it is stored."""
+        if len(text) > _LONGEST_TYPED_CHARS:
+            raise UsageError(f"A claim has at most {_LONGEST_TYPED_CHARS:,} characters. Use `vouch check` for more.")
+        claim, stances = Assertion(Statement(text, Span(0, len(text))), Page("", "")), []
+        if claim.keys and self._pool.turn_to(None):
+            finder = Finder(self._pool, self._pool.lookup(claim.keys))
+            stances = _study(claim, finder, Judge(finder, Scorer(self._ws, keep=False)))
+        return tally(text, claim.statement.span, stances, self._pool.witnesses)
 
-    def _check(self, text: str, span: Span, lookup: Lookup, scorer: Scorer) -> Claim:
-        keys, found = keys_of(text), []
-        for hit in lookup.search(keys, least=0.99, effort=2000, per_source=1) if len(keys) > 2 else []:
-            page, witness = self._pool.page(hit.version_id), self._pool.witnesses[hit.version_id]
-            for sentence in page.within(hit.span):
-                quote = sentence.of(page.text)
-                if keys == keys_of(quote) and not self._pool.is_outdated(hit.version_id, sentence):
-                    (said,) = scorer.infer([(unwrap(quote), text)])
-                    where = witness.document_id, witness.version_id, witness.source_id, witness.url, *sentence, quote
-                    if said.neutral < 0.1:
-                        stance = "supports" if said.entailment > said.contradiction else "contradicts"
-                        found.append(Evidence(*where, stance, max(said), witness.fetched_at))
-                        break
-        return tally(text, span, found, self._pool.witnesses)
+    def _contested_before(self, subject: Subject) -> set[str]:
+        if not subject.version or subject.version.number == 1:
+            return set()
+        with self._ws.store.read() as db:
+            return claims.contested_before(db, subject.version)
+
+    def _copies_of(self, subject: Subject) -> set[int]:
+        marks = [subject.content.content_hash]
+        if subject.version:
+            with self._ws.store.read() as db:
+                marks.append(evidence.original_of(db, subject.version.document_id))
+        return self._pool.copies(marks)
+
+
+def _page_of(subject: Subject) -> Page:
+    content, masks = subject.content, subject.earlier.masks
+    url = subject.version.url if subject.version else ""
+    return Page(masked_title(content.title, content.text, masks), mask(content.text, masks), url)
+
+
+def _skim(claim: Assertion, groups: Sequence[list[Candidate]], finder: Finder, judge: Judge) -> list[Stance]:
+    """One sentence a source is enough to agree. Before a claim is held against a page, every source is heard out."""
+    stances = list(filter(None, map(judge.skim, groups)))
+    return _study(claim, finder, judge) if any(stance.side == "contradicts" for stance in stances) else stances
+
+
+def _study(claim: Assertion, finder: Finder, judge: Judge) -> list[Stance]:
+    return list(filter(None, map(judge.study, finder.search(claim))))
+
+
+def _result(checked: Sequence[Claim], *, found: int, left_out: int) -> StageResult:
+    findings = tuple(
+        Finding(Stage.FACT_CHECK, claim.verdict.value, claim.start, claim.end, *_FINDINGS[claim.verdict])
+        for claim in checked
+        if claim.verdict in _FINDINGS
+    )
+    counts = Counter(claim.verdict for claim in checked)
+    counts[Verdict.UNVERIFIABLE] = found - left_out - len(checked)
+    scores = {"claims": found, "left_out": left_out} | {verdict.value: counts[verdict] for verdict in Verdict}
+    return StageResult(findings, scores, tuple(checked))

@@ -1,16 +1,149 @@
-"""A text as the fact check reads it."""
+"""A text as the fact check reads it: its sentences, what it is about, and what kind of writing it is."""
 
-from datetime import datetime
+import re
+from bisect import bisect_left
+from collections import Counter
+from functools import cached_property
+from urllib.parse import urlsplit
 
 from vouch.records import Span
+from vouch.text.blocks import Block, split_blocks, unwrap
 from vouch.text.masks import MASK
-from vouch.text.sentences import split_sentences
+from vouch.text.sentences import sentences_of
+from vouch.vetting.factcheck.keys import key_of, keys_of
+from vouch.vetting.factcheck.statements import LONGEST_CHARS, Statement
+from vouch.vetting.factcheck.values import DATE, LABEL, Value, values_of
+
+# This much shows what a page is, and keeps a book from costing more than an article.
+_SAMPLE_CHARS = 30_000
+_NEARBY_CHARS = 10_000
+_OPENING_CHARS = 300
+_TITLE_CHARS = 300
+_SHORT_TITLE_WORDS = 6
+_WORD = re.compile(r"\w+")
+_MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
+_SOFTWARE = re.compile(
+    r"\b(?:SQL|API|syntax|parameters?|arguments?|clauses?|commands?|modules?|statements?|databases?|quer(?:y|ies)"
+    r"|defaults?|servers?|bytes?|strings?|integers?|directory|files?|configuration|returns|tables?|columns?)\b"
+)
+_SURELY_SOFTWARE = re.compile(r"```|\w\(\)|[a-z]_[a-z]|\b[A-Z]{3,12} [A-Z]{2,12}\b")
+_PROPOSAL = re.compile(
+    r"\b[Tt]his (?:PEP|KEP|JEP|KIP|RFC|proposal|draft|bill)\b|\b(?:[Tt]his \w{3,15}|[Ww]e|I) proposes?\b"
+)
+_PROPOSAL_HEAD = re.compile(
+    r"\b(?:Proposal|Proposed|Draft|Roadmap|[PKJ]EP:? \d)|\bStatus\W{1,4}(?:Draft|Proposed|Deferred|Rejected|Withdrawn)"
+)
+_REPORTING = re.compile(
+    r"\b(?:said|says|told|announced|reported|yesterday|today|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b"
+)
+_EDITION = re.compile(r"[/_-]v?(\d{1,3}(?:\.\d{1,3}){0,2})(?=/)")
 
 
 class Page:
-    def __init__(self, title: str, text: str, published_at: datetime | None) -> None:
-        self.title, self.text, self.published_at = title, text, published_at
-        self.sentences = [span for span in split_sentences(text) if MASK not in span.of(text)]
+    def __init__(self, title: str, text: str, url: str = "") -> None:
+        self.title, self.text = _real_title(unwrap(title)[:_TITLE_CHARS], text), text
+        self.url = url
+        self._sample = text[:_SAMPLE_CHARS]
+        self._by_block: dict[int, list[Statement]] = {}
 
-    def within(self, span: Span) -> list[Span]:
-        return [sentence for sentence in self.sentences if sentence.overlaps(span)]
+    def statements(self, span: Span | None = None) -> list[Statement]:
+        """The unmasked sentences that overlap `span`, or all of them."""
+        span = span or Span(0, len(self.text))
+        found = []
+        for at in range(bisect_left(self._blocks, span.start, key=lambda block: block.span.end), len(self._blocks)):
+            if self._blocks[at].span.start >= span.end:
+                break
+            if at not in self._by_block:
+                spans = [s for s in sentences_of(self.text, self._blocks[at]) if s.end - s.start < 2 * LONGEST_CHARS]
+                self._by_block[at] = [Statement(self.text, s) for s in spans if MASK not in s.of(self.text)]
+            found += [statement for statement in self._by_block[at] if statement.span.overlaps(span)]
+        return found
+
+    def around(self, span: Span) -> Span:
+        return Span(max(0, span.start - _NEARBY_CHARS), span.end + _NEARBY_CHARS)
+
+    def in_context(self, text: str) -> str:
+        return f"{self.title}: {text}" if self.title else text
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return keys_of(self.text) | self.title_keys
+
+    @cached_property
+    def title_keys(self) -> frozenset[str]:
+        return keys_of(self.title)
+
+    @cached_property
+    def title_names(self) -> frozenset[str]:
+        """The keys of the title's proper names. Titles capitalise freely, so a first word or a long title needs proof."""
+        words = _WORD.findall(self.title)
+        taken_on_trust = words[1:] if len(words) <= _SHORT_TITLE_WORDS else []
+        return frozenset(
+            key_of(word)
+            for word in words
+            if self._is_name(word) and (word in taken_on_trust or self._capitalised[word] or self._words[word] > 1)
+        )
+
+    @cached_property
+    def subjects(self) -> frozenset[str]:
+        """The keys of the proper names that the page is about: those in its title, and the one it repeats most."""
+        for word, _ in self._capitalised.most_common():
+            if self._is_name(word) and (self._words[word] > 1 or not word.istitle()):
+                return self.title_names | {key_of(word)}
+        return self.title_names
+
+    @cached_property
+    def editions(self) -> list[Value]:
+        """The versions and years that its title or opening ties the whole page to."""
+        titled = [value for value in values_of(self.title) if value.kind == DATE or value.kind.startswith(LABEL)]
+        kinds = {LABEL + name for name in (*self.subjects, "version")}
+        return titled + [value for value in values_of(unwrap(self.text[:_OPENING_CHARS])) if value.kind in kinds]
+
+    @cached_property
+    def edition_in_url(self) -> str:
+        found = _EDITION.findall(urlsplit(self.url).path)
+        return found[-1] if found else ""
+
+    @cached_property
+    def is_manual(self) -> bool:
+        """It describes software, where what holds for one program says nothing of another."""
+        terms = _SOFTWARE.findall(self._sample)
+        marks = len(terms) + min(len(terms), len(_SURELY_SOFTWARE.findall(self._sample)))
+        return len(set(terms)) > 1 and marks >= max(3, len(self._sample) / 400)
+
+    @cached_property
+    def is_proposal(self) -> bool:
+        return bool(
+            _PROPOSAL.search(self._sample) or _PROPOSAL_HEAD.search(f"{self.title}\n{self.text[:_OPENING_CHARS]}")
+        )
+
+    @cached_property
+    def is_news(self) -> bool:
+        return len(_REPORTING.findall(self._sample)) >= max(1, len(self._sample) / 2000)
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        return split_blocks(self.text)
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        return Counter(_WORD.findall(self._sample))
+
+    @cached_property
+    def _capitalised(self) -> Counter[str]:
+        return Counter(_MID_SENTENCE.findall(self._sample))
+
+    def _is_name(self, word: str) -> bool:
+        return is_proper(word) and not (word.istitle() and self._words[word.lower()] >= self._words[word])
+
+
+def is_proper(word: str) -> bool:
+    """Words in capitals are left out: they are as often keywords that many programs share."""
+    return word[0].isupper() and not word.isupper() and "_" not in word and key_of(word)[:1].isalpha()
+
+
+def _real_title(title: str, text: str) -> str:
+    """A text with no title is given its first words as one, and those are no context for themselves."""
+    first_line = unwrap(text[: 2 * _TITLE_CHARS].lstrip().partition("\n")[0])
+    borrowed = first_line.startswith(title.rstrip(".…")) and (title.endswith((".", "…")) or len(title) > 60)
+    return "" if borrowed or title == unwrap(text[: 2 * _TITLE_CHARS]) else title

@@ -13,7 +13,7 @@ from vouch.vetting.factcheck.pages import Page
 from vouch.workspace import Workspace
 
 # Raise this when passages or their keys change.
-_TERM_RULES = "1"
+_TERM_RULES = "4"
 _TEXTS_AT_A_TIME = 200
 _PAGES_KEPT = 512
 
@@ -28,6 +28,7 @@ class Pool:
         self._segments: dict[str, tuple[list[int], Segment]] = {}
         self._outdated: dict[int, list[Span]] = {}
         self._sources: dict[str, list[int]] = {}
+        self._marked: dict[str, list[int]] = {}
         self.witnesses: dict[int, Witness] = {}
         self.page = lru_cache(_PAGES_KEPT)(self._read_page)
 
@@ -55,15 +56,21 @@ class Pool:
                 self._segments[source_id] = ids, Segment(self._packed(ids))
         return Lookup([self._segments[source_id][1] for source_id in self._sources], keys)
 
+    def copies(self, marks: Iterable[str]) -> set[int]:
+        """The witnesses that have one of these content hashes or originals."""
+        return {version_id for mark in marks for version_id in self._marked.get(mark, ())}
+
     def is_outdated(self, version_id: int, span: Span) -> bool:
         return any(map(span.overlaps, self._outdated.get(version_id, ())))
 
     def _seat(self, witnesses: Iterable[Witness]) -> None:
         """In the order of deciding, so that ties fall the same way whatever order things arrived in."""
         self.witnesses = {w.version_id: w for w in sorted(witnesses, key=lambda w: (w.source_id, w.url))}
-        self._sources = defaultdict(list)
+        self._sources, self._marked = defaultdict(list), defaultdict(list)
         for witness in self.witnesses.values():
             self._sources[witness.source_id].append(witness.version_id)
+            self._marked[witness.content_hash].append(witness.version_id)
+            self._marked[witness.original_id].append(witness.version_id)
 
     def _packed(self, version_ids: Sequence[int]) -> list[tuple[int, bytes]]:
         with self._ws.store.read() as db:
@@ -80,4 +87,4 @@ class Pool:
     def _read_page(self, version_id: int) -> Page:
         with self._ws.store.read() as db:
             title, text = evidence.masked_texts(db, [version_id]).get(version_id, ("", ""))
-        return Page(title, text, self.witnesses[version_id].published_at)
+        return Page(title, text, self.witnesses[version_id].url)

@@ -1,0 +1,97 @@
+"""Choose, without a model, the sentences that are worth comparing with a claim."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from vouch.vetting.factcheck.index import Hit, Lookup
+from vouch.vetting.factcheck.pool import Pool
+from vouch.vetting.factcheck.sameness import Assertion, Pairing, pages_differ
+
+# The share of a claim's weight that a sentence must hold to be put to a model while vetting.
+_COVERAGE_OF_A_CONFLICT = 0.5
+_COVERAGE_OF_AN_ECHO = 0.75
+_COVERAGE_OF_A_LEAD = 0.15
+_SENTENCES_A_SOURCE = 10
+_SOURCES = 8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`coverage` is the share of the claim's weight in the sentence and its title; `promise` orders candidates."""
+
+    pairing: Pairing
+    coverage: float
+    own_coverage: float
+    promise: float
+
+
+class Finder:
+    """Finds candidates for the claims of one subject, source by source, best first."""
+
+    def __init__(self, pool: Pool, lookup: Lookup) -> None:
+        self._pool, self._lookup = pool, lookup
+
+    def glance(self, claim: Assertion) -> list[Candidate]:
+        """Each source's sentences that echo the claim or visibly conflict with it. Most claims have none."""
+        hits = self._lookup.search(claim.keys, least=_COVERAGE_OF_A_CONFLICT, effort=1_000, per_source=4)
+        found = [self._weigh(candidate) for candidate in self._sentences(claim, hits)]
+        return sorted(filter(None, found), key=lambda candidate: -candidate.promise)
+
+    def search(self, claim: Assertion) -> list[list[Candidate]]:
+        hits = self._lookup.search(claim.keys, least=_COVERAGE_OF_A_LEAD, effort=20_000, per_source=12)
+        found = sorted(self._sentences(claim, hits), key=lambda candidate: -candidate.promise)
+        return [own[:_SENTENCES_A_SOURCE] for own in self.by_source(found)]
+
+    def by_source(self, found: list[Candidate]) -> list[list[Candidate]]:
+        groups = defaultdict(list)
+        for candidate in found:
+            groups[self._pool.witnesses[candidate.pairing.version_id].source_id].append(candidate)
+        return list(groups.values())[:_SOURCES]
+
+    def complement(self, chosen: list[Pairing]) -> Pairing | None:
+        """The sentence of the same page that has most of what the chosen ones lack: claims often join two facts."""
+        first = chosen[0]
+        lacking = first.claim.keys.difference(*(pairing.keys for pairing in chosen))
+        others = [
+            Pairing(first.claim, sentence, first.page, first.version_id)
+            for sentence in first.page.statements(first.page.around(first.sentence.span))
+            if sentence.keys & lacking and not self._pool.is_outdated(first.version_id, sentence.span)
+        ]
+        others = [other for other in others if not other.subjects_differ]
+        return max(others, key=lambda other: self._coverage(lacking, other.sentence.keys), default=None)
+
+    def _sentences(self, claim: Assertion, hits: list[Hit]) -> Iterator[Candidate]:
+        seen = set()
+        for hit in hits:
+            page = self._pool.page(hit.version_id)
+            if pages_differ(claim, page):
+                continue
+            for sentence in page.statements(hit.span):
+                place = hit.version_id, sentence.span
+                if place in seen or not sentence.keys & claim.keys or self._pool.is_outdated(*place):
+                    continue
+                seen.add(place)
+                pairing = Pairing(claim, sentence, page, hit.version_id)
+                coverage, own = self._coverage(claim.keys, pairing.keys), self._coverage(claim.keys, sentence.keys)
+                if not pairing.subjects_differ:
+                    yield Candidate(pairing, coverage, own, hit.coverage + coverage + own)
+
+    def _weigh(self, candidate: Candidate) -> Candidate | None:
+        """The candidate if it is worth a model's time, with conflicts ahead of echoes."""
+        pairing = candidate.pairing
+        if candidate.coverage < _COVERAGE_OF_A_CONFLICT:
+            return None
+        swapped = pairing.swapped_names
+        renamed = swapped and self._coverage(pairing.claim.keys - swapped, pairing.keys) > 0.99
+        conflict = not pairing.owners_differ if pairing.clashes else pairing.is_opposed or renamed
+        if conflict and not pairing.occasions_differ:
+            return replace(candidate, promise=candidate.promise + 1)
+        return candidate if candidate.coverage >= _COVERAGE_OF_AN_ECHO and not pairing.clashes else None
+
+    def _coverage(self, wanted: frozenset[str], present: frozenset[str]) -> float:
+        weights = self._lookup.weights
+        # Summed exactly: a set's order varies between processes, and rounding would then break ties.
+        total = math.fsum(weights[key] for key in wanted)
+        return math.fsum(weights[key] for key in wanted & present) / total if total else 0.0
