@@ -42,6 +42,15 @@ def plain(text: str) -> Html:
     return Html(escape(_CONTROLS.sub("\ufffd", text)))
 
 
+def strong(text: str) -> Html:
+    return Html(f"<strong>{plain(text)}</strong>")
+
+
+def with_code(text: str) -> Html:
+    """Like `plain`, with what stands in backticks set as code."""
+    return Html(re.sub(r"(`{1,2})([^`\n]+)\1", r"<code>\2</code>", plain(text)))
+
+
 def badge(label: str, tone: Tone = "muted") -> Html:
     return Html(f'<span class="v-badge v-{tone}">{plain(label)}</span>')
 

@@ -47,7 +47,7 @@ def last_causes(db: Connection, user: User) -> dict[str, str | None]:
     """Each source that `user` may see, with the cause of what its last fetch could not read."""
     own = select(source_fetches.c.cause).where(source_fetches.c.source_id == sources.c.id)
     cause = own.order_by(source_fetches.c.id.desc()).limit(1).scalar_subquery()
-    return {source_id: code for source_id, code in db.execute(select(sources.c.id, cause).where(_seen_by(user)))}
+    return {row.id: row.cause for row in db.execute(select(sources.c.id, cause.label("cause")).where(_seen_by(user)))}
 
 
 def held_by_reason(db: Connection, user: User) -> dict[Reason, int]:
@@ -66,7 +66,7 @@ def injected_sources(db: Connection, user: User, since: datetime) -> dict[str, i
     alerted = select(alerts.c.subject).where(alerts.c.code == Reason.INJECTION, alerts.c.raised_at > since)
     query = select(sources.c.id, func.count()).select_from(_LATEST).group_by(sources.c.id).order_by(sources.c.id)
     stopped = documents.c.id.in_(alerted) & (versions.c.reason == Reason.INJECTION)
-    return {source_id: count for source_id, count in db.execute(query.where(_ACTIVE, _seen_by(user), stopped))}
+    return {row[0]: row[1] for row in db.execute(query.where(_ACTIVE, _seen_by(user), stopped))}
 
 
 def unread_documents(db: Connection, user: User, limit: int) -> list[UnreadDocument]:

@@ -1,0 +1,64 @@
+"""Charts over the marts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+
+from vouch.upkeep.metrics import FunnelStep
+
+# The tones of style.css. They differ in lightness too, and every chart has a legend and tooltips.
+_FATES = {"passed": "#14a89a", "held": "#e0920b", "rejected": "#c9363c", "waiting": "#a9b4b2"}
+_OUTCOMES = {"new": "#14a89a", "changed": "#3b6fd4", "unchanged": "#a9b4b2", "gone": "#e0920b", "failed": "#c9363c"}
+
+
+def step_name(step: FunnelStep) -> str:
+    return step.step.replace("allow_", "allow-").replace("_", " ").capitalize()
+
+
+def funnel(steps: Sequence[FunnelStep]) -> alt.Chart:
+    rows = [
+        {"step": step_name(step), "fate": fate, "order": order, "versions": getattr(step, fate)}
+        for step in steps
+        for order, fate in enumerate(_FATES)
+    ]
+    return (
+        alt.Chart(alt.Data(values=rows), height=250)
+        .mark_bar()
+        .encode(
+            x=alt.X("versions:Q", title=None, axis=_whole_numbers()),
+            y=alt.Y("step:N", title=None, sort=[step_name(step) for step in steps]),
+            color=_colours("fate", _FATES),
+            order="order:Q",
+            tooltip=["step:N", "fate:N", "versions:Q"],
+        )
+    )
+
+
+def daily_fetches(days: Sequence[Mapping[str, Any]]) -> alt.Chart:
+    rows = [
+        {"day": f"{day['fetched_on']:%d %b %Y}", "outcome": name, "order": order, "documents": day[f"{name}_count"]}
+        for day in days
+        for order, name in enumerate(_OUTCOMES)
+    ]
+    axis = alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=8, labelExpr="slice(datum.label, 0, 6)")
+    return (
+        alt.Chart(alt.Data(values=rows), height=250)
+        .mark_bar()
+        .encode(
+            x=alt.X("day:O", title=None, sort=None, axis=axis, scale=alt.Scale(paddingOuter=max(7 - len(days), 0) / 2)),
+            y=alt.Y("documents:Q", title=None, axis=_whole_numbers()),
+            color=_colours("outcome", _OUTCOMES),
+            order="order:Q",
+            tooltip=["day:O", "outcome:N", "documents:Q"],
+        )
+    )
+
+
+def _whole_numbers() -> alt.Axis:
+    return alt.Axis(tickMinStep=1, tickCount=5, format=",d")
+
+
+def _colours(field: str, colours: Mapping[str, str]) -> alt.Color:
+    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
+    return alt.Color(f"{field}:N", scale=scale, legend=alt.Legend(title=None, orient="bottom"))

@@ -1,0 +1,80 @@
+"""Cited sentences that open their exact span, in its context."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from ui import session, text, times
+from ui.text import Highlight, Html, Tone
+from vouch.access.citations import read_cited
+from vouch.records import Citation, Sentence, Span, Tier
+
+TIER_TONES: dict[Tier, Tone] = {
+    Tier.VERIFIED: "good",
+    Tier.STANDARD: "info",
+    Tier.UNTRUSTED: "warn",
+    Tier.BLOCKED: "bad",
+}
+
+# Streamlit has no widget that sits inside a paragraph.
+_PROSE = """
+export default function ({ data, parentElement, setTriggerValue }) {
+  const prose = parentElement.querySelector(".v-prose");
+  if (prose.drawn !== data.html) prose.innerHTML = prose.drawn = data.html;
+  const open = (event) => {
+    const sentence = event.target.closest("[data-sentence]");
+    if (sentence) setTriggerValue("opened", sentence.dataset.sentence);
+  };
+  prose.onclick = (event) => getSelection().isCollapsed && open(event);
+  prose.onkeydown = (event) => event.key === "Enter" && open(event);
+}
+"""
+
+
+class Prose:
+    """Collects sentences as a page composes its HTML, then draws it and opens the one that was clicked."""
+
+    def __init__(self, documents: Sequence[str]) -> None:
+        self.numbers = {document: number for number, document in enumerate(dict.fromkeys(documents), 1)}
+        self._sentences: list[Sentence] = []
+
+    def sentence(self, sentence: Sentence) -> Html:
+        words = text.with_code(sentence.text)
+        if not sentence.citations:
+            return words
+        self._sentences.append(sentence)
+        cited = sorted({self.numbers[citation.document] for citation in sentence.citations})
+        return Html(
+            f'<span class="v-cited" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
+            f"{words}<sup>{','.join(map(str, cited))}</sup></span>"
+        )
+
+    def draw(self, html: Html, key: str) -> None:
+        component = st.components.v2.component(
+            "prose", html='<div class="v-prose"></div>', js=_PROSE, isolate_styles=False
+        )
+        opened = component(key=key, data={"html": html}, on_opened_change=lambda: None).opened
+        if sentence := next((sentence for sentence in self._sentences if _key(sentence) == opened), None):
+            _show_in_context(sentence.citations)
+
+
+def _key(sentence: Sentence) -> str:
+    """Not its position, which would open another sentence if the page has changed since it was drawn."""
+    return text.plain(" ".join(f"{c.document}.{c.version}.{c.start}.{c.end}" for c in sentence.citations))
+
+
+@st.dialog("In the source", width="medium")
+def _show_in_context(citations: Sequence[Citation]) -> None:
+    served = read_cited(session.workspace(), session.user(), citations)
+    for citation in citations:
+        if (source := served.get(citation)) is None:
+            st.warning("This text is no longer in service.", icon=":material/visibility_off:")
+            continue
+        text.draw(text.strong(source.title or source.url), text.badge(source.tier, TIER_TONES[source.tier]))
+        with st.container(border=True):
+            text.excerpt(source.text, [Highlight(Span(citation.start, citation.end))], context_chars=450)
+        place = f"version {source.version}, characters {citation.start:,} to {citation.end:,}"
+        fetched = f"fetched {times.moment(source.updated_at)}"
+        text.draw(
+            text.link(source.url), Html("<br>"), text.plain(f"{source.source_id} · {place} · {fetched}"), style="note"
+        )

@@ -1,0 +1,17 @@
+"""Tables of text. Unlike `st.dataframe` they wrap long messages, and unlike `st.table` they read no Markdown."""
+
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+from ui.text import Html, plain
+
+
+def show(columns: Sequence[str], rows: Iterable[Sequence[Html]]) -> None:
+    head = "".join(f"<th>{plain(column)}</th>" for column in columns)
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    st.html(f'<div class="v-line v-table"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
+
+
+def noted(cell: Html, note: Html) -> Html:
+    return Html(f'{cell}<div class="v-note">{note}</div>')

@@ -1,0 +1,28 @@
+"""Times in the workspace's zone, for people."""
+
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from ui import session
+
+
+def local(time: datetime) -> datetime:
+    return time.astimezone(ZoneInfo(session.workspace().settings.time_zone))
+
+
+def moment(time: datetime) -> str:
+    time = local(time)
+    return f"{time.day} {time:%b %Y, %H:%M %Z}"
+
+
+def day(when: date | None) -> str:
+    """Relative to today where that is shorter to read."""
+    if when is None:
+        return "–"
+    today = local(session.workspace().now()).date()
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+    return near.get((when - today).days) or f"{when.day} {when:%b}" + f" {when.year}" * (when.year != today.year)
+
+
+def brief(time: datetime | None) -> str:
+    return "–" if time is None else f"{day(local(time).date())}, {local(time):%H:%M}"
