@@ -1,6 +1,7 @@
 import os
 
 import pytest
+
 from support.bench import Bench
 from support.command import Command
 from support.site import Site

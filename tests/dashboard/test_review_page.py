@@ -1,5 +1,6 @@
 import pytest
 from playwright.sync_api import expect
+
 from support.browser import browser, dashboard, settle  # noqa: F401
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 

@@ -2,8 +2,8 @@ import json
 from dataclasses import replace
 
 import pytest
-from support.texts import BREAD, CANAL
 
+from support.texts import BREAD, CANAL
 from vouch.errors import GateError, UsageError
 from vouch.pipeline.gates import judge
 from vouch.records import Stage

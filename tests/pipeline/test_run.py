@@ -1,8 +1,8 @@
 import threading
 
 import pytest
-from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 
+from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.errors import StageError
 from vouch.pipeline import steps
 from vouch.records import Stage, sha256

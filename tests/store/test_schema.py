@@ -2,9 +2,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import delete, exc, insert, select, text, update
+
 from support.bench import START
 from support.texts import BREAD
-
 from vouch.errors import StoreError
 from vouch.records import Decision, Outcome
 from vouch.store import audit, decisions, versions

@@ -1,6 +1,6 @@
 import pytest
-from support.texts import BREAD, CANAL
 
+from support.texts import BREAD, CANAL
 from vouch.records import Assessment, Bias, Effect, Finding, Stage, Tier
 from vouch.settings import Settings
 from vouch.vetting.policy import Case, changed_share, decide

@@ -1,9 +1,9 @@
 import io
 
 import pytest
+
 from support.bench import OPERATOR
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
-
 from vouch.errors import ForbiddenError, NotFoundError
 from vouch.records import Role, User
 from vouch.vetting import review
