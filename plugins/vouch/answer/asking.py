@@ -26,7 +26,7 @@ class Answer:
 def ask(ws: Workspace, question: str, user: User | None = None) -> Answer:
     matches = retrieve(ws, question, user, PASSAGES_RERANKED, by_document=False)
     question = as_question(clean_query(question))
-    choice = choose(question, find_candidates(ws.models, question, matches))
+    choice = choose(ws.models.nli, question, find_candidates(ws.models, question, matches))
     if choice is None:
         return Answer("unknown")
     return Answer("answered", _quote(choice.candidate, choice.confidence, wants_explanation(question)))

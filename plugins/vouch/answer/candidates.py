@@ -12,16 +12,20 @@ from vouch.search.retrieval import Match
 from vouch.text.blocks import unwrap
 
 # Each step is dearer than the one before it, and sees less.
-PASSAGES_RERANKED = 10
-_MIN_SHARE_OF_BEST_SCORE = 0.4
+PASSAGES_RERANKED = 8
+_MIN_SHARE_OF_BEST_SCORE = 0.55
 _PASSAGES_READ = 3
 _MIN_RELEVANCE = -3.0
 _MAX_RELEVANCE_GAP = 4.0
+_PREMISE_LEAD_CHARS = 120
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """`neighbours` are the statements around it. The relevances are the reranker's logits, `margin` the reader's."""
+    """`neighbours` are the statements around it. The relevances are the reranker's logits, `margin` the reader's.
+
+    `phrase` is the reader's answer, and `premise` the statement with enough before it to say what it is about.
+    """
 
     match: Match
     statement: Statement
@@ -30,16 +34,14 @@ class Candidate:
     relevance: float
     margin: float
     phrase: str
-
-    @property
-    def text(self) -> str:
-        return unwrap(self.statement.span.of(self.match.served.text))
+    premise: str
 
 
 def find_candidates(models: Models, question: str, matches: Sequence[Match]) -> list[Candidate]:
-    matches = [match for match in matches if match.score >= _MIN_SHARE_OF_BEST_SCORE * matches[0].score]
     if not matches:
         return []
+    fits = [match.score / match.served.tier.weight for match in matches]
+    matches = [match for match, fit in zip(matches, fits, strict=True) if fit >= _MIN_SHARE_OF_BEST_SCORE * max(fits)]
     texts = [unwrap(f"{match.context}: {match.text}" if match.context else match.text) for match in matches]
     relevances = models.reranker.score(question, texts)
     least = max(_MIN_RELEVANCE, float(relevances.max()) - _MAX_RELEVANCE_GAP)
@@ -69,6 +71,11 @@ class _Excerpt:
                     parts[statement] = Span(start, len(text))
         return cls(match, relevance, neighbours, text, parts)
 
+    def premise(self, statement: Statement) -> str:
+        above, (start, end) = f"{self.match.context or self.match.served.title}.", self.parts[statement]
+        before = self.text[max(len(above), start - _PREMISE_LEAD_CHARS) : start].partition(" ")[2]
+        return f"{above} {before}{self.text[start:end]}"
+
     def in_context(self, statement: Statement) -> str:
         served = self.match.served
         above = " › ".join(dict.fromkeys(filter(None, (served.title, statement.block.heading))))
@@ -90,6 +97,7 @@ def _score(models: Models, question: str, excerpts: Sequence[_Excerpt]) -> list[
             relevance=float(relevance),
             margin=reading.margin,
             phrase=excerpt.text[reading.start : reading.end],
+            premise=excerpt.premise(statement),
         )
         for (excerpt, statement), reading, relevance in zip(statements, readings, relevances, strict=True)
     ]

@@ -1,13 +1,26 @@
-"""Choose among the candidates, and estimate the chance that the choice is right."""
+"""Choose among the candidates, and estimate the chance that the choice is right.
 
+The weights of `_preference` and `_log_odds` are logistic fits to SQuAD 2.0 and WikiQA questions, about half of which
+have no answer in the corpus, with the default models.
+"""
+
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from vouch.answer.candidates import Candidate
+from vouch.answer.questions import as_claim, wants_procedure
+from vouch.models import Nli
+from vouch.text.words import words
 
-MIN_CONFIDENCE = 0.42
+MIN_CONFIDENCE = 0.47
+# Trust decides between answers that are about as good, and does not lift a much worse one.
+_MAX_PREFERENCE_GAP = 1.5
+# The inference model's log odds go no further than this.
+_MAX_SUPPORT = 6.0
+# A procedure is judged on relevance alone, which cannot make one as sure as a checked fact.
+_MAX_PROCEDURE_CONFIDENCE = 0.75
+_EVEN_PROCEDURE_RELEVANCE = 4.0
 
 
 @dataclass(frozen=True)
@@ -16,19 +29,63 @@ class Choice:
     confidence: float
 
 
-def choose(question: str, candidates: Sequence[Candidate]) -> Choice | None:
-    if not candidates:
-        return None
-    z = np.array(
-        [
-            0.21 * c.margin + 0.21 * c.relevance + 0.54 * c.passage_relevance + 1.14 * c.statement.opens_document
-            for c in candidates
-        ]
+def choose(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Choice | None:
+    """The best statement of the most trusted tier that has an answer, if any has."""
+    rated = (_rate(nli, question, candidate, candidates) for candidate in _contenders(candidates))
+    return next((choice for choice in rated if choice.confidence >= MIN_CONFIDENCE), None)
+
+
+def _contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The best candidate of each tier, the most trusted first."""
+    ranked = sorted(candidates, key=_preference)
+    best = {candidate.match.served.tier: candidate for candidate in ranked}
+    close = [each for each in best.values() if _preference(each) >= _preference(ranked[-1]) - _MAX_PREFERENCE_GAP]
+    return sorted(close, key=lambda candidate: -candidate.match.served.tier.weight)
+
+
+def _rate(nli: Nli, question: str, candidate: Candidate, candidates: Sequence[Candidate]) -> Choice:
+    share = _share(candidate, candidates)
+    confidence = 0.0
+    # The inference model is the dearest, so it is asked only where it could tip the balance.
+    if _chance(_log_odds(candidate, share, _MAX_SUPPORT)) >= MIN_CONFIDENCE:
+        entailment = float(nli.judge([(candidate.premise, as_claim(question, candidate.phrase))])[0, 0])
+        support = math.log((entailment + 1e-6) / (1 - entailment + 1e-6))
+        confidence = _chance(_log_odds(candidate, share, min(support, _MAX_SUPPORT)))
+    if wants_procedure(question):
+        # Steps are not a phrase, so the reader and the inference model often miss them.
+        relevance = (candidate.relevance + candidate.passage_relevance) / 2
+        by_relevance = _chance(0.4 * (relevance - _EVEN_PROCEDURE_RELEVANCE))
+        confidence = max(confidence, min(by_relevance, _MAX_PROCEDURE_CONFIDENCE))
+    return Choice(candidate, confidence)
+
+
+def _preference(candidate: Candidate) -> float:
+    return (
+        0.21 * candidate.margin
+        + 0.21 * candidate.relevance
+        + 0.54 * candidate.passage_relevance
+        + 1.14 * candidate.statement.opens_document
     )
-    shares = np.exp(z - z.max()) / np.exp(z - z.max()).sum()
-    best = candidates[int(z.argmax())]
-    logit = (
-        0.1 * best.margin + 0.164 * best.relevance + 1.79 * shares.max() + 0.53 * best.statement.opens_document - 3.15
+
+
+def _share(chosen: Candidate, candidates: Sequence[Candidate]) -> float:
+    """How far it stands out. Statements that give the same phrase are on its side; less trusted ones are no rivals."""
+    weight = chosen.match.served.tier.weight
+    rivals = [each for each in candidates if each.match.served.tier.weight >= weight]
+    odds = [(math.exp(_preference(each)), words(each.phrase) == words(chosen.phrase)) for each in rivals]
+    return sum(value for value, agrees in odds if agrees) / sum(value for value, _ in odds)
+
+
+def _log_odds(candidate: Candidate, share: float, support: float) -> float:
+    return (
+        0.052 * candidate.margin
+        + 0.115 * candidate.relevance
+        + 1.64 * share
+        + 0.5 * candidate.statement.opens_document
+        + 0.22 * support
+        - 2.73
     )
-    confidence = float(1 / (1 + np.exp(-logit)))
-    return Choice(best, confidence) if confidence >= MIN_CONFIDENCE else None
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))

@@ -6,11 +6,38 @@ _EXPLANATION = re.compile(
     r"\bwhy\b|\bhow (?:to|do|does|did|can|could|should|would|is|are|was|were)\b|^(?:explain|describe)\b|\bway to\b",
     re.IGNORECASE,
 )
+_PROCEDURE = re.compile(r"\bhow (?:to|(?:do|does|can|could|should|would) (?:i|we|you|one))\b|\bway to\b", re.IGNORECASE)
+_ASKING = re.compile(
+    r"\b(?:how (?:many|much|long|old|far|often|big|large|tall|high)|what|which|whom|whose|who|when|where|why|how)\b",
+    re.IGNORECASE,
+)
+_INVERTED = re.compile(r"((?:\w+ ){0,3}?)(?:did|does|do) (.*)", re.IGNORECASE)
 
 
 def as_question(text: str) -> str:
     """The models were trained on questions with a capital and a question mark."""
     return text[:1].upper() + text[1:].rstrip(" ?.!") + "?"
+
+
+def as_claim(question: str, phrase: str) -> str:
+    """The question with `phrase` in the place of what it asks for. Rough grammar does not trouble the model."""
+    body, phrase = question.removesuffix("?"), phrase.strip(" .,")
+    asking = _ASKING.search(body)
+    if not asking:
+        return f"{body} {phrase}."
+    rest, leads = body[asking.end() :].strip(), asking.start() < len("In w")
+    if leads and (inverted := _INVERTED.match(rest)):
+        parts = [inverted[2], phrase, inverted[1]]
+    elif leads and asking[0].lower() in ("when", "where", "why", "how"):
+        parts = [rest, phrase]
+    else:
+        parts = [body[: asking.start()], phrase, rest]
+    claim = " ".join(" ".join(parts).split())
+    return f"{claim[:1].upper()}{claim[1:]}."
+
+
+def wants_procedure(question: str) -> bool:
+    return bool(_PROCEDURE.search(question))
 
 
 def wants_explanation(question: str) -> bool:

@@ -14,6 +14,7 @@ from vouch.records import Tier
 if TYPE_CHECKING:
     from vouch.answer.asking import Answer
     from vouch.search.ranking import Hit
+    from vouch.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ def search(
     from vouch.search import ranking
 
     queries = _texts(query, batch, "a query")
-    ws = workspace()
+    ws = _workspace()
     user, zone = asker(ws, as_user), ZoneInfo(ws.settings.time_zone)
     filters = ranking.Filters(
         sources=tuple(source or ()),
@@ -63,9 +64,21 @@ def ask(
     from vouch.answer import asking
 
     questions = _texts(question, batch, "a question")
-    ws = workspace()
+    ws = _workspace()
     user = asker(ws, as_user)
     _answer_each(questions, batch, lambda text: asking.ask(ws, text, user), _show_answer)
+
+
+def _workspace() -> "Workspace":
+    """A wrong catalogue does not stop reading, but whoever edited it must hear that the edit is not in force."""
+    from vouch.catalogue.sync import sync
+
+    ws = workspace()
+    try:
+        sync(ws)
+    except UsageError as error:
+        say(f"Warning: {error}\nThe last good catalogue is in use, with restricted sources closed.", "yellow", True)
+    return ws
 
 
 def _texts(single: str | None, batch: Path | None, noun: str) -> list[str]:

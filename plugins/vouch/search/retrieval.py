@@ -41,7 +41,7 @@ def retrieve(
 ) -> list[Match]:
     """The best passages, without repeats; or, `by_document`, the best passage of each of the best documents."""
     query = clean_query(query)
-    sync(ws)
+    sync(ws, strict=False)
     with ws.store.read() as db:
         if not query or limit < 1 or not keywords.any_searchable(db, user):
             return []

@@ -59,12 +59,12 @@ def searchable_tiers(db: Connection, user: User | None, filters: Filters) -> dic
         query = query.where(_dated >= filters.since)
     if filters.until:
         query = query.where(_dated <= filters.until)
-    return dict(db.execute(query).tuples().all())
+    return {version_id: tier for version_id, tier in db.execute(query).all()}
 
 
 def passage_versions(db: Connection) -> Sequence[tuple[int, int]]:
     """The id and version id of every passage, by id."""
-    return db.execute(select(passages.c.id, passages.c.version_id).order_by(passages.c.id)).tuples().all()
+    return db.execute(select(passages.c.id, passages.c.version_id).order_by(passages.c.id)).all()
 
 
 def passage_vectors(db: Connection, model: str, from_id: int) -> Iterator[Sequence[tuple[int, bytes]]]:
@@ -74,7 +74,7 @@ def passage_vectors(db: Connection, model: str, from_id: int) -> Iterator[Sequen
         .join(vectors, (vectors.c.text_hash == passages.c.text_hash) & (vectors.c.model == model))
         .where(passages.c.id >= from_id)
     )
-    return db.execute(query).tuples().partitions(10_000)
+    return db.execute(query).partitions(10_000)
 
 
 def places(db: Connection, passage_ids: Sequence[int], user: User | None) -> dict[int, Place]:
@@ -100,4 +100,4 @@ def _sqlite_keyword_scores(db: Connection, phrases: Sequence[str]) -> Sequence[t
     # Inside quotes, nothing is FTS5 syntax.
     match = " OR ".join('"' + phrase.replace('"', '""') + '"' for phrase in phrases)
     query = text("SELECT rowid, -bm25(keywords) FROM keywords WHERE keywords MATCH :match")
-    return db.execute(query, {"match": match}).tuples().all()
+    return db.execute(query, {"match": match}).all()
