@@ -1,10 +1,10 @@
 import json
 
 import pytest
+
 from support.command import Command
 from support.shelf import shelve
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
-
 from vouch.answer.asking import ask
 from vouch.records import Origin, Role, User
 

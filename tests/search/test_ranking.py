@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 from sqlalchemy import text
+
 from support.shelf import shelve
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
-
 from vouch.errors import StoreError, UsageError
 from vouch.records import Role, Tier, User
 from vouch.search.query import keyword_phrases

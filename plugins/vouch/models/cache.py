@@ -20,7 +20,7 @@ from vouch.models.runtime import OnnxEngine
 from vouch.records import sha256
 
 # Raise this when the export changes. Folders of other formats are left alone, for the processes that use them.
-FORMAT = 1
+FORMAT = 2
 GRAPH, TOKENIZER, MANIFEST, REFUSAL = "model.onnx", "tokenizer.json", "manifest.json", "refusal.txt"
 REFERENCE = "reference"
 

@@ -1,22 +1,24 @@
 """Makes ONNX graphs of a reference model: the plain export, and the quantised candidates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import onnx
 import onnxruntime
-from onnxruntime.quantization import quantize_dynamic
+from tokenizers import Tokenizer
 
+from vouch.models.deberta import trim_position_tables
 from vouch.models.engine import Input
+from vouch.models.quantising import channel_peaks, quantise
 from vouch.models.reference import ReferenceEngine
-from vouch.models.runtime import session_options
+from vouch.models.runtime import open_session, session_options
 
 
 def export(reference: ReferenceEngine, example: Input, scratch: Path) -> Path:
     """A float32 graph for one unpadded input of any length."""
     import torch
 
+    trim_position_tables(reference.model)
     features = reference.processor([example], return_tensors="pt")
     names = [name for name in ("input_ids", "token_type_ids") if name in features]
 
@@ -26,8 +28,7 @@ def export(reference: ReferenceEngine, example: Input, scratch: Path) -> Path:
             self.model = reference.model.cpu()
 
         def forward(self, *tensors: Any) -> Any:
-            mask = torch.ones_like(tensors[0])
-            return reference.forward(dict(zip(names, tensors, strict=True), attention_mask=mask))
+            return reference.forward(dict(zip(names, tensors, strict=True)))
 
     traced, folded = scratch / "traced.onnx", scratch / "fp32.onnx"
     torch.onnx.export(
@@ -44,36 +45,15 @@ def export(reference: ReferenceEngine, example: Input, scratch: Path) -> Path:
     options = session_options()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.optimized_model_filepath = str(folded)
-    onnxruntime.InferenceSession(traced, options, providers=["CPUExecutionProvider"])
+    open_session(traced, options)
     traced.unlink()
     return folded
 
 
-def candidates(exported: Path) -> Iterator[tuple[str, Path]]:
+def candidates(exported: Path, tokenizer: Tokenizer, samples: Sequence[Input]) -> Iterator[tuple[str, Path]]:
     """From the fastest to the most exact. Each is built only if the one before it was turned down."""
-    yield "int8", _quantise(exported, spare_outliers=False)
-    yield "partly int8", _quantise(exported, spare_outliers=True)
+    yield "int8", quantise(exported)
+    peaks = channel_peaks(exported, tokenizer, samples)
+    yield "int8 but for outliers", quantise(exported, peaks)
+    yield "partly int8", quantise(exported, peaks, spare_outputs=True)
     yield "fp32", exported
-
-
-def _quantise(exported: Path, spare_outliers: bool) -> Path:
-    model = onnx.load(exported)
-    shapes = {weights.name: weights.dims for weights in model.graph.initializer}
-    spared = [
-        node.name
-        for node in model.graph.node
-        if spare_outliers
-        and node.op_type == "MatMul"
-        and len(shape := shapes.get(node.input[1], ())) == 2
-        and shape[0] > shape[1]
-    ]
-    target = exported.with_name("quantised.onnx")
-    quantize_dynamic(
-        model,
-        target,
-        op_types_to_quantize=["MatMul"],
-        per_channel=True,
-        nodes_to_exclude=spared,
-        extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
-    )
-    return target

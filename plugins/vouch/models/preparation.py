@@ -27,7 +27,8 @@ def prepare(task: Task, name: str, folder: Path, threads: int) -> None:
             exported = graphs.export(reference, inputs[0], scratch)
             tokenizer = reference.tokenizer
             del reference
-            for candidate, graph in graphs.candidates(exported):
+            # Outliers are found on a third of the probes, so that agreement is mostly judged on unseen ones.
+            for candidate, graph in graphs.candidates(exported, tokenizer, inputs[:-1:3]):
                 outputs = OnnxEngine(graph, tokenizer, card, threads).run(inputs, card.document_prompt)
                 found = agreement(task, expected, outputs)
                 trials[candidate] = asdict(found)

@@ -59,9 +59,9 @@ _LONG = " ".join(passage for passage, _, _ in _CASES) * 2
 # The mean and the worst distance that a candidate may have; `_distance` gives the units.
 _TOLERANCES = {
     Task.EMBEDDING: (0.01, 0.025),
-    Task.NLI: (0.025, 0.25),
+    Task.NLI: (0.1, 0.5),
     Task.RERANKER: (0.25, 1.0),
-    Task.READER: (0.06, 0.35),
+    Task.READER: (0.04, 0.3),
 }
 
 
@@ -93,11 +93,14 @@ def agreement(task: Task, expected: Sequence[np.ndarray], found: Sequence[np.nda
 
 
 def _distance(task: Task, expected: np.ndarray, found: np.ndarray) -> float:
-    """Cosine distance for vectors, the difference for a reranker's logits, and otherwise the probability moved."""
+    """Cosine distance for vectors, the probability moved for a reader, and otherwise the change in logits."""
     if expected.shape != found.shape:
         return np.inf
     if task is Task.EMBEDDING:
         return float(1 - expected @ found / (np.linalg.norm(expected) * np.linalg.norm(found)))
     if task is Task.RERANKER:
         return float(np.abs(expected - found).max())
+    if task is Task.NLI:
+        # Probabilities near 1 would hide a shift that overturns a closer case.
+        return float(np.abs(expected - found - (expected - found).mean()).max())
     return float(np.abs(softmax(expected, axis=0) - softmax(found, axis=0)).sum(axis=0).mean() / 2)

@@ -21,6 +21,18 @@ def session_options() -> onnxruntime.SessionOptions:
     return options
 
 
+def open_session(graph: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    # On CPUs this fused kernel is several times slower than the two that it replaces.
+    slow = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=slow)
+
+
+def feed(session: onnxruntime.InferenceSession, tokenizer: Tokenizer, text: Input) -> dict[str, np.ndarray]:
+    encoding = tokenizer.encode(text) if isinstance(text, str) else tokenizer.encode(*text)
+    columns = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
+    return {each.name: np.array([columns[each.name]], np.int64) for each in session.get_inputs()}
+
+
 class OnnxEngine:
     """Runs inputs one at a time, each on one thread.
 
@@ -32,8 +44,7 @@ class OnnxEngine:
         self.card = card
         self.tokenizer = tokenizer
         self._threads = threads
-        self._session = onnxruntime.InferenceSession(graph, session_options(), providers=["CPUExecutionProvider"])
-        self._names = [each.name for each in self._session.get_inputs()]
+        self._session = open_session(graph, session_options())
 
     def run(self, inputs: Sequence[Input], prompt: str = "") -> list[np.ndarray]:
         if self._threads == 1 or len(inputs) < 2:
@@ -43,6 +54,5 @@ class OnnxEngine:
             return list(pool.map(lambda each: self._run_one(each, prompt), inputs))
 
     def _run_one(self, text: Input, prompt: str) -> np.ndarray:
-        encoding = self.tokenizer.encode(prompt + text) if isinstance(text, str) else self.tokenizer.encode(*text)
-        columns = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
-        return self._session.run(None, {name: np.array([columns[name]], np.int64) for name in self._names})[0][0]
+        prompted = prompt + text if isinstance(text, str) else text
+        return self._session.run(None, feed(self._session, self.tokenizer, prompted))[0][0]

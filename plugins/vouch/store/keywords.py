@@ -59,7 +59,7 @@ def searchable_tiers(db: Connection, user: User | None, filters: Filters) -> dic
         query = query.where(_dated >= filters.since)
     if filters.until:
         query = query.where(_dated <= filters.until)
-    return {version_id: tier for version_id, tier in db.execute(query).all()}
+    return dict(db.execute(query).all())
 
 
 def passage_versions(db: Connection) -> Sequence[tuple[int, int]]:
