@@ -1,4 +1,4 @@
-"""Group document vectors into topics. Documents are compared with centres, never with each other."""
+"""Group document vectors into topics. Documents are compared with a bounded number of centres, not with each other."""
 
 import warnings
 from collections import Counter
@@ -7,21 +7,96 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vouch.wiki.material import Vectors
+from vouch.wiki.material import Vectors, unit
 
 Rows = NDArray[np.intp]
 
+# With fewer documents than this, topics are provisional, and a single document may be one.
+SETTLED_DOCUMENTS = 30
 # More documents than this make sub-topics, since one article could not do them justice.
-LARGEST_TOPIC = 60
-# Groups whose documents are on average less alike than this are about different things.
-KINSHIP = 0.2
+LARGEST_TOPIC = 48
+SMALLEST_TOPIC = 5
+_USUAL_TOPIC = 22
+_MOST_PIECES = 200
+# The mean cosine between two groups' documents above which they are one topic. Few documents need a plainer case.
+_KINSHIP, _PROVISIONAL_KINSHIP = 0.14, 0.25
+# A topic is cut in two where its halves are less than this share as alike as each is within itself.
+_SEAM = 0.55
+_COMPONENTS = 20
 _KEPT_OVERLAP = 0.25
 
 
 def cluster(vectors: Vectors) -> list[list[Rows]]:
     """Topics, largest first, each as the rows of its sub-topics. A topic of one group has no sub-topics."""
-    k = max(1, min(len(vectors), max(3, round(len(vectors) / 25))))
-    return [[rows] for rows in _k_means(vectors, k)]
+    if len(vectors) < SETTLED_DOCUMENTS:
+        topics = [[part] for rows in _kin(vectors, _PROVISIONAL_KINSHIP) for part in _cut_at_seams(vectors, rows)]
+    else:
+        topics = []
+        for rows in _settle(vectors, _kin(vectors, _KINSHIP)):
+            if len(rows) > LARGEST_TOPIC:
+                topics.append(_divide(vectors, rows))
+            else:
+                topics += [[part] for part in _cut_at_seams(vectors, rows)]
+    if len(topics) == 1:  # A parent of everything would say nothing.
+        topics = [[rows] for rows in topics[0]]
+    return sorted(topics, key=lambda topic: -sum(map(len, topic)))
+
+
+def _kin(vectors: Vectors, kinship: float) -> list[Rows]:
+    """Cut into small pieces and join those that are alike, so the number of topics comes from the documents."""
+    if len(vectors) == 1:
+        return [np.arange(1)]
+    from sklearn.cluster import AgglomerativeClustering
+
+    pieces = _k_means(vectors, min(len(vectors), max(SETTLED_DOCUMENTS, len(vectors) // 4), _MOST_PIECES))
+    if len(pieces) == 1:
+        return pieces
+    means = np.stack([vectors[rows].mean(axis=0) for rows in pieces])
+    joining = AgglomerativeClustering(None, metric="precomputed", linkage="average", distance_threshold=1 - kinship)
+    labels = joining.fit_predict(1 - means @ means.T)
+    return [np.sort(np.concatenate([pieces[piece] for piece in joined])) for joined in groups_of(labels)]
+
+
+def _settle(vectors: Vectors, groups: list[Rows]) -> list[Rows]:
+    """Dissolve the groups that are too small for an article, and move each document to its nearest centre."""
+    for least in (2, 3, 3, 4, 4, *[SMALLEST_TOPIC] * 5):  # By degrees, so that a small group has time to fill.
+        kept = [rows for rows in groups if len(rows) >= least] or groups
+        sums = np.stack([vectors[rows].sum(axis=0) for rows in kept])
+        dots, squares = vectors @ sums.T, np.tile((sums**2).sum(axis=1), (len(vectors), 1))
+        for column, rows in enumerate(kept):
+            if len(rows) > 1:  # A document is taken out of its own centre, or its own weight would hold it there.
+                squares[rows, column] += 1 - 2 * dots[rows, column]
+                dots[rows, column] -= 1
+        groups = groups_of(np.argmax(dots / np.sqrt(np.maximum(squares, 1e-6)), axis=1))
+    return groups
+
+
+def _divide(vectors: Vectors, rows: Rows) -> list[Rows]:
+    from sklearn.decomposition import PCA
+
+    if len(rows) <= LARGEST_TOPIC or not np.ptp(vectors[rows], axis=0).any():
+        return [rows]
+    # What the whole topic has in common, and what is peculiar to one document, both hide its parts.
+    reduced = unit(PCA(min(_COMPONENTS, vectors.shape[1]), random_state=0).fit_transform(vectors[rows]))
+    parts = _settle(reduced, _k_means(reduced, min(round(len(rows) / _USUAL_TOPIC), _MOST_PIECES)))
+    if len(parts) == 1:
+        return [rows]
+    return [
+        piece for part in parts for smaller in _divide(vectors, rows[part]) for piece in _cut_at_seams(vectors, smaller)
+    ]
+
+
+def _cut_at_seams(vectors: Vectors, rows: Rows) -> list[Rows]:
+    if len(rows) < 2 * SMALLEST_TOPIC:
+        return [rows]
+    halves = [rows[half] for half in _k_means(vectors[rows], 2)]
+    if len(halves) == 1 or min(map(len, halves)) < SMALLEST_TOPIC:
+        return [rows]
+    one, other = (vectors[half].mean(axis=0) for half in halves)
+    within = [(len(half) * mean @ mean - 1) / (len(half) - 1) for half, mean in zip(halves, (one, other), strict=True)]
+    if one @ other >= _SEAM * np.sqrt(max(0, within[0] * within[1])):
+        return [rows]
+    return [part for half in halves for part in _cut_at_seams(vectors, half)]
 
 
 def _k_means(vectors: Vectors, count: int) -> list[Rows]:
@@ -30,7 +105,7 @@ def _k_means(vectors: Vectors, count: int) -> list[Rows]:
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # Copies of one text leave some clusters empty.
-        return groups_of(KMeans(count, n_init=3, random_state=0).fit_predict(vectors))
+        return groups_of(KMeans(count, n_init=10 if count < 20 else 1, random_state=0).fit_predict(vectors))
 
 
 def groups_of(labels: NDArray[np.integer]) -> list[Rows]:

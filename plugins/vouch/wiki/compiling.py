@@ -4,10 +4,11 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 from vouch.records import Span, sha256
 from vouch.store import articles, serving, topics
-from vouch.store.articles import Disagreement, Draft, DraftSection
+from vouch.store.articles import Disagreement, Draft, DraftSection, Place
 from vouch.store.topics import CommonVersion, Member, StoredTopic
 from vouch.text.blocks import unwrap
 from vouch.wiki.composing import compose
@@ -17,11 +18,12 @@ from vouch.workspace import Workspace
 # Raise this when the same documents would give a different page: every article is then compiled again.
 COMPILER_VERSION = 1
 _MOST_DOCUMENTS_READ = 120
+_DOCUMENTS_FOR_AN_OVERVIEW = 40
 
 
 @dataclass(frozen=True)
 class _Inputs:
-    """Members are nearest first, and `subtopics` largest first."""
+    """Members are most trusted and then nearest first, and `subtopics` largest first."""
 
     topic: StoredTopic
     members: list[Member]
@@ -58,7 +60,7 @@ def _gather(
 ) -> dict[str, _Inputs]:
     """Each topic's inputs, sub-topics before their parents."""
     members_of, disagreements_of = defaultdict(list), defaultdict(list)
-    for member in sorted(members, key=lambda member: (-member.similarity, member.document_id)):
+    for member in sorted(members, key=lambda m: (-common[m.document_id].tier.weight, -m.similarity, m.document_id)):
         members_of[member.topic_id].append(member)
     topic_of = {member.version_id: member.topic_id for member in members}
     for each in disagreements:
@@ -83,30 +85,41 @@ def _gather(
 
 
 def _article(ws: Workspace, inputs: _Inputs) -> Draft:
-    # A sentence in dispute is shown beside what disputes it, and never as plain fact.
-    barred = defaultdict(list)
-    for each in inputs.disagreements:
-        for place in (each.claim, each.against):
-            barred[place.version_id].append(place.span)
     quotable = [member for member in inputs.members if not member.stray] or inputs.members
-    materials = load_material(ws, [member.version_id for member in quotable[:_MOST_DOCUMENTS_READ]])
-    sections = compose(inputs.topic.name.text if inputs.topic.name else "", materials, barred, ws.models.embedder.embed)
+    sections = _compose(ws, inputs, quotable[:_MOST_DOCUMENTS_READ], body=True)
     return Draft(sections, tuple(member.version_id for member in inputs.members), tuple(inputs.disagreements))
 
 
 def _overview(ws: Workspace, inputs: _Inputs) -> Draft:
-    """A section for each sub-topic, holding the lead of that sub-topic's article."""
+    """A lead of its own, then for each sub-topic the first paragraph there that says something new."""
+    nearest = [member for rank in zip_longest(*(x.members for x in inputs.subtopics)) for member in rank if member]
+    lead = _compose(ws, inputs, nearest[:_DOCUMENTS_FOR_AN_OVERVIEW], body=False) or (DraftSection(None, ()),)
     with ws.store.read() as db:
         revisions = articles.in_service(db)
-        drafts = {each.topic: articles.draft_of(db, revisions[each.topic.id].id) for each in inputs.subtopics}
-        leads = {topic: draft.sections[0].paragraphs[0] for topic, draft in drafts.items() if draft.sections}
-        texts = serving.served_texts(db, [lead[0].version_id for lead in leads.values()], None)
-    sections, said = [DraftSection(None, ())], set()
-    for topic, lead in leads.items():
-        words = {
-            unwrap(place.span.of(texts[place.version_id].text)): place for place in lead if place.version_id in texts
+        openings = {
+            each.topic: [part.paragraphs[0] for part in articles.draft_of(db, revisions[each.topic.id].id).sections[:2]]
+            for each in inputs.subtopics
         }
-        if fresh := tuple(place for text, place in words.items() if text not in said):
-            sections.append(DraftSection(topic.name, (fresh,), topic.id))
-        said.update(words)
-    return Draft(tuple(sections), tuple(texts))
+        considered = [*lead[0].paragraphs, *chain.from_iterable(openings.values())]
+        texts = serving.served_texts(db, [paragraph[0].version_id for paragraph in considered], None)
+
+    def words(paragraph: Sequence[Place]) -> set[str]:
+        return {unwrap(place.span.of(texts[place.version_id].text)) for place in paragraph if place.version_id in texts}
+
+    sections, said = [*lead], {text for paragraph in lead[0].paragraphs for text in words(paragraph)}
+    for topic, paragraphs in openings.items():
+        if paragraph := next((each for each in paragraphs if said.isdisjoint(words(each))), None):
+            sections.append(DraftSection(topic.name, (paragraph,), topic.id))
+            said |= words(paragraph)
+    return Draft(tuple(sections), tuple({each[0].version_id for part in sections for each in part.paragraphs}))
+
+
+def _compose(ws: Workspace, inputs: _Inputs, members: Sequence[Member], *, body: bool) -> tuple[DraftSection, ...]:
+    # A sentence in dispute is shown beside what disputes it, and never as plain fact.
+    barred = defaultdict(list)
+    for each in chain(inputs.disagreements, *(below.disagreements for below in inputs.subtopics)):
+        for place in (each.claim, each.against):
+            barred[place.version_id].append(place.span)
+    title = inputs.topic.name.text if inputs.topic.name else ""
+    materials = load_material(ws, [member.version_id for member in members])
+    return compose(title, materials, barred, ws.models.embedder.embed, body=body)

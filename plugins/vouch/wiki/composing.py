@@ -17,7 +17,7 @@ from vouch.store.articles import DraftSection
 from vouch.store.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.wiki.clustering import groups_of
-from vouch.wiki.material import Material, Vectors, direction, unit
+from vouch.wiki.material import Material, Vectors, direction
 from vouch.wiki.naming import Embed, Sample, as_heading, name_group, sample_of, title_of
 from vouch.wiki.phrases import key_of
 from vouch.wiki.statements import Opens, Statement, speaks_of_itself, statements_of
@@ -34,6 +34,7 @@ _DEFINES = re.compile(
 )
 
 Paragraph = list[Statement]
+Sections = list[tuple[Name | None, list[Paragraph]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +52,18 @@ class _Thread:
 
 
 def compose(
-    title: str, materials: Sequence[Material], barred: Mapping[int, Sequence[Span]], embed: Embed
+    title: str, materials: Sequence[Material], barred: Mapping[int, Sequence[Span]], embed: Embed, *, body: bool = True
 ) -> tuple[DraftSection, ...]:
-    """The lead and the sections. No sentence overlaps `barred`, which is by version."""
+    """The lead and, with `body`, the sections. No sentence overlaps `barred`, which is by version."""
     for strict in (True, False):
         found = {m: statements_of(m, barred.get(m.served.version_id, ()), strict=strict) for m in materials}
         if found := {material: statements for material, statements in found.items() if statements}:
-            return _Composer(title, found, embed).sections()
+            composer = _Composer(title, found, embed)
+            return tuple(
+                DraftSection(name, tuple(tuple(statement.place for statement in each) for each in paragraphs))
+                for name, paragraphs in [(None, composer.lead()), *(composer.body() if body else [])]
+                if paragraphs
+            )
     return ()
 
 
@@ -68,24 +74,17 @@ class _Composer:
         self._said: list[Statement] = []
         self._names = [title]
 
-    def sections(self) -> tuple[DraftSection, ...]:
-        lead = self._lead()
+    def body(self) -> Sections:
         materials = sorted(self._statements, key=lambda m: (-m.served.tier.weight, -float(m.vector @ self._centre)))
         if len(materials) == 1:
-            body = self._by_heading(materials[0])
-        elif not _have_own_subjects(materials):
-            body = self._by_theme([thread for material in materials for thread in self._passages(material)])
-        elif len(materials) <= _MOST_SECTIONS + 1:
-            body = self._by_document(materials)
-        else:
-            body = self._by_theme([_Thread(m, self._statements[m], m.vector, sample_of(m)) for m in materials])
-        return tuple(
-            DraftSection(name, tuple(tuple(statement.place for statement in paragraph) for paragraph in paragraphs))
-            for name, paragraphs in [(None, lead), *body]
-            if paragraphs
-        )
+            return self._by_heading(materials[0])
+        if not _have_own_subjects(materials):
+            return self._by_theme([thread for material in materials for thread in self._passages(material)])
+        if len(materials) <= _MOST_SECTIONS + 1:
+            return self._by_document(materials)
+        return self._by_theme([_Thread(m, self._statements[m], m.vector, sample_of(m)) for m in materials])
 
-    def _lead(self) -> list[Paragraph]:
+    def lead(self) -> list[Paragraph]:
         """Open with the most general statement of the most trusted sources, a definition if there is one."""
         best_weight = max(material.served.tier.weight for material in self._statements)
         pool = [s for m, each in self._statements.items() if m.served.tier.weight == best_weight for s in each]
@@ -100,16 +99,17 @@ class _Composer:
             return (
                 0.2 * bool(named and subject & named and len(named - subject) <= 1)
                 + 0.08 * len(subject.intersection(key_of(statement.text))) / max(1, len(subject))
-                + 0.1 * _OPENING_BONUS[statement.opens]
-                - 0.1 * (statement.needs_context or speaks_of_itself(statement.text))
-                - 0.02 * _particulars(statement.text)
+                + 0.2 * _OPENING_BONUS[statement.opens]
+                - 0.25 * statement.needs_context
+                - 0.1 * speaks_of_itself(statement.text)
+                - 0.025 * _particulars(statement.text)
             )
 
         shortlist = sorted(pool, key=lambda s: -promise(s) - 0.3 * typical(s))[:_LEAD_SHORTLIST]
         scores = self._embed([s.text for s in shortlist]) @ self._centre + [promise(s) for s in shortlist]
         return [self._paragraph(shortlist[int(np.argmax(scores))])]
 
-    def _by_heading(self, material: Material) -> list[tuple[Name | None, list[Paragraph]]]:
+    def _by_heading(self, material: Material) -> Sections:
         under: dict[str, list[Statement]] = {}
         for statement in self._statements[material]:
             under.setdefault(statement.heading, []).append(statement)
@@ -127,34 +127,44 @@ class _Composer:
             if heading in central
         ]
 
-    def _by_document(self, materials: Sequence[Material]) -> list[tuple[Name | None, list[Paragraph]]]:
+    def _by_document(self, materials: Sequence[Material]) -> Sections:
         count = 2 if len(materials) > 3 else 3
         return [(title_of(material), self._in_order(self._statements[material], count)) for material in materials]
 
-    def _by_theme(self, threads: list[_Thread]) -> list[tuple[Name | None, list[Paragraph]]]:
+    def _by_theme(self, threads: list[_Thread]) -> Sections:
         threads = sorted(threads, key=lambda t: (-t.weight, -float(t.vector @ self._centre)))[:_MOST_THREADS]
         themes = [[threads[row] for row in rows] for rows in _themes(np.stack([t.vector for t in threads]))]
-        themes.sort(key=lambda theme: -max(thread.weight for thread in theme))
         centres = [direction(np.stack([thread.vector for thread in theme])) for theme in themes]
-        sections = []
+        sections: Sections = []
+        rest = []
         for theme, centre in zip(themes, centres, strict=True):
-            typical = _typicality(thread.statements for thread in theme)
-            quoted: dict[_Thread, Paragraph] = {}
-            for thread in sorted(theme, key=lambda t: (-t.weight, -_merit(t, centre))):
-                if len(quoted) < _PARAGRAPHS_A_SECTION and (start := self._best_start(thread, typical)):
-                    quoted[thread] = self._paragraph(start)
-            if not quoted:
-                continue
-            if len(theme) == 1:
-                name = title_of(theme[0].material)
+            rivals = [other for other in centres if other is not centre]
+            samples = [thread.sample for thread in theme[:40]]
+            name = name_group(samples, centre, rivals, self._names, self._embed) if len(theme) > 1 else None
+            if name:
+                self._names.append(name.text)
+                sections.append((name, self._quote(theme, centre, name.text)))
             else:
-                # A heading answers to the paragraphs under it first.
-                meant = unit(centre + direction(np.stack([thread.vector for thread in quoted])))
-                rivals = [other for other in centres if other is not centre]
-                name = name_group([t.sample for t in theme[:40]], meant, rivals, self._names, self._embed)
-            self._names += [name.text] if name else []
-            sections.append((name, list(quoted.values())))
-        return sections
+                rest += theme
+        if rest:
+            sections.append((None, self._quote(rest, self._centre, self._title)))
+        return sorted(sections, key=lambda each: -max((p[0].material.served.tier.weight for p in each[1]), default=0))
+
+    def _quote(self, threads: Sequence[_Thread], centre: Vectors, heading: str) -> list[Paragraph]:
+        """Paragraphs from the most trusted threads, and among those from the ones that answer best to the heading."""
+        typical = _typicality(thread.statements for thread in threads)
+        parts = [set(key_of(part)) for part in heading.split(" and ")]
+
+        def merit(thread: _Thread) -> float:
+            words = set(key_of(thread.sample.text[:_PARAGRAPH_CHARS]))
+            opening = max(_OPENING_BONUS[statement.opens] for statement in thread.statements)
+            return float(thread.vector @ centre) + 0.5 * opening + 0.15 * any(part <= words for part in parts)
+
+        paragraphs: list[Paragraph] = []
+        for thread in sorted(threads, key=lambda thread: (-thread.weight, -merit(thread))):
+            if len(paragraphs) < _PARAGRAPHS_A_SECTION and (start := self._best_start(thread, typical)):
+                paragraphs.append(self._paragraph(start))
+        return paragraphs
 
     def _passages(self, material: Material) -> list[_Thread]:
         within: dict[int, list[Statement]] = {}
@@ -172,7 +182,7 @@ class _Composer:
         ]
 
     def _best_start(self, thread: _Thread, typical: Callable[[Statement], float]) -> Statement | None:
-        starts = [statement for statement in thread.statements if statement.opens] or thread.statements
+        starts = [s for s in thread.statements if s.opens] or [s for s in thread.statements if not s.needs_context]
         opening = next((statement for statement in starts if statement.opens is Opens.DOCUMENT), None)
         if opening and self._repeats(opening):
             return None  # The story has been told.
@@ -221,14 +231,10 @@ def _have_own_subjects(materials: Sequence[Material]) -> bool:
 def _themes(vectors: Vectors) -> list[np.ndarray]:
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    count = min(_MOST_SECTIONS, len(vectors) // 4)
+    count = min(_MOST_SECTIONS, round(len(vectors) / 5))
     if count < 2:
         return [np.arange(len(vectors))]
     return groups_of(fcluster(linkage(vectors, "ward"), count, "maxclust"))
-
-
-def _merit(thread: _Thread, centre: Vectors) -> float:
-    return float(thread.vector @ centre) + 0.5 * max(_OPENING_BONUS[s.opens] for s in thread.statements)
 
 
 def _typicality(groups: Iterable[Sequence[Statement]]) -> Callable[[Statement], float]:

@@ -34,7 +34,7 @@ def render_index(entries: Sequence[tuple[Link, Sequence[Link]]]) -> str:
 def _blocks(article: Article) -> Iterator[str]:
     numbers = {reference.document: number for number, reference in enumerate(article.references, 1)}
     yield f"# {escape(article.title)}"
-    yield f"*{article.scope}*" + (f" Part of {_link(article.parent)}." if article.parent else "")
+    yield f"*{escape(article.scope)}*" + (f" Part of {_link(article.parent)}." if article.parent else "")
     for section in article.sections:
         if section.title:
             yield f"## {escape(section.title)}"

@@ -13,7 +13,9 @@ from vouch.wiki.phrases import Key, Phrase, common_phrases, key_of, spread
 
 Embed = Callable[[Sequence[str]], Vectors]
 
-_SHORTLIST = 30
+_SHORTLIST = 36
+# A phrase whose meaning is further than this from a group does not describe it, however common it is there.
+_LEAST_FIT = 0.22
 _SAMPLE_CHARS = 5_000
 _LONGEST_NAME = 100
 
@@ -51,20 +53,21 @@ def name_group(
     """`rivals` are the centres of the groups that the name should tell this one from, and `taken` their names."""
     used = {key_of(part) for name in taken for part in name.split(" and ")}
     phrases = [p for p in common_phrases([sample.text for sample in samples], _SHORTLIST) if p.key not in used]
-    phrases = [phrase for phrase in phrases if len(phrase.uses) > 1] or phrases
+    phrases = [phrase for phrase in phrases if len(phrase.uses) >= min(len(samples), max(2, len(samples) // 12))]
     if not phrases:
         return None
     meanings = embed([phrase.text for phrase in phrases])
     fit = meanings @ centre
-    if len(rivals):
-        fit = fit + 0.5 * np.minimum(fit - (meanings @ np.stack(rivals).T).max(axis=1), 0.1)
-    reach = np.array([spread(phrase.uses) / len(samples) for phrase in phrases])
-    scores = np.maximum(fit, 0.01) * np.sqrt(reach) * np.array([1 + 0.15 * (len(p.key) > 1) for p in phrases])
+    apart = fit - (meanings @ np.stack(rivals).T).max(axis=1) if len(rivals) else 0 * fit
+    reach = np.array([_reach(phrase, len(samples)) for phrase in phrases])
+    scores = np.maximum(fit + 0.6 * np.minimum(apart, 0.1), 0.01) * reach * (fit >= _LEAST_FIT)
+    if not scores.any():
+        return None
     best, *others = np.argsort(-scores, kind="stable")
     first = phrases[best]
     for other in others:
         second = phrases[other]
-        if scores[other] < 0.65 * scores[best]:
+        if scores[other] < 0.75 * scores[best]:
             break
         if meanings[other] @ meanings[best] < 0.6 and _widens(first, second, len(samples)):
             holder = min(first.uses.keys() & second.uses.keys())
@@ -72,11 +75,20 @@ def name_group(
     return Name(_capitalised(first.text), samples[min(first.uses)].document_id)
 
 
+def _reach(phrase: Phrase, count: int) -> float:
+    share = spread(phrase.uses) / count
+    if phrase.is_subject:
+        return 1.1 * min(max(share, 0.3), 3 * share) ** 0.33
+    return (1.1 if len(phrase.key) > 1 else 1.0) * share**0.33
+
+
 def _widens(first: Phrase, second: Phrase, count: int) -> bool:
     """Whether the first phrase misses enough of the group for the second to be worth saying."""
     if _share_a_word(first.key, second.key) or first.uses.keys().isdisjoint(second.uses):
         return False
-    return len(first.uses) < 0.75 * count and len(second.uses.keys() - first.uses.keys()) >= 0.15 * count
+    if first.is_subject and not second.is_subject:
+        return False
+    return len(first.uses) < 0.7 * count and len(second.uses.keys() - first.uses.keys()) >= 0.15 * count
 
 
 def _share_a_word(one: Key, other: Key) -> bool:

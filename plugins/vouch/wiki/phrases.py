@@ -4,16 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from vouch.text.words import STOP_WORDS
+from vouch.wiki.subjects import SUBJECTS
 
 Key = tuple[str, ...]
 
 _TOKEN = re.compile(r"`[^`\n]{1,80}`|\w+(?:[-'’.]\w+)*|\S")
 _WORD = re.compile(r"[^\W\d_]{2,24}(?:-[^\W\d_]{2,24})?|[^\W\d_]-[^\W\d_]{2,24}")
 _LONGEST_PHRASE = 3
-_BEFORE_NOUNS = frozenset("the a an of in on for with about from at by its their his her our your thy and".split())  # noqa: SIM905
+_STOPS = frozenset('.!?"“')
+_FRAMES = "the a an of in on for with about from at by its their his her our your thy"
+_BEFORE_NOUNS = frozenset(_FRAMES.split())
 _SMALL = """across again against ago almost along already although always among another any anyone anything around
 away back become becomes behind below beyond came cannot come comes currently despite done down either else even ever
 every everyone everything far few first get gets give given go goes going got however include included includes
@@ -21,13 +24,14 @@ including instead itself known last later least less let like likely made make m
 neither never new next nothing now off often once others per rather really said say says second see seen set several
 since sir someone something still take takes thee themselves third thou thus thy thyself today together told toward
 towards two three four five six seven eight nine ten unless upon use used uses using via want well whatever whether
-within without yet art hast dost wilt shalt"""
+within without yet hast dost wilt shalt"""
 _SMALL_WORDS = STOP_WORDS | frozenset(_SMALL.split()) - {"new", "six"}
 # Nouns that fit any subject, and so name none.
 _VAGUE = """approach area book case change chapter company day detail document end example fact firm group idea issue
 kind level lot man matter million month news number page part people person place plan point problem proposal reason
-report result section side sort thing time top type user version way week work world year new six"""
+report result section side sort thing time top type user version way week work world year new six future home figure"""
 _VAGUE_NOUNS = frozenset(_VAGUE.split())
+_PARTICIPLE = re.compile(r".+[^e]ed|.{4,}[^ipb]ly")
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,11 @@ class Phrase:
     key: Key
     text: str
     uses: dict[int, int]
+    is_subject: bool
 
 
 def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
-    """The noun phrases that are spread most widely over `texts`."""
+    """The noun phrases that are spread most widely over `texts`, and the broad subjects that they mention."""
     uses: defaultdict[Key, Counter[int]] = defaultdict(Counter)
     forms: defaultdict[Key, Counter[str]] = defaultdict(Counter)
     occurrences = [list(_runs(text)) for text in texts]
@@ -58,7 +63,10 @@ def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
     nouns = [key for key, count in framed.items() if count * 4 >= uses[key].total() and not _is_vague(key)]
     nouns.sort(key=lambda key: (-spread(uses[key]) * (1 + 0.5 * (len(key) > 1)), key))
     whole = _without_fragments(nouns[: limit * 2], uses)
-    return [Phrase(key, _usual_form(forms[key]), dict(uses[key])) for key in whole[:limit]]
+    subjects = {key: text for key, text in _subjects().items() if uses.get(key)}
+    return [Phrase(key, text, dict(uses[key]), True) for key, text in subjects.items()] + [
+        Phrase(key, _usual_form(forms[key]), dict(uses[key]), False) for key in whole[:limit] if key not in subjects
+    ]
 
 
 def spread(uses: dict[int, int]) -> float:
@@ -77,9 +85,13 @@ def singular(word: str) -> str:
         return word
     if word.endswith("ies") and not word.endswith(("movies", "series", "species", "cookies")):
         return word[:-3] + "y"
-    return (
-        word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "uses")) and word[-5:-4] not in "ao" else word[:-1]
-    )
+    hissing = word.endswith(("sses", "xes", "tches", "nches", "rches", "oaches", "shes", "ruses", "tuses", "nuses"))
+    return word[:-2] if hissing else word[:-1]
+
+
+@cache
+def _subjects() -> dict[Key, str]:
+    return {key_of(subject): subject for subject in SUBJECTS}
 
 
 def _runs(text: str) -> Iterator[tuple[list[str], bool, bool]]:
@@ -91,29 +103,32 @@ def _runs(text: str) -> Iterator[tuple[list[str], bool, bool]]:
             possessive = token.endswith(("'s", "’s"))
             word = token[:-2] if possessive else token
             telling = _WORD.fullmatch(word) and (word.lower() not in _SMALL_WORDS or word in ("US", "IT"))
+            if telling and word[0].isupper() and run and run[-1].islower():  # A name, after its description.
+                yield run, before in _BEFORE_NOUNS, before in _STOPS
+                run, before = [], "the"
             if telling:
                 run.append(word)
             if possessive or not telling:
                 if run:
-                    yield run, before in _BEFORE_NOUNS, before in '.!?"“'
+                    yield run, before in _BEFORE_NOUNS, before in _STOPS
                 run, before = [], "the" if possessive else token.lower()
 
 
 def _is_vague(key: Key) -> bool:
-    return all(word in _VAGUE_NOUNS for word in key) or (key[-1].endswith(("ed", "ly")) and len(key[-1]) > 6)
+    return all(word in _VAGUE_NOUNS for word in key) or bool(_PARTICIPLE.fullmatch(key[-1]))
 
 
 def _without_fragments(keys: list[Key], uses: dict[Key, Counter[int]]) -> list[Key]:
     """Drop "Nations" where it nearly always stands in "Six Nations"."""
     fragments = {
-        part for key in keys for part in (key[1:], key[:-1]) if part and uses[key].total() >= 0.7 * uses[part].total()
+        part for key in keys for part in (key[1:], key[:-1]) if part and uses[key].total() >= 0.6 * uses[part].total()
     }
     return [key for key in keys if key not in fragments]
 
 
 def _usual_form(forms: Counter[str]) -> str:
     """The commonest spelling, in the plural if that is in fair use, as headings have it."""
-    plurals = Counter(
-        {form: n for form, n in forms.items() if singular(form.split()[-1]) != form.split()[-1].casefold()}
-    )
-    return (plurals if plurals.total() >= 0.25 * forms.total() else forms).most_common(1)[0][0]
+    plurals = Counter({form: n for form, n in forms.items() if singular(last := form.split()[-1]) != last.casefold()})
+    usual = forms.most_common(1)[0][0]
+    fair_share = 0.12 if usual.split()[-1].islower() else 0.5
+    return plurals.most_common(1)[0][0] if plurals.total() >= fair_share * forms.total() else usual

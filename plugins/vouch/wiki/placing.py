@@ -9,17 +9,14 @@ import numpy as np
 
 from vouch.store import marks, topics
 from vouch.store.topics import CommonVersion, Member, StoredTopic
-from vouch.wiki.clustering import LARGEST_TOPIC, cluster, inherit_ids
-from vouch.wiki.material import Vectors, direction, document_vectors, load_material, pack, unpack
+from vouch.wiki.clustering import LARGEST_TOPIC, SETTLED_DOCUMENTS, SMALLEST_TOPIC, cluster, inherit_ids
+from vouch.wiki.material import Vectors, direction, document_vectors, load_material, pack, unit, unpack
 from vouch.wiki.naming import name_group, sample_of, title_of
 from vouch.wiki.phrases import key_of
 from vouch.workspace import Workspace
 
-# Below this many documents the topics are provisional, and every arrival groups them afresh.
-SETTLED_DOCUMENTS = 30
 _REBUILD_GROWTH = 1.5
 _STRAY_SIMILARITY = 0.3
-_STRAYS_FOR_A_TOPIC = 5
 # An edited document moves only to a topic that is clearly nearer, so that small edits disturb one article.
 _MOVING_MARGIN = 0.1
 _NAMING_SAMPLE = 80
@@ -47,7 +44,7 @@ def update_topics(ws: Workspace) -> Placed:
     state = _read(ws)
     placed_as = {member.version_id for member in state.members.values()}
     vectors = _vectors(ws, [each for each in state.common.values() if each.version_id not in placed_as])
-    if vectors and _outgrown(ws, state, [document_id for document_id in vectors if document_id not in state.members]):
+    if vectors and _outgrown(state, [document_id for document_id in vectors if document_id not in state.members]):
         return rebuild(ws)
     if any(topic.model != ws.settings.embedding_model for topic in state.topics.values()):
         return rebuild(ws)
@@ -70,6 +67,8 @@ def rebuild(ws: Workspace) -> Placed:
     """Group all documents afresh. Nothing is written until all is known, so a failure leaves the old topics."""
     state = _read(ws)
     vectors = _vectors(ws, list(state.common.values()))
+    if state.common and not vectors:  # The index has yet to catch up with a new model.
+        return Placed()
     keys = list(vectors)
     families = cluster(np.stack(list(vectors.values()))) if vectors else []
     groups: list[tuple[list[str], int | None, bool]] = []
@@ -109,7 +108,7 @@ def _vectors(ws: Workspace, versions: Sequence[CommonVersion]) -> dict[str, Vect
     return {each.document_id: found[each.version_id] for each in versions if each.version_id in found}
 
 
-def _outgrown(ws: Workspace, state: _State, arrivals: Sequence[str]) -> bool:
+def _outgrown(state: _State, arrivals: Sequence[str]) -> bool:
     if not state.members:
         return True
     provisional = state.size_at_rebuild < SETTLED_DOCUMENTS
@@ -133,11 +132,16 @@ def _nearest(
 def _gather_strays(ws: Workspace, state: _State, live: dict[str, StoredTopic], members: dict[str, Member]) -> None:
     """Make a topic of each group of strays that is large enough and belongs together."""
     strays = [state.common[key] for key in state.common if key in members and members[key].stray]
-    if len(strays) < _STRAYS_FOR_A_TOPIC or not (vectors := _vectors(ws, strays)):
+    if len(strays) < SMALLEST_TOPIC or not (vectors := _vectors(ws, strays)):
         return
     keys, matrix = list(vectors), np.stack(list(vectors.values()))
     fresh = count(state.ever + 1)
-    for rows in (rows for family in cluster(matrix) for rows in family if len(rows) >= _STRAYS_FOR_A_TOPIC):
+    for rows in (rows for family in cluster(matrix) for rows in family):
+        # Judged against the others alone: in a small group, any document is near a centre that it helps to make.
+        others = unit(matrix[rows].sum(axis=0) - matrix[rows])
+        rows = rows[(matrix[rows] * others).sum(axis=1) >= _STRAY_SIMILARITY]
+        if len(rows) < SMALLEST_TOPIC:
+            continue
         topic_id, centre = f"topic-{next(fresh)}", direction(matrix[rows])
         live[topic_id] = StoredTopic(topic_id, None, None, ws.settings.embedding_model, pack(centre))
         members |= {keys[row]: _member(state.common[keys[row]], topic_id, matrix[row] @ centre) for row in rows}

@@ -84,7 +84,7 @@ class Shelf:
         left_out = tuple(sorted(considered.values(), key=lambda each: (-each.tier.weight, each.title, each.url)))
         return Article(
             **vars(summary),
-            scope=_scope(references, left_out, len(self.subtopics(article_id))),
+            scope=_scope(sections, references, left_out),
             sections=sections,
             sentences=tuple(sentence for section in sections for sentence in section.sentences),
             conflicts=_conflicts(draft.disagreements, texts),
@@ -136,13 +136,15 @@ def _reference(served: ServedText) -> Reference:
     return Reference(served.document_id, unwrap(served.title) or served.url, served.url, served.source_id, served.tier)
 
 
-def _scope(references: Sequence[Reference], left_out: Sequence[Reference], subtopics: int) -> str:
-    if subtopics:
-        return f"An overview of {_counted(subtopics, 'sub-topic')}, each with an article of its own."
+def _scope(sections: Sequence[Section], references: Sequence[Reference], left_out: Sequence[Reference]) -> str:
+    titles = [section.title for section in sections if section.title not in ("", _UNNAMED_SECTION)]
+    covers = f"Covers: {'; '.join(titles)}. " if len(titles) > 1 else ""
+    if any(section.main_article for section in sections):
+        return f"An overview of {_counted(len(titles), 'sub-topic')}, each with an article of its own. {covers}".strip()
     everything = [*references, *left_out]
-    quoted = f"{len(references)} of the topic's {len(everything)}" if left_out else f"the topic's {len(everything)}"
+    share = f"{len(references)} of " if left_out else ""
     sources = _counted(len({each.source for each in everything}), "source")
-    return f"Quoted from {quoted} document{'s' * (len(everything) != 1)}, from {sources}."
+    return f"{covers}Quotes {share}{_counted(len(everything), 'document')} from {sources}."
 
 
 def _counted(count: int, noun: str) -> str:

@@ -30,11 +30,11 @@ _LEANING_OPENER = re.compile(
     accordingly additionally afterwards again also alternatively and another as_a_result as_such as_well at_that
     at_the_same_time at_the_time besides both but by_contrast consequently conversely earlier either elsewhere even_so
     finally first firstly for_example for_instance further furthermore he hence her here his however in_addition
-    in_both in_contrast in_fact in_other_words in_particular in_short in_turn indeed instead it its last_but lastly
-    later likewise meanwhile moreover neither nevertheless next no, nonetheless nor note now on_the_other or other others
-    otherwise overall rather second secondly see separately she similarly since_then so specifically still such that
-    the_first the_former the_latter the_other the_same the_second the_two their then thereafter therefore these they
-    third thirdly this those thus too unfortunately well which yes yet
+    in_both in_contrast in_fact in_other_words in_particular in_short in_turn indeed instead it its lastly
+    later likewise meanwhile moreover neither nevertheless next nonetheless nor note now on_the_other or other
+    others otherwise overall rather second secondly see separately she similarly since_then so specifically still
+    such that the_first the_former the_latter the_other the_same the_second the_two their then thereafter therefore
+    these they third thirdly this those thus too unfortunately well which yes yet
     """)
     + r"|for (?:the|it|he|she|they|if|in|to|a man|neither|nothing|as|what|all|even|there|by)\b[^,]{40}",
     re.IGNORECASE,
@@ -50,12 +50,16 @@ _EARLY_BACKLINK = re.compile(
     r"(?:\S+ ){0,3}?(?:he|she|him|them|they|it|these|those|such|also|too|then|this(?! (?:year|week|month|season)))\b"
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
-_KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sir|Lord)\.? [A-Z]")
+_KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sir|Lord)\.? [A-Z]|\b(?:s?he|they) (?:said|says|added|told)")
+# "The company" is one that was named before; "the price of oil" needs no introduction.
+_KNOWN_THING = re.compile(r"The (?!(?:[\w-]{1,24} ){1,2}of )[a-z\d]")
 _FIELDS = re.compile(r"[\w -]{1,24}: ")
-_BOILERPLATE = re.compile(r"copyright|public domain|all rights reserved|cookies|subscribe|click here", re.IGNORECASE)
+_BOILERPLATE = re.compile(
+    r"©|in the public domain|all rights reserved|we use cookies|subscribe to our|click here", re.IGNORECASE
+)
 _BACK_MATTER = re.compile(
-    r"acknowledg|reference|copyright|licen[cs]e$|footnote|see also|reject|alternative|open (?:issue|question)|appendix"
-    r"|change ?log|history of changes|credits|thanks|objection|withdraw|deferr",
+    r"acknowledg|references$|reference impl|copyright$|licen[cs]e$|footnote|see also|reject|alternative|appendix"
+    r"|open (?:issue|question)|change ?log|history of changes|credits|thanks|objection|withdraw|deferr",
     re.IGNORECASE,
 )
 _SUMMARY_HEADING = re.compile(r"(?:[\d.]{1,8} )?(?:abstract|summary|overview|introduction|synopsis)\b", re.IGNORECASE)
@@ -95,8 +99,9 @@ class Statement:
 
     @property
     def needs_context(self) -> bool:
-        """Whether it speaks for an author, or of a person, that only its document introduces."""
-        return bool(_FIRST_PERSON.search(self.text) or _KNOWN_PERSON.search(self.text))
+        """Whether it speaks for an author, or of a person or thing, that only its document introduces."""
+        known = _KNOWN_PERSON.search(self.text) or _KNOWN_THING.match(self.text)
+        return bool(_FIRST_PERSON.search(self.text) or (known and self.opens is not Opens.DOCUMENT))
 
 
 def statements_of(material: Material, barred: Sequence[Span], *, strict: bool = True) -> list[Statement]:

@@ -1,0 +1,22 @@
+import numpy as np
+
+from vouch.wiki.clustering import LARGEST_TOPIC, cluster, inherit_ids
+from vouch.wiki.material import unit
+
+
+def test_a_large_topic_gets_subtopics_and_a_small_distinct_one_survives():
+    random = np.random.default_rng(0)
+    field, other, *themes = unit(random.normal(size=(6, 384)))
+    centres = [field + 0.7 * theme for theme in themes for _ in range(22)] + [other] * 6
+    large, small = cluster(unit(np.array(centres) + random.normal(size=(94, 384)) / 20).astype(np.float32))
+    assert sorted(rows.tolist() for rows in large) == [list(range(start, start + 22)) for start in (0, 22, 44, 66)]
+    assert [rows.tolist() for rows in small] == [list(range(88, 94))]
+
+
+def test_copies_of_one_text_are_one_topic():
+    ((rows,),) = cluster(unit(np.ones((2 * LARGEST_TOPIC, 32), np.float32)))
+    assert len(rows) == 2 * LARGEST_TOPIC
+
+
+def test_the_larger_part_of_a_split_topic_keeps_its_id():
+    assert inherit_ids(["ab", "cdexyz", "q"], {"topic-1": "abcde"}) == {1: "topic-1"}
