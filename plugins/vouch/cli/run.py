@@ -1,16 +1,15 @@
-"""`run`."""
+"""`run` and `recheck`."""
 
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vouch.cli.common import emit, progress, say, workspace
+from vouch.cli.common import emit, progress, say, table, workspace
 
 if TYPE_CHECKING:
     from vouch.pipeline.run import RunReport
-
-_SHOWN_FAILURES = 10
+    from vouch.vetting.rechecking import Recheck
 
 
 class Until(StrEnum):
@@ -20,6 +19,7 @@ class Until(StrEnum):
 
 def register(app: typer.Typer) -> None:
     app.command()(run)
+    app.command()(recheck)
 
 
 def run(
@@ -38,6 +38,39 @@ def run(
     with progress() as on_progress:
         report = pipeline.run(ws, source, force, until and until.value, on_progress)
     emit(report, _show)
+
+
+def recheck(
+    every: Annotated[bool, typer.Option("--all", help="Every document, as after changing a threshold.")] = False,
+    apply: Annotated[bool, typer.Option("--apply", help="Decide them again. Operators' decisions stand.")] = False,
+) -> None:
+    """Show what today's rules and models would change about documents that older ones decided."""
+    from vouch.pipeline.run import vet_again
+    from vouch.vetting.rechecking import preview
+
+    ws = workspace()
+    with progress() as on_progress:
+        found = preview(ws, every, lambda done, total: on_progress("recheck", done, total))
+        if apply:
+            vet_again(ws, found.version_ids, on_progress)
+    emit(
+        {"checked": len(found.version_ids), "changes": found.changes, "applied": apply},
+        lambda _: _show_recheck(found, apply),
+    )
+
+
+def _show_recheck(found: "Recheck", applied: bool) -> None:
+    rows = [
+        (change.document, change.version, change.was, change.becomes, change.reason, change.url)
+        for change in found.changes
+    ]
+    table(
+        ["id", "version", "was", "becomes", "why", "address"],
+        rows,
+        f"{len(found.version_ids)} checked; no decision differs.",
+    )
+    if found.version_ids and not applied:
+        say("Nothing was changed. `vouch recheck --apply` records the new results.")
 
 
 def _show(report: "RunReport") -> None:

@@ -1,7 +1,7 @@
 """What the scheduled DAGs do, in one process."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -9,7 +9,7 @@ from typing import Literal
 from vouch.errors import GateError, StageError, VouchError
 from vouch.pipeline import steps
 from vouch.records import Stage
-from vouch.store import vectors
+from vouch.store import assessments, vectors
 from vouch.workspace import Workspace
 
 Until = Literal["index", "wiki"]
@@ -52,9 +52,21 @@ def run(
         on_progress("wiki", 1, 1)
     if until is None:
         build_warehouse(ws, run_id, on_progress)
+    raise_together(failures)
+    return RunReport(documents, decisions, embedded, compiled, tuple(due))
+
+
+def vet_again(ws: Workspace, version_ids: Sequence[int], on_progress: steps.OnProgress = steps.quiet) -> None:
+    """Take decided versions through stages 2 to 5 again. What is in service stays there meanwhile."""
+    with ws.store.lock("ingest"):
+        with ws.store.write() as db:
+            assessments.reopen(db, version_ids, Stage.SANITISE)
+        raise_together(vet_and_index(ws, new_run_id(), on_progress)[1])
+
+
+def raise_together(failures: Sequence[VouchError]) -> None:
     if failures:
         raise type(failures[0])("\n".join(map(str, failures)))
-    return RunReport(documents, decisions, embedded, compiled, tuple(due))
 
 
 def vet_and_index(

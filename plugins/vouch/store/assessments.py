@@ -1,17 +1,18 @@
 """Each stage's result for each version, and which versions wait for which stage."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, exists, insert, or_, select, update
 
 from vouch.records import Assessment, Bias, Effect, Finding, Stage, StageResult, Status, Tier, Version
-from vouch.store import claims
+from vouch.store import claims, passages
 from vouch.store.database import chunks, upsert
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, versions
+from vouch.store.tables.index import served
 from vouch.store.tables.vetting import findings, stage_results
 from vouch.store.versions import DECIDING_ORDER, as_version, select_versions
 
@@ -55,10 +56,22 @@ def checked_but_undecided(db: Connection) -> list[Version]:
     ]
 
 
+def judged_by_other_rules(db: Connection, rules: Mapping[Stage, str] | None) -> list[Version]:
+    """The decided versions, latest or in service, that any of these rules has not seen; without `rules`, all."""
+    in_service = exists().where(served.c.version_id == versions.c.id)
+    query = _in_play().where(versions.c.status != Status.UNDECIDED)
+    query = query.where((versions.c.id == documents.c.latest_version_id) | in_service)
+    if rules is not None:
+        query = query.where(or_(*(_has(stage, stage_results.c.rules != name) for stage, name in rules.items())))
+    return [as_version(row) for row in db.execute(query)]
+
+
 def save(db: Connection, version_id: int, result: StageResult, run: StageRun, outcome: str | None = None) -> None:
     db.execute(delete(findings).where(findings.c.version_id == version_id, findings.c.stage == run.stage))
     if result.findings:
         db.execute(insert(findings), [vars(finding) | {"version_id": version_id} for finding in result.findings])
+    if run.stage is Stage.SANITISE:
+        passages.expire(db, [version_id])  # If it is in service, its masks may have changed.
     if run.stage is Stage.FACT_CHECK:
         claims.replace(db, version_id, result.claims)
     flagged = any(finding.effect is not Effect.NOTE for finding in result.findings)

@@ -25,8 +25,11 @@ def alarms(assessment: Assessment) -> list[Finding]:
     return [finding for finding in assessment.findings if finding.effect in (Effect.HOLD, Effect.REJECT)]
 
 
-def case_of(db: Connection, version: Version, content: Content, source: Source) -> policy.Case:
-    assessment = assessments.load_without_claims(db, version.id)
+def case_of(
+    db: Connection, version: Version, content: Content, source: Source, found: Assessment | None = None
+) -> policy.Case:
+    """From what the stages stored, unless a fresh assessment is `found`."""
+    assessment = found or assessments.load_without_claims(db, version.id)
     if dismissed := decisions.dismissed(db, version.document_id):
         kept = tuple(finding for finding in assessment.findings if finding_key(finding, content) not in dismissed)
         assessment = replace(assessment, findings=kept)
@@ -51,28 +54,30 @@ def served_before(db: Connection, version: Version) -> Version | None:
     return next((other for other in reversed(earlier) if other.status is Status.ADMITTED), None)
 
 
-def foresee(ws: Workspace, db: Connection, version: Version, content: Content, source: Source) -> Decision:
-    """What stage 5 will decide, from what stages 1 to 4 have stored."""
-    return _judge(ws, db, version, content, source)[0]
+def foresee(ws: Workspace, db: Connection, version: Version, case: policy.Case) -> Decision:
+    """What stage 5 will decide."""
+    return _judge(ws, db, version, case)[0]
 
 
-def decide(ws: Workspace, db: Connection, version: Version, content: Content, source: Source) -> Decision:
-    decision, ruling = _judge(ws, db, version, content, source)
+def decide(ws: Workspace, db: Connection, version: Version, case: policy.Case) -> Decision:
+    decision, ruling = _judge(ws, db, version, case)
     if ruling is not None:
         if ruling.version_id != version.id:
             decisions.record(db, version, decision, ws.now(), ruling.operator, "The same text was decided before.")
         return decision
     decisions.record(db, version, decision, ws.now())
     if decision.reason is Reason.INJECTION and version.tier is Tier.VERIFIED and version.status is Status.UNDECIDED:
-        message = f"A page of the verified source {source.id} addresses AI readers. The site may be compromised."
+        message = (
+            f"A page of the verified source {version.source_id} addresses AI readers. The site may be compromised."
+        )
         runs.raise_alert(db, ws.now(), "injection", version.document_id, message)
     return decision
 
 
 def _judge(
-    ws: Workspace, db: Connection, version: Version, content: Content, source: Source
+    ws: Workspace, db: Connection, version: Version, case: policy.Case
 ) -> tuple[Decision, decisions.Recorded | None]:
-    decision = policy.decide(case_of(db, version, content, source), ws.settings)
+    decision = policy.decide(case, ws.settings)
     ruling = _operator_ruling(db, version)
     if ruling is None:
         return decision, None

@@ -121,8 +121,8 @@ class _Pass:
             version = versions.get(db, version.id)  # An operator may have acted since the list was read.
             if documents.state_of(db, version.document_id) != "active":
                 return "skipped"
-            content = versions.content_of(db, version.id)
-            outcome = deciding.decide(self.ws, db, version, content, self.sources[version.source_id]).outcome
+            case = deciding.case_of(db, version, versions.content_of(db, version.id), self.sources[version.source_id])
+            outcome = deciding.decide(self.ws, db, version, case).outcome
             assessments.save(db, version.id, StageResult(), record(), outcome)
         return outcome.value
 
@@ -137,7 +137,9 @@ class _Pass:
         if version.tier is not Tier.VERIFIED or source.readers:
             return
         with self.ws.store.read() as db:
-            outcome = deciding.foresee(self.ws, db, version, subject.content, source).outcome
+            outcome = deciding.foresee(
+                self.ws, db, version, deciding.case_of(db, version, subject.content, source)
+            ).outcome
         if outcome is Outcome.ADMIT:
             self.checker.admit(subject)
 

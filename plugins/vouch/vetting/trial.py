@@ -41,14 +41,18 @@ class Trials:
         self._checker = factcheck.FactChecker(ws)
 
     def check(self, content: Content, tier: Tier, languages: tuple[str, ...] = ()) -> Trial:
-        found = Assessment()
-        for stage, result in self.results(Subject(content, tier)):
-            found = _with(found, stage, result)
+        found = self.assess(Subject(content, tier))
         decision = policy.decide(policy.Case(tier, found, languages), self._ws.settings)
         return Trial(decision.outcome, decision.reason, decision.warning, found.findings, found.claims, found.bias)
 
     def verify(self, text: str) -> Claim:
         return self._checker.verify(text)
+
+    def assess(self, subject: Subject) -> Assessment:
+        found = Assessment()
+        for stage, result in self.results(subject):
+            found = _with(found, stage, result)
+        return found
 
     def results(self, subject: Subject) -> Iterator[tuple[Stage, StageResult]]:
         for stage, scan in SCANS.items():
