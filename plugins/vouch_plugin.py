@@ -47,7 +47,7 @@ class VouchPlugin(AirflowPlugin):
     name = "vouch"
 
     def __init__(self) -> None:
-        # With no `url_route` a link opens a tab of its own; sign-in does not work in Airflow's iframe. Two or more links
+        # With no `url_route` a link opens a tab of its own; sign-in does not work in Airflow's iframe. Several links
         # make a menu, which matters: Airflow 3.3 draws a lone one as a button that does nothing.
         self.external_views = [
             {"name": name, "href": _dashboard_url(page), "destination": "nav"} for name, page in _MENU.items()

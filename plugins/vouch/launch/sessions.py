@@ -49,5 +49,5 @@ def _wait_until(done: Callable[[], bool]) -> None:
 
 
 if __name__ == "__main__":
-    *_, last_line = "", *sys.stdin
+    last_line = ["", *sys.stdin][-1]
     end_sessions([int(leader) for leader in last_line.split()])

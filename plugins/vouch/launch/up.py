@@ -83,6 +83,8 @@ def run_everything(ws: Workspace, host: str, say: Say, on_ready: Callable[[Entra
         # Parsing moves a missed start up to the latest 08:00. A scheduler that started first would run both.
         supervisor.wait_ready("airflow-dag-processor", answered(lambda: dags_parsed(api, since)))
         supervisor.start(airflow.program("scheduler", "--skip-serve-logs"))
+        # The API that tasks report to is built at its first request, which would otherwise hold up the first task.
+        supervisor.wait_ready("airflow-api-server", _answers(f"{api_address.url}/execution/health"))
 
         link = _sign_in_link(ws, dashboard)
         entrances = Entrances(ws.home, link, api_address.url, airflow_home.USER, airflow.password)
