@@ -38,7 +38,7 @@ def main() -> None:
 
 
 st.set_page_config(page_title="Vouch", page_icon=HERE / "ui/logo.svg", layout="wide", initial_sidebar_state=220)
-st.logo(HERE / "ui/logo.svg", size="large")
+st.logo(HERE / "ui/wordmark.svg", icon_image=HERE / "ui/logo.svg", size="large")
 st.html(HERE / "ui/style.css")
 try:
     main()

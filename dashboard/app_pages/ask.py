@@ -65,8 +65,8 @@ def show_question(question: str) -> None:
 def show_welcome() -> None:
     with st.container(border=True):
         st.markdown(
-            "Answers are whole sentences from admitted documents, each with its origin and the chance that it is right. "
-            "**Click a sentence** to see it in its source. When nothing answers, Vouch says so."
+            "Answers are whole sentences from admitted documents, each with its origin and the chance that it is "
+            "right. **Click a sentence** to see it in its source. When nothing answers, Vouch says so."
         )
         if topics := [topic.label for topic in list_topics(ws) if topic.parent is None][:12]:
             text.draw(text.plain("The sources cover:"), *map(text.badge, topics), style="note")

@@ -66,7 +66,7 @@ def show_flow(metrics: Metrics) -> None:
     with right:
         st.subheader("Fetches by day", anchor=False)
         if metrics.daily_fetches:
-            st.altair_chart(charts.daily_fetches(metrics.daily_fetches), height=280)
+            st.altair_chart(charts.daily_fetches(metrics.daily_fetches), height=350)
         else:
             st.caption("Nothing has been fetched yet.")
     with left:
@@ -84,9 +84,9 @@ def show_flow(metrics: Metrics) -> None:
                 label_visibility="collapsed",
             )
         steps = metrics.funnels[window_days]
-        st.altair_chart(charts.funnel(steps), height=235)
+        st.altair_chart(charts.funnel(steps), height=250)
         endings = {step.number: label for step in steps if (label := ending_label(step, step is steps[-1]))}
-        opened = st.pills("Open a step's documents", list(endings), format_func=endings.__getitem__)
+        opened = st.pills("Open a step's documents", list(endings), format_func=endings.__getitem__, wrap=True)
     if opened:
         show_documents(window_days, opened)
 

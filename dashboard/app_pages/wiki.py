@@ -40,7 +40,9 @@ def show_index(articles: Sequence[ArticleSummary]) -> None:
     for row in range(0, min(len(found), CARDS_SHOWN), 3):
         for column, article in zip(st.columns(3), found[row : row + 3], strict=False):
             with column.container(border=True, height="stretch", gap=None):
-                link_button(f"**{text.literal(article.title)}**", article.id, f"card-{article.id}")
+                link_button(
+                    f"**{text.literal(article.title)}**", article.id, f"card-{article.id}", ":material/article:"
+                )
                 cites = counted(len(article.documents), "document")
                 st.caption(f"Cites {cites} · {times.moment(article.compiled_at)}")
     if len(found) > CARDS_SHOWN:
@@ -72,7 +74,7 @@ def show_neighbours(article: Article) -> None:
         "Sub-topics": [section.main_article for section in article.sections if section.main_article],
         "Related": article.related,
     }
-    with st.container(border=True):
+    with st.container(border=any(groups.values())):
         for label, links in groups.items():
             if links:
                 with st.container(gap=None):

@@ -1,11 +1,12 @@
 """Charts over the marts."""
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 import altair as alt
 
-from vouch.upkeep.metrics import FunnelStep
+from vouch.upkeep.metrics import CHARTED_DAYS, FunnelStep
 
 # The tones of style.css. They differ in lightness too, and every chart has a legend and tooltips.
 _FATES = {"passed": "#14a89a", "held": "#e0920b", "rejected": "#c9363c", "waiting": "#a9b4b2"}
@@ -23,7 +24,7 @@ def funnel(steps: Sequence[FunnelStep]) -> alt.Chart:
         for order, fate in enumerate(_FATES)
     ]
     return (
-        alt.Chart(alt.Data(values=rows), height=250)
+        alt.Chart(alt.Data(values=rows))
         .mark_bar()
         .encode(
             x=alt.X("versions:Q", title=None, axis=_whole_numbers()),
@@ -37,16 +38,18 @@ def funnel(steps: Sequence[FunnelStep]) -> alt.Chart:
 
 def daily_fetches(days: Sequence[Mapping[str, Any]]) -> alt.Chart:
     rows = [
-        {"day": f"{day['fetched_on']:%d %b %Y}", "outcome": name, "order": order, "documents": day[f"{name}_count"]}
+        {"day": f"{day['fetched_on']:%d %b}", "outcome": name, "order": order, "documents": day[f"{name}_count"]}
         for day in days
         for order, name in enumerate(_OUTCOMES)
     ]
-    axis = alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=8, labelExpr="slice(datum.label, 0, 6)")
+    # Every day has its place, so that a day with no fetch shows as a gap.
+    calendar = [f"{days[-1]['fetched_on'] - timedelta(back):%d %b}" for back in reversed(range(CHARTED_DAYS))]
+    axis = alt.Axis(labelAngle=0, values=calendar[::-7])
     return (
-        alt.Chart(alt.Data(values=rows), height=250)
+        alt.Chart(alt.Data(values=rows))
         .mark_bar()
         .encode(
-            x=alt.X("day:O", title=None, sort=None, axis=axis, scale=alt.Scale(paddingOuter=max(7 - len(days), 0) / 2)),
+            x=alt.X("day:O", title=None, axis=axis, scale=alt.Scale(domain=calendar)),
             y=alt.Y("documents:Q", title=None, axis=_whole_numbers()),
             color=_colours("outcome", _OUTCOMES),
             order="order:Q",
@@ -61,4 +64,4 @@ def _whole_numbers() -> alt.Axis:
 
 def _colours(field: str, colours: Mapping[str, str]) -> alt.Color:
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
-    return alt.Color(f"{field}:N", scale=scale, legend=alt.Legend(title=None, orient="bottom"))
+    return alt.Color(f"{field}:N", scale=scale, legend=alt.Legend(title=None, orient="bottom", offset=6))

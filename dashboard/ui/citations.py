@@ -39,7 +39,8 @@ class Prose:
         self._sentences: list[Sentence] = []
 
     def sentence(self, sentence: Sentence) -> Html:
-        words = text.with_code(sentence.text)
+        is_code = "\n" in sentence.text  # Prose arrives unwrapped.
+        words = Html(f"<samp>{text.plain(sentence.text)}</samp>") if is_code else text.with_code(sentence.text)
         if not sentence.citations:
             return words
         self._sentences.append(sentence)

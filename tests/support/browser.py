@@ -21,6 +21,7 @@ from vouch.resources import shipped
 
 # Generous, since a page may have models to load on a busy machine. Nothing waits this long unless it fails.
 PATIENCE_S = 120
+_QUIET = "--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
@@ -45,8 +46,9 @@ def dashboard(browser, ws, tmp_path):
 class Dashboard:
     """The server takes the workspace's settings as they are when the first page is opened."""
 
-    def __init__(self, browser, ws, log):
+    def __init__(self, browser, ws, log, app=None):
         self.browser, self.ws, self.log = browser, ws, log
+        self.app = app or shipped("dashboard") / "streamlit_app.py"
         self.url, self.server, self.contexts, self.outside_requests = None, None, [], []
         self.local_token = issue_local_token(ws)
         log.touch()
@@ -86,10 +88,10 @@ class Dashboard:
         self.url = f"http://127.0.0.1:{port}"
         settings = self.ws.settings.model_dump(mode="json", exclude_defaults=True)
         variables = {f"VOUCH_{name.upper()}": str(value) for name, value in settings.items()}
-        app = shipped("dashboard") / "streamlit_app.py"
+        flags = () if self.app.is_relative_to(shipped("dashboard")) else _QUIET  # The real app has its config.toml.
         with self.log.open("w") as log:
             self.server = subprocess.Popen(
-                [sys.executable, "-m", "streamlit", "run", app, f"--server.port={port}"],
+                [sys.executable, "-m", "streamlit", "run", self.app, f"--server.port={port}", *flags],
                 env=os.environ | variables | {"VOUCH_HOME": str(self.ws.home)},
                 stdout=log,
                 stderr=log,

@@ -32,7 +32,8 @@ def health(as_user: As = None) -> None:
         say(f"Warning: {error}", "yellow", stderr=True)
         metrics = None
     measured = {"measured_at": metrics and metrics.as_of, "targets": metrics.targets if metrics else []}
-    emit(vars(report) | measured, lambda _: _show(report, metrics))
+    sources = [vars(each) | {"due_on": each.due_on and each.due_on.isoformat()} for each in report.sources]
+    emit(vars(report) | {"sources": sources} | measured, lambda _: _show(report, metrics))
 
 
 def _show(report: "Health", metrics: "Metrics | None") -> None:

@@ -81,9 +81,9 @@ def of_schedule(sources: Sequence[SourceState], today: date) -> Iterator[Concern
 
 def of_queue(held: Mapping[Reason, int]) -> Iterator[Concern]:
     if held:
-        reasons = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in sorted(held.items()))
+        reasons = ", ".join(f"{reason.replace('_', ' ')} ({count:,})" for reason, count in sorted(held.items()))
         summary = f"{counted(sum(held.values()), 'document')} to review"
-        yield Concern("review", "warning", summary, f"Held: {reasons}. Decide in the dashboard or with `vouch review`.")
+        yield Concern("review", "warning", summary, f"Reasons: {reasons}. `vouch review` takes you through them.")
 
 
 def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:

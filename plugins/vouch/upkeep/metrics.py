@@ -66,7 +66,7 @@ def read_metrics(ws: Workspace, user: User) -> Metrics | None:
         return read_mart(ws, mart, among={"source_id": visible}) or []
 
     fields = "target_id", "label", "unit", "direction", "goal", "window_days", "measured", "is_met"
-    days = _summed(rows("daily_fetches"), "fetched_on")[-CHARTED_DAYS:]
+    days = _summed(rows("daily_fetches"), "fetched_on")
     funnels = defaultdict(list)
     for row in _summed(rows("validation_funnel"), "window_days", "step_number", "step"):
         counts = (row[f"{name}_count"] for name in ("entered", "passed", "held", "rejected", "waiting"))
@@ -76,7 +76,7 @@ def read_metrics(ws: Workspace, user: User) -> Metrics | None:
         targets=tuple(Target(*(row[name] for name in fields)) for row in targets),
         funnels={window_days: tuple(steps) for window_days, steps in funnels.items()},
         sources={row["source_id"]: row for row in rows("source_health")},
-        daily_fetches=tuple(days),
+        daily_fetches=tuple(day for day in days if (days[-1]["fetched_on"] - day["fetched_on"]).days < CHARTED_DAYS),
     )
 
 

@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from support.bench import OPERATOR
+from support.texts import BREAD, LIGHTHOUSE
+from vouch.cli.main import main
+from vouch.errors import ForbiddenError
+from vouch.intake.attempts import Cause
+from vouch.pipeline import steps
+from vouch.records import Role, User
+from vouch.store import runs
+from vouch.upkeep.advice import ADVICE
+from vouch.upkeep.health import check_health
+
+REVIEWER = User("ada", Role.REVIEWER)
+
+
+def fetch(ws):
+    steps.fetch(ws, "run", [source for group in steps.plan_fetch(ws) for source in group])
+
+
+def concerns(ws, user=OPERATOR):
+    return {concern.code: concern for concern in check_health(ws, user).concerns}
+
+
+def test_an_empty_workspace_says_how_to_begin(ws):
+    assert list(concerns(ws)) == ["no_sources"]
+
+
+def test_a_working_source_needs_nobody_until_its_day_has_passed(bench, ws, site):
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE), frequency="weekly")
+    assert list(concerns(ws)) == ["unfetched"]
+    assert check_health(ws, OPERATOR).sources[0].reachable is None
+
+    fetch(ws)
+    assert concerns(bench.day(7).ws) == {}
+    assert concerns(bench.day(9).ws)["overdue"].summary == "Fetching is 2 days overdue"
+
+
+def test_a_dead_source_has_a_cause_and_advice_until_it_is_disabled(bench, ws, site):
+    bench.add_source("lost", f"{site.url}/lost")
+    fetch(ws)
+    (source,) = check_health(ws, OPERATOR).sources
+    assert (source.reachable, source.cause, source.advice) == (False, "not_found", ADVICE[Cause.NOT_FOUND])
+    assert "404" in concerns(ws)["unreachable"].advice
+
+    bench.add_source("lost", f"{site.url}/lost", enabled=False)
+    assert concerns(bench.day(30).ws) == {}
+
+
+def test_one_unreadable_file_is_listed_and_does_not_fail_its_source(bench, ws):
+    bench.add_folder("notes", {"bread.md": BREAD, "blank.md": ""})
+    fetch(ws)
+    health = check_health(ws, OPERATOR)
+    assert health.concerns == ()
+    assert [unread.url.rpartition("/")[2] for unread in health.unread_documents] == ["blank.md"]
+
+
+def test_every_cause_has_advice():
+    assert set(ADVICE) == set(Cause)
+
+
+def test_a_failed_step_shows_until_that_step_next_works(ws):
+    def record(run_id, step, error=None):
+        with ws.store.write() as db:
+            runs.record_step(db, run_id, step, ws.now(), 0, {}, error)
+
+    def failed():
+        return [failure.step for failure in check_health(ws, OPERATOR).failed_steps]
+
+    record("monday", "fetch", "The disk is full.")
+    record("monday", "fetch")
+    record("monday", "dbt", "A model failed.")
+    assert failed() == ["fetch", "dbt"]
+    record("tuesday", "fetch")
+    assert failed() == ["dbt"]
+    record("monday", "dbt")
+    assert failed() == []
+
+
+def test_a_wrong_catalogue_is_a_concern_and_not_a_crash(bench, ws, site):
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE))
+    fetch(ws)
+    bench.add_source("secret-plans", site.url, tier="golden")
+    assert "secret-plans" in concerns(ws)["catalogue"].advice
+    assert "secret-plans" not in concerns(ws, REVIEWER)["catalogue"].advice
+    assert [source.id for source in check_health(ws, OPERATOR).sources] == ["light"]
+
+
+def test_a_restricted_source_does_not_exist_for_other_reviewers(bench, ws, site):
+    bench.add_source("payroll", f"{site.url}/lost", readers=["bea"])
+    fetch(ws)
+    assert "payroll" not in repr(check_health(ws, REVIEWER))
+    assert "payroll" in concerns(ws, User("bea", Role.REVIEWER))["unreachable"].summary
+    with pytest.raises(ForbiddenError):
+        check_health(ws, User("bea", Role.READER))
+
+
+def test_the_command_works_with_a_damaged_warehouse(bench, ws, site, capsys, monkeypatch):
+    monkeypatch.setenv("VOUCH_ALLOW_PRIVATE_HOSTS", "true")
+    bench.add_source("lost", f"{site.url}/lost")
+    fetch(ws)
+    (ws.home / "warehouse").mkdir()
+    (ws.home / "warehouse" / "warehouse.duckdb").write_bytes(b"not a database" * 1000)
+
+    assert main(["health", "--json", "--home", str(ws.home)]) == 0
+    out, err = capsys.readouterr()
+    report = json.loads(out)
+    assert (report["review_pending"], report["sources"][0]["reachable"], report["targets"]) == (0, False, [])
+    assert "The warehouse cannot be read" in err
+
+    assert main(["health", "--home", str(ws.home)]) == 0
+    assert "Cannot fetch lost" in capsys.readouterr().out
