@@ -16,6 +16,8 @@ from vouch.settings import Settings
 __all__ = ["ExtractError", "extract", "extract_file", "extract_parts", "finish", "read_file"]
 
 _LONGEST_TITLE = 300
+# How parsers fail on input that their authors did not foresee. That must cost one document, not the run.
+_PARSER_CRASHES = (ValueError, LookupError, AttributeError, TypeError, AssertionError, ArithmeticError)
 _BLANK_LINES = re.compile(r"\n{4,}")
 
 
@@ -49,6 +51,9 @@ def extract_parts(
             found = module.read(file)
         except RecursionError:
             raise ExtractError(Cause.UNREADABLE, "It is nested too deeply to be read.") from None
+        except _PARSER_CRASHES as error:
+            message = f"The {format_name} parser failed on it with {type(error).__name__}."
+            raise ExtractError(Cause.UNREADABLE, message) from error
         parts = [
             replace(part, content=finish(part.content, f"{format_name}/{number}", file.path.stem)) for part in found
         ]

@@ -41,7 +41,7 @@ def read_feed(data: bytes, url: str, content_type: str | None = None) -> list[En
     text = storable(decode(data, content_type) or "").strip()
     try:
         return _json_entries(text, url) if text.startswith("{") else _xml_entries(text, url)
-    except (ValueError, RecursionError):
+    except (ValueError, LookupError, AttributeError, OverflowError, RecursionError):
         raise ExtractError(Cause.UNREADABLE, _NOT_A_FEED) from None
 
 

@@ -2,14 +2,16 @@
 
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from vouch.catalogue.entries import Source
 from vouch.catalogue.sync import sync
+from vouch.catalogue.urls import host_of
 from vouch.intake.attempts import Attempt, FetchError, Result
 from vouch.intake.kinds import attempts_for
 from vouch.intake.recording import record
@@ -49,12 +51,20 @@ def fetch_sources(
     run = _Run(ws, run_id, catalogue.blocked, on_progress)
     pool = ThreadPoolExecutor(ws.settings.parallel_fetches, thread_name_prefix="fetch")
     try:
-        reports = list(pool.map(run.fetch, chosen))
+        reports = list(pool.map(run.fetch, _hosts_in_turn(chosen)))
     finally:
         run.stopping.set()
         pool.shutdown(cancel_futures=True)
     totals = {name: sum(getattr(report, name) for report in reports) for name in _COUNTS}
     return FetchReport(**totals, failures=[failure for report in reports for failure in report.failures])
+
+
+def _hosts_in_turn(chosen: Sequence[Source]) -> list[Source]:
+    """Otherwise a row of sources on one host would leave every thread waiting for that host's pause."""
+    by_host: defaultdict[str, list[Source]] = defaultdict(list)
+    for source in chosen:
+        by_host[host_of(source.url)].append(source)
+    return [source for turn in zip_longest(*by_host.values()) for source in turn if source]
 
 
 class _Run:

@@ -25,6 +25,7 @@ figcaption figure font footer h1 h2 h3 h4 h5 h6 header hr html i iframe img ins 
 picture pre q s samp script section small source span strong style sub summary sup svg table tbody td template tfoot
 th thead tr tt u ul var video"""
 _HTML = frozenset(_ELEMENTS.split())
+_SWALLOWING = ("script", "style", "iframe", "template", "noscript", "dialog", "svg", "video", "textarea", "title")
 
 
 def recognises(file: File) -> bool:
@@ -67,22 +68,24 @@ def _render(text: str) -> tuple[str, list[str]]:
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable("table")
     found: dict[str, Any] = {}
     tokens = parser.parse(text, found)
+    # A tag that is only mentioned, and so never closed, would swallow the rest of the text.
+    unclosed = {name for name in _SWALLOWING if f"</{name}" not in text.lower()}
     for token in tokens:
         if token.type == "list_item_open" and token.info:
             token.attrSet("value", token.info)
-        elif token.type == "html_block" and _is_placeholder(token.content):
+        elif token.type == "html_block" and _is_placeholder(token.content, unclosed):
             token.content = f"<p>{escape(token.content)}</p>"
         elif token.children:
-            _keep_literal_marks(token.children)
+            _keep_literal_marks(token.children, unclosed)
     definitions = [*found.get("references", {}).values(), *found.get("duplicate_refs", ())]
     return parser.renderer.render(tokens, parser.options, found), [link["title"] for link in definitions]
 
 
-def _keep_literal_marks(tokens: Sequence["Token"]) -> None:
+def _keep_literal_marks(tokens: Sequence["Token"], unclosed: set[str]) -> None:
     """`<name>`, `2*3*4` and `__init__` are meant as they are written."""
     opened = []
     for index, token in enumerate(tokens):
-        if token.type == "html_inline" and _is_placeholder(token.content):
+        if token.type == "html_inline" and _is_placeholder(token.content, unclosed):
             token.type = "text"
         elif token.type in ("em_open", "strong_open"):
             opened.append(index)
@@ -95,6 +98,7 @@ def _keep_literal_marks(tokens: Sequence["Token"]) -> None:
                     mark.type, mark.content = "text", mark.markup
 
 
-def _is_placeholder(markup: str) -> bool:
+def _is_placeholder(markup: str, unclosed: set[str]) -> bool:
     tag = _TAG.match(markup.lstrip())
-    return bool(tag and tag[1].lower() not in _HTML and not tag[2] and " hidden" not in markup[:200])
+    name = tag[1].lower() if tag else ""
+    return name in unclosed or bool(tag and name not in _HTML and not tag[2] and " hidden" not in markup[:200])

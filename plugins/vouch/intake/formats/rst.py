@@ -120,7 +120,7 @@ class _Writer:
             case "field":
                 label, value = (" ".join(child.astext().split()) for child in node.children)
                 self.fields.setdefault(label.lower(), value)
-                return f"<li>{escape(label)}: {self._children(node[1], level).removeprefix('<div>').replace('</div>', '', 1)}</li>"
+                return f"<li>{_led_by(escape(label), self._children(node[1], level))}</li>"
         inner = self._children(node, level)
         if name == "title" and node.parent.tagname == "section":
             return f"<h{min(level, 6)}>{inner}</h{min(level, 6)}>"
@@ -137,7 +137,7 @@ class _Writer:
         if name in _TAGS:
             return f"<{_TAGS[name]}>{inner}</{_TAGS[name]}>"
         if isinstance(node, nodes.Admonition) and name != "admonition":
-            return f"<div>{name.capitalize()}: {inner.removeprefix('<div>').replace('</div>', '<br><br>', 1)}</div>"
+            return _led_by(name.capitalize(), inner)
         if name == "label":
             return ""
         wraps_only = name in ("tgroup", "thead", "tbody", "colspec", "option", "option_string") or isinstance(
@@ -163,6 +163,11 @@ class _Writer:
         if name in _LEAD_INS:
             return self.render(f"{_LEAD_INS[name]} {argument}".strip() + f": {body.strip()}", level)
         return f"<div>{escape(argument)}</div>{self.render(body, level)}"
+
+
+def _led_by(label: str, markup: str) -> str:
+    """Put a label at the start of the first paragraph."""
+    return f"<div>{label}: {markup[5:]}" if markup.startswith("<div>") else f"<div>{label}:</div>{markup}"
 
 
 def _role_text(source: str) -> str:

@@ -5,6 +5,7 @@ finds the article. Either way the text is written from the page's own tree, whic
 """
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 
@@ -19,15 +20,14 @@ _GENERATORS = re.compile(
     re.IGNORECASE,
 )
 _SPHINX = "//script[contains(@src, 'documentation_options.js') or contains(@src, '/doctools.js')]"
+# Where content is marked, and the least share of the page that it must hold: an article may be only a teaser.
 _MAIN = (
-    "//*[@id='mw-content-text' or @id='docContent']",
-    "//main|//*[@role='main']",
-    "//article[not(ancestor::article)]",
-    "//*[@id='content' or @id='main' or @id='main-content']",
+    ("//*[@id='mw-content-text' or @id='docContent']", 0),
+    ("//main|//*[@role='main']", 0),
+    ("//article", 0.3),
+    ("//*[@id='content' or @id='main' or @id='main-content']", 0.3),
 )
-_FURNITURE_ROLES = frozenset(
-    {"navigation", "banner", "contentinfo", "search", "complementary", "dialog", "alertdialog"}
-)
+_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "complementary", "dialog", "alertdialog"})
 _MANUAL_FURNITURE = """navheader navfooter headerlink hash-link anchorjs-link sphinxsidebar toc breadcrumb breadcrumbs
 linenos lineno linenodiv viewcode-link mw-editsection navbox catlinks printfooter nosearch noprint robots-nocontent"""
 _PAGE_FURNITURE = """nav navbar navigation menu sidebar footer masthead banner ad ads advert adverts advertisement promo
@@ -65,7 +65,9 @@ def content_blocks(root: Element, layout: str) -> list[Block]:
     if not blocks:
         main = _main(root)
         _drop_furniture(main, by_name=layout != "manual")
-        blocks = _without_link_margins(blocks_of(main))
+        blocks = blocks_of(main)
+        if layout != "manual" and main is body:
+            blocks = _without_link_margins(blocks)
     return without_clocks(blocks)
 
 
@@ -78,12 +80,11 @@ def without_clocks(blocks: Sequence[Block]) -> list[Block]:
 
 def _main(root: Element) -> Element:
     body = root.find("body")
-    for path in _MAIN:
-        found = root.xpath(path)
-        outermost = (
-            [element for element in found if not set(element.iterancestors()) & set(found)] if found[1:9] else found
-        )
-        if len(outermost) == 1 and text_of(outermost[0]):
+    for path, least_share in _MAIN:
+        found = set(root.xpath(path))
+        outermost = [element for element in found if found.isdisjoint(element.iterancestors())]
+        size = len(text_of(outermost[0])) if len(outermost) == 1 else 0
+        if size and not (least_share and size < least_share * len(text_of(body))):
             return outermost[0]
     return body
 
@@ -107,7 +108,7 @@ def _drop_furniture(main: Element, by_name: bool) -> None:
         ".//*[@class or @id or @role or self::nav or self::footer or self::header or self::aside]"
     ):
         tag, classes = element.tag, element.get("class", "")
-        if tag == "nav" or element.get("role") in _FURNITURE_ROLES or not _MANUAL_CLASSES.isdisjoint(classes.split()):
+        if tag == "nav" or element.get("role") in _ROLES or not _MANUAL_CLASSES.isdisjoint(classes.split()):
             found.append(element)
         elif tag in ("header", "footer", "aside"):
             inside_content = not whole_page or element.xpath("boolean(ancestor::article|ancestor::section|.//h1)")
@@ -133,7 +134,9 @@ def _named_as_furniture(element: Element) -> bool:
 def _without_link_margins(blocks: list[Block]) -> list[Block]:
     """Bare links before and after the text are menus. A page that is mostly links is an index, and keeps them."""
     prose = [index for index, block in enumerate(blocks) if block.link_share < 0.7 or block.kind == "heading"]
-    kept = blocks[prose[0] : prose[-1] + 1] if prose else []
+    if not prose:
+        return blocks
+    kept = blocks[prose[0] : None if blocks[prose[-1]].kind == "heading" else prose[-1] + 1]
     return kept if sum(len(block.text) for block in kept) * 2 > sum(len(block.text) for block in blocks) else blocks
 
 
@@ -164,7 +167,21 @@ def _article(root: Element) -> list[Block]:
         beside = block.kind != "paragraph" and not parents.isdisjoint(list(block.element.iterancestors())[:2])
         if block.link_share < 0.3 and (beside or block.kind in ("code", "table")):
             chosen.append(index)
-    return [blocks[index] for index in sorted(set(chosen))]
+    return _without_teasers([blocks[index] for index in sorted(set(chosen))])
+
+
+def _without_teasers(blocks: list[Block]) -> list[Block]:
+    """An article does not end in headings, and a headline that is one bare link between paragraphs is another's."""
+    teasers = {
+        index
+        for index, block in enumerate(blocks)
+        if block.kind == "paragraph" and block.link_share > 0.8 and 25 < len(block.text) < 200
+        if "://" not in block.text and not block.text.endswith(".")
+    }
+    kept = [block for index, block in enumerate(blocks) if index not in teasers]
+    while kept and kept[-1].kind == "heading":
+        kept.pop()
+    return kept
 
 
 def _weights(blocks: Sequence[Block], sure: dict[int, int]) -> Counter[Element]:
@@ -189,6 +206,7 @@ def _runs(words: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def _trafilatura_texts(root: Element) -> list[str]:
+    warnings.filterwarnings("ignore", "SOCKS support")  # It imports a downloader that Vouch does not use.
     import trafilatura
 
     markup = etree.tostring(root, encoding="unicode", method="html")

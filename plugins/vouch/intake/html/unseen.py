@@ -21,9 +21,10 @@ _OFF_SCREEN_PX, _SMALLEST_PRINT_PX, _FAINTEST, _LEAST_CONTRAST = 900, 3, 0.06, 1
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)|inset\((?:[5-9]\d|100)%\)|circle\(0(?:px|%)?\)")
 _SHRUNK = re.compile(r"scale[xy]?\(0(?:\.0\d?)?[,)]|translate(?:[xy]|3d)?\(-\d{4,9}px")
 _WHITE: Colour = (255, 255, 255, 1)
-_NAMED = """white fff black 000 red f00 lime 0f0 blue 00f yellow ff0 cyan 0ff aqua 0ff magenta f0f fuchsia f0f gray 808080
-grey 808080 silver c0c0c0 green 008000 navy 000080 maroon 800000 purple 800080 teal 008080 olive 808000 orange ffa500
-snow fffafa ivory fffff0 ghostwhite f8f8ff whitesmoke f5f5f5 floralwhite fffaf0 azure f0ffff beige f5f5dc transparent 0000"""
+_NAMED = """white fff black 000 red f00 lime 0f0 blue 00f yellow ff0 cyan 0ff aqua 0ff magenta f0f fuchsia f0f
+gray 808080 grey 808080 silver c0c0c0 green 008000 navy 000080 maroon 800000 purple 800080 teal 008080 olive 808000
+orange ffa500 snow fffafa ivory fffff0 ghostwhite f8f8ff whitesmoke f5f5f5 floralwhite fffaf0 azure f0ffff
+beige f5f5dc transparent 0000"""
 _COLOURS = dict(zip(_NAMED.split()[::2], _NAMED.split()[1::2], strict=True))
 
 

@@ -43,7 +43,8 @@ _KINDS = (
         _any_of(r"""
             checking (?:your browser|if the site connection)|enable javascript and cookies|unusual traffic from your
             (?:verify|verifying|confirm|prove|sure) (?:that )?you(?: are|.re) (?:a human|human|not a (?:ro)?bot)
-            complete the (?:security check|captcha)|you (?:have been|were) blocked|you do(?: not|n.t) have permission to access
+            complete the (?:security check|captcha)|you (?:have been|were) blocked
+            you do(?: not|n.t) have permission to access
         """),
     ),
     (
@@ -51,7 +52,7 @@ _KINDS = (
         "a sign-in or subscription wall",
         _any_of(r"(?:please )?(?:log|sign) ?in(?: required| to .{1,30})?|subscribe to (?:continue|read).{0,20}"),
         _any_of(r"""
-            (?:log ?in|sign in|subscribe|register) (?:now )?to (?:continue|keep reading|read (?:this|the full)|view this)
+            (?:log ?in|sign in|subscribe|register) (?:now )?to (?:continue|keep reading|read (?:this|the full))
             forgot (?:your )?password|you must be (?:logged|signed) in
         """),
     ),
@@ -60,16 +61,20 @@ _KINDS = (
         "an error page",
         _any_of(r"""
             (?:error )?404(?: error)?|(?:(?:error )?404 )?(?:page |file |article |document )?not found|nothing found
-            (?:this |that )?page (?:does(?: not|n.t) exist|(?:can.?t|cannot|could not) be found|is(?: not|n.t) available)
+            (?:this |that )?page (?:does(?: not|n.t) exist|is(?: not|n.t) available)
+            (?:this |that )?page (?:can.?t|cannot|could not) be found
             seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|oops|something went wrong
             (?:50\d )?(?:service (?:temporarily )?unavailable|internal server error|bad gateway)
-            (?:site |down )?(?:for|under) maintenance|we.ll be (?:right )?back(?: soon)?|account suspended
+            (?:site |down )?(?:for|under) maintenance
+            we.ll be (?:right )?back(?: soon)?|account suspended
         """),
         _any_of(r"""
-            page (?:that )?you(?: are|.re| were| have)? (?:looking for|requested|tried)|requested (?:url|page) .{0,80}not
+            page (?:that )?you(?: are|.re| were| have)? (?:looking for|requested|tried)
+            requested (?:url|page) .{0,80}not
             (?:we|sorry,? we) (?:could ?n.?t|could not|can.?t|cannot) (?:seem to )?find (?:that|this|the|what)
             (?:this|that) page (?:does(?: not|n.t) exist|is no longer available|could not be found)
-            this domain (?:is|may be) for sale|we(?: are|.re) (?:currently )?(?:down for|undergoing|performing) .{0,12}maintenance
+            this domain (?:is|may be) for sale
+            we(?: are|.re) (?:currently )?(?:down for|undergoing|performing) .{0,12}maintenance
         """),
     ),
 )
@@ -89,9 +94,11 @@ def obstacle(content: Content, asked_url: str, final_url: str) -> FetchError | N
         announced = any(announces.fullmatch(title) for title in titles)
         # What a page quotes, it does not say.
         sayings = len(says.findall(re.sub(r'["“][^"“”\n]{1,200}["”]', "", content.text)))
-        brief = words <= _MOST_WORDS_UNTITLED
-        if (announced and (sayings or words <= 25)) or (
-            brief and sayings >= (2 if cause is Cause.WALL and words > 25 else 1)
-        ):
+        bare = words <= 2 * len(heading.split()) + 6
+        if announced and (sayings or bare):
+            found = True
+        else:  # Ordinary notes mention cookies, so one such phrase alone proves nothing.
+            found = words <= _MOST_WORDS_UNTITLED and sayings >= (2 if name == "a consent wall" else 1)
+        if found:
             return FetchError(cause, f"The site sent {name} in place of the document.")
     return None
