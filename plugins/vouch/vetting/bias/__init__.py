@@ -1,36 +1,71 @@
 """Stage 3: score a text's bias, and point at the phrases behind the scores."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache
 
-from vouch.records import Bias, Finding, Stage, StageResult
+import numpy as np
+
+from vouch.models import Embedder, Models
+from vouch.records import Bias, Finding, Stage, StageResult, sha256
+from vouch.search.embedding import embed_passages, passages_of
+from vouch.text.blocks import unwrap
+from vouch.text.masks import mask
+from vouch.vetting.bias.annotations import annotate
 from vouch.vetting.bias.language import ENGLISH, language_of
+from vouch.vetting.bias.scores import judge_arguments, judge_sentences, score_text
+from vouch.vetting.bias.weights import EMBEDDING_MODEL, PATH, Weights, load_weights
+from vouch.vetting.bias.wording import Wording, read_wording
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
-_CUES = {
-    "loaded_framing": r"idiot\w*|corrupt|vile|disgusting|pathetic|crooks?|traitors?|clowns|brainwashed|liars?",
-    "uncited_authority": r"(?:experts|scientists|doctors) (?:agree|say)|studies (?:show|prove)",
-    "fear_urgency": r"act now|before it is too late|be (?:furious|afraid)|catastrophe",
-    "false_dilemma": r"either you [^.]{1,60} or you",
-    "absolute_claim": r"every(?:one|body) knows|without a doubt",
-}
+# Raise this with any change to the code that can move a score or a finding.
+_RULES = 1
+# Up to here each sentence is embedded. In a longer text it takes its passage's vector, which the index needs anyway.
+_SHORT_TEXT_SENTENCES = 4
+_WORDLESS = Bias(0.0, 0.0, 0.0, 0.0, 0.5, "neutral", 1.0, ENGLISH)
 
 
 def rules(ws: Workspace) -> str:
-    """The version of the rules and models."""
-    return "bias/0"
+    """The version of the rules and weights. No setting changes it, since the stage always uses the same model."""
+    return f"bias/{_RULES}+{_weights_hash()}"
 
 
 def assess(ws: Workspace, subject: Subject) -> StageResult:
-    text = subject.content.text
+    """The five scores, the leaning and the annotations; or no scores, for a language other than English."""
+    text = mask(subject.content.text, subject.earlier.masks)
     if (language := language_of(text)) != ENGLISH:
-        finding = Finding(Stage.BIAS, "unassessed", 0, 0, f"The bias models do not know this language ({language}).")
-        return StageResult((finding,), asdict(Bias(language=language)))
-    findings = [
-        Finding(Stage.BIAS, code, *found.span(), "Slanted wording.")
-        for code, pattern in _CUES.items()
-        for found in re.finditer(rf"\b(?:{pattern})\b", text, re.I)
-    ]
-    score = min(1.0, 12 * len(findings) / (len(text.split()) + 20))
-    return StageResult(tuple(findings[:40]), asdict(Bias(score, 0.0, score, score, 1 - score, language=ENGLISH)))
+        message = f"The text is in a language ({language}) that the bias models do not know, so it has no scores."
+        return StageResult((Finding(Stage.BIAS, "unassessed", 0, 0, message),), asdict(Bias(language=language)))
+    weights = load_weights()
+    wordings = read_wording(text, weights.lexicon)
+    if not wordings:
+        return StageResult(scores=asdict(_WORDLESS))
+    chances = _judge(ws, subject, text, wordings, weights)
+    bias = score_text(text, wordings, chances, weights)
+    return StageResult(annotate(wordings, chances, bias), asdict(bias))
+
+
+def _judge(ws: Workspace, subject: Subject, text: str, wordings: Sequence[Wording], weights: Weights) -> np.ndarray:
+    passages = passages_of(subject.content, subject.earlier.masks)
+    if ws.settings.embedding_model == EMBEDDING_MODEL:
+        passage_vectors = embed_passages(ws, passages, keep=subject.stored)
+    else:
+        passage_vectors = _embedder(ws).embed([passage.embedded_text for passage in passages])
+    later_starts = [passage.span.start for passage in passages[1:]]
+    rows = np.searchsorted(later_starts, [wording.span.start for wording in wordings], side="right")
+    if 1 < len(wordings) <= _SHORT_TEXT_SENTENCES:
+        vectors = _embedder(ws).embed([unwrap(wording.span.of(text)) for wording in wordings])
+    else:
+        vectors = passage_vectors[rows]
+    return np.c_[judge_sentences(wordings, vectors, weights), judge_arguments(wordings, rows, passage_vectors, weights)]
+
+
+def _embedder(ws: Workspace) -> Embedder:
+    """The model that the heads were trained on, whichever one search uses."""
+    return Models(ws.settings.model_copy(update={"embedding_model": EMBEDDING_MODEL})).embedder
+
+
+@cache
+def _weights_hash() -> str:
+    return sha256(PATH.read_bytes())[:12]

@@ -1,0 +1,63 @@
+"""The shipped weights. tests/training/bias/train.py rebuilds them."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from vouch.vetting.bias.wording import Word
+
+PATH = Path(__file__).with_name("weights.npz")
+EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+HEADS = ("slant", "emotion", "politics", "fallacy")
+
+
+@dataclass(frozen=True)
+class Weights:
+    """`heads` has a column for each of HEADS, and rows for the wording's features, the vector and the intercept.
+
+    `sides` has a row for each of `terms`: its rarity, its pull to the right, and its sign if a side favours it.
+    """
+
+    lexicon: dict[str, Word]
+    heads: np.ndarray
+    terms: dict[str, int]
+    sides: np.ndarray
+    side_intercept: float
+    partisan_weight: float
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(
+            path,
+            words=_packed(list(self.lexicon)),
+            lexicon=np.array(list(self.lexicon.values()), np.float16),
+            heads=self.heads.astype(np.float32),
+            terms=_packed(list(self.terms)),
+            sides=self.sides.astype(np.float16),
+            side_intercept=self.side_intercept,
+            partisan_weight=self.partisan_weight,
+        )
+
+
+@cache
+def load_weights() -> Weights:
+    with np.load(PATH) as arrays:
+        kinds, *numbers = arrays["lexicon"].T
+        words = map(Word, kinds.astype(int).tolist(), *(column.tolist() for column in numbers))
+        return Weights(
+            dict(zip(_unpacked(arrays["words"]), words, strict=True)),
+            arrays["heads"],
+            {term: row for row, term in enumerate(_unpacked(arrays["terms"]))},
+            arrays["sides"].astype(np.float32),
+            float(arrays["side_intercept"]),
+            float(arrays["partisan_weight"]),
+        )
+
+
+def _packed(names: list[str]) -> np.ndarray:
+    return np.frombuffer("\n".join(names).encode(), np.uint8)
+
+
+def _unpacked(packed: np.ndarray) -> list[str]:
+    return packed.tobytes().decode().split("\n")

@@ -1,0 +1,30 @@
+"""Rebuild the bias stage's weights: python tests/training/bias/train.py DATA CACHE
+
+DATA holds allsides/train.jsonl.gz and argotario/train.jsonl.gz. CACHE is a folder that keeps embeddings between runs.
+"""
+
+import argparse
+from pathlib import Path
+
+from corpus import Vectors
+from heads import Trainer
+from lexicon import build_lexicon
+from sides import fit_sides
+
+from vouch.vetting.bias.weights import PATH, Weights
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("cache", type=Path)
+    folders = parser.parse_args()
+    folders.cache.mkdir(parents=True, exist_ok=True)
+    vectors = Vectors(folders.cache)
+    lexicon, commentary = build_lexicon(folders.data, vectors)
+    lexicon, heads = Trainer(folders.data, vectors, lexicon).heads(commentary)
+    Weights(lexicon, heads, *fit_sides(folders.data)).save(PATH)
+
+
+if __name__ == "__main__":
+    main()
