@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from support.site import html_page
 
+from support.site import html_page
 from vouch.cli.main import main
 from vouch.intake.extraction import ExtractError, extract
 

@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from support.site import Reply
 
+from support.site import Reply
 from vouch.intake.feeds import read_feed
 from vouch.intake.schedule import due_sources
 from vouch.records import Status, Tier

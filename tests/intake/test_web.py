@@ -5,8 +5,8 @@ import time
 from types import SimpleNamespace
 
 import pytest
-from support.site import Reply, html_page
 
+from support.site import Reply, html_page
 from vouch.intake.web import manners
 from vouch.intake.web.connection import is_public
 from vouch.records import Status

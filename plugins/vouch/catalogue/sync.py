@@ -83,7 +83,7 @@ def _digest(ws: Workspace, text: str | OSError, wrong: bool = False) -> str:
 
 def _applied(db: Connection) -> _Applied:
     saved = json.loads(marks.get(db, _MARK) or "{}")
-    return _Applied(**{name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()})
+    return _Applied(**saved | {name: tuple(saved.get(name, ())) for name in ("ids", "blocked")})
 
 
 def _save(db: Connection, applied: _Applied) -> None:

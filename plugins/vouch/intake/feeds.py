@@ -83,7 +83,7 @@ def _json_entry(item: dict[str, Any], feed: dict[str, Any], url: str) -> Entry:
     def text(name: str) -> str:
         return storable(str(item[name])) if isinstance(item.get(name), str | int) else ""
 
-    people = next((owner[name] for owner in (item, feed) for name in ("authors", "author") if owner.get(name)), [])
+    people: Any = next((owner[name] for owner in (item, feed) for name in ("authors", "author") if owner.get(name)), [])
     names = [
         one.get("name") if isinstance(one, dict) else one for one in (people if isinstance(people, list) else [people])
     ]

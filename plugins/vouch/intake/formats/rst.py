@@ -1,5 +1,7 @@
 """reStructuredText, Sphinx's and the PEPs' included. Nothing that a file names is ever opened."""
 
+# mypy: disable-error-code="import-untyped"
+
 import re
 import textwrap
 import threading
@@ -106,6 +108,8 @@ class _Writer:
                 self.hidden.append(node.astext())
                 return ""
             case "footnote_reference" | "pending":
+                return ""
+            case "topic" if "contents" in node["classes"]:
                 return ""
             case "system_message":
                 return "".join(self._unparsed(block.astext(), level) for block in node.findall(nodes.literal_block))

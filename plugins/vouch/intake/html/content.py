@@ -37,8 +37,8 @@ _PAGE_WORDS = frozenset(_PAGE_FURNITURE.split())
 _NOTE_MARK = re.compile(r"\[?(?:\d{1,3}|[*†‡]|[a-z])\]?")
 _CLOCK = re.compile(
     r"(?:(?:last |page )?(?:updated|edited|modified|posted|published|refreshed|generated|checked):? )"
-    r"(?:(?:about |over |less than )?(?:\d{1,3}|an?|a few) ?(?:sec|second|min|minute|hr|hour|day|week|month|year|[smhd])"
-    r"s? ago|just now|moments ago|today|yesterday)\.?"
+    r"(?:(?:about |over |less than )?(?:\d{1,3}|an?|a few) ?"
+    r"(?:sec|second|min|minute|hr|hour|day|week|month|year|[smhd])s? ago|just now|moments ago|today|yesterday)\.?"
     r"|(?:\d{1,3}|an?) (?:second|min|minute|hour|day|week|month|year)s? ago"
     r"|[\d,.]{1,12}k? (?:views|reads|likes|shares|comments)|advertisement"
     r"|(?:this )?page (?:was )?(?:generated|rendered) in [\d.]{1,9} ?(?:ms|s|seconds)\.?"
