@@ -86,6 +86,13 @@ def test_how_to_is_answered_with_the_code_that_the_sentence_announces(bench):
     assert first.text.startswith("To restore") and "\ncrate restore backup.crate notes.txt\n" in code.text
 
 
+def test_a_faq_s_own_question_is_answered_from_the_top_of_its_section(bench):
+    reply = "There are two reasons. One is speed, as nothing is rewritten. The other is that a crash loses nothing."
+    shelve(bench, "faq", f"# Crate FAQ\n\nAsk us anything.\n\n## Why are archives append-only?\n\n{reply}")
+    answer = ask(bench.ws, "Why are crate archives append-only?")
+    assert " ".join(sentence.text for sentence in answer.sentences) == reply
+
+
 def test_a_description_is_quoted_with_its_signature(bench):
     shelve(bench, "crate", MANUAL)
     first = ask(bench.ws, "Which function checks an archive for damage?").sentences[0]

@@ -9,18 +9,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vouch.answer.candidates import Candidate
-from vouch.answer.questions import as_claim, wants_procedure
+from vouch.answer.questions import as_claim, restates, wants_procedure
 from vouch.models import Nli
 from vouch.text.words import words
 
-MIN_CONFIDENCE = 0.47
+MIN_CONFIDENCE = 0.5
 # Trust decides between answers that are about as good, and does not lift a much worse one.
 _MAX_PREFERENCE_GAP = 1.5
 # The inference model's log odds go no further than this.
 _MAX_SUPPORT = 6.0
-# A procedure is judged on relevance alone, which cannot make one as sure as a checked fact.
-_MAX_PROCEDURE_CONFIDENCE = 0.75
-_EVEN_PROCEDURE_RELEVANCE = 4.0
+# Relevance alone cannot make an answer as sure as a checked fact.
+_MAX_UNCHECKED_CONFIDENCE = 0.75
+_EVEN_RELEVANCE = 4.0
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,15 @@ class Choice:
 
 def choose(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Choice | None:
     """The best statement of the most trusted tier that has an answer, if any has."""
+    # Where a FAQ asks this very question, its answer starts right under it.
+    candidates = [each for each in candidates if _opens_reply(each, question)] or candidates
     rated = (_rate(nli, question, candidate, candidates) for candidate in _contenders(candidates))
     return next((choice for choice in rated if choice.confidence >= MIN_CONFIDENCE), None)
+
+
+def _opens_reply(candidate: Candidate, question: str) -> bool:
+    statement = candidate.statement
+    return statement.opens_section and restates(statement.block.heading, candidate.match.served.title, question)
 
 
 def _contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -51,11 +58,11 @@ def _rate(nli: Nli, question: str, candidate: Candidate, candidates: Sequence[Ca
         entailment = float(nli.judge([(candidate.premise, as_claim(question, candidate.phrase))])[0, 0])
         support = math.log((entailment + 1e-6) / (1 - entailment + 1e-6))
         confidence = _chance(_log_odds(candidate, share, min(support, _MAX_SUPPORT)))
-    if wants_procedure(question):
-        # Steps are not a phrase, so the reader and the inference model often miss them.
+    if wants_procedure(question) or _opens_reply(candidate, question):
+        # Steps and explanations are not a phrase, so the reader and the inference model often miss them.
         relevance = (candidate.relevance + candidate.passage_relevance) / 2
-        by_relevance = _chance(0.4 * (relevance - _EVEN_PROCEDURE_RELEVANCE))
-        confidence = max(confidence, min(by_relevance, _MAX_PROCEDURE_CONFIDENCE))
+        by_relevance = _chance(0.4 * (relevance - _EVEN_RELEVANCE))
+        confidence = max(confidence, min(by_relevance, _MAX_UNCHECKED_CONFIDENCE))
     return Choice(candidate, confidence)
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from vouch.text.words import terms
+
 _EXPLANATION = re.compile(
     r"\bwhy\b|\bhow (?:to|do|does|did|can|could|should|would|is|are|was|were)\b|^(?:explain|describe)\b|\bway to\b",
     re.IGNORECASE,
@@ -34,6 +36,14 @@ def as_claim(question: str, phrase: str) -> str:
         parts = [body[: asking.start()], phrase, rest]
     claim = " ".join(" ".join(parts).split())
     return f"{claim[:1].upper()}{claim[1:]}."
+
+
+def restates(heading: str, title: str, question: str) -> bool:
+    """Whether a heading, with the help of its page's title, asks the same thing as the question."""
+    openers = [(found := _ASKING.search(text)) and found[0].lower() for text in (heading, question)]
+    asked, headed, titled = (set(terms(text)) for text in (question, heading, title))
+    same_words = bool(asked) and asked <= headed | titled and len(headed & asked) >= 0.6 * len(headed)
+    return heading.endswith("?") and openers[0] == openers[1] and same_words
 
 
 def wants_procedure(question: str) -> bool:

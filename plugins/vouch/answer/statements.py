@@ -27,6 +27,7 @@ class Statement:
     block: Block
     label: Span | None = None
     opens_document: bool = False
+    opens_section: bool = False
 
     @property
     def opens_entry(self) -> bool:
@@ -72,7 +73,7 @@ def sequel(first: Statement, statements: Sequence[Statement], text: str, *, expl
 
 def _statements(text: str, blocks: Sequence[Block], reach: Span) -> Iterator[Statement]:
     opening = next((block for block in blocks if block.kind != "heading"), None)
-    label = None
+    label, under_heading = None, False
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         if _is_label(text, block, following):
             label = block.span
@@ -80,8 +81,11 @@ def _statements(text: str, blocks: Sequence[Block], reach: Span) -> Iterator[Sta
         if block.span.overlaps(reach) and block.kind != "heading":
             for position, span in enumerate(list(sentences_of(text, block)) or [block.span]):
                 start = label.start if label and not position else span.start
-                yield Statement(Span(start, span.end), block, label, block is opening and not position)
-        label = None
+                first = not position
+                yield Statement(
+                    Span(start, span.end), block, label, first and block is opening, first and under_heading
+                )
+        label, under_heading = None, block.kind == "heading"
 
 
 def _is_label(text: str, block: Block, following: Block | None) -> bool:
