@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui import session, sign_in, text
+from ui import sign_in, text
 from vouch.access.roles import allows
 from vouch.errors import VouchError
 from vouch.records import Role
@@ -33,7 +33,6 @@ def main() -> None:
         return
     st.set_page_config(page_title=f"{page.title} · Vouch")
     sign_in.show_account(user)
-    session.begin_request(user)
     page.run()
 
 

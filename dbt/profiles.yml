@@ -6,6 +6,7 @@ vouch:
       type: duckdb
       path: "{{ env_var('VOUCH_WAREHOUSE', 'scratch.duckdb') }}"
       threads: 1
-      keep_open: false
+      # dbt has a process of its own, whose exit closes the file. Reopening it for each model is slow.
+      keep_open: true
       config_options:
         autoinstall_known_extensions: false

@@ -13,6 +13,7 @@ from vouch.wiki.reading import list_topics
 
 TURNS_SHOWN = 10
 QUESTION_CHARS = 2_000
+WIDTH_PX = 900
 ORIGIN_TONES: dict[Origin, Tone] = {
     Origin.RETRIEVED: "good",
     Origin.INFERRED: "info",
@@ -82,8 +83,8 @@ def answer_to(question: str) -> Answer | VouchError:
 st.title("Ask", anchor=False)
 st.caption("Each question stands alone: nothing from earlier ones is used.")
 turns: list[tuple[str, Answer | VouchError]] = st.session_state.setdefault("ask_turns", [])
-asked = (st.chat_input("Ask one whole question", max_chars=QUESTION_CHARS) or "").strip()
-with st.container(width=900):
+asked = (st.chat_input("Ask one whole question", max_chars=QUESTION_CHARS, width=WIDTH_PX) or "").strip()
+with st.container(width=WIDTH_PX):
     if not turns and not asked:
         show_welcome()
     for number, (question, answer) in list(enumerate(turns))[-TURNS_SHOWN:]:

@@ -42,13 +42,16 @@ def show_concerns(concerns: Sequence[Concern]) -> None:
             if concern.code in ("review", "injection"):
                 st.page_link("app_pages/review.py", label="Open Review", icon=":material/arrow_forward:")
             elif concern.code == "gate" and allows(user, Role.ADMIN):
-                st.button("Retry in the next run", icon=":material/refresh:", on_click=retry)
+                offer_retry()
 
 
-def retry() -> None:
-    from vouch.pipeline.steps import retry_set_aside
+def offer_retry() -> None:
+    if st.button("Retry in the next run", icon=":material/refresh:"):
+        from vouch.pipeline.steps import retry_set_aside
 
-    st.session_state["health_retried"] = retry_set_aside(ws)
+        with st.spinner("Waiting for any run to finish its stage…"):
+            st.session_state["health_retried"] = retry_set_aside(ws)
+        st.rerun()
 
 
 def show_targets(targets: Sequence[Target]) -> None:

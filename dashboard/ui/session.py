@@ -4,6 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from vouch.access.tokens import authenticate
+from vouch.errors import ForbiddenError
 from vouch.records import User
 from vouch.settings import find_home
 from vouch.workspace import Workspace, open_workspace
@@ -16,13 +18,11 @@ def workspace() -> Workspace:
 
 
 def user() -> User:
-    """Whose token was checked at the start of this run of the script."""
-    signed_in: User = st.session_state["user"]
+    """Checks the token anew. A widget's callback must call this, since callbacks run before the script's own check."""
+    signed_in = authenticate(workspace(), st.session_state.get("token") or "")
+    if signed_in is None:
+        raise ForbiddenError("Your token is no longer valid. Sign in again.")
     return signed_in
-
-
-def begin_request(signed_in: User) -> None:
-    st.session_state["user"] = signed_in
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)

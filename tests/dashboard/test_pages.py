@@ -9,7 +9,8 @@ from support.texts import BREAD, LIGHTHOUSE
 from vouch.launch.demo import CONTENT
 from vouch.pipeline import steps
 from vouch.pipeline.run import build_warehouse
-from vouch.store import documents, runs
+from vouch.records import Stage
+from vouch.store import documents, gates, runs, serving
 from vouch.wiki.reading import list_articles, read_article
 
 pytestmark = pytest.mark.browser
@@ -42,6 +43,22 @@ def test_health_helps_before_any_mart_exists_and_then_shows_the_funnel(bench, ws
     page.get_by_text("Served: 1").click()
     expect(page.get_by_role("link", name="The Corran Light")).to_be_visible()
     assert site.statuses("/pixel") == []
+
+
+def test_a_failed_gate_is_shown_and_can_be_retried(bench, ws, dashboard):
+    shelve(bench, "light", LIGHTHOUSE)
+    check = gates.Check("bias", "between", "overall", "Scores lie between 0 and 1.", "critical", False, 8, 1)
+    with ws.store.write() as db:
+        gates.record(db, "run", Stage.BIAS, ws.now(), [check])
+        gates.set_aside(db, Stage.BIAS, serving.visible_version_ids(db, None))
+    page = dashboard.open()
+    expect(page.get_by_text("Gates set 1 version aside")).to_be_visible()
+    expect(page.get_by_role("row").filter(has_text="Scores lie between 0 and 1.")).to_contain_text("1 of 8")
+
+    page.get_by_role("button", name="Retry in the next run").click()
+    expect(page.get_by_text("Gates set 1 version aside")).to_have_count(0)
+    with ws.store.read() as db:
+        assert gates.set_aside_ids(db) == []
 
 
 def test_an_answer_opens_its_span_and_leaves_with_its_document(bench, ws, dashboard):

@@ -13,8 +13,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from vouch.errors import NotFoundError, UsageError, VouchError
 from vouch.resources import shipped
+from vouch.upkeep import dbt_process
 from vouch.workspace import Workspace
 
 # DuckDB names a database after its file and writes that name into views, so the file keeps it in every folder.
@@ -43,9 +46,10 @@ def build(ws: Workspace) -> dict[str, int]:
     with lock(ws):
         if not parquet_folder(ws).is_dir():
             raise VouchError("No tables have been exported yet. `vouch run` exports them and builds the warehouse.")
-        shutil.rmtree(building, ignore_errors=True)
-        building.mkdir()
-        results_path.unlink(missing_ok=True)
+        with FileLock(folder(ws) / dbt_process.LOCK):
+            shutil.rmtree(building, ignore_errors=True)
+            building.mkdir()
+            results_path.unlink(missing_ok=True)
         # Unit tests check the SQL, which is the same from one publish to the next.
         done = run_dbt(ws, ["build", "--exclude-resource-type", "unit_test"], building / _FILE)
         results = json.loads(results_path.read_bytes())["results"] if results_path.exists() else []
@@ -101,7 +105,7 @@ def run_dbt(ws: Workspace, arguments: Sequence[str], database: Path) -> subproce
         "VOUCH_WAREHOUSE": database,
     }
     return subprocess.run(
-        [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')", *arguments],
+        [sys.executable, "-P", "-m", dbt_process.__name__, *arguments],
         env=os.environ | {name: str(value) for name, value in variables.items()},
         cwd=folder(ws),  # Sources are read by relative path, so no character in the workspace's own can matter.
         stdin=subprocess.DEVNULL,
