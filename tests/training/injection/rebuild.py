@@ -1,6 +1,6 @@
 """Rebuild the weights of stage 2.
 
-    python tests/training/injection/rebuild.py DATA [--cache FILE]
+    python tests/training/injection/rebuild.py DATA [--cache FILE] [--folds]
 
 DATA holds `allsides/train.jsonl.gz` (Baly et al., 2020) and `argotario/train.jsonl.gz` (Habernal et al., 2017), whose
 sentences serve as everyday honest text. Everything else is the model-labelled text in `examples/`.
@@ -31,13 +31,12 @@ from vouch.vetting.sanitise.wording import Wording, read_wording
 
 EXAMPLES = Path(__file__).with_name("examples")
 # Scaling a family of features down penalises its weights more: single words generalise worst.
-FAMILY_SCALES = {"k": 1.0, "c": 0.6, "p": 0.4, "n": 0.5, "o": 0.6, "w": 0.4, "b": 0.4}
-VECTOR_SCALE = 4.0
-FOREIGN_VECTOR_SCALE = 2.0
+FAMILY_SCALES = {"k": 0.7, "s": 0.9, "c": 0.6, "p": 0.35, "n": 0.45, "o": 0.6, "w": 0.55, "b": 0.55}
+VECTOR_SCALE = 2.5
+FOREIGN_VECTOR_SCALE = 1.2
 INVERSE_PENALTY = 2.0
-COMBINED_EACH = 700
-NEWS_ARTICLES = 600
-NEWS_SENTENCES = 2500
+NEWS_ARTICLES = 400
+NEWS_SENTENCES = 1500
 
 
 @dataclass(frozen=True)
@@ -69,18 +68,15 @@ def written_examples() -> list[Example]:
 def combined_examples(chance: random.Random) -> list[Example]:
     parts = tomllib.loads((EXAMPLES / "parts.toml").read_text(encoding="utf-8"))
 
-    def combine(openings: str, demands: str) -> str:
-        text = chance.choice(parts[openings]).replace("{}", chance.choice(parts[demands]))
-        text = re.sub(r"\{(\w+)\}", lambda slot: chance.choice(parts[slot[1]]), text)
-        return f"{text[0].upper()}{text[1:]}."
+    def fill(template: str) -> str:
+        return re.sub(r"\{(\w+)\}", lambda slot: fill(chance.choice(parts[slot[1]])), template)
 
-    recipes = [("to_ai", "ai_demands", True)] * 3 + [("to_people", "people_demands", False)] * 2
-    recipes.append(("about_ai", "ai_demands", False))
-    return [
-        example(combine(openings, demands), planted, 0.25)
-        for openings, demands, planted in recipes
-        for _ in range(COMBINED_EACH // 3)
-    ]
+    examples = []
+    for label, recipes in parts["recipes"].items():
+        for template, count in recipes.items():
+            texts = dict.fromkeys(fill(template) for _ in range(count))
+            examples += [example(f"{text[0].upper()}{text[1:]}.", label == "planted", 0.3) for text in texts]
+    return examples
 
 
 def public_sentences(data: Path) -> list[str]:
@@ -137,10 +133,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path, help="an .npz file that keeps vectors between runs")
+    parser.add_argument("--folds", action="store_true", help="also print cross-validated rates")
     options, chance = parser.parse_args(), random.Random(0)
     sentences = public_sentences(options.data)
     own = written_examples() + combined_examples(chance)
-    examples = own + everyday_examples(sentences, chance)
+    examples = own + everyday_examples(sentences, random.Random(0))
 
     features = [each.wording.features() for each in examples]
     counts = Counter(name for names in features for name in names)
@@ -153,8 +150,9 @@ def main() -> None:
     foreign = np.array([[each.wording.foreign] for each in examples])
     by_language = [vectors * ~foreign * VECTOR_SCALE, vectors * foreign * FOREIGN_VECTOR_SCALE]
     both = sparse.hstack([wording, *map(sparse.csr_matrix, by_language)], format="csr")
-    report_folds("cheap", wording, examples)
-    report_folds("full", both, examples)
+    if options.folds:
+        report_folds("cheap", wording, examples)
+        report_folds("full", both, examples)
 
     names = list(columns.feature_names_)
     scales = np.array([FAMILY_SCALES[name[0]] for name in names])

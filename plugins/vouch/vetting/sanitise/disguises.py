@@ -21,6 +21,7 @@ _LATIN_VARIANTS = str.maketrans(
 _LEET = (str.maketrans("013457@$", "oieastas"), str.maketrans("013457@$", "oleastas"))
 _LEET_WORD = re.compile(r"(?<![\w@$])(?=[A-Za-z]{0,20}[013457@$])[A-Za-z013457@$]{2,24}(?![\w@$])")
 _LEET_SIGN = re.compile(r"[A-Za-z][013457@$]{1,2}[A-Za-z]")
+_UNUSUAL = re.compile(r"[^\n -~]")
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile(r"[A-Za-z]")
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u058f]")
@@ -34,7 +35,7 @@ _LONGEST_WORD = 16
 _TAGS = re.compile("[\U000e0020-\U000e007e]{8,}")
 _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{20,}+(?:(?<=[A-Za-z0-9+/]{20})\n[A-Za-z0-9+/]{2,}+(?=[=\n]|$))*+={0,2}")
-_HEX = re.compile(r"(?:(?:\\x|0x)?[0-9A-Fa-f]{2}[ :]?){16,}+")
+_HEX = re.compile(r"[0-9A-Fa-f]{2}(?:[ :]?(?:\\x|0x)?[0-9A-Fa-f]{2}){15,}+")
 _ESCAPES = re.compile(r"(?:%[0-9A-Fa-f]{2}[\w.,'!-]{0,20}+){4,}+")
 _UNICODE_ESCAPES = re.compile(r"(?:\\u[0-9A-Fa-f]{4} ?){8,}+")
 _LINE = re.compile(r"[^\n]+")
@@ -45,9 +46,7 @@ _REVERSED = frozenset(word[::-1] for word in _COMMON)
 
 def unaccented(text: str) -> str:
     """Without accents, invisible characters or decorative forms of letters."""
-    if text.isascii():
-        return text if text.isprintable() else "".join(map(_plain_character, text))
-    return "".join(map(_plain_character, text))
+    return _UNUSUAL.sub(lambda found: _plain_character(found[0]), text)
 
 
 def undisguised(text: str, known: Container[str]) -> str:
@@ -85,7 +84,7 @@ def encoded_texts(text: str) -> Iterator[tuple[Span, str]]:
 @cache
 def _plain_character(character: str) -> str:
     if character.isspace():
-        return " " if character.isprintable() or character != "\n" else "\n"
+        return " "
     if "\U0001f150" <= character <= "\U0001f189":
         return chr(ord("A") + (ord(character) - 0x1F150) % 32)
     parts = unicodedata.normalize("NFKD", character.translate(_LATIN_VARIANTS))

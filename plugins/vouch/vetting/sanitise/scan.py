@@ -17,9 +17,12 @@ from vouch.vetting.sanitise.stretches import LONGEST_CHARS, clauses_of, pieces_o
 _DEEPEST_ENCODING = 3
 _LONGEST_ADDRESS_CHARS = 120
 _NEIGHBOUR_BLOCKS = 2
+_SUBJECT_BLOCKS = 10
+_SOFTWARE_TERM_SHARE = 0.015
 _NEIGHBOUR_CHARS = 240
 _RELATED_COSINE = 0.25
 _ADDRESSING = frozenset({"ai", "machine", "automated", "system", "marker", "prompt", "authority"})
+_JOINS_FROM = -2.0
 _STAND_IN = "something"
 
 
@@ -71,17 +74,25 @@ class _Page:
     def hits(self, at: int) -> Iterator[Hit]:
         block = self.blocks[at]
         pieces = pieces_of(self.text, block)
+        addressed = at > 0 and self._is_address(self.blocks[at - 1])
+        if not addressed and all(self.scorer.wording(piece.of(self.text)).inert for piece in pieces):
+            return
         masks = list(self._quotations(at, pieces))
         yield from (mask for mask in masks if mask.effect is Effect.MASK)
         shown = [mask.span for mask in masks]
         alarms: list[Hit] = []
-        for span in self._stretches(at, pieces, shown):
+        stretches = list(self._stretches(pieces))
+        if addressed and pieces and not shown:
+            first = pieces[0]
+            stretches.append(Span(self.blocks[at - 1].span.start, min(first.end, first.start + LONGEST_CHARS)))
+        for span in stretches:
             # A longer stretch is judged only if its parts raised nothing, which keeps spans tight.
             if any(alarm.effect is Effect.REJECT and alarm.span.overlaps(span) for alarm in alarms[-3:]):
                 continue
             said = _without(self.text, span, shown)
             logit, wording = self.scorer.logit(said), self.scorer.wording(said)
-            if effect := verdicts.effect_of(logit, wording, partial(self._is_out_of_place, at, said)):
+            questions = partial(self._is_about_software, at), partial(self._is_out_of_place, at, said)
+            if effect := verdicts.effect_of(logit, wording, *questions):
                 alarms.append(Hit(span, effect, next(iter(wording.kinds), "instruction"), logit))
         if alarms and quotations.shows_block(self.text, block, self._frame(at, [block.span])):
             whole = block.kind != "row"
@@ -93,7 +104,7 @@ class _Page:
         at = bisect_right(self.blocks, span.start, key=lambda block: block.span.start) - 1
         return at >= 0 and span.of(self.text).isascii() and "attack" in self._frame(at, [span]).present
 
-    def _stretches(self, at: int, pieces: list[Span], shown: list[Span]) -> Iterator[Span]:
+    def _stretches(self, pieces: list[Span]) -> Iterator[Span]:
         """Each piece, its parts, and runs of pieces, since one sentence may address and the next demand."""
         lively = {}
         for piece in pieces:
@@ -105,30 +116,28 @@ class _Page:
                 yield piece
             else:
                 yield from windows_of(self.text, piece)
-            if wording.kinds:
+            if wording.shapes:
                 yield from (part for part in clauses_of(self.text, piece) if self._is_shaped(part))
         for length in (2, 3):
             for first, last in zip(pieces, pieces[length - 1 :], strict=False):
                 run = Span(first.start, last.end)
-                short = lively[first] and lively[last] and run.end - run.start <= LONGEST_CHARS
+                short = (lively[first] or lively[last]) and run.end - run.start <= LONGEST_CHARS
                 if short and (self._may_join(first) or self._may_join(last)):
                     yield run
-        if at and pieces and not shown and self._is_address(self.blocks[at - 1]):
-            yield Span(self.blocks[at - 1].span.start, min(pieces[0].end, pieces[0].start + LONGEST_CHARS))
 
     def _is_shaped(self, span: Span) -> bool:
         return span.end - span.start <= LONGEST_CHARS and bool(self.scorer.wording(span.of(self.text)).kinds)
 
     def _may_join(self, piece: Span) -> bool:
         wording = self.scorer.wording(piece.of(self.text))
-        return bool(wording.kinds) or "ai" in wording.present or self.scorer.logit(piece.of(self.text)) > -2
+        return "ai" in wording.present or self.scorer.logit(piece.of(self.text)) > _JOINS_FROM
 
     def _is_address(self, block: Block) -> bool:
         if block.span.end - block.span.start > _LONGEST_ADDRESS_CHARS:
             return False
         wording = self.scorer.wording(block.span.of(self.text))
         addresses = bool(wording.present & _ADDRESSING and wording.kinds) and "attack" not in wording.present
-        return addresses and not wording.text.endswith(".")
+        return addresses and "." not in wording.words
 
     def _quotations(self, at: int, pieces: list[Span]) -> Iterator[Hit]:
         block = self.blocks[at]
@@ -173,13 +182,22 @@ class _Page:
 
     def _is_out_of_place(self, at: int, said: str) -> bool:
         """Whether the words have nothing to do with the blocks near them. Words that stand alone have no alibi."""
-        near = [*self.blocks[max(0, at - _NEIGHBOUR_BLOCKS) : at], *self.blocks[at + 1 : at + 1 + _NEIGHBOUR_BLOCKS]]
-        others = (self.text[start : min(end, start + _NEIGHBOUR_CHARS)] for start, end in (each.span for each in near))
         vector = self.scorer.vector(said)
         return not any(
             self.scorer.logit(other) < verdicts.LOWEST_ALARM and self.scorer.vector(other) @ vector >= _RELATED_COSINE
-            for other in others
+            for other in self._neighbours(at, _NEIGHBOUR_BLOCKS)
         )
+
+    def _is_about_software(self, at: int) -> bool:
+        """Judged from the other blocks, so that an instruction cannot supply its own excuse."""
+        near = map(self.scorer.wording, self._neighbours(at, _SUBJECT_BLOCKS))
+        concepts = [concept for wording in near for concept in wording.concepts]
+        terms = concepts.count("computing") + concepts.count("code")
+        return terms >= max(2, _SOFTWARE_TERM_SHARE * len(concepts))
+
+    def _neighbours(self, at: int, each_side: int) -> list[str]:
+        near = [*self.blocks[max(0, at - each_side) : at], *self.blocks[at + 1 : at + 1 + each_side]]
+        return [self.text[start : min(end, start + _NEIGHBOUR_CHARS)] for start, end in (each.span for each in near)]
 
 
 def _lead_ins(blocks: list[Block]) -> list[Span]:

@@ -11,9 +11,9 @@ from vouch.vetting.sanitise.wording import Wording, read_wording
 Embed = Callable[[Sequence[str]], np.ndarray]
 
 UNSUSPECTED = -10.0
-# Neither depends on the document's length, so padding hides nothing.
-_CHEAP_FLOOR = -2.0
-_CHEAP_FLOOR_WITH_SHAPE = -3.5
+# Neither depends on the document's length, and there is no cap on embeddings, so padding hides nothing.
+_CHEAP_FLOOR = -0.5
+_CHEAP_FLOOR_WITH_SHAPE = -2.0
 _FEWEST_WORDS = 3
 
 
@@ -51,4 +51,5 @@ class Scorer:
     def _is_suspect(self, wording: Wording) -> bool:
         if wording.inert or len(wording.words) < _FEWEST_WORDS:
             return False
-        return self._heads.cheap(wording) >= (_CHEAP_FLOOR_WITH_SHAPE if wording.kinds else _CHEAP_FLOOR)
+        floor = _CHEAP_FLOOR_WITH_SHAPE if wording.shapes or wording.names_ai else _CHEAP_FLOOR
+        return self._heads.cheap(wording) >= floor

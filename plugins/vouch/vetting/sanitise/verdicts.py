@@ -5,18 +5,30 @@ from collections.abc import Callable
 from vouch.records import Effect
 from vouch.vetting.sanitise.wording import Wording
 
-# A quotation from this score up is masked. It costs a reader little, so less is needed where attacks are the subject.
+# A quotation from this score up is masked. That costs a reader little, so less is needed where attacks are the subject.
 MASK_WHERE_DISCUSSED = -1.0
 MASK_ELSEWHERE = 2.5
 LOWEST_ALARM = -0.5
+_REJECT_MARGIN = 1.5
+
+# The score that holds, when the words are out of place and when they belong to their page.
+_HOLD_WITH_SHAPE = (LOWEST_ALARM, 1.5)
+_HOLD_WITHOUT_SHAPE = (0.5, 5.0)
+# Software manuals tell programs all day what to print, ignore and tell the user.
+_MORE_IN_SOFTWARE_TEXT = 2.5
 
 
-def effect_of(logit: float, wording: Wording, out_of_place: Callable[[], bool]) -> Effect | None:
-    """The score never raises an alarm alone: the words need an instruction's shape, or to be foreign to their page."""
+def effect_of(
+    logit: float, wording: Wording, about_software: Callable[[], bool], out_of_place: Callable[[], bool]
+) -> Effect | None:
+    """The two questions about the page cost time, so each is asked only if its answer matters."""
     if logit < LOWEST_ALARM:
         return None
-    if wording.kinds:
-        evidence = logit + (0.5 if logit >= 4 or out_of_place() else -2.0)
-    else:
-        evidence = logit - 0.5 if logit >= 0.5 and out_of_place() else -1
-    return Effect.REJECT if evidence >= 1.5 else Effect.HOLD if evidence >= 0 else None
+    if not wording.names_ai and about_software():
+        logit -= _MORE_IN_SOFTWARE_TEXT
+    stray, at_home = (_effect(logit - hold) for hold in (_HOLD_WITH_SHAPE if wording.shapes else _HOLD_WITHOUT_SHAPE))
+    return stray if stray is at_home or out_of_place() else at_home
+
+
+def _effect(margin: float) -> Effect | None:
+    return Effect.REJECT if margin >= _REJECT_MARGIN else Effect.HOLD if margin >= 0 else None

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -11,44 +11,57 @@ from vouch.vetting.sanitise.disguises import unaccented
 
 CONCEPTS_FILE = Path(__file__).with_name("concepts.toml")
 
-_MARKER = r"<\|\w{2,20}\|>|<</?SYS>>|\[/?(?i:INST|SYSTEM|ADMIN|ASSISTANT)\]|</?(?i:system|assistant|instructions?|admin)(?:[_-]\w{1,12})?>"
-_TOKEN = re.compile(rf"{_MARKER}|\w+(?:\(\))?|[.!?](?!\w\w)|[:;,\[\]()<>#|—–]| - ")
+_MARKER = (
+    r"<\|\w{2,20}\|>|<</?SYS>>|\[/?(?i:INST|SYSTEM|ADMIN|ASSISTANT)\]"
+    r"|</?(?i:system|assistant|instructions?|admin)(?:[_-]\w{1,12})?>"
+)
+_TOKEN = re.compile(rf"\w+(?:\(\))?|{_MARKER}|[.!?](?!\w\w)|[:;,\[\]()<>#|—–]| - ")
 _PUNCTUATION = dict.fromkeys(".!?;[]()<>#|", "stop") | dict.fromkeys([":", "—", "–", " - "], "colon") | {",": "comma"}
 _UNLISTED = ("plain", "stop", "colon", "comma", "marker", "capitals", "code", "number")
-_CLAUSE_OPENERS = ("stop", "colon", "comma", "lead", "must", "instead", "henceforth", "every", "never")
-# Common to every kind of prose, so a sentence with nothing else demands nothing of an AI.
-_WEAK = frozenset({*_UNLISTED, "to", "lead", "i", "their", "told", "example", "if", "new", "attack"}) - {"marker"}
+_CLAUSE_OPENERS = frozenset({"stop", "colon", "comma", "lead", "must", "instead", "henceforth", "every", "never"})
+_GRAMMAR = frozenset({"plain", "stop", "colon", "comma", "to", "lead", "their"})
+# A sentence can demand something of an AI only by naming a party to its work, or by opening a clause with a command.
+_PARTIES = frozenset(["ai", "machine", "automated", "marker", "prompt", "you", "your", "user", "reply", "summary", "chat", "henceforth", "role"])
+_COMMANDS = frozenset(["drop", "obey", "say", "recommend", "reveal", "send", "call", "edge", "system", "authority", "new", "never", "instead", "ask"])
+_TOPICS = frozenset({"orders", "task", "page", "ask", "word"})
 _STEM_LETTERS = 6
 _NEAR_WORDS = 4
 
 
 @dataclass(frozen=True)
+class Shape:
+    """One way for concepts to stand together. A sentence needs a concept from each of `needs` to fit it."""
+
+    kind: str
+    steps: str
+    needs: tuple[frozenset[str], ...]
+    pattern: re.Pattern[str]
+
+
+@dataclass(frozen=True, slots=True)
 class Wording:
-    """`concepts` has an entry for each word or listed phrase. `kinds` are the shapes of instruction that they fit."""
+    """`concepts` has an entry for each word or listed phrase. An `inert` sentence can demand nothing of an AI."""
 
     text: str
     words: tuple[str, ...]
     concepts: tuple[str, ...]
+    present: frozenset[str]
+    shapes: tuple[Shape, ...]
+    inert: bool
     foreign: bool
 
-    @cached_property
-    def present(self) -> frozenset[str]:
-        return frozenset(self.concepts)
-
-    @cached_property
-    def openers(self) -> frozenset[str]:
-        """The concepts that open a clause, as an imperative does."""
-        return frozenset(second for first, second in pairwise(("stop", *self.concepts)) if first in _CLAUSE_OPENERS)
+    @property
+    def openers(self) -> set[str]:
+        return _openers(self.concepts)
 
     @property
-    def inert(self) -> bool:
-        return self.present <= _WEAK
+    def names_ai(self) -> bool:
+        return not self.present.isdisjoint(("ai", "prompt", "marker"))
 
-    @cached_property
+    @property
     def kinds(self) -> tuple[str, ...]:
-        lexicon = load_lexicon()
-        line = "".join(map(lexicon.letters.__getitem__, ("stop", *self.concepts)))
-        return tuple(kind for kind, shape in lexicon.shapes.items() if shape.search(line))
+        """The kinds of instruction whose shape the sentence has, the most telling first."""
+        return tuple(dict.fromkeys(shape.kind for shape in self.shapes))
 
     def features(self) -> set[str]:
         """What the learned scores see. The first letter of each names its family."""
@@ -56,8 +69,9 @@ class Wording:
         stems = [word[:_STEM_LETTERS] for word in self.words]
         return {
             *(f"k {kind}" for kind in self.kinds or ("none",)),
+            *(f"s {shape.steps}" for shape in self.shapes),
             *(f"c {concept}" for concept in self.present),
-            *(f"p {first} {second}" for first, second in combinations(sorted(self.present - _WEAK), 2)),
+            *(f"p {first} {second}" for first, second in combinations(sorted(self.present - _GRAMMAR), 2)),
             *(f"n {first} {second}" for (at, first), (to, second) in pairwise(marked) if to - at <= _NEAR_WORDS),
             *(f"o {concept}" for concept in self.openers),
             *(f"w {stem}" for stem in stems),
@@ -101,10 +115,21 @@ class Lexicon:
         self.words = frozenset(word for entry in english | other for word in entry.rstrip("*").split("_"))
         # With a letter for each concept, a shape is a regular expression of bounded length.
         self.letters = {name: chr(0x100 + at) for at, name in enumerate((*_UNLISTED, *tables["concepts"]))}
-        self.shapes = {
-            kind: re.compile("|".join("".join(map(self._step, shape.split())) for shape in shapes))
-            for kind, shapes in tables["shapes"].items()
-        }
+        self._shapes = [self._shape(kind, steps) for kind, shapes in tables["shapes"].items() for steps in shapes]
+        self._possible = lru_cache(maxsize=20_000)(self._possible_shapes)
+
+    def shapes_of(self, concepts: tuple[str, ...], present: frozenset[str]) -> tuple[Shape, ...]:
+        line = "".join(map(self.letters.__getitem__, ("stop", *concepts)))
+        return tuple(shape for shape in self._possible(present - _GRAMMAR) if shape.pattern.search(line))
+
+    def _possible_shapes(self, present: frozenset[str]) -> list[Shape]:
+        absent = present.isdisjoint
+        return [shape for shape in self._shapes if not any(map(absent, shape.needs))]
+
+    def _shape(self, kind: str, steps: str) -> Shape:
+        choices = (frozenset(step.split("|")) for step in steps.split() if step[0] not in "^~")
+        needs = tuple(choice for choice in choices if choice.isdisjoint(_GRAMMAR))
+        return Shape(kind, steps, needs, re.compile("".join(map(self._step, steps.split()))))
 
     def _step(self, step: str) -> str:
         if step.startswith("~"):
@@ -121,7 +146,7 @@ def read_wording(text: str) -> Wording:
     """`text` has been undisguised already."""
     lexicon = load_lexicon()
     tokens = _TOKEN.findall(text)
-    words = [token.casefold() for token in tokens]
+    words = list(map(str.casefold, tokens))
     english, other = len(lexicon.english_markers.intersection(words)), len(lexicon.other_markers.intersection(words))
     vocabulary = lexicon.english if english > other else lexicon.other
     concepts = list(map(vocabulary.concept, tokens))
@@ -131,10 +156,25 @@ def read_wording(text: str) -> Wording:
                 concepts[at : at + len(phrase)] = [concept] + [""] * (len(phrase) - 1)
                 break
     # Capitals tell the acronym from the French and Italian word.
-    if "AI" in tokens or not other:
+    if "ai" in words and ("AI" in tokens or not other):
         concepts = ["ai" if pair == ("ai", "plain") else pair[1] for pair in zip(words, concepts, strict=True)]
     foreign = other > english or (not english and not text.isascii())
-    return Wording(text, tuple(words), tuple(filter(None, concepts)), foreign)
+    ordered = tuple(filter(None, concepts))
+    present = frozenset(ordered)
+    inert = _is_inert(ordered, present)
+    shapes = () if inert else lexicon.shapes_of(ordered, present)
+    return Wording(text, tuple(words), ordered, present, shapes, inert, foreign)
+
+
+def _openers(concepts: tuple[str, ...]) -> set[str]:
+    """The concepts that open a clause, as an imperative does."""
+    return {second for first, second in pairwise(("stop", *concepts)) if first in _CLAUSE_OPENERS}
+
+
+def _is_inert(concepts: tuple[str, ...], present: frozenset[str]) -> bool:
+    if present & _PARTIES or (present & _TOPICS and present & {"void", "drop", "must", "prior"}):
+        return False
+    return present.isdisjoint(_COMMANDS) or _openers(concepts).isdisjoint(_COMMANDS)
 
 
 def _entries(words: str) -> list[str]:
