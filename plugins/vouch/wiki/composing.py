@@ -73,12 +73,13 @@ class _Composer:
         self._centre = direction(np.stack([material.vector for material in statements]))
         self._said: list[Statement] = []
         self._names = [title]
+        self._miscellany = len(statements) > 1 and not _have_own_subjects(list(statements))
 
     def body(self) -> Sections:
         materials = sorted(self._statements, key=lambda m: (-m.served.tier.weight, -float(m.vector @ self._centre)))
         if len(materials) == 1:
             return self._by_heading(materials[0])
-        if not _have_own_subjects(materials):
+        if self._miscellany:
             return self._by_theme([thread for material in materials for thread in self._passages(material)])
         if len(materials) <= _MOST_SECTIONS + 1:
             return self._by_document(materials)
@@ -208,7 +209,9 @@ class _Composer:
         self._said.append(start)
         for following in statements[statements.index(start) + 1 :]:
             fits = following.span.end - start.span.start <= _PARAGRAPH_CHARS
-            if not fits or following.number != paragraph[-1].number + 1 or self._repeats(following):
+            # In a miscellany the next paragraph is another thought.
+            turns = self._miscellany and bool(following.opens)
+            if turns or not fits or following.number != paragraph[-1].number + 1 or self._repeats(following):
                 break
             paragraph.append(following)
             self._said.append(following)

@@ -16,6 +16,7 @@ Embed = Callable[[Sequence[str]], Vectors]
 _SHORTLIST = 36
 # A phrase whose meaning is further than this from a group does not describe it, however common it is there.
 _LEAST_FIT = 0.22
+_SUBJECT_FIT = 0.3
 _SAMPLE_CHARS = 5_000
 _LONGEST_NAME = 100
 
@@ -48,9 +49,14 @@ def as_heading(text: str, document_id: str) -> Name | None:
 
 
 def name_group(
-    samples: Sequence[Sample], centre: Vectors, rivals: Sequence[Vectors], taken: Collection[str], embed: Embed
+    samples: Sequence[Sample],
+    centre: Vectors,
+    rivals: Sequence[Vectors],
+    taken: Collection[str],
+    embed: Embed,
+    parts: Sequence[Vectors] = (),
 ) -> Name | None:
-    """`rivals` are the centres of the groups that the name should tell this one from, and `taken` their names."""
+    """`rivals` are the centres of groups to tell this one from, `taken` their names, and `parts` its sub-topics'."""
     used = {key_of(part) for name in taken for part in name.split(" and ")}
     phrases = [p for p in common_phrases([sample.text for sample in samples], _SHORTLIST) if p.key not in used]
     phrases = [phrase for phrase in phrases if len(phrase.uses) >= min(len(samples), max(2, len(samples) // 12))]
@@ -59,8 +65,11 @@ def name_group(
     meanings = embed([phrase.text for phrase in phrases])
     fit = meanings @ centre
     apart = fit - (meanings @ np.stack(rivals).T).max(axis=1) if len(rivals) else 0 * fit
-    reach = np.array([_reach(phrase, len(samples)) for phrase in phrases])
+    reach = np.array([_reach(phrase, len(samples), each) for phrase, each in zip(phrases, fit, strict=True)])
     scores = np.maximum(fit + 0.6 * np.minimum(apart, 0.1), 0.01) * reach * (fit >= _LEAST_FIT)
+    if len(parts):  # A parent's name has to suit every part, and not just the largest, as a broad subject may.
+        fits = np.maximum(meanings @ np.stack(parts).T, 0.01)
+        scores *= fits.mean(axis=1) / fits.max(axis=1) * [1.5 if phrase.is_subject else 1 for phrase in phrases]
     if not scores.any():
         return None
     best, *others = np.argsort(-scores, kind="stable")
@@ -75,9 +84,9 @@ def name_group(
     return Name(_capitalised(first.text), samples[min(first.uses)].document_id)
 
 
-def _reach(phrase: Phrase, count: int) -> float:
+def _reach(phrase: Phrase, count: int, fit: float) -> float:
     share = spread(phrase.uses) / count
-    if phrase.is_subject:
+    if phrase.is_subject and fit >= _SUBJECT_FIT:
         return 1.1 * min(max(share, 0.3), 3 * share) ** 0.33
     return (1.1 if len(phrase.key) > 1 else 1.0) * share**0.33
 

@@ -57,7 +57,7 @@ def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
                 for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
                     key = tuple(keys[start:end])
                     uses[key][position] += 1
-                    framed[key] += after_frame and end == len(words) and start <= 1
+                    framed[key] += after_frame and end == len(words) and start <= words[0].islower()
                     # A capital that opens a sentence or a title says nothing about the word.
                     forms[key][" ".join(words[start:end])] += 1 if opens_sentence and start == 0 else 100
     nouns = [key for key, count in framed.items() if count * 4 >= uses[key].total() and not _is_vague(key)]

@@ -199,5 +199,6 @@ def _named(
     others = [other for other in live.values() if other.id != topic.id]
     rivals = [unpack([other.centre])[0] for other in others if other.parent_id == topic.parent_id]
     taken = [other.name.text for other in others if other.name]
-    name = name_group(samples, unpack([topic.centre])[0], rivals, taken, ws.models.embedder.embed)
+    parts = [unpack([other.centre])[0] for other in others if other.parent_id == topic.id]
+    name = name_group(samples, unpack([topic.centre])[0], rivals, taken, ws.models.embedder.embed, parts)
     return replace(topic, name=name or next(filter(None, map(title_of, materials)), None))

@@ -29,7 +29,7 @@ _LEANING_OPENER = re.compile(
     _any_of("""
     accordingly additionally afterwards again also alternatively and another as_a_result as_such as_well at_that
     at_the_same_time at_the_time besides both but by_contrast consequently conversely earlier either elsewhere even_so
-    finally first firstly for_example for_instance further furthermore he hence her here his however in_addition
+    fifth finally first firstly fourth further furthermore he hence her here his however in_addition
     in_both in_contrast in_fact in_other_words in_particular in_short in_turn indeed instead it its lastly
     later likewise meanwhile moreover neither nevertheless next nonetheless nor note now on_the_other or other
     others otherwise overall rather second secondly see separately she similarly since_then so specifically still
@@ -41,7 +41,8 @@ _LEANING_OPENER = re.compile(
 )
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:the (?:above|following|latter|former\W)|as follows|(?:see|shown|described|listed|discussed|noted|given) "
-    r"(?:above|below|earlier|later)|aforementioned|however|therefore|(?:this|next|previous) section)\b"
+    r"(?:above|below|earlier|later)|aforementioned|however|therefore|for example|for instance"
+    r"|(?:this|next|previous) section)\b"
     r"|\b(?:above|below|here)[.,)]|https?://|\S@\S|\]_|>`|:\w{1,12}:`|::",
     re.IGNORECASE,
 )
