@@ -35,7 +35,7 @@ def literal(text: str) -> str:
     """One line of Markdown that reads as `text`."""
     escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(_CONTROLS.sub(" ", text).split()))
     # Addresses, emoji and icons are recognised after unescaping, so an invisible character has to break them up.
-    return re.sub(r"\\[:@]|(?<=www)\\\.|\\-(?=\\[->])|\\[<>](?=\\[-=])", rf"\g<0>{_WORD_JOINER}", escaped, flags=re.I)
+    return re.sub(r"\\[:@]|www(?=\\\.)|\\-(?=\\[->])|\\[<>](?=\\[-=])", rf"\g<0>{_WORD_JOINER}", escaped, flags=re.I)
 
 
 def plain(text: str) -> Html:

@@ -56,7 +56,7 @@ def of_catalogue(error: str | None, user: User) -> Iterator[Concern]:
 def of_injections(by_source: Mapping[str, int]) -> Iterator[Concern]:
     for source_id, count in by_source.items():
         summary = f"The verified source {source_id} addresses AI readers in {counted(count, 'page')}"
-        advice = "That text is not served. The site may be compromised: read what was flagged, and its other changes."
+        advice = "It is not served. The site may be compromised: read its held and rejected pages in Review."
         yield Concern("injection", "error", summary, advice)
 
 
