@@ -38,6 +38,7 @@ def demo(
 
     def on_ready(entrances: "Entrances") -> None:
         *answerable, unanswerable = questions = demo_home.questions()
+        _tell(demo_home.tour())
         _tell("Try these on the Ask page:")
         _tell("\n".join([*(f"  {question}" for question in answerable), f"  {unanswerable}  (no source says)"]))
         _tell(f"Or in another terminal:\n  {shlex.join([sys.argv[0], 'ask', '--home', str(home), questions[0]])}\n")

@@ -14,7 +14,6 @@ from typing import NoReturn, Self
 from vouch.errors import VouchError
 from vouch.launch.sessions import end_sessions
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _TAIL_BYTES, _TAIL_LINES = 4000, 8
 _ESCAPES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -48,8 +47,8 @@ class Supervisor:
 
     def __enter__(self) -> Self:
         self.log_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # A signal that was set to be ignored, as by nohup, stays ignored.
-        heeded = [number for number in _STOP_SIGNALS if signal.getsignal(number) is not signal.SIG_IGN]
+        under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+        heeded = [signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])]
         self._handlers = {number: signal.signal(number, self._request_stop) for number in heeded}
         sweeper = [sys.executable, "-P", "-m", "vouch.launch.sessions"]
         self._sweeper = subprocess.Popen(

@@ -69,5 +69,9 @@ def furnish_demo(home: Path, reserved_ports: set[int]) -> Address:
     return free
 
 
+def tour() -> str:
+    return (CONTENT / "tour.txt").read_text(encoding="utf-8")
+
+
 def questions() -> list[str]:
     return (CONTENT / "questions.txt").read_text(encoding="utf-8").splitlines()
