@@ -60,6 +60,10 @@ def test_classical_prose_is_not_propaganda(ws):
     assert assess(ws, CLASSIC)[0].overall < 0.5
 
 
+def test_one_sharp_word_does_not_hold_a_note(ws):
+    assert assess(ws, "The new parking policy is a ridiculous idea.")[0].overall < ws.settings.bias_threshold
+
+
 def test_reporting_an_insult_is_not_making_it(ws):
     insult = "The board are corrupt, lying parasites. Their scheme is an obscene swindle."
     reported, findings = assess(ws, f"“{insult}” That is what one resident said at the hearing on Monday.")
@@ -122,7 +126,7 @@ waste taxpayer dollars attack pro-life groups and the religious liberty of law-a
 socialism has failed, and the mainstream media will not admit that illegal immigration is a threat to our liberty."""
     assert assess(ws, right)[0].leaning in ("right", "far-right")
     assert assess(ws, BREAD)[0].leaning == "neutral"
-    unsure = assess(ws, "The senate will vote on the bill next week.")[0]
+    unsure = assess(ws, "The government should spend more on federal highways.")[0]
     assert (unsure.leaning, unsure.leaning_confidence) == (None, None)
 
 

@@ -17,6 +17,8 @@ _MESSAGES = cues.MESSAGES | {
     _WEAK_ARGUMENT: "The sentence reads like a fallacious argument, of no kind that can be named.",
     _SLANTED_SENTENCE: "The sentence reads as one-sided comment, though no single phrase makes it so.",
 }
+# Lists and plain statements can resemble bad arguments, but they argue nothing.
+_OPINIONATED = 0.3
 # Charged words this close together are one phrase.
 _PHRASE_GAP_CHARS = 5
 
@@ -45,7 +47,7 @@ def _marks(wording: Wording, slant: float, fallacy: float, bias: Bias) -> list[M
         marks += [word for word in _phrases(wording.charged) if not any(word.span.overlaps(m.span) for m in marks)]
     if not marks and min(slant, bias.overall or 0) >= 0.5:
         return [Mark(_SLANTED_SENTENCE, wording.span)]
-    if not marks and min(fallacy, bias.logical or 0) >= 0.7:
+    if not marks and min(fallacy, bias.logical or 0) >= 0.7 and slant >= _OPINIONATED:
         return [Mark(_WEAK_ARGUMENT, wording.span)]
     return marks
 

@@ -39,7 +39,9 @@ _FOOLISH = (
     "(?:stupid|dumb|ignorant|brainless|brainwashed|clueless|insane|crazy|delusional|deluded|naive|pathetic|evil|corrupt"
     "|heartless|selfish|uneducated|gullible|lying|paid off)"
 )
-_INSULT = rf"(?:[a-z]+,? ){{0,4}}(?:{_FOOL}|{_FOOLISH})"
+_INSULT = (
+    rf"(?:(?!(?:not|neither|no|never|than|of|from|to|in|by|with|against)\b)[a-z]+,? ){{0,4}}(?:{_FOOL}|{_FOOLISH})"
+)
 _KIN = (
     "(?:mother|mom|mum|father|dad|uncle|aunt|cousin|brother|sister|grand[a-z]+|friend|neighbou?r|wife|husband|son"
     "|daughter|colleague|coworker|boss|teacher|barber|hairdresser|girlfriend|boyfriend|buddy|parent)s?"
@@ -51,7 +53,7 @@ _ARE = "(?:are|'re|is)"
 
 _ANNOTATED = {
     LOADED_FRAMING: (
-        "radical|loony|woke|extreme (?:left|right|leftists?|mob|agenda)",
+        "radical|loony|woke (?:left|right|leftists?|mob|agenda)",
         "liberal|lamestream|corporate|leftist|fake (?:media|elites?|news media)",
         "power|land|cash grab",
         "witch hunts?",
@@ -114,7 +116,7 @@ _ANNOTATED = {
     "straw_man": (
         "so,? (?:what )?you(?: are|'re) (?:really |basically )?saying",
         "so,? you (?:think|want|believe) ~ (?:just|all|every[a-z]*)",
-        "they|opponents|liberals|conservatives (?:just |really |only )?wants? (?:us all|you dead|to (?:destroy|ban all))",
+        "they|opponents|liberals|conservatives (?:just |really |only )?wants? (?:you dead|to (?:destroy|ban all))",
         "would have (?:you|us) believe",
         "would rather (?:let|see|watch) ~ (?:die|starve|suffer|burn)",
     ),
@@ -140,7 +142,6 @@ _ANNOTATED = {
     "whataboutism": (
         "what about ~ (?:far worse|much worse|did the same|the other side)",
         "why (?:worry|care|complain|talk) about ~ when (?:there|people|millions|children)",
-        "look who's talking",
     ),
     "appeal_to_ignorance": ("nobody|no (?:one )?(?:has|can) (?:ever )?(?:dis)?prove[dn]? ~ (?:so|therefore)",),
     "appeal_to_pity": (
@@ -166,7 +167,7 @@ _ANNOTATED = {
         "every single one of them",
         "all (?:politicians|immigrants|foreigners|men|women|liberals|conservatives|journalists) are " + _INSULT,
         "always|never (?:lie|lies|tell the truth|tells the truth)(?=[.,!])",
-        "100 ?(?:%|percent) (?:guaranteed|proven|effective|true)",
+        "100 ?(?:%|percent) (?:guaranteed|proven)",
     ),
     "anecdote_as_proof": (
         f"my {_KIN} ~ {_SO} ~ {_GENERAL}",

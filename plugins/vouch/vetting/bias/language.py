@@ -21,6 +21,7 @@ _PIECE_CHARS = 400
 _MAX_PIECES = 24
 _ENGLISH_SHARE = 0.08
 _FEWEST_WORDS = 5
+_FEWEST_SHOUTED_WORDS = 8
 _SURE = 0.6
 _NO_LANGUAGE = ("zxx", "und")
 
@@ -67,8 +68,10 @@ def _may_be_foreign(words: list[str]) -> bool:
         return True
     if sum(word.lower() in _MARKERS for word in words) >= _ENGLISH_SHARE * len(words):
         return False
-    # Running text has short lower-case words. Names, species and identifiers have none.
-    return len(words) >= 3 and any(word.islower() and len(word) <= 4 for word in words)
+    if len(words) >= _FEWEST_SHOUTED_WORDS and all(word.isupper() for word in words):
+        return True
+    # Running text has lower-case words that are short or accented. Names, species and identifiers have none.
+    return len(words) >= 3 and any(word.islower() and (len(word) <= 4 or not word.isascii()) for word in words)
 
 
 @cache

@@ -11,13 +11,14 @@ _TOKEN = re.compile(r"[A-Za-z]+(?:['-][A-Za-z]+)*|[.,;:]")
 _READ_CHARS = 12_000
 # Counts as this much unseen text, so that a few words cannot look as sure as an article.
 DAMPING = 600.0
-_SURE = 0.72
+_SURE = 0.7
 _NOT_POLITICAL = 0.35
 _POLITICAL = 0.5
 # The centre is a whole article, calmly worded, that pulls to neither side.
 _ARTICLE_CHARS = 1000
 _CALM = 0.2
 _EVEN = 0.58
+_FEWEST_PARTISAN_TERMS = 2
 _FAR = 0.9
 
 
@@ -45,6 +46,8 @@ def leaning_of(text: str, politics: float, overall: float, weights: Weights) -> 
     side, chance = ("right", right) if right > 0.5 else ("left", 1 - right)
     if chance < _EVEN and overall < _CALM and len(text) >= _ARTICLE_CHARS:
         return "center", 1 - overall
-    if chance < _SURE:
+    # The calibration is on articles. Less than one needs that side's own vocabulary as well.
+    vocabulary = signs.sum() if side == "right" else -signs.sum()
+    if chance < _SURE or (len(text) < _ARTICLE_CHARS and vocabulary < _FEWEST_PARTISAN_TERMS):
         return None, None
     return f"far-{side}" if min(overall, chance) >= _FAR else side, chance

@@ -15,7 +15,7 @@ from vouch.vetting.bias.wording import Wording, pooled
 _FULL_SENTENCE_WORDS = 25
 # The mean chance over its sentences at which a long text is as likely as not to be slanted, emotive or fallacious.
 _EVEN_DENSITY = np.array([0.64, 0.35, 0.6])
-# Without one charged word or cue to show an operator, tone alone stays under the default threshold.
+# Tone alone, or with one sharp word, stays under the default threshold.
 _UNSHOWN_CEILING = 0.65
 _SHOWN_DENSITY = 0.25
 # One mark of care in this many sentences earns most of that mark's credit.
@@ -43,8 +43,7 @@ def score_text(text: str, wordings: Sequence[Wording], chances: np.ndarray, weig
     sizes = np.minimum([wording.words / _FULL_SENTENCE_WORDS for wording in wordings], 1)
     means = np.average(chances, axis=0, weights=sizes)
     slant, emotional, logical = _by_density(means[[0, 1, 3]], max(1.0, float(sizes.sum()))).tolist()
-    shown = np.average([_shows(wording) for wording in wordings], weights=sizes)
-    overall = _needing_phrases(slant, float(shown))
+    overall = _needing_phrases(slant, wordings, sizes)
     politics = float(means[2])
     leaning, confidence = leaning_of(text, politics, overall, weights)
     scores = overall, overall * politics, emotional, logical, _quality(wordings, float(sizes.sum()), overall)
@@ -58,13 +57,12 @@ def _by_density(means: np.ndarray, sentences: float) -> np.ndarray:
     return _chance((1 + 0.6 * length) * (_logit(means) - length * _logit(_EVEN_DENSITY)))
 
 
-def _shows(wording: Wording) -> bool:
-    return bool(wording.charged) or any(mark.code not in cues.CARE for mark in wording.cues)
-
-
-def _needing_phrases(slant: float, shown: float) -> float:
-    """The part of a score above one half is earned by the share of sentences with a phrase to point at."""
-    ceiling = _UNSHOWN_CEILING + (1 - _UNSHOWN_CEILING) * min(1, shown / _SHOWN_DENSITY)
+def _needing_phrases(slant: float, wordings: Sequence[Wording], sizes: np.ndarray) -> float:
+    """The part of a score above one half is earned by phrases to point at: several, and spread through the text."""
+    phrases = np.array([len(w.charged) + sum(mark.code not in cues.CARE for mark in w.cues) for w in wordings])
+    spread = np.average(phrases > 0, weights=sizes) / _SHOWN_DENSITY
+    earned = np.clip(min(spread, (phrases.sum() - 1) / 2), 0, 1)
+    ceiling = _UNSHOWN_CEILING + (1 - _UNSHOWN_CEILING) * float(earned)
     return slant if slant <= 0.5 else 0.5 + (slant - 0.5) * (ceiling - 0.5) / 0.5
 
 

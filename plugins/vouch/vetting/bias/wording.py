@@ -3,6 +3,7 @@
 import math
 import re
 import string
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -61,13 +62,14 @@ FEATURES = (
     *("figures", "code", "exclaims", "asks", "shouts", "length", "loaded_cue", "emotive_cue", "fallacy_cue", "care"),
     "fallacy_words",
 )
+_NO_FEATURES = dict.fromkeys(FEATURES, 0.0)
 
 # Keeps every offset, which str.lower does not.
 _FOLD = str.maketrans(string.ascii_uppercase + "’\n\u00a0", string.ascii_lowercase + "'  ")
 _TOKEN = re.compile(r"\w+(?:['-]\w+)*")
 _QUOTE = re.compile(r"""“[^“”]{1,1500}(?:”|\Z)|(?<![\w"])"(?=\S)[^"]{1,1500}(?:"|\Z)|‘[^‘’]{1,200}’(?!\w)""")
-_CITATION = re.compile(r"\[\d{1,3}[\],–-]|\b(?:19|20)\d\d[a-z]?\)|https?://|\bet al\b")
-_CODE = re.compile(r"[_`={}<>]|\w\(")
+_CITATION = re.compile(r"\[\d{1,3}[\],–-]|19\d\d[a-z]?\)|20\d\d[a-z]?\)|://| et al\b")
+_CODE = re.compile(r"[_`={}<>(](?<!\W\()(?<!^\()")
 _STYLE_WORDS = {
     "attributed": "said says told according reported added stated announced denied alleged testified spokesman"
     " spokeswoman spokesperson accused described tweeted wrote",
@@ -150,33 +152,34 @@ def _pieces(text: str, sentence: Span) -> Iterator[Span]:
 
 
 def _read(text: str, folded: str, span: Span, quotes: Sequence[Span], lexicon: Mapping[str, Word]) -> Wording:
-    counts = dict.fromkeys(FEATURES, 0.0)
+    counts: dict[str, float] = defaultdict(float)
     openers = cues.patterns_by_first_word()
     sentence = span.of(text)
     title_case = sentence.istitle()
     charges: dict[str, float] = {}
-    marks, charged, words = [], [], 0
-    for token in _TOKEN.finditer(folded, *span):
-        name, (start, end) = token[0], token.span()
-        words += 1
+    marks, charged, words, opinion, fallacy = [], [], 0, 0.0, 0.0
+    for words, token in enumerate(_TOKEN.finditer(folded, *span), 1):
+        name = token[0]
         word = lexicon.get(name) or ("-" in name and _most_charged_part(name, lexicon))
-        if quotes and any(quote.start <= start < quote.end for quote in quotes):
+        if quotes and any(quote.start <= token.start() < quote.end for quote in quotes):
             counts["quoted_share"] += 1
             if word:
                 counts["quoted_charge"] = max(counts["quoted_charge"], word.charge)
             continue
         if name in _STYLE:
             counts[_STYLE[name]] = 1
-        for code, rest in openers.get(name, ()):
-            if found := cues.compiled(rest).match(folded, end, span.end):
-                marks.append(Mark(code, Span(start, found.end())))
+        if name in openers:
+            for code, rest in openers[name]:
+                if found := cues.compiled(rest).match(folded, token.end(), span.end):
+                    marks.append(Mark(code, Span(token.start(), found.end())))
         if not word:
             counts["figures"] += name[0].isdigit()
             continue
-        counts["opinion_sum"] += word.opinion
-        counts["fallacy_words"] += word.fallacy
+        opinion += word.opinion
+        fallacy += word.fallacy
         if word.charge < 0.1 or name in charges:
             continue
+        start, end = token.span()
         # A capital inside a sentence marks a name, unless the whole word is shouted.
         if words > 1 and text[start].isupper() and not title_case:
             if not text[start:end].isupper():
@@ -188,6 +191,7 @@ def _read(text: str, folded: str, span: Span, quotes: Sequence[Span], lexicon: M
         if word.charge >= _CHARGED:
             code = cues.FEAR_URGENCY if word.kind == Kind.EMOTIVE else cues.LOADED_FRAMING
             charged.append(Mark(code, Span(start, end)))
+    counts["opinion_sum"], counts["fallacy_words"] = opinion, fallacy
     if _CITATION.search(sentence):
         marks = [mark for mark in marks if mark.code != "uncited_authority"] + [Mark("citation", span)]
     for mark in marks:
@@ -217,4 +221,5 @@ def _features(counts: dict[str, float], charges: list[float], sentence: str, wor
         "length": _length(words),
         "fallacy_words": counts["fallacy_words"],
     }
-    return tuple(measured[name] if name in measured else math.sqrt(min(counts[name], 4)) for name in FEATURES)
+    counted = {name: math.sqrt(min(count, 4)) for name, count in counts.items() if name not in measured}
+    return tuple((_NO_FEATURES | counted | measured).values())
