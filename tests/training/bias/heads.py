@@ -18,7 +18,8 @@ POLITICS = re.compile(
 )
 # Chosen on `cases`, which move no other weight. BABE's annotators call milder wording biased than news.txt does.
 SLANT_SHIFT = 1.8
-WORD_SCALE = 1.3
+FALLACY_SHIFT = 0.2
+WORD_SCALE = 2.2
 
 
 def _flat(groups):
@@ -104,17 +105,17 @@ class Trainer:
             ([row["text"] for row in self.arguments if row["fallacy"]], 1, 1),
             ([row["text"] for row in self.arguments if not row["fallacy"]], 0, 1.8),
             (self.own("fallacy"), 1, 2),
-            (self.own(*NEUTRAL, "civic", "argument"), 0, 1),
-            (self.paragraphs(*NEUTRAL, "civic"), 0, 1),
-            (self.news["plain"], 0, 0.05),
+            (self.own(*NEUTRAL, "civic", "argument"), 0, 0.35),
+            (self.paragraphs(*NEUTRAL, "civic"), 0, 0.4),
+            (self.news["plain"], 0, 0.03),
         ]
         texts, labels, weights = _flat(groups)
         words = [re.findall(r"\w+(?:['-]\w+)*", text.lower()) for text in texts]
-        counter = CountVectorizer(analyzer=lambda found: [word for word in found if word in self.lexicon], min_df=3)
+        counter = CountVectorizer(analyzer=lambda found: [word for word in found if word in self.lexicon], min_df=2)
         counts = WORD_SCALE * counter.fit_transform(words).toarray() / [[argument_scale(len(w))] for w in words]
         basis = self.basis(0.8, 1.3)
         model = LogisticRegression(max_iter=1000).fit(np.c_[self.rows(texts) @ basis, counts], labels, weights)
-        head = np.r_[basis @ model.coef_[0, : len(basis)], model.intercept_]
+        head = np.r_[basis @ model.coef_[0, : len(basis)], model.intercept_ + FALLACY_SHIFT]
         head[FEATURES.index("fallacy_words")] = 1
         pulls = WORD_SCALE * model.coef_[0, len(basis) :]
         return head, dict(zip(counter.get_feature_names_out(), pulls.tolist(), strict=True))
