@@ -36,12 +36,12 @@ class Finder:
     def glance(self, claim: Assertion) -> list[Candidate]:
         """Each source's sentences that echo the claim or visibly conflict with it. Most claims have none."""
         hits = self._lookup.search(claim.keys, least=_COVERAGE_OF_A_CONFLICT, effort=1_000, per_source=4)
-        found = [self._weigh(candidate) for candidate in self._sentences(claim, hits)]
+        found = [self._weigh(candidate) for candidate in self._sentences(claim, hits, _COVERAGE_OF_A_CONFLICT)]
         return sorted(filter(None, found), key=lambda candidate: -candidate.promise)
 
     def search(self, claim: Assertion) -> list[list[Candidate]]:
         hits = self._lookup.search(claim.keys, least=_COVERAGE_OF_A_LEAD, effort=20_000, per_source=12)
-        found = sorted(self._sentences(claim, hits), key=lambda candidate: -candidate.promise)
+        found = sorted(self._sentences(claim, hits, 0), key=lambda candidate: -candidate.promise)
         return [own[:_SENTENCES_A_SOURCE] for own in self.by_source(found)]
 
     def by_source(self, found: list[Candidate]) -> list[list[Candidate]]:
@@ -62,7 +62,7 @@ class Finder:
         others = [other for other in others if not other.subjects_differ]
         return max(others, key=lambda other: self._coverage(lacking, other.sentence.keys), default=None)
 
-    def _sentences(self, claim: Assertion, hits: list[Hit]) -> Iterator[Candidate]:
+    def _sentences(self, claim: Assertion, hits: list[Hit], least: float) -> Iterator[Candidate]:
         seen = set()
         for hit in hits:
             page = self._pool.page(hit.version_id)
@@ -75,14 +75,12 @@ class Finder:
                 seen.add(place)
                 pairing = Pairing(claim, sentence, page, hit.version_id)
                 coverage, own = self._coverage(claim.keys, pairing.keys), self._coverage(claim.keys, sentence.keys)
-                if not pairing.subjects_differ:
+                if coverage >= least and not pairing.subjects_differ:
                     yield Candidate(pairing, coverage, own, hit.coverage + coverage + own)
 
     def _weigh(self, candidate: Candidate) -> Candidate | None:
         """The candidate if it is worth a model's time, with conflicts ahead of echoes."""
         pairing = candidate.pairing
-        if candidate.coverage < _COVERAGE_OF_A_CONFLICT:
-            return None
         swapped = pairing.swapped_names
         renamed = swapped and self._coverage(pairing.claim.keys - swapped, pairing.keys) > 0.99
         conflict = not pairing.owners_differ if pairing.clashes else pairing.is_opposed or renamed

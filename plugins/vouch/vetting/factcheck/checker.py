@@ -56,7 +56,7 @@ class FactChecker:
         if not self._pool.turn_to(subject.version and subject.version.source_id):
             return _result([], found=0, left_out=0)
         home = _page_of(subject)
-        found = [Assertion(statement, home) for statement in home.statements() if statement.is_checkable]
+        found = _claims_of(home)
         contested = self._contested_before(subject)
         read = [claim for at, claim in enumerate(found) if at < _MOST_CLAIMS or claim.statement.text in contested]
         finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
@@ -111,6 +111,12 @@ def _page_of(subject: Subject) -> Page:
     content, masks = subject.content, subject.earlier.masks
     url = subject.version.url if subject.version else ""
     return Page(masked_title(content.title, content.text, masks), mask(content.text, masks), url)
+
+
+def _claims_of(home: Page) -> list[Assertion]:
+    """A proposal speaks of what might be, so only its history can be checked."""
+    statements = [s for s in home.statements() if s.is_dated] if home.is_proposal else home.statements()
+    return [Assertion(statement, home) for statement in statements if statement.is_checkable]
 
 
 def _skim(claim: Assertion, groups: Sequence[list[Candidate]], finder: Finder, judge: Judge) -> list[Stance]:

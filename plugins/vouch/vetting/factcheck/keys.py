@@ -17,8 +17,9 @@ _NEGATION = re.compile(
     r"|independent(?:ly)? of|un(?:related|affected|changed|altered|necessary|likely)|dispensable)\b|n['’]t\b",
     re.IGNORECASE,
 )
-_FILLERS = """never neither none cannot unable don doesn didn isn wasn aren weren hasn haven couldn wouldn approximately
-roughly nearly almost around however thus therefore furthermore moreover via upon within among degrees twice"""
+_FILLERS = """never neither none cannot unable don doesn didn isn wasn aren weren hasn haven couldn wouldn
+approximately roughly nearly almost around however thus therefore furthermore moreover via upon within among degrees
+twice"""
 _SKIPPED = (STOP_WORDS - {"more", "most", "before", "after"}) | {
     *_FILLERS.split(),
     *NUMBERS,
@@ -29,10 +30,11 @@ _SKIPPED = (STOP_WORDS - {"more", "most", "before", "after"}) | {
 _OPPOSITES = {
     "amount": (
         "increase raise rise rose higher high highest more most greater enhance promote elevate improve boost augment "
-        "upregulate upregulation stimulate activate induce facilitate accelerate better gain strengthen amplify",
+        "upregulate upregulation stimulate activate induce facilitate accelerate better gain "
+        "strengthen amplify",
         "decrease reduce reduction lower low lowest fall fell less least fewer diminish inhibit suppress impair prevent "
-        "attenuate downregulate downregulation repress block inactivate deactivate worsen worse decline weaken abolish "
-        "abrogate hinder impede loss lessen",
+        "attenuate downregulate downregulation repress block inactivate deactivate worsen worse decline weaken "
+        "abolish abrogate hinder impede loss lessen",
     ),
     "size": ("larger largest bigger biggest large", "smaller smallest small"),
     "length": ("longer longest lengthen prolong extend taller tallest", "shorter shortest shorten"),

@@ -27,9 +27,8 @@ _SOFTWARE = re.compile(
     r"|defaults?|servers?|bytes?|strings?|integers?|directory|files?|configuration|returns|tables?|columns?)\b"
 )
 _SURELY_SOFTWARE = re.compile(r"```|\w\(\)|[a-z]_[a-z]|\b[A-Z]{3,12} [A-Z]{2,12}\b")
-_PROPOSAL = re.compile(
-    r"\b[Tt]his (?:PEP|KEP|JEP|KIP|RFC|proposal|draft|bill)\b|\b(?:[Tt]his \w{3,15}|[Ww]e|I) proposes?\b"
-)
+_PROPOSAL = re.compile(r"his (?:PEP|KEP|JEP|KIP|RFC|proposal)\b")
+_PROPOSING = re.compile(r"(?:[Tt]his \w{3,15}|[Ww]e|I) proposes?\b")
 _PROPOSAL_HEAD = re.compile(
     r"\b(?:Proposal|Proposed|Draft|Roadmap|[PKJ]EP:? \d)|\bStatus\W{1,4}(?:Draft|Proposed|Deferred|Rejected|Withdrawn)"
 )
@@ -75,7 +74,7 @@ class Page:
 
     @cached_property
     def title_names(self) -> frozenset[str]:
-        """The keys of the title's proper names. Titles capitalise freely, so a first word or a long title needs proof."""
+        """The keys of the title's proper names. A first word, or one in a long title, needs proof from the text."""
         words = _WORD.findall(self.title)
         taken_on_trust = words[1:] if len(words) <= _SHORT_TITLE_WORDS else []
         return frozenset(
@@ -113,9 +112,10 @@ class Page:
 
     @cached_property
     def is_proposal(self) -> bool:
-        return bool(
-            _PROPOSAL.search(self._sample) or _PROPOSAL_HEAD.search(f"{self.title}\n{self.text[:_OPENING_CHARS]}")
-        )
+        """It describes what might be. A paper that proposes an explanation still reports what is."""
+        if _PROPOSAL_HEAD.search(f"{self.title}\n{self.text[:_OPENING_CHARS]}") or _PROPOSAL.search(self._sample):
+            return True
+        return " propose" in self._sample and self.is_manual and bool(_PROPOSING.search(self._sample))
 
     @cached_property
     def is_news(self) -> bool:
@@ -134,7 +134,7 @@ class Page:
         return Counter(_MID_SENTENCE.findall(self._sample))
 
     def _is_name(self, word: str) -> bool:
-        return is_proper(word) and not (word.istitle() and self._words[word.lower()] >= self._words[word])
+        return is_proper(word) and not (word.istitle() and self._words[word.lower()] > self._words[word])
 
 
 def is_proper(word: str) -> bool:

@@ -13,6 +13,7 @@ from vouch.vetting.factcheck.statements import PRONOUN, Statement, is_verb
 from vouch.vetting.factcheck.values import DATE, LABEL, Value, clashes
 
 _SHORT_TITLE_KEYS = 5
+_TELLING_KEYS = 6
 _CLAUSE_BREAK = re.compile(r"[,;:()—–] | (?:and|but|which|who|when|while|where) ")
 # What these measure is the same from one day's news to the next.
 _LASTING = (DATE, "length", "area")
@@ -55,6 +56,8 @@ class Assertion:
 def pages_differ(claim: Assertion, page: Page) -> bool:
     """Whether the two pages are about different things, and the claim does not step outside its own."""
     home = claim.home
+    if page.is_proposal and not claim.statement.is_dated:
+        return True
     if not home.text:
         return False
     lead = claim.statement.lead
@@ -123,10 +126,9 @@ class Pairing:
         if claim.of_the_day or self.sentence.of_the_day:
             return True
         kinds = {ours.kind for ours, _ in self.clashes}
-        dated = [any(value.kind == DATE for value in side.values) for side in (claim, self.sentence)]
-        if kinds - {DATE, *_LASTING} and (DATE in kinds or dated[0] != dated[1]):
+        if kinds - {DATE, *_LASTING} and (DATE in kinds or claim.is_dated != self.sentence.is_dated):
             return True
-        return home.is_news and self.page.is_news and not dated[0] and not kinds.intersection(_LASTING)
+        return home.is_news and self.page.is_news and not claim.is_dated and not kinds.intersection(_LASTING)
 
     @property
     def owners_differ(self) -> bool:
@@ -140,7 +142,11 @@ class Pairing:
             return not claim.referent or not claim.referent <= self.sentence.keys
         if theirs or claim.referent or not claim.home.text:
             return False
-        return bool(self.page.title_names) and not self.page.title_names & claim.home.keys
+        if self.page.title_names and not self.page.title_names & claim.home.keys:
+            return True
+        # "The last survey was made in 2012" could stand on any page, so the pages must be about one thing.
+        title, needed = self.page.title_keys, 1 if self.clashes[0][0].kind == DATE else 0.5
+        return len(claim.keys) < _TELLING_KEYS and len(title & claim.home.keys) < needed * len(title)
 
     @property
     def is_anchored(self) -> bool:

@@ -12,7 +12,8 @@ from vouch.vetting.factcheck.values import reworded
 # Inference models are quick to contradict and slow to confirm, so the bars differ.
 _CONTRADICTS = 0.95
 _CONTRADICTS_A_VALUE = 0.5
-_SUPPORTS = 0.3
+_SUPPORTS = 0.2
+_SUPPORTS_DESPITE_DOUBT = 0.7
 _SUPPORTS_SURELY = 0.9
 _CONFIRMS_THE_REPAIR = 0.5
 # Logits of the reranker.
@@ -71,7 +72,7 @@ class Judge:
         supporting = [stance for stance in stances if stance.side == "supports"]
         against = [stance for stance in stances if stance.side == "contradicts"]
         kindest = max(supporting, key=lambda stance: stance.score, default=None)
-        if against and (not kindest or kindest.score < 0.7):
+        if against and (not kindest or kindest.score < _SUPPORTS_DESPITE_DOUBT):
             return against[0]
         return kindest
 

@@ -7,23 +7,23 @@ from typing import NamedTuple
 from vouch.records import Span
 from vouch.text.blocks import unwrap
 from vouch.vetting.factcheck.keys import is_negated, key_of, keys_of, poles_of
-from vouch.vetting.factcheck.values import Value, values_of
+from vouch.vetting.factcheck.values import DATE, Value, values_of
 
 LONGEST_CHARS = 900
 _FEWEST_PARTS = 2
 _TOKEN = re.compile(r"\w+(?:-\d{1,3}\b)?|[^\w\s-]")
-_ORDERS = """add always ask avoid be call check choose click consider create do don't ensure enter follow imagine install
-keep let let's make never note open pass please press put read remember run say see select send set specify start suppose
-take think try turn type use write"""
+_ORDERS = """add ask be call check choose click consider create do don't ensure enter follow imagine
+install keep let let's make never note open pass please press put read remember run say see select send set specify
+start suppose take think try turn type use write"""
 # "Use of statins" and "Open access is" open statements, so an order needs what an object would start with.
 _INSTRUCTION = re.compile(
-    rf"(?:{'|'.join(_ORDERS.split())})(?<!never)(?<!always) (?:the|an?|this|that|these|it|all|any|each|your|not|sure|to|us)\b"
+    rf"(?:{'|'.join(_ORDERS.split())}) (?:the|an?|this|that|these|it|all|any|each|your|not|sure|to|us)\b"
     r"|(?:never|always|please|let|let's|see|don't|suppose|imagine|consider|avoid|ensure)\b",
     re.IGNORECASE,
 )
 _NOT_ASSERTED = re.compile(
     r"\b(?:[Yy]our?|[Tt]hou|thy|thee|[Ww]e|[Oo]ur|[Mm]y|(?<![A-Za-z] )I|I(?= (?:am|think|feel|believe|have|had|was|do))"
-    r"|[Ii]f|[Uu]nless|[Ww]hether|should|ought|must|shall|might|may|could|would|[Pp]erhaps|[Pp]robably|[Aa]rguably"
+    r"|[Ii]f|[Uu]nless|[Ww]hether|should|ought|shall|might|may|could|would|must|[Pp]erhaps|[Pp]robably|[Aa]rguably"
     r"|[Aa]llegedly|[Ss]upposedly|[Rr]eportedly|myths?|misconception|rumou?r(?:s|ed)?|(?:wrong|false|mistaken|erroneous)ly"
     r"|(?:claim|belie[fv]e?|think|thought|say|said|argue|assume|hope|fear|hypothesi[sz]e)[sd]? that)\b"
 )
@@ -37,8 +37,9 @@ _OF_THE_DAY = re.compile(
 _SOFT_END = re.compile(r"[:?]\W{0,3}$")
 
 PRONOUN = re.compile(r"(?:(?P<possessive>Its|His|Her|Their)|It|He|She|They)\b")
-_VERBS = """is are was were has have had does do did can will became becomes began won lost made took gave wrote built led
-left ran grew rose fell held uses stores supports contains carries crosses lies stands needs allows requires"""
+_VERBS = """is are was were has have had does do did can will became becomes began won lost made took gave wrote
+built led left ran grew rose fell held uses stores supports contains carries crosses lies stands needs allows
+requires"""
 _COMMON_VERBS = frozenset(_VERBS.split())
 _SUBJECT_TOKENS = 8
 
@@ -109,6 +110,10 @@ class Statement:
     @cached_property
     def _verb_at(self) -> int:
         return next((at for at, token in enumerate(self.tokens) if at and is_verb(token)), _SUBJECT_TOKENS)
+
+    @property
+    def is_dated(self) -> bool:
+        return any(value.kind == DATE for value in self.values)
 
     @property
     def of_the_day(self) -> bool:

@@ -22,6 +22,7 @@ _DATES = re.compile(
     rf"|(?P<decade>[12]\d\d0)['’]?s\b|(?P<century>\d\d?)(?:st|nd|rd|th)[ -]century\b)"
 )
 _WORDS = "|".join(sorted(NUMBERS, key=len, reverse=True))
+_ANY_NUMBER = re.compile(rf"\d|\b(?:{_WORDS}|once|twice)\b")
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,9})?|\d{1,18}(?:\.\d{1,9}){0,3}"
 _NUMBER = re.compile(
     rf"(?<![\w.,/])(?<![^\W\d]-)(?P<currency>[$€£¥] ?)?(?P<minus>(?<![^ (])[-−])?"
@@ -69,6 +70,8 @@ class Value:
 
 def values_of(text: str) -> list[Value]:
     """In order. `text` is on one line."""
+    if not _ANY_NUMBER.search(text.lower()):
+        return []
     dates = [_date(found) for found in _DATES.finditer(text)]
     rest = _DATES.sub(lambda found: "_" * len(found[0]), text) if dates else text
     numbers = [value for found in _NUMBER.finditer(rest) for value in _numbers(rest, found)]
