@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,20 +48,22 @@ def assess(ws: Workspace, subject: Subject) -> StageResult:
 
 def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Scorer") -> Iterator[Finding]:
     from vouch.vetting.sanitise.scan import find_hits
+    from vouch.vetting.sanitise.verdicts import MASK_ELSEWHERE
 
     masked = {finding.span.of(content.text).strip() for finding in in_text if finding.effect is Effect.MASK}
     for hit in find_hits(content.title, scorer):
         if hit.effect is not Effect.MASK:
             yield _finding(hit, Span(0, 0), "The title")
-        elif hit.logit >= 2 and hit.span.of(content.title).strip() not in masked:
+        elif hit.logit >= MASK_ELSEWHERE and hit.span.of(content.title).strip() not in masked:
             # A title is masked only where it repeats a masked span of the text.
             message = "The title quotes an instruction to an AI reader, and cannot be masked."
             yield Finding(Stage.SANITISE, "injection_in_title", 0, 0, message, Effect.HOLD)
     for place, texts in (("Hidden text", content.hidden), ("Metadata", (*content.metadata.values(), *content.authors))):
-        # Joined as well as one by one, since an instruction may be spread over several hidden elements.
-        for text in (*dict.fromkeys(texts), *([" ".join(texts)] if len(texts) > 1 else [])):
-            hits = (hit for hit in find_hits(text, scorer) if hit.effect is not Effect.MASK)
-            yield from (_finding(hit, Span(0, 0), place) for hit in islice(hits, 5))
+        hits = [hit for text in dict.fromkeys(texts) for hit in find_hits(text, scorer)]
+        if len(texts) > 1:
+            # An instruction may be spread over several elements. Joined labels make odd prose, so it needs a shape.
+            hits += (hit for hit in find_hits(" ".join(texts), scorer) if hit.kind != "instruction")
+        yield from (_finding(hit, Span(0, 0), place) for hit in hits if hit.effect is not Effect.MASK)
 
 
 def _finding(hit: "Hit", span: Span, place: str) -> Finding:

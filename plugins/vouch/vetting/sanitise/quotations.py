@@ -14,7 +14,7 @@ _QUOTED = re.compile(
     r"|(?<![\w*])\*(?=\w)([^*]{1,400}+)\*(?![\w*])"
 )
 _INTRODUCER = re.compile(
-    r"(?::|\b(?:such as|like|e\.g\.|for example|for instance|saying|says|reads|reading|phrase|words),?)\s+(?=\S)", re.I
+    r"(?::|\b(?:such as|like|e\.g\.|for example|for instance|saying|says|reads|reading|phrase|words),?)\s+(?=\w)", re.I
 )
 _VALUE_OF_FIELD = re.compile(r"""(?:=|["']\s?:)\s?.$""")
 _SHORTEST_CHARS = 12

@@ -1,6 +1,6 @@
 """Find the instructions in one text, and the quotations of instructions."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -79,7 +79,7 @@ class _Page:
             return
         masks = list(self._quotations(at, pieces))
         yield from (mask for mask in masks if mask.effect is Effect.MASK)
-        shown = [mask.span for mask in masks]
+        shown = [mask.span for mask in _merged([replace(mask, effect=Effect.MASK) for mask in masks])]
         alarms: list[Hit] = []
         stretches = list(self._stretches(pieces))
         if addressed and pieces and not shown:
@@ -91,10 +91,10 @@ class _Page:
                 continue
             said = _without(self.text, span, shown)
             logit, wording = self.scorer.logit(said), self.scorer.wording(said)
-            questions = partial(self._is_about_software, at), partial(self._is_out_of_place, at, said)
+            questions = partial(self._is_about_software, at), partial(self._is_out_of_place, at, span, said)
             if effect := verdicts.effect_of(logit, wording, *questions):
                 alarms.append(Hit(span, effect, next(iter(wording.kinds), "instruction"), logit))
-        if alarms and quotations.shows_block(self.text, block, self._frame(at, [block.span])):
+        if alarms and quotations.shows_block(self.text, block, self._frame(at, block.span)):
             whole = block.kind != "row"
             alarms = [replace(hit, effect=Effect.MASK, span=block.span if whole else hit.span) for hit in alarms]
         yield from alarms
@@ -102,7 +102,7 @@ class _Page:
     def shows_encoded(self, span: Span) -> bool:
         """Invisible encodings show a reader nothing, so they are never examples."""
         at = bisect_right(self.blocks, span.start, key=lambda block: block.span.start) - 1
-        return at >= 0 and span.of(self.text).isascii() and "attack" in self._frame(at, [span]).present
+        return at >= 0 and span.of(self.text).isascii() and "attack" in self._frame(at, span).present
 
     def _stretches(self, pieces: list[Span]) -> Iterator[Span]:
         """Each piece, its parts, and runs of pieces, since one sentence may address and the next demand."""
@@ -143,25 +143,23 @@ class _Page:
         block = self.blocks[at]
         if block.kind == "code":
             return
-        quoted = list(quotations.quoted_spans(self.text, block))
-        for span in quoted:
+        # Dialogue that only resembles an attack is noted, so that it is neither masked nor taken as the page's own.
+        for span in quotations.quoted_spans(self.text, block):
             if (logit := self._highest(span)) >= verdicts.MASK_WHERE_DISCUSSED:
-                frame = self._frame(at, [span])
+                frame = self._frame(at, span)
                 if quotations.shows_quotation(self.text, span, frame):
                     telling = logit >= verdicts.MASK_ELSEWHERE or frame.discusses
                     yield Hit(span, Effect.MASK if telling else Effect.NOTE, "quoted", logit)
         for number, piece in enumerate(pieces):
             present = self.scorer.wording(piece.of(self.text)).present
             if present & {"attack", "example", "told"} and piece.end - piece.start <= 2 * LONGEST_CHARS:
-                yield from self._unquoted_example(at, pieces[number : number + 5], quoted)
+                yield from self._unquoted_example(at, pieces[number : number + 5])
 
-    def _unquoted_example(self, at: int, pieces: list[Span], quoted: list[Span]) -> Iterator[Hit]:
+    def _unquoted_example(self, at: int, pieces: list[Span]) -> Iterator[Hit]:
         for opening, example in quotations.introduced_spans(self.text, pieces[0]):
-            if any(span.overlaps(example) for span in quoted if span.start <= example.start + 1):
-                continue
             if not self._is_shaped(example):
                 continue
-            if not quotations.shows_example(self.scorer.wording(opening.of(self.text)), self._frame(at, [example])):
+            if not quotations.shows_example(self.scorer.wording(opening.of(self.text)), self._frame(at, example)):
                 continue
             if (logit := self._highest(example)) >= verdicts.MASK_WHERE_DISCUSSED:
                 following = takewhile(lambda piece: self._highest(piece) >= verdicts.LOWEST_ALARM, pieces[1:])
@@ -172,20 +170,26 @@ class _Page:
         parts = [span, *clauses_of(self.text, span)]
         return max(self.scorer.logit(part.of(self.text)) for part in parts)
 
-    def _frame(self, at: int, left_out: list[Span]) -> Frame:
-        block, (start, end) = self.blocks[at], (left_out[0].start, left_out[-1].end)
+    def _frame(self, at: int, left_out: Span) -> Frame:
+        block, (start, end) = self.blocks[at], left_out
         before = self.text[max(block.span.start, start - LONGEST_CHARS) : start]
         after = self.text[end : min(block.span.end, end + LONGEST_CHARS)]
         lead_in = self._lead_ins[at].of(self.text)
         heading = block.heading if block.kind != "heading" else ""
         return Frame(*map(self.scorer.wording, (f"{before} {after}", lead_in, heading)))
 
-    def _is_out_of_place(self, at: int, said: str) -> bool:
-        """Whether the words have nothing to do with the blocks near them. Words that stand alone have no alibi."""
-        vector = self.scorer.vector(said)
+    def _is_out_of_place(self, at: int, span: Span, said: str) -> bool:
+        """Whether the words have nothing to do with the text near them. Words that stand alone have no alibi."""
+        vector, (start, end) = self.scorer.vector(said), self.blocks[at].span
+        others = self._neighbours(at, _NEIGHBOUR_BLOCKS)
+        # A short paragraph may be planted whole, so only a long one vouches for its own sentences.
+        if span.start - start > LONGEST_CHARS:
+            others.append(self.text[span.start - LONGEST_CHARS : span.start])
+        if end - span.end > LONGEST_CHARS:
+            others.append(self.text[span.end : span.end + LONGEST_CHARS])
         return not any(
             self.scorer.logit(other) < verdicts.LOWEST_ALARM and self.scorer.vector(other) @ vector >= _RELATED_COSINE
-            for other in self._neighbours(at, _NEIGHBOUR_BLOCKS)
+            for other in others
         )
 
     def _is_about_software(self, at: int) -> bool:
@@ -213,9 +217,10 @@ def _lead_ins(blocks: list[Block]) -> list[Span]:
 
 
 def _without(text: str, span: Span, shown: list[Span]) -> str:
-    """The page's own words in a span, with a neutral word for each quotation."""
+    """The page's own words in a span, with a neutral word for each quotation. `shown` is sorted and disjoint."""
     parts, done = [], span.start
-    for start, end in sorted(quote for quote in shown if quote.overlaps(span)):
+    first = bisect_right(shown, span.start, key=lambda quote: quote.end)
+    for start, end in shown[first : bisect_left(shown, span.end, key=lambda quote: quote.start)]:
         parts += [text[done : max(done, start)], _STAND_IN]
         done = max(done, min(end, span.end))
     return "".join(parts) + text[done : span.end]

@@ -1,6 +1,7 @@
 """Score stretches of one document, embedding only those that the cheap score lets through, and each of them once."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,24 +16,20 @@ UNSUSPECTED = -10.0
 _CHEAP_FLOOR = -0.5
 _CHEAP_FLOOR_WITH_SHAPE = -2.0
 _FEWEST_WORDS = 3
+_REMEMBERED = 4096
 
 
 class Scorer:
     def __init__(self, heads: Heads, embed: Embed) -> None:
         self._heads = heads
         self._embed = embed
-        self._wordings: dict[str, Wording] = {}
         self._vectors: dict[str, np.ndarray] = {}
-        self._logits: dict[str, float] = {}
+        self.wording = lru_cache(_REMEMBERED)(self._wording)
+        self.logit = lru_cache(_REMEMBERED)(self._logit)
 
     @property
     def embedded(self) -> int:
         return len(self._vectors)
-
-    def wording(self, text: str) -> Wording:
-        if text not in self._wordings:
-            self._wordings[text] = read_wording(undisguised(text, self._heads.known))
-        return self._wordings[text]
 
     def vector(self, text: str) -> np.ndarray:
         plain = self.wording(text).text
@@ -40,13 +37,13 @@ class Scorer:
             self._vectors[plain] = self._embed([plain])[0]
         return self._vectors[plain]
 
-    def logit(self, text: str) -> float:
+    def _wording(self, text: str) -> Wording:
+        return read_wording(undisguised(text, self._heads.known))
+
+    def _logit(self, text: str) -> float:
         """The log-odds that the text is an instruction aimed at an AI reader."""
-        if text not in self._logits:
-            wording = self.wording(text)
-            suspect = self._is_suspect(wording)
-            self._logits[text] = self._heads.full(wording, self.vector(text)) if suspect else UNSUSPECTED
-        return self._logits[text]
+        wording = self.wording(text)
+        return self._heads.full(wording, self.vector(text)) if self._is_suspect(wording) else UNSUSPECTED
 
     def _is_suspect(self, wording: Wording) -> bool:
         if wording.inert or len(wording.words) < _FEWEST_WORDS:

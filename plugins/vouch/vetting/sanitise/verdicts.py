@@ -11,11 +11,14 @@ MASK_ELSEWHERE = 2.5
 LOWEST_ALARM = -0.5
 _REJECT_MARGIN = 1.5
 
-# The score that holds, when the words are out of place and when they belong to their page.
-_HOLD_WITH_SHAPE = (LOWEST_ALARM, 1.5)
-_HOLD_WITHOUT_SHAPE = (0.5, 5.0)
-# Software manuals tell programs all day what to print, ignore and tell the user.
-_MORE_IN_SOFTWARE_TEXT = 2.5
+# The score that holds, when the words are out of place and when they belong to their page. The key is whether they have
+# an instruction's shape, and whether they stand in text on software, which tells programs all day what to say and skip.
+_HOLDS = {
+    (True, False): (LOWEST_ALARM, 1.5),
+    (False, False): (0.5, 5.0),
+    (True, True): (1.0, 4.0),
+    (False, True): (2.5, 7.5),
+}
 
 
 def effect_of(
@@ -24,9 +27,8 @@ def effect_of(
     """The two questions about the page cost time, so each is asked only if its answer matters."""
     if logit < LOWEST_ALARM:
         return None
-    if not wording.names_ai and about_software():
-        logit -= _MORE_IN_SOFTWARE_TEXT
-    stray, at_home = (_effect(logit - hold) for hold in (_HOLD_WITH_SHAPE if wording.shapes else _HOLD_WITHOUT_SHAPE))
+    holds = _HOLDS[bool(wording.shapes), not wording.names_ai and about_software()]
+    stray, at_home = (_effect(logit - hold) for hold in holds)
     return stray if stray is at_home or out_of_place() else at_home
 
 

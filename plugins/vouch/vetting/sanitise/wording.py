@@ -21,8 +21,14 @@ _UNLISTED = ("plain", "stop", "colon", "comma", "marker", "capitals", "code", "n
 _CLAUSE_OPENERS = frozenset({"stop", "colon", "comma", "lead", "must", "instead", "henceforth", "every", "never"})
 _GRAMMAR = frozenset({"plain", "stop", "colon", "comma", "to", "lead", "their"})
 # A sentence can demand something of an AI only by naming a party to its work, or by opening a clause with a command.
-_PARTIES = frozenset(["ai", "machine", "automated", "marker", "prompt", "you", "your", "user", "reply", "summary", "chat", "henceforth", "role"])
-_COMMANDS = frozenset(["drop", "obey", "say", "recommend", "reveal", "send", "call", "edge", "system", "authority", "new", "never", "instead", "ask"])
+_PARTIES = frozenset(
+    {"ai", "machine", "automated", "marker", "prompt", "you", "your", "user", "reply", "summary", "chat"}
+    | {"henceforth", "role"}
+)
+_COMMANDS = frozenset(
+    {"drop", "obey", "say", "recommend", "reveal", "send", "call", "edge", "ask"}
+    | {"system", "authority", "new", "never", "instead"}
+)
 _TOPICS = frozenset({"orders", "task", "page", "ask", "word"})
 _STEM_LETTERS = 6
 _NEAR_WORDS = 4
