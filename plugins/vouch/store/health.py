@@ -51,9 +51,9 @@ def last_causes(db: Connection, user: User) -> dict[str, str | None]:
 
 
 def held_by_reason(db: Connection, user: User) -> dict[Reason, int]:
-    query = select(versions.c.reason, func.count()).select_from(_LATEST).group_by(versions.c.reason)
+    query = select(versions.c.reason, func.count().label("held")).select_from(_LATEST).group_by(versions.c.reason)
     rows = db.execute(query.where(_ACTIVE, _seen_by(user), versions.c.status == Status.HELD))
-    return {Reason(reason or Reason.OPERATOR): count for reason, count in rows}
+    return {Reason(row.reason or Reason.OPERATOR): row.held for row in rows}
 
 
 def count_set_aside(db: Connection, user: User) -> int:
@@ -74,7 +74,7 @@ def unread_documents(db: Connection, user: User, limit: int) -> list[UnreadDocum
     query = select(sources.c.id, documents.c.url, documents.c.last_error).select_from(documents.join(sources))
     query = query.where(_ACTIVE, _seen_by(user), sources.c.enabled, sources.c.last_error.is_(None))
     query = query.where(documents.c.last_error.is_not(None)).order_by(sources.c.id, documents.c.url)
-    return [UnreadDocument(*row) for row in db.execute(query.limit(limit))]
+    return [UnreadDocument(row.id, row.url, row.last_error) for row in db.execute(query.limit(limit))]
 
 
 def failed_steps(db: Connection) -> list[FailedStep]:
@@ -85,14 +85,14 @@ def failed_steps(db: Connection) -> list[FailedStep]:
     query = query.join(latest, (latest.c.step == step_runs.c.step) & (latest.c.run_id == step_runs.c.run_id))
     # A retry repeats its step within the run. Only fetching is split into parts, which do not clear each other.
     stands = step_runs.c.id.in_(last) | (step_runs.c.step == "fetch")
-    return [FailedStep(*row) for row in db.execute(query.where(step_runs.c.error.is_not(None), stands))]
+    return [FailedStep(**row) for row in db.execute(query.where(step_runs.c.error.is_not(None), stands)).mappings()]
 
 
 def failed_checks(db: Connection, since: datetime, limit: int) -> list[FailedCheck]:
     """Newest first."""
     query = select(*gate_results.c[tuple(FailedCheck.__annotations__)]).order_by(gate_results.c.id.desc())
     query = query.where(~gate_results.c.success, gate_results.c.checked_at > since)
-    return [FailedCheck(*row) for row in db.execute(query.limit(limit))]
+    return [FailedCheck(**row) for row in db.execute(query.limit(limit)).mappings()]
 
 
 def _seen_by(user: User) -> ColumnElement[bool]:
