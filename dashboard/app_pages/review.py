@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
@@ -18,16 +17,16 @@ skipped: list[str] = state.setdefault("review_skipped", [])
 Group = tuple[str, Reason | None]
 
 
-def act(action: Callable[[], Document]) -> None:
-    """A button's callback. It is bound to the version that was on screen, so a newer one is never decided unseen."""
+def act(action: Callable[..., Document], *arguments: object, **options: object) -> None:
+    """Callbacks run before the page does, so the token is checked here again."""
     try:
-        state["review_last"] = action()
+        state["review_last"] = action(ws, session.user(), *arguments, **options)
     except VouchError as error:
         state["review_error"] = error
 
 
 def undo(document: Document) -> None:
-    act(partial(review.undo, ws, user, document.id))
+    act(review.undo, document.id)
     state["review_first"] = document.id
     state.pop("review_last", None)
 
@@ -54,7 +53,7 @@ def edit(item: Item) -> None:
     st.caption("Your text becomes a new version under your name. It is scanned again, and the original is kept.")
     edited = st.text_area("Text", item.content.text, height=420)
     if st.button("Save and approve", type="primary"):
-        act(partial(review.edit, ws, user, item.document.id, typed(edited), version=item.document.version))
+        act(review.edit, item.document.id, typed(edited), version=item.document.version)
         st.rerun()
 
 
@@ -64,17 +63,13 @@ def reject(documents: list[Document], suggestion: str = "") -> None:
         remark = st.text_input("Why", suggestion)
         if st.form_submit_button("Reject" if len(documents) == 1 else f"Reject all {len(documents)}", type="primary"):
             for document in documents:
-                act(partial(review.reject, ws, user, document.id, remark, version=document.version))
+                act(review.reject, document.id, remark, version=document.version)
             st.rerun()
 
 
 def approve(documents: list[Document], evidence_outdated: bool = False) -> None:
     for document in documents:
-        act(
-            partial(
-                review.approve, ws, user, document.id, version=document.version, evidence_outdated=evidence_outdated
-            )
-        )
+        act(review.approve, document.id, version=document.version, evidence_outdated=evidence_outdated)
 
 
 def show_actions(item: Item) -> None:
