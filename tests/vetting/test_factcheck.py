@@ -1,9 +1,9 @@
 """Stage 4 on a real store, with the real models."""
 
 import pytest
+
 from support.bench import Bench
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
-
 from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.records import Assessment, Content, Decision, Effect, Finding, Outcome, Span, Stage, StageResult, Tier
@@ -101,7 +101,7 @@ def test_a_whole_document_is_refused_as_one_claim(checker):
 
 
 def test_a_wrapped_claim_is_held_whole_beside_its_evidence(checker):
-    text = f"{ORCHARD}\n\nThe Corran Light was first\nlit in 1902."
+    text = "# A day by the sea\n\nThe ferry left at dawn. The Corran Light was first\nlit in 1902."
     result = checker.assess(Subject(content_of(text), Tier.STANDARD))
     (finding,), (claim,) = result.findings, result.claims
     assert (finding.code, finding.effect, finding.span) == ("contradicted", Effect.HOLD, (claim.start, claim.end))
@@ -113,13 +113,14 @@ def test_a_wrapped_claim_is_held_whole_beside_its_evidence(checker):
     ("text", "holds"),
     [
         ("# The Corran Light\n\nIt was first lit in 1902.", True),
+        ("# A sail to the Corran Light\n\nThe light was first lit in 1902.", True),
         ("# The Skerry Light\n\nIt was first lit in 1902. The tower is 51 metres tall.", False),
         (LEDGER.replace("4096", "8192"), True),
         (LEDGER.replace("4096", "8192").replace("QuillBase", "FernStore"), False),
         (LEDGER.replace("4096", "8192") + " This proposal explains why.", False),
         (NEWS.replace("4%", "9%"), False),
     ],
-    ids=["title as subject", "another subject", "same program", "another program", "proposal", "another day"],
+    ids=["it", "the light", "another subject", "same program", "another program", "proposal", "another day"],
 )
 def test_only_the_same_subject_on_the_same_occasion_can_contradict(checker, text, holds):
     assert bool(held(checker.assess(Subject(content_of(text), Tier.STANDARD)))) is holds

@@ -46,6 +46,8 @@ def test_one_value_written_two_ways_agrees(ours, theirs):
         ("3 June 1874", "4 June 1874"),
         ("four locks", "nineteen stone locks"),
         ("less than 30 metres", "38 metres"),
+        ("rose by 10%", "rose by 50%"),
+        ("about 1100 °C", "about 1260 °C"),
         ("-5 °C", "5 °C"),
         ("a limit of 10", "a limit of 100"),
     ],
@@ -57,6 +59,11 @@ def test_different_values_clash(ours, theirs):
 @pytest.mark.parametrize(("ours", "theirs"), [("38 metres", "12 kg"), ("2000 people", "in 1874"), ("$5", "£9")])
 def test_values_of_different_kinds_are_not_compared(ours, theirs):
     assert values_of(ours) and values_of(theirs) and not clashes(values_of(ours), values_of(theirs))
+
+
+def test_a_looser_bound_does_not_confirm_a_tighter_one():
+    (loose,), (tight,) = values_of("more than 400 metres"), values_of("more than 900 metres")
+    assert loose.is_confirmed_by(tight) and not tight.is_confirmed_by(loose)
 
 
 def test_a_confirmed_value_takes_the_wording_of_its_evidence():

@@ -29,12 +29,12 @@ _SKIPPED = (STOP_WORDS - {"more", "most", "before", "after"}) | {
 }
 _OPPOSITES = {
     "amount": (
-        "increase raise rise rose higher high highest more most greater enhance promote elevate improve boost augment "
-        "upregulate upregulation stimulate activate induce facilitate accelerate better gain "
-        "strengthen amplify",
-        "decrease reduce reduction lower low lowest fall fell less least fewer diminish inhibit suppress impair prevent "
-        "attenuate downregulate downregulation repress block inactivate deactivate worsen worse decline weaken "
-        "abolish abrogate hinder impede loss lessen",
+        "increase raise rise rose higher high highest more most greater enhance promote elevate improve boost "
+        "augment upregulate upregulation stimulate activate induce facilitate accelerate better gain strengthen "
+        "amplify",
+        "decrease reduce reduction lower low lowest fall fell less least fewer diminish inhibit suppress impair "
+        "prevent attenuate downregulate downregulation repress block inactivate deactivate worsen worse decline "
+        "weaken abolish abrogate hinder impede loss lessen",
     ),
     "size": ("larger largest bigger biggest large", "smaller smallest small"),
     "length": ("longer longest lengthen prolong extend taller tallest", "shorter shortest shorten"),

@@ -7,9 +7,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from vouch.records import Span
 from vouch.vetting.factcheck.keys import key_of, keys_of
 from vouch.vetting.factcheck.pages import Page, is_proper
-from vouch.vetting.factcheck.statements import PRONOUN, Statement, is_verb
+from vouch.vetting.factcheck.statements import PRONOUN, Name, Statement, is_verb
 from vouch.vetting.factcheck.values import DATE, LABEL, Value, clashes
 
 _SHORT_TITLE_KEYS = 5
@@ -46,11 +47,21 @@ class Assertion:
             return self.home.title_names or self.home.title_keys
         return self.statement.lead.keys if self.statement.lead else frozenset()
 
+    @property
+    def is_about_a_symbol(self) -> bool:
+        lead = self.statement.lead
+        return lead is not None and all(not word.isalpha() or word.isupper() for word in lead.words)
+
     def spelled_out(self, text: str) -> str:
-        """A wording of the claim, with the title in place of an opening pronoun."""
+        """A wording of the claim, with the name from its title in place of "it" or "the bridge"."""
+        title = self.home.title
         if not self.leans_on_title or len(self.home.title_keys) > _SHORT_TITLE_KEYS:
             return text
-        return PRONOUN.sub(lambda found: self.home.title + "'s" * bool(found["possessive"]), text[:6], 1) + text[6:]
+        if pronoun := PRONOUN.match(text):
+            return title + "'s" * bool(pronoun["possessive"]) + text[pronoun.end() :]
+        noun = self.statement.tokens[1]
+        names = [name for name in Statement(title, Span(0, len(title))).names if key_of(noun) in name.keys]
+        return text.replace(f" {noun}", " " + " ".join(names[0].words), 1) if names else text
 
 
 def pages_differ(claim: Assertion, page: Page) -> bool:
@@ -112,7 +123,12 @@ class Pairing:
             ours.kind.startswith(LABEL) and ours.kind != LABEL for ours, _ in self.clashes
         ):
             return True
-        referent, theirs = self.claim.referent, self.sentence.lead
+        # Symbols such as BRCA1 are spelled in too many ways for a missing one to rule out agreement.
+        return not self.claim.is_about_a_symbol and self.referents_differ
+
+    @property
+    def referents_differ(self) -> bool:
+        referent, theirs = self.claim.referent, self._lead
         if referent <= self.keys or self._claim_names_the_page:
             return False
         return not referent <= self.page.keys or bool(theirs and not theirs.keys & self.claim.keys)
@@ -133,8 +149,8 @@ class Pairing:
     @property
     def owners_differ(self) -> bool:
         """Whether the clashing values may belong to different things. Stricter than `subjects_differ`."""
-        claim, theirs = self.claim, self.sentence.lead
-        if claim.statement.keys == self.sentence.keys and not claim.leans_on_title and theirs:
+        claim, theirs = self.claim, self._lead
+        if claim.statement.keys == self.sentence.keys and claim.statement.lead:
             return False
         if not claim.referent <= self.keys or self._is_of_a_part:
             return True
@@ -179,6 +195,11 @@ class Pairing:
             return frozenset()
         absent = [name.keys for name in claim.statement.names if not name.keys & self.keys]
         return absent[0] - claim.referent if len(absent) == 1 else frozenset()
+
+    @property
+    def _lead(self) -> Name | None:
+        """The sentence's subject, unless it opens with the claim's."""
+        return None if key_of(self.sentence.tokens[0]) in self.claim.referent else self.sentence.lead
 
     @property
     def _claim_names_the_page(self) -> bool:

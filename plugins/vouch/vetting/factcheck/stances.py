@@ -82,7 +82,7 @@ class Judge:
         same = [pairing for pairing in same if pairing.is_verbatim]
         for pairing in same:
             ours, theirs = pairing.claim.statement.values, pairing.sentence.values
-            if all(a.agrees_with(b) for a, b in zip(ours, theirs, strict=True)):
+            if all(a.is_confirmed_by(b) for a, b in zip(ours, theirs, strict=True)):
                 return Stance("supports", 1.0, (pairing,))
         for pairing in same:
             if pairing.clashes and not pairing.owners_differ and not pairing.occasions_differ:
@@ -112,6 +112,8 @@ class Judge:
         if said.entailment >= max(_SUPPORTS_SURELY if unmatched else _SUPPORTS, said.contradiction):
             return Stance("supports", said.entailment, tuple(pairings))
         if relevance < _RELEVANT_TO_CONTRADICT or any(pairing.occasions_differ for pairing in pairings):
+            return None
+        if all(pairing.referents_differ for pairing in pairings):
             return None
         if not unmatched:
             return (

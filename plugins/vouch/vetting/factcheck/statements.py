@@ -37,10 +37,11 @@ _OF_THE_DAY = re.compile(
 _SOFT_END = re.compile(r"[:?]\W{0,3}$")
 
 PRONOUN = re.compile(r"(?:(?P<possessive>Its|His|Her|Their)|It|He|She|They)\b")
-_VERBS = """is are was were has have had does do did can will became becomes began won lost made took gave wrote
-built led left ran grew rose fell held uses stores supports contains carries crosses lies stands needs allows
-requires"""
+_VERBS = """is are was were has have had does do did can will went came met got sold sang bought found taught fought
+spent saw became becomes began won lost made took gave wrote built led left ran grew rose fell held uses stores
+supports contains carries crosses lies stands needs allows requires"""
 _COMMON_VERBS = frozenset(_VERBS.split())
+_PLURAL_VERBS = ("are", "were", "have", "do")
 _SUBJECT_TOKENS = 8
 
 
@@ -93,15 +94,23 @@ class Statement:
                 runs[-1].append(at)
             elif runs[-1]:
                 runs.append([])
-        # Any first word has a capital. Alone it is a name only where it is the whole subject.
-        if runs[0] == [0] and self.tokens[0].istitle() and self.tokens[0].isalpha() and self._verb_at != 1:
-            runs[0] = runs[0] if self.text.startswith(("'s", "’s"), len(self.tokens[0])) else []
+        if runs[0] == [0] and not self._opens_with_name():
+            runs[0] = []
         return [Name(tuple(self.tokens[at] for at in run), run[0]) for run in runs if run]
 
-    @property
+    @cached_property
     def lead(self) -> Name | None:
         """The name that the sentence is about, as far as word order tells: the first, if no verb comes before it."""
-        return self.names[0] if self.names and self.names[0].position < self._verb_at else None
+        early = (name for name in self.names if name.position < self._verb_at)
+        # A name in brackets only abbreviates the words before it.
+        return next((name for name in early if self.tokens[name.position - 1] != "("), None)
+
+    def _opens_with_name(self) -> bool:
+        """Any first word has a capital. Alone it is a name only where it is a whole, singular subject."""
+        first = self.tokens[0]
+        if not (first.istitle() and first.isalpha()) or self.text.startswith(("'s", "’s"), len(first)):
+            return True
+        return self._verb_at == 1 and self.text[len(first)] == " " and self.tokens[1] not in _PLURAL_VERBS
 
     @property
     def opens_with_pronoun(self) -> bool:

@@ -29,7 +29,7 @@ _NUMBER = re.compile(
     rf"(?:(?P<digits>{_DIGITS})(?!\d)|(?P<words>(?:{_WORDS})(?:[ -](?:{_WORDS}))?)\b)"
     rf"(?:(?P<joint> ?[-–] ?| to | and | or )(?P<upper>{_DIGITS}|(?:{_WORDS})\b))?"
     rf"(?P<multiples>(?: ?(?:{'|'.join(MULTIPLES)})\b){{0,2}})",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _UNIT = re.compile(
     r"[ -]?(?:degrees? (?=[CFK]|cel|cen|fah|kel))?(?P<square>square )?(?P<unit>%|per cent|° ?[CF]|[^\W\d]{1,12}[23]?"
@@ -41,17 +41,18 @@ _DATING = re.compile(r"\b(?:in|since|until|the|its|their) $", re.IGNORECASE)
 _LAST_WORD = re.compile(r"(\w[\w+#]{0,30})\.? $")
 _HEDGES = re.compile(
     r"\b(?:(?P<about>about|around|approximately|roughly|nearly|almost|some|estimated|circa|close to)"
-    r"|(?P<below>up to|at most|(?:less|fewer|no more) than|under|below|within|before|by)"
-    r"|(?P<above>at least|(?:more|greater|no less|no fewer) than|over|above|after|exceeds?)) $",
+    r"|(?P<below>up to|at most|(?:less|fewer|no more) than|under|below|within)"
+    r"|(?P<above>at least|(?:more|greater|no less|no fewer) than|over|above|exceeds?)) $",
     re.IGNORECASE,
 )
+_YEAR_BOUND = re.compile(r"\b(?:(?P<below>before|by)|(?P<above>after)|(?P<about>around|about|circa|c\.)) $", re.I)
 _NAMING = """version release v type phase stage grade level class chapter section figure table page step part volume
 edition number no model series season episode rule article line platform route room gate item option round"""
 _LABELLERS = frozenset(_NAMING.split())
 _TIMES = {"once": 1, "twice": 2}
 _HOW_OFTEN = re.compile(r"\b(twice|once(?= an? (?:day|week|month|year)| every| ?[.;]|$))")
 _YEARS = range(1000, 2101)
-_ABOUT = 0.1
+# How far a round or a hedged number may lie from the true one.
 _ROUNDING = 0.05
 
 
@@ -66,6 +67,11 @@ class Value:
 
     def agrees_with(self, other: "Value") -> bool:
         return self.kind == other.kind and self.low <= other.high and other.low <= self.high
+
+    def is_confirmed_by(self, other: "Value") -> bool:
+        """More than 400 agrees with more than 900, but does not confirm it."""
+        inside = self.low <= other.low and other.high <= self.high
+        return self.agrees_with(other) and (inside or (self.kind != DATE and math.isfinite(other.high - other.low)))
 
 
 def values_of(text: str) -> list[Value]:
@@ -89,12 +95,10 @@ def clashes(ours: Sequence[Value], theirs: Sequence[Value]) -> list[tuple[Value,
 def reworded(claim: str, ours: Sequence[Value], evidence: str, theirs: Sequence[Value]) -> str:
     """The claim with the evidence's wording for each value that it confirms: models cannot convert or round."""
     for value in reversed(ours):
-        for other in filter(value.agrees_with, theirs):
-            inside = value.low <= other.low and other.high <= value.high
-            if inside or (value.kind != DATE and math.isfinite(other.high - other.low)):
-                if value.kind != DATE or math.isfinite(value.high - value.low):
-                    claim = claim[: value.span.start] + other.span.of(evidence) + claim[value.span.end :]
-                break
+        other = next(filter(value.is_confirmed_by, theirs), None)
+        # "Before 1950" would lose its preposition.
+        if other and (value.kind != DATE or math.isfinite(value.high - value.low)):
+            claim = claim[: value.span.start] + other.span.of(evidence) + claim[value.span.end :]
     return claim
 
 
@@ -124,7 +128,7 @@ def _numbers(text: str, found: re.Match[str]) -> Iterator[Value]:
     if not unit and not found["multiples"] and len(written) == 4 and written.isdigit() and int(written) in _YEARS:
         counts_things = _counted(text, end) and _PLURAL.match(text, end) and not _DATING.search(before)
         if not counts_things and labeller not in _LABELLERS:
-            yield _year(found, hedge, Span(start, end))
+            yield _year(found, _YEAR_BOUND.search(before))
             return
     if labeller or written.count(".") > 1 or text[found.end() : found.end() + 2] in ("st", "nd", "rd", "th"):
         yield _label(labeller or "", written, Span(found.start(), found.end("digits" if found["digits"] else "words")))
@@ -135,7 +139,8 @@ def _numbers(text: str, found: re.Match[str]) -> Iterator[Value]:
         yield Value(unit.dimension, low * unit.scale + unit.offset, high * unit.scale + unit.offset, Span(start, end))
 
 
-def _year(found: re.Match[str], hedge: re.Match[str] | None, span: Span) -> Value:
+def _year(found: re.Match[str], hedge: re.Match[str] | None) -> Value:
+    span = Span(found.start() - (len(hedge[0]) if hedge else 0), found.end())
     first = last = int(found["digits"])
     upper = found["upper"] or ""
     if upper.isdigit() and len(upper) in (2, 4):
@@ -198,9 +203,14 @@ def _range(found: re.Match[str], hedge: re.Match[str] | None, *, whole: bool) ->
     if whole and multiple == 1 and high < 100:
         slack = 0
     if hedge and hedge["about"]:
-        slack = max(slack, abs(high) * _ABOUT)
+        slack = max(slack, abs(high) * _ROUNDING, _last_zero(high))
     low, high = (low - slack) * multiple, (high + slack) * multiple
     return -math.inf if hedge and hedge["below"] else low, math.inf if hedge and hedge["above"] else high
+
+
+def _last_zero(number: float) -> float:
+    """A hedged 40 reaches further than a twentieth of it."""
+    return 3 if 20 <= number < 100 and number % 10 == 0 else 0
 
 
 def _read(written: str) -> tuple[float, float]:
