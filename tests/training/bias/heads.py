@@ -106,7 +106,7 @@ class Trainer:
             ([row["text"] for row in self.arguments if not row["fallacy"]], 0, 1.8),
             (self.own("fallacy"), 1, 2),
             (self.own(*NEUTRAL, "civic", "argument"), 0, 0.35),
-            (self.paragraphs(*NEUTRAL, "civic"), 0, 0.4),
+            (self.paragraphs(*NEUTRAL, "civic"), 0, 0.9),
             (self.news["plain"], 0, 0.03),
         ]
         texts, labels, weights = _flat(groups)
