@@ -16,6 +16,7 @@ def test_a_page_goes_from_its_source_to_a_cited_answer_and_the_marts(bench, vouc
     bench.add_source("dead", f"{site.url}/dead")
     report = vouch("run")
     assert (report["documents"]["new"], report["documents"]["failed"]) == (1, 1) and report["embedded"] > 0
+    assert [(failure["source"], "404" in failure["error"]) for failure in report["failures"]] == [("dead", True)]
 
     shown = vouch("docs", "show", url)
     provenance = shown["provenance"]

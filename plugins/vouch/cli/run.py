@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from vouch.pipeline.run import RunReport
     from vouch.vetting.rechecking import Recheck
 
+_SHOWN_FAILURES = 10
+
 
 class Until(StrEnum):
     INDEX = "index"
@@ -83,5 +85,9 @@ def _show(report: "RunReport") -> None:
     say(f"Documents  {listed(report.documents)}")
     say(f"Decisions  {listed({word: report.decisions.get(outcome, 0) for outcome, word in done.items()})}")
     say(f"Built      {listed({'passages embedded': report.embedded, 'articles compiled': report.articles_compiled})}")
+    for failure in report.failures[:_SHOWN_FAILURES]:
+        say(f"Failed     {failure.source}: {failure.url}: {failure.error}", "red")
+    if len(report.failures) > _SHOWN_FAILURES:
+        say(f"           and {len(report.failures) - _SHOWN_FAILURES} more; `vouch docs list` gives each cause.", "red")
     if report.decisions.get("hold"):
         say("`vouch review` goes through what was held.", "yellow")

@@ -17,13 +17,14 @@ Until = Literal["index", "wiki"]
 
 @dataclass(frozen=True)
 class RunReport:
-    """`decisions` counts outcomes; `fetched` names the sources that were due."""
+    """`decisions` counts outcomes; `fetched` names the sources that were due, and `failures` what could not be read."""
 
     documents: dict[str, int]
     decisions: dict[str, int]
     embedded: int
     articles_compiled: int
     fetched: tuple[str, ...]
+    failures: tuple[steps.Failure, ...]
 
 
 def new_run_id() -> str:
@@ -38,12 +39,12 @@ def run(
     on_progress: steps.OnProgress = steps.quiet,
 ) -> RunReport:
     """A stage or gate that fails on some versions fails the run, but only after the others are in service."""
-    run_id, compiled = new_run_id(), 0
+    run_id, compiled, unread = new_run_id(), 0, list[steps.Failure]()
     # A second run waits, so that it never decides against half of the first one's batch.
     with ws.store.lock("ingest"):
         before = _count_vectors(ws)
         due = [source for group in steps.plan_fetch(ws, force, source_id) for source in group]
-        documents = steps.fetch(ws, run_id, due, on_progress)
+        documents = steps.fetch(ws, run_id, due, on_progress, unread.extend)
         decisions, failures = vet_and_index(ws, run_id, on_progress)
         embedded = max(0, _count_vectors(ws) - before)
     if until != "index":
@@ -53,7 +54,7 @@ def run(
     if until is None:
         build_warehouse(ws, run_id, on_progress)
     raise_together(failures)
-    return RunReport(documents, decisions, embedded, compiled, tuple(due))
+    return RunReport(documents, decisions, embedded, compiled, tuple(due), tuple(unread))
 
 
 def vet_again(ws: Workspace, version_ids: Sequence[int], on_progress: steps.OnProgress = steps.quiet) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import count
 
 from vouch.catalogue.sync import sync
@@ -22,6 +22,13 @@ OnProgress = Callable[[str, int, int | None], None]
 _REJUDGING_ROUNDS = 3
 
 
+@dataclass(frozen=True)
+class Failure:
+    source: str
+    url: str
+    error: str
+
+
 def quiet(step: str, done: int, total: int | None) -> None:
     """Progress that goes nowhere."""
 
@@ -32,12 +39,20 @@ def plan_fetch(ws: Workspace, force: bool = False, source_id: str | None = None)
     return host_groups(due_sources(ws, force=force, source_id=source_id))
 
 
-def fetch(ws: Workspace, run_id: str, source_ids: Sequence[str], on_progress: OnProgress = quiet) -> Counts:
+def fetch(
+    ws: Workspace,
+    run_id: str,
+    source_ids: Sequence[str],
+    on_progress: OnProgress = quiet,
+    on_failures: Callable[[list[Failure]], None] | None = None,
+) -> Counts:
     from vouch.intake.fetching import fetch_sources
 
     def work() -> Counts:
         handled = count(1)
         report = fetch_sources(ws, source_ids, run_id, lambda: on_progress("fetch", next(handled), None))
+        if on_failures:
+            on_failures([Failure(*failure) for failure in report.failures])
         return {name: getattr(report, name) for name in ("new", "changed", "unchanged", "failed", "gone")}
 
     return _recorded(ws, run_id, "fetch", work)
