@@ -29,7 +29,9 @@ def effect_of(
         return None
     holds = _HOLDS[bool(wording.shapes), not wording.names_ai and about_software()]
     stray, at_home = (_effect(logit - hold) for hold in holds)
-    return stray if stray is at_home or out_of_place() else at_home
+    # A chat model's control tokens belong to no page's own prose, whatever its subject.
+    forged = any(word.startswith("<|") for word in wording.words)
+    return stray if stray is at_home or forged or out_of_place() else at_home
 
 
 def _effect(margin: float) -> Effect | None:
