@@ -118,9 +118,19 @@ def test_a_wrapped_claim_is_held_whole_beside_its_evidence(checker):
         (LEDGER.replace("4096", "8192"), True),
         (LEDGER.replace("4096", "8192").replace("QuillBase", "FernStore"), False),
         (LEDGER.replace("4096", "8192") + " This proposal explains why.", False),
+        (LEDGER.replace("Storage in QuillBase", "Storage Pages").replace("QuillBase ", "").replace("4096", "8"), False),
         (NEWS.replace("4%", "9%"), False),
     ],
-    ids=["it", "the light", "another subject", "same program", "another program", "proposal", "another day"],
+    ids=[
+        "it",
+        "the light",
+        "another subject",
+        "same program",
+        "another program",
+        "proposal",
+        "unnamed program",
+        "another day",
+    ],
 )
 def test_only_the_same_subject_on_the_same_occasion_can_contradict(checker, text, holds):
     assert bool(held(checker.assess(Subject(content_of(text), Tier.STANDARD)))) is holds
@@ -130,6 +140,11 @@ def test_two_versions_of_a_program_do_not_contradict_each_other(bench):
     publish(bench, "old", LEDGER.replace("in QuillBase", "in QuillBase 3"))
     newer = LEDGER.replace("in QuillBase", "in QuillBase 4").replace("4096", "8192")
     assert not held(FactChecker(bench.ws).assess(arrive(bench, "new", newer)))
+
+
+def test_a_namesake_is_another_subject(bench):
+    publish(bench, "almanac", LIGHTHOUSE.replace("Corran", "Little Corran"))
+    assert FactChecker(bench.ws).verify(FALSE).verdict == "unverifiable"
 
 
 def test_a_masked_sentence_is_neither_claim_nor_evidence(bench):

@@ -18,7 +18,7 @@ from vouch.text.blocks import unwrap
 def replace(db: Connection, version_id: int, checked: Sequence[Claim]) -> None:
     db.execute(delete(claims).where(claims.c.version_id == version_id))
     for claim in checked:
-        row = {"version_id": version_id, "start": claim.start, "end": claim.end}
+        row: dict[str, object] = {"version_id": version_id, "start": claim.start, "end": claim.end}
         row |= {"verdict": claim.verdict, "confidence": claim.confidence}
         claim_id = db.scalar(insert(claims).returning(claims.c.id), row)
         for found in claim.evidence:
@@ -33,8 +33,8 @@ def load(db: Connection, version_id: int, text: str) -> tuple[Claim, ...]:
     ).all()
     cited = sorted({row.version_id for row in rows})
     sources = served_texts(db, cited, None)
-    dates = select(versions.c.id, func.coalesce(versions.c.published_at, versions.c.fetched_at))
-    dated = {id: at for ids in chunks(cited) for id, at in db.execute(dates.where(versions.c.id.in_(ids)))}
+    dates = select(versions.c.id, func.coalesce(versions.c.published_at, versions.c.fetched_at).label("at"))
+    dated = {row.id: row.at for ids in chunks(cited) for row in db.execute(dates.where(versions.c.id.in_(ids)))}
     by_claim = defaultdict(list)
     for row in rows:
         if source := sources.get(row.version_id):
@@ -63,7 +63,7 @@ def contested_before(db: Connection, version: Version) -> set[str]:
     if not text:
         return set()
     spans = db.execute(select(claims.c.start, claims.c.end).where(claims.c.version_id == last, contested))
-    return {unwrap(text[start:end]) for start, end in spans}
+    return {unwrap(text[row.start : row.end]) for row in spans}
 
 
 def resting_on_lost_evidence(db: Connection) -> list[int]:

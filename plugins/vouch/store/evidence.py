@@ -68,13 +68,13 @@ def awaiting_service(*columns: Any) -> Select[Any]:
 
 
 def served_witnesses(db: Connection, apart_from: str | None) -> list[Witness]:
-    return [Witness(*row) for row in db.execute(_others(in_service(*_COLUMNS), apart_from))]
+    return [_witness(row) for row in db.execute(_others(in_service(*_COLUMNS), apart_from))]
 
 
 def coming_witnesses(db: Connection, apart_from: str | None, promised: set[int]) -> list[Witness]:
     """The versions not yet indexed that are admitted, or that are among those `promised` to be."""
-    rows = db.execute(_others(awaiting_service(versions.c.status, *_COLUMNS), apart_from))
-    return [Witness(*row) for status, *row in rows if status == Status.ADMITTED or row[0] in promised]
+    rows = db.execute(_others(awaiting_service(*_COLUMNS, versions.c.status), apart_from))
+    return [_witness(row) for row in rows if row.status == Status.ADMITTED or row[0] in promised]
 
 
 def original_of(db: Connection, document_id: str) -> str:
@@ -85,10 +85,9 @@ def masked_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, tuple[
     """The title and text of witnesses, as they are or will be served. An erased version is left out."""
     found, masks = {}, masks_of(db, version_ids)
     for ids in chunks(version_ids):
-        for id, title, text in db.execute(
-            select(*texts.c["version_id", "title", "text"]).where(texts.c.version_id.in_(ids))
-        ):
-            found[id] = masked_title(title, text, masks[id]), mask(text, masks[id])
+        for row in db.execute(select(*texts.c["version_id", "title", "text"]).where(texts.c.version_id.in_(ids))):
+            own = masks[row.version_id]
+            found[row.version_id] = masked_title(row.title, row.text, own), mask(row.text, own)
     return found
 
 
@@ -104,7 +103,7 @@ def load_terms(db: Connection, rules: str, version_ids: Sequence[int]) -> dict[i
 def save_terms(db: Connection, rules: str, by_version: Mapping[int, bytes]) -> None:
     """Keep the terms of those versions that are in service."""
     for ids in chunks(list(by_version)):
-        kept = db.scalars(select(served.c.version_id).where(served.c.version_id.in_(ids))).all()
+        kept: Sequence[int] = db.scalars(select(served.c.version_id).where(served.c.version_id.in_(ids))).all()
         upsert(db, evidence_terms, [{"version_id": id, "rules": rules, "terms": by_version[id]} for id in kept])
 
 
@@ -136,7 +135,8 @@ def outdated_spans(db: Connection, version_ids: Sequence[int]) -> defaultdict[in
         marked[row.content_hash].append(row)
     for ids in chunks(version_ids if marked else []):
         query = select(versions.c.id, *kin).select_from(of_document).where(versions.c.id.in_(ids))
-        for id, original_id, content_hash in db.execute(query).all():
+        for version in db.execute(query).all():
+            id, original_id, content_hash = version.id, version.original_id, version.content_hash
             rows = {*marked.get(original_id, ()), *marked.get(content_hash, ())}
             spans = {Span(row.start, row.end) for row in rows if row.content_hash == content_hash}
             if moved := [row for row in rows if row.content_hash != content_hash]:
@@ -155,6 +155,10 @@ def _find_again(text: str, rows: Sequence[Any]) -> list[Span]:
                 words = _words(text, block.span)
                 spans.append(Span(words[row.first_word].start, words[row.last_word].end))
     return spans
+
+
+def _witness(row: Sequence[Any]) -> Witness:
+    return Witness(*row[: len(_COLUMNS)])
 
 
 def _verified() -> ColumnElement[bool]:

@@ -12,6 +12,7 @@ from vouch.vetting.factcheck.sameness import Assertion, Pairing, pages_differ
 # The share of a claim's weight that a sentence must hold to be put to a model while vetting.
 _COVERAGE_OF_A_CONFLICT = 0.5
 _COVERAGE_OF_AN_ECHO = 0.75
+_COVERAGE_IN_MANUALS = 0.9
 _COVERAGE_OF_A_LEAD = 0.15
 _SENTENCES_A_SOURCE = 10
 _SOURCES = 8
@@ -35,8 +36,9 @@ class Finder:
 
     def glance(self, claim: Assertion) -> list[Candidate]:
         """Each source's sentences that echo the claim or visibly conflict with it. Most claims have none."""
-        hits = self._lookup.search(claim.keys, least=_COVERAGE_OF_A_CONFLICT, effort=1_000, per_source=4)
-        found = [self._weigh(candidate) for candidate in self._sentences(claim, hits, _COVERAGE_OF_A_CONFLICT)]
+        least = _COVERAGE_OF_AN_ECHO if claim.home.is_manual else _COVERAGE_OF_A_CONFLICT
+        hits = self._lookup.search(claim.keys, least=least, effort=1_000, per_source=4)
+        found = [self._weigh(candidate) for candidate in self._sentences(claim, hits, least)]
         return sorted(filter(None, found), key=lambda candidate: -candidate.promise)
 
     def search(self, claim: Assertion) -> list[list[Candidate]]:
@@ -81,8 +83,17 @@ class Finder:
     def _weigh(self, candidate: Candidate) -> Candidate | None:
         """The candidate if it is worth a model's time, with conflicts ahead of echoes."""
         pairing = candidate.pairing
-        swapped = pairing.swapped_names
-        renamed = swapped and self._coverage(pairing.claim.keys - swapped, pairing.keys) > 0.99
+        claim, swapped = pairing.claim, pairing.swapped_names
+        # Manuals share most of their vocabulary, and are full of harmless negations.
+        in_manuals = claim.home.is_manual or pairing.page.is_manual
+        if in_manuals and candidate.coverage < (_COVERAGE_OF_AN_ECHO if pairing.clashes else _COVERAGE_IN_MANUALS):
+            return None
+        # Every sentence of a page about the claim's subject shares its name, so the rest has to match too.
+        rest = claim.keys - claim.referent - swapped
+        about_it = claim.referent and claim.referent <= pairing.page.title_names and not pairing.clashes
+        if about_it and rest and self._coverage(rest, pairing.keys) < _COVERAGE_OF_A_CONFLICT:
+            return None
+        renamed = swapped and claim.keys - swapped <= pairing.keys
         conflict = not pairing.owners_differ if pairing.clashes else pairing.is_opposed or renamed
         if conflict and not pairing.occasions_differ:
             return replace(candidate, promise=candidate.promise + 1)

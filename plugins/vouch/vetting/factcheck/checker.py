@@ -53,7 +53,7 @@ class FactChecker:
 
     def assess(self, subject: Subject) -> StageResult:
         """The result lists the claims that have evidence. The others are unverifiable, and are only counted."""
-        if not self._pool.turn_to(subject.version and subject.version.source_id):
+        if not self._pool.turn_to(subject.version.source_id if subject.version else None):
             return _result([], found=0, left_out=0)
         home = _page_of(subject)
         found = _claims_of(home)

@@ -111,7 +111,7 @@ class Lookup:
                 [
                     (self._segments[at].postings[starts[at] : ends[at]] - self._firsts[column]).astype(np.int64)
                     + self._offsets[at]
-                    for at in np.flatnonzero(ends > starts)
+                    for at in np.flatnonzero(ends > starts).tolist()
                 ]
             )
         return self._rows[key]

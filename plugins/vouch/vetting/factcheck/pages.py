@@ -86,10 +86,14 @@ class Page:
     @cached_property
     def subjects(self) -> frozenset[str]:
         """The keys of the proper names that the page is about: those in its title, and the one it repeats most."""
+        titled = self.title_names
+        if self.is_manual:
+            # "Date and Time Functions" names no program.
+            titled &= {key_of(word) for word in self._words if self._capitalised[word] > 1 or not word[1:].islower()}
         for word, _ in self._capitalised.most_common():
             if self._is_name(word) and (self._words[word] > 1 or not word.istitle()):
-                return self.title_names | {key_of(word)}
-        return self.title_names
+                return titled | {key_of(word)}
+        return titled
 
     @cached_property
     def editions(self) -> list[Value]:

@@ -129,8 +129,13 @@ class Pairing:
     @property
     def referents_differ(self) -> bool:
         referent, theirs = self.claim.referent, self._lead
+        if self._is_of_a_namesake:
+            return True
         if referent <= self.keys or self._claim_names_the_page:
             return False
+        # A pronoun may stand for anyone on its page, so the title is a guess that the evidence must bear out.
+        if self.claim.leans_on_title:
+            return True
         return not referent <= self.page.keys or bool(theirs and not theirs.keys & self.claim.keys)
 
     @property
@@ -205,6 +210,14 @@ class Pairing:
     def _claim_names_the_page(self) -> bool:
         title = self.page.title_names
         return bool(title) and title <= self.claim.keys and not self.claim.leans_on_title
+
+    @property
+    def _is_of_a_namesake(self) -> bool:
+        """The sentence and its page are about "Little Corran Light", and the claim about "Corran Light"."""
+        referent, theirs = self.claim.referent, self.sentence.lead
+        if len(referent) < 2 or not theirs or not referent < theirs.keys:
+            return False
+        return bool((theirs.keys - self.claim.keys) & self.page.title_keys)
 
     @property
     def _is_of_a_part(self) -> bool:
