@@ -31,6 +31,14 @@ document_urls = Table(
     required("document_id", Text, ForeignKey("documents.id"), index=True),
 )
 
+document_tags = Table(
+    "document_tags",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id"), primary_key=True),
+    Column("tag", Text, primary_key=True, index=True),
+    required("by_operator", Boolean),
+)
+
 versions = counted_table(
     "versions",
     required("document_id", Text, ForeignKey("documents.id")),

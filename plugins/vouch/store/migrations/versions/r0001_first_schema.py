@@ -260,6 +260,15 @@ def _create_tables() -> None:
         op.f("ix_article_revisions_name_document_id"), "article_revisions", ["name_document_id"], unique=False
     )
     op.create_table(
+        "document_tags",
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("by_operator", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_document_tags_document_id")),
+        sa.PrimaryKeyConstraint("document_id", "tag", name=op.f("pk_document_tags")),
+    )
+    op.create_index(op.f("ix_document_tags_tag"), "document_tags", ["tag"], unique=False)
+    op.create_table(
         "document_urls",
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
