@@ -87,6 +87,14 @@ class Origin(StrEnum):
     SUGGESTION = "suggestion"
 
 
+class NoteKind(StrEnum):
+    FACT = "fact"
+    DECISION = "decision"
+    PATTERN = "pattern"
+    PROGRESS = "progress"
+    NOTE = "note"
+
+
 class Role(StrEnum):
     """Each role may do what the ones before it may."""
 

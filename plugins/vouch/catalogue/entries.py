@@ -15,6 +15,7 @@ class Kind(StrEnum):
     SITE = "site"
     ARXIV = "arxiv"
     FOLDER = "folder"
+    ADDED = "added"  # The built-in source of one-off files and notes; no entry of the file has this kind.
 
 
 class Frequency(StrEnum):

@@ -33,6 +33,7 @@ def search(
     tier: Annotated[list[Tier] | None, typer.Option(case_sensitive=False, help="Only this tier.")] = None,
     pillar: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this pillar.")] = None,
     kind: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this kind of source or note.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only documents with this tag.")] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this ISO date or time on.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this ISO date or time.")] = None,
 ) -> None:
@@ -49,6 +50,7 @@ def search(
         tiers=tuple(tier or ()),
         pillars=tuple(pillar or ()),
         kinds=tuple(kind or ()),
+        tags=tuple(tag or ()),
         since=_moment("--since", since, zone, time.min),
         until=_moment("--until", until, zone, time.max),
     )

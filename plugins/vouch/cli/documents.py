@@ -60,7 +60,9 @@ def show_outcome(document: Document) -> None:
 
 
 def _flattened(detail: "Detail") -> dict[str, Any]:
-    fields = asdict(detail.document) | asdict(detail.assessment) | {"provenance": detail.provenance}
+    fields = (
+        asdict(detail.document) | asdict(detail.assessment) | {"provenance": detail.provenance, "tags": detail.tags}
+    )
     if (version := detail.version) and version.number != detail.document.version:
         fields |= {"version": version.number, "status": version.status, "reason": version.reason}
         fields |= {"content_hash": version.content_hash, "published_at": version.published_at}
@@ -71,6 +73,8 @@ def _flattened(detail: "Detail") -> dict[str, Any]:
 def _show(detail: "Detail") -> None:
     show_outcome(detail.document)
     line("address", detail.document.url)
+    if detail.tags:
+        line("tags", ", ".join(detail.tags))
     if detail.document.last_error:
         line("last error", detail.document.last_error)
     if (origin := detail.provenance) and detail.version:

@@ -20,6 +20,7 @@ MODULES = [
     "extract",
     "asking",
     "launch",
+    "adding",
     "documents",
     "checking",
     "review",

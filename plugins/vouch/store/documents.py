@@ -39,6 +39,11 @@ def add_alias(db: Connection, source_id: str, url: str, document_id: str) -> Non
     upsert(db, document_urls, [{"source_id": source_id, "url": url, "document_id": document_id}], replace=False)
 
 
+def describe(db: Connection, document_id: str, tier: Tier, kind: str | None) -> None:
+    """Give a one-off document its own tier and, if it is a note, its kind."""
+    db.execute(update(documents).where(documents.c.id == document_id).values(tier=tier, kind=kind))
+
+
 def state_of(db: Connection, document_id: str) -> State:
     state: State = db.execute(select(documents.c.state).where(documents.c.id == document_id)).scalar_one()
     return state

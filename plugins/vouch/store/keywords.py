@@ -9,10 +9,11 @@ from sqlalchemy import Connection, func, select, text
 
 from vouch.errors import StoreError
 from vouch.records import Span, Tier, User
+from vouch.store import tags
 from vouch.store.database import chunks
 from vouch.store.serving import visible
 from vouch.store.tables.catalogue import sources
-from vouch.store.tables.documents import documents, versions
+from vouch.store.tables.documents import document_tags, documents, versions
 from vouch.store.tables.index import passages, vectors
 
 _dated = func.coalesce(versions.c.published_at, versions.c.fetched_at)
@@ -26,6 +27,7 @@ class Filters:
     tiers: tuple[Tier, ...] = ()
     pillars: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
     since: datetime | None = None
     until: datetime | None = None
 
@@ -55,6 +57,11 @@ def searchable_tiers(db: Connection, user: User | None, filters: Filters) -> dic
         query = query.where(func.lower(sources.c.pillar).in_([pillar.lower() for pillar in filters.pillars]))
     if filters.kinds:
         query = query.where(func.coalesce(documents.c.kind, sources.c.kind).in_([k.lower() for k in filters.kinds]))
+    if filters.tags:
+        tagged = select(document_tags.c.document_id).where(
+            document_tags.c.tag.in_([tags.tidy(tag) for tag in filters.tags])
+        )
+        query = query.where(documents.c.id.in_(tagged))
     if filters.since:
         query = query.where(_dated >= filters.since)
     if filters.until:

@@ -10,7 +10,7 @@ from vouch.catalogue.sync import stored_sources, sync
 from vouch.catalogue.urls import canonical
 from vouch.errors import NotFoundError, UsageError
 from vouch.records import Assessment, Content, Document, Outcome, Reason, Role, Status, Tier, User, Version
-from vouch.store import Connection, assessments, decisions, documents, versions
+from vouch.store import Connection, assessments, decisions, documents, tags, versions
 from vouch.store.assessments import StageRecord
 from vouch.workspace import Workspace
 
@@ -51,6 +51,7 @@ class Detail:
     content: Content | None = None
     assessment: Assessment = field(default_factory=Assessment)
     provenance: Provenance | None = None
+    tags: tuple[str, ...] = ()
 
 
 def list_documents(
@@ -90,7 +91,8 @@ def inspect(ws: Workspace, user: User, reference: str, number: int | None = None
         version = history[(number or len(history)) - 1]
         content = None if documents.state_of(db, document.id) == "purged" else versions.content_of(db, version.id)
         assessment = assessments.load(db, version.id, content.text) if content else Assessment()
-        return Detail(document, version, content, assessment, _provenance(db, version, content, assessment))
+        provenance = _provenance(db, version, content, assessment)
+        return Detail(document, version, content, assessment, provenance, tags.of_document(db, document.id))
 
 
 def _spellings(reference: str) -> list[str]:
