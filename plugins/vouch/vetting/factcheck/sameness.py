@@ -79,6 +79,9 @@ def pages_differ(claim: Assertion, page: Page) -> bool:
         return not named & page.subjects and (not home.subjects & page.subjects or _rivals(home, page))
     if lead and lead.keys <= page.keys:
         return bool(clashes(home.editions, page.editions)) and not claim.statement.values
+    # The words that a claim shares with its own title say what it is about: one drug's trial is not another's.
+    if (claim.keys & home.title_keys) - page.keys:
+        return True
     return _rivals(home, page) or _siblings(home, page) or bool(clashes(home.editions, page.editions))
 
 
