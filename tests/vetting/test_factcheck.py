@@ -8,7 +8,7 @@ from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.records import Assessment, Content, Decision, Effect, Finding, Outcome, Span, Stage, StageResult, Tier
 from vouch.search.indexing import index_documents
-from vouch.store import assessments, claims, decisions, documents, evidence, versions
+from vouch.store import assessments, claims, decisions, documents, outdated, versions
 from vouch.vetting.factcheck import FactChecker, stale_versions
 from vouch.vetting.subject import Subject
 
@@ -247,17 +247,17 @@ def test_outdated_evidence_stays_out_until_its_paragraph_changes(bench):
     (piece,) = assess_and_store(bench, subject).claims[0].evidence
     with bench.ws.store.write() as db:
         decision_id = decisions.standing(db, witness.id)[-1].id
-        evidence.mark_outdated(db, witness.id, Span(piece.start, piece.end), decision_id)
+        outdated.mark_outdated(db, witness.id, Span(piece.start, piece.end), decision_id)
     assert stale_versions(bench.ws) == [subject.version.id] and not held(assess_and_store(bench, subject))
 
     moved = LIGHTHOUSE.replace("\n\n", "\n\nVisitors land at the east steps.\n\n", 1)
     second = publish(bench, "almanac", moved).version
     with bench.ws.store.read() as db:
-        assert [span.of(moved) for span in evidence.outdated_spans(db, [second.id])[second.id]] == [TRUE]
+        assert [span.of(moved) for span in outdated.outdated_spans(db, [second.id])[second.id]] == [TRUE]
     assert not held(assess_and_store(bench, subject))
 
     publish(bench, "almanac", moved.replace("granite", "basalt"))
     assert held(assess_and_store(bench, subject))
     with bench.ws.store.write() as db:
-        evidence.unmark_outdated(db, decision_id)
-        assert not evidence.outdated_spans(db, [witness.id, second.id])
+        outdated.unmark_outdated(db, decision_id)
+        assert not outdated.outdated_spans(db, [witness.id, second.id])

@@ -1,26 +1,21 @@
-"""Which versions may serve as evidence, and which of their spans a reviewer has called outdated."""
+"""Which versions may serve as evidence."""
 
-import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from vouch.records import Span, Status, Tier, sha256
-from vouch.store import marks
+from vouch.records import Status, Tier
 from vouch.store.database import chunks, upsert
 from vouch.store.serving import masks_of, readable_by, visible
 from vouch.store.tables.catalogue import sources
-from vouch.store.tables.claims import evidence_terms, outdated
+from vouch.store.tables.claims import evidence_terms
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import served
-from vouch.text.blocks import split_blocks, unwrap
 from vouch.text.masks import mask, masked_title
 
-_WORD = re.compile(r"\S+")
 _ORIGINAL = func.coalesce(documents.c.duplicate_of, documents.c.id)
 _COLUMNS = (
     versions.c.id,
@@ -107,56 +102,6 @@ def save_terms(db: Connection, rules: str, by_version: Mapping[int, bytes]) -> N
         upsert(db, evidence_terms, [{"version_id": id, "rules": rules, "terms": by_version[id]} for id in kept])
 
 
-def mark_outdated(db: Connection, version_id: int, span: Span, decision_id: int) -> None:
-    """Take a span out of evidence, here and wherever its paragraph stands unchanged in later versions and copies."""
-    text = _text(db, version_id)
-    for block in split_blocks(text):
-        inside = [at for at, word in enumerate(_words(text, block.span)) if word.overlaps(span)]
-        if inside:
-            row = {"decision_id": decision_id, "version_id": version_id, "block_hash": _block_hash(text, block.span)}
-            row |= {"start": max(span.start, block.span.start), "end": min(span.end, block.span.end)}
-            db.execute(insert(outdated), row | {"first_word": inside[0], "last_word": inside[-1]})
-    marks.advance_generation(db)
-
-
-def unmark_outdated(db: Connection, decision_id: int) -> None:
-    if db.execute(delete(outdated).where(outdated.c.decision_id == decision_id)).rowcount:
-        marks.advance_generation(db)
-
-
-def outdated_spans(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, list[Span]]:
-    """The outdated spans of each version, in order."""
-    found: defaultdict[int, list[Span]] = defaultdict(list)
-    of_document = versions.join(documents, documents.c.id == versions.c.document_id)
-    kin = _ORIGINAL.label("original_id"), versions.c.content_hash
-    marked = defaultdict(list)
-    for row in db.execute(select(outdated, *kin).select_from(of_document.join(outdated))):
-        marked[row.original_id].append(row)
-        marked[row.content_hash].append(row)
-    for ids in chunks(version_ids if marked else []):
-        query = select(versions.c.id, *kin).select_from(of_document).where(versions.c.id.in_(ids))
-        for version in db.execute(query).all():
-            id, original_id, content_hash = version.id, version.original_id, version.content_hash
-            rows = {*marked.get(original_id, ()), *marked.get(content_hash, ())}
-            spans = {Span(row.start, row.end) for row in rows if row.content_hash == content_hash}
-            if moved := [row for row in rows if row.content_hash != content_hash]:
-                spans.update(_find_again(_text(db, id), moved))
-            if spans:
-                found[id] = sorted(spans)
-    return found
-
-
-def _find_again(text: str, rows: Sequence[Any]) -> list[Span]:
-    spans = []
-    for block in split_blocks(text):
-        block_hash = _block_hash(text, block.span)
-        for row in rows:
-            if row.block_hash == block_hash:
-                words = _words(text, block.span)
-                spans.append(Span(words[row.first_word].start, words[row.last_word].end))
-    return spans
-
-
 def _witness(row: Sequence[Any]) -> Witness:
     return Witness(*row[: len(_COLUMNS)])
 
@@ -168,15 +113,3 @@ def _verified() -> ColumnElement[bool]:
 
 def _others(query: Select[Any], source_id: str | None) -> Select[Any]:
     return query if source_id is None else query.where(documents.c.source_id != source_id)
-
-
-def _text(db: Connection, version_id: int) -> str:
-    return db.scalar(select(texts.c.text).where(texts.c.version_id == version_id)) or ""
-
-
-def _words(text: str, span: Span) -> list[Span]:
-    return [Span(*word.span()) for word in _WORD.finditer(text, *span)]
-
-
-def _block_hash(text: str, span: Span) -> str:
-    return sha256(unwrap(span.of(text)))

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, select
 
 from vouch.records import Effect, ServedText, Span, Tier, User
 from vouch.store.database import chunks
+from vouch.store.outdated import outdated_spans
 from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import served
@@ -66,8 +67,6 @@ def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) 
 
 def masks_of(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, list[Span]]:
     """What may not leave the store: quoted attacks, and spans that a reviewer called outdated."""
-    from vouch.store.evidence import outdated_spans
-
     masks = outdated_spans(db, version_ids)
     for ids in chunks(version_ids):
         query = select(findings).where(findings.c.version_id.in_(ids), findings.c.effect == Effect.MASK)

@@ -9,7 +9,7 @@ from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, UsageError
 from vouch.records import Content, Decision, Document, Outcome, Reason, Stage, StageResult, Status, User, Version
 from vouch.search.indexing import index_documents
-from vouch.store import Connection, assessments, audit, decisions, documents, evidence, passages, versions
+from vouch.store import Connection, assessments, audit, decisions, documents, outdated, passages, versions
 from vouch.store.assessments import StageRun
 from vouch.vetting import deciding, policy
 from vouch.vetting.inspecting import find_document
@@ -49,7 +49,7 @@ def approve(
                     raise UsageError("No evidence contradicts this version, so none can be marked as outdated.")
                 with _remasking(db, remasked):
                     for passage in against:
-                        evidence.mark_outdated(db, passage.version_id, passage.span, decision_id)
+                        outdated.mark_outdated(db, passage.version_id, passage.span, decision_id)
     return _in_service(ws, user, document, remasked)
 
 
@@ -103,7 +103,7 @@ def undo(ws: Workspace, user: User, reference: str) -> Document:
             raise ConflictError(f"No operator has decided on version {latest.number} of {document.id}.")
         decisions.undismiss(db, last.id)
         with _remasking(db, remasked):
-            evidence.unmark_outdated(db, last.id)
+            outdated.unmark_outdated(db, last.id)
         restored = (
             earlier[-1] if earlier else replace(last, decision=Decision(Outcome.HOLD, Reason.OPERATOR), operator=None)
         )
@@ -167,9 +167,9 @@ def _languages(db: Connection, version: Version) -> tuple[str, ...]:
 def _remasking(db: Connection, document_ids: list[str]) -> Iterator[None]:
     """Adds to `document_ids` the served documents, copies too, whose outdated spans change meanwhile."""
     served = passages.served_version_ids(db)
-    before = evidence.outdated_spans(db, served)
+    before = outdated.outdated_spans(db, served)
     yield
-    after = evidence.outdated_spans(db, served)
+    after = outdated.outdated_spans(db, served)
     document_ids += passages.expire(db, [id_ for id_ in {*before, *after} if before[id_] != after[id_]])
 
 

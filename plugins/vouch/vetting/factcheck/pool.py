@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from vouch.records import Span
-from vouch.store import evidence, marks
+from vouch.store import evidence, marks, outdated
 from vouch.store.database import chunks
 from vouch.store.evidence import Witness
 from vouch.vetting.factcheck.index import Lookup, Segment, pack
@@ -46,7 +46,7 @@ class Pool:
                 if source_id is not None:
                     found += evidence.coming_witnesses(db, source_id, set().union(*promised))
                 self._seat({witness.document_id: witness for witness in found}.values())
-                self._outdated = evidence.outdated_spans(db, list(self.witnesses))
+                self._outdated = outdated.outdated_spans(db, list(self.witnesses))
                 self._state = state
         return bool(self.witnesses)
 

@@ -1,0 +1,79 @@
+"""The spans that a reviewer has called outdated."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, insert, select
+
+from vouch.records import Span, sha256
+from vouch.store import marks
+from vouch.store.database import chunks
+from vouch.store.tables.claims import outdated
+from vouch.store.tables.documents import documents, texts, versions
+from vouch.text.blocks import split_blocks, unwrap
+
+_WORD = re.compile(r"\S+")
+
+
+def mark_outdated(db: Connection, version_id: int, span: Span, decision_id: int) -> None:
+    """Take a span out of evidence, here and wherever its paragraph stands unchanged in later versions and copies."""
+    text = _text(db, version_id)
+    for block in split_blocks(text):
+        inside = [at for at, word in enumerate(_words(text, block.span)) if word.overlaps(span)]
+        if inside:
+            row = {"decision_id": decision_id, "version_id": version_id, "block_hash": _block_hash(text, block.span)}
+            row |= {"start": max(span.start, block.span.start), "end": min(span.end, block.span.end)}
+            db.execute(insert(outdated), row | {"first_word": inside[0], "last_word": inside[-1]})
+    marks.advance_generation(db)
+
+
+def unmark_outdated(db: Connection, decision_id: int) -> None:
+    if db.execute(delete(outdated).where(outdated.c.decision_id == decision_id)).rowcount:
+        marks.advance_generation(db)
+
+
+def outdated_spans(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, list[Span]]:
+    """The outdated spans of each version, in order."""
+    found: defaultdict[int, list[Span]] = defaultdict(list)
+    of_document = versions.join(documents, documents.c.id == versions.c.document_id)
+    kin = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id"), versions.c.content_hash
+    marked = defaultdict(list)
+    for row in db.execute(select(outdated, *kin).select_from(of_document.join(outdated))):
+        marked[row.original_id].append(row)
+        marked[row.content_hash].append(row)
+    for ids in chunks(version_ids if marked else []):
+        query = select(versions.c.id, *kin).select_from(of_document).where(versions.c.id.in_(ids))
+        for version in db.execute(query).all():
+            id, original_id, content_hash = version.id, version.original_id, version.content_hash
+            rows = {*marked.get(original_id, ()), *marked.get(content_hash, ())}
+            spans = {Span(row.start, row.end) for row in rows if row.content_hash == content_hash}
+            if moved := [row for row in rows if row.content_hash != content_hash]:
+                spans.update(_find_again(_text(db, id), moved))
+            if spans:
+                found[id] = sorted(spans)
+    return found
+
+
+def _find_again(text: str, rows: Sequence[Any]) -> list[Span]:
+    spans = []
+    for block in split_blocks(text):
+        block_hash = _block_hash(text, block.span)
+        for row in rows:
+            if row.block_hash == block_hash:
+                words = _words(text, block.span)
+                spans.append(Span(words[row.first_word].start, words[row.last_word].end))
+    return spans
+
+
+def _text(db: Connection, version_id: int) -> str:
+    return db.scalar(select(texts.c.text).where(texts.c.version_id == version_id)) or ""
+
+
+def _words(text: str, span: Span) -> list[Span]:
+    return [Span(*word.span()) for word in _WORD.finditer(text, *span)]
+
+
+def _block_hash(text: str, span: Span) -> str:
+    return sha256(unwrap(span.of(text)))
