@@ -7,7 +7,8 @@ from sqlalchemy import Connection, delete, exists, func, insert, select
 
 from vouch.records import Claim, Evidence, Span, Verdict, Version
 from vouch.store.database import chunks, upsert
-from vouch.store.evidence import awaiting_service, in_service, outdated_spans
+from vouch.store.evidence import awaiting_service, in_service
+from vouch.store.outdated import outdated_spans
 from vouch.store.serving import served_texts
 from vouch.store.tables.claims import claims, evidence, pair_scores
 from vouch.store.tables.documents import documents, texts, versions
