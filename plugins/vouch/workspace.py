@@ -52,11 +52,16 @@ class Workspace:
         return self.settings.now or datetime.now(UTC)
 
 
-def open_workspace(home: Path | None = None, **settings: Any) -> Workspace:
-    """Open the workspace at `home`, else at `VOUCH_HOME`, else in the user's data folder."""
+def existing_home(home: Path | None = None) -> Path:
+    """The workspace at `home`, else at `VOUCH_HOME`, else in the user's data folder."""
     home = find_home(home)
     if not any((home / name).exists() for name in ("sources.yml", "vouch.toml", "vouch.db")):
         raise UsageError(f"There is no workspace at {home}. Create one with `vouch init`, or name another with --home.")
+    return home
+
+
+def open_workspace(home: Path | None = None, **settings: Any) -> Workspace:
+    home = existing_home(home)
     return Workspace(home, load_settings(home, **settings))
 
 

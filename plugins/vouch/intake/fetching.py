@@ -51,7 +51,7 @@ def fetch_sources(
     run = _Run(ws, run_id, catalogue.blocked, on_progress)
     pool = ThreadPoolExecutor(ws.settings.parallel_fetches, thread_name_prefix="fetch")
     try:
-        reports = list(pool.map(run.fetch, _hosts_in_turn(chosen)))
+        reports = list(pool.map(run.fetch, hosts_in_turn(chosen)))
     finally:
         run.stopping.set()
         pool.shutdown(cancel_futures=True)
@@ -59,7 +59,7 @@ def fetch_sources(
     return FetchReport(**totals, failures=[failure for report in reports for failure in report.failures])
 
 
-def _hosts_in_turn(chosen: Sequence[Source]) -> list[Source]:
+def hosts_in_turn(chosen: Sequence[Source]) -> list[Source]:
     """Otherwise a row of sources on one host would leave every thread waiting for that host's pause."""
     by_host: defaultdict[str, list[Source]] = defaultdict(list)
     for source in chosen:

@@ -57,6 +57,15 @@ def folder_of(task: Task, name: str, cache: Path) -> Path:
     return cache.expanduser() / f"v{FORMAT}" / f"{task}-{label}-{sha256(json.dumps(identity))[:12]}"
 
 
+def is_prepared(task: Task, name: str, cache: Path) -> bool:
+    """Judged by the files alone, without loading anything."""
+    folder = folder_of(task, name, cache)
+    try:
+        return Manifest.read(folder).chosen == REFERENCE or all((folder / each).exists() for each in (GRAPH, TOKENIZER))
+    except (OSError, ValueError, TypeError, KeyError):
+        return False
+
+
 def open_prepared(task: Task, name: str, cache: Path, threads: int) -> OnnxEngine | None:
     """Prepares the model if need be. None means that the reference is the one to use."""
     if name.startswith(("/", ".", "~")) and not Path(name).expanduser().is_dir():

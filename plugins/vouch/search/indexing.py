@@ -12,7 +12,7 @@ _PASSAGE_RULES = 1
 
 def pending_changes(ws: Workspace, document_ids: Sequence[str] | None = None) -> list[passages.Change]:
     with ws.store.read() as db:
-        return passages.pending_changes(db, _index_key(ws), document_ids)
+        return passages.pending_changes(db, index_key(ws), document_ids)
 
 
 def apply_change(ws: Workspace, change: passages.Change) -> bool:
@@ -24,7 +24,7 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
             parts = passages_of(versions.content_of(db, change.version_id), masks)
         embed_passages(ws, parts)
     with ws.store.write() as db:
-        return passages.serve(db, change, _index_key(ws), parts, ws.now())
+        return passages.serve(db, change, index_key(ws), parts, ws.now())
 
 
 def index_documents(ws: Workspace, document_ids: Sequence[str]) -> None:
@@ -32,5 +32,5 @@ def index_documents(ws: Workspace, document_ids: Sequence[str]) -> None:
         apply_change(ws, change)
 
 
-def _index_key(ws: Workspace) -> str:
+def index_key(ws: Workspace) -> str:
     return f"{_PASSAGE_RULES}:{ws.settings.embedding_model}"

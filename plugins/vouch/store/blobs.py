@@ -34,6 +34,10 @@ class Blobs:
         except (OSError, EOFError, zlib.error) as error:
             raise StoreError(f"The raw bytes {raw_hash} are missing or damaged: {error}") from error
 
+    def has(self, raw_hash: str) -> bool:
+        files, path = self._locate(raw_hash)
+        return bool(files.exists(path))
+
     @cached_property
     def _root(self) -> tuple[Any, str]:
         import fsspec
