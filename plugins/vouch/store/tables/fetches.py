@@ -1,6 +1,6 @@
 """Every attempt to fetch, and what the next attempt needs to know."""
 
-from sqlalchemy import JSON, CheckConstraint, Column, Float, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, CheckConstraint, Column, Float, ForeignKey, Integer, Table, Text, false
 
 from vouch.store.tables.base import Id, Time, counted_table, metadata, required
 
@@ -29,6 +29,7 @@ source_fetches = counted_table(
     required("duration_s", Float),
     *(required(count, Integer) for count in ("new", "changed", "unchanged", "failed", "gone")),
     required("backlog", Integer, comment="New documents left for later runs."),
+    required("outage", Boolean, server_default=false(), comment="We reached no host, so it counts against no source."),
     CheckConstraint("outcome IN ('succeeded', 'partial', 'failed')", "outcome"),
 )
 
@@ -38,6 +39,20 @@ url_states = Table(
     Column("source_id", Text, ForeignKey("sources.id"), primary_key=True),
     Column("url", Text, primary_key=True),
     required("state", JSON, comment="Validators and counters; never text."),
+)
+
+compared = Table(
+    "compared",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id"), primary_key=True),
+    required("content_hash", Text, index=True, comment="The text for which its `duplicate_of` holds."),
+)
+
+copy_bands = Table(
+    "copy_bands",
+    metadata,
+    Column("band", BigInteger, primary_key=True, comment="A hash of four MinHash values of an original's text."),
+    Column("document_id", Text, ForeignKey("documents.id"), primary_key=True, index=True),
 )
 
 retry_waits = Table(

@@ -202,6 +202,7 @@ def _create_tables() -> None:
         sa.Column("failed", sa.Integer(), nullable=False),
         sa.Column("gone", sa.Integer(), nullable=False),
         sa.Column("backlog", sa.Integer(), nullable=False),
+        sa.Column("outage", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.CheckConstraint("outcome IN ('succeeded', 'partial', 'failed')", name=op.f("ck_source_fetches_outcome")),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_source_fetches_source_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_source_fetches")),
@@ -259,6 +260,22 @@ def _create_tables() -> None:
     op.create_index(
         op.f("ix_article_revisions_name_document_id"), "article_revisions", ["name_document_id"], unique=False
     )
+    op.create_table(
+        "compared",
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("content_hash", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_compared_document_id")),
+        sa.PrimaryKeyConstraint("document_id", name=op.f("pk_compared")),
+    )
+    op.create_index(op.f("ix_compared_content_hash"), "compared", ["content_hash"], unique=False)
+    op.create_table(
+        "copy_bands",
+        sa.Column("band", sa.BigInteger(), nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_copy_bands_document_id")),
+        sa.PrimaryKeyConstraint("band", "document_id", name=op.f("pk_copy_bands")),
+    )
+    op.create_index(op.f("ix_copy_bands_document_id"), "copy_bands", ["document_id"], unique=False)
     op.create_table(
         "document_tags",
         sa.Column("document_id", sa.Text(), nullable=False),
