@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -289,9 +290,11 @@ class ServedText:
     updated_at: datetime
     text: str
     masks: tuple[Span, ...]
+    page_starts: tuple[int, ...] = ()
 
     def cite(self, span: Span) -> "Citation":
-        return Citation(self.document_id, self.version, self.url, span.start, span.end, span.of(self.text), self.title)
+        quote, page = span.of(self.text), bisect_right(self.page_starts, span.start) or None
+        return Citation(self.document_id, self.version, self.url, span.start, span.end, quote, self.title, page)
 
 
 @dataclass(frozen=True)
@@ -303,6 +306,7 @@ class Citation:
     end: int
     quote: str
     title: str
+    page: int | None = None  # Where the quote begins, counted from 1, in a document that has pages.
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,14 @@
 """An answer as plain text."""
 
 from vouch.answer.asking import Answer
+from vouch.records import Citation
 
 UNKNOWN = "Unknown: nothing that is served answers this. A search may find related passages."
+
+
+def _named(cited: Citation) -> str:
+    page = f", page {cited.page}" if cited.page else ""
+    return f"{cited.title} ({cited.url}, version {cited.version}{page})".lstrip()
 
 
 def plain_text(answer: Answer) -> str:
@@ -10,7 +16,7 @@ def plain_text(answer: Answer) -> str:
     lines = [UNKNOWN] if answer.status == "unknown" else []
     sources: dict[str, int] = {}
     for sentence in answer.sentences:
-        named = [f"{cited.title} ({cited.url}, version {cited.version})".lstrip() for cited in sentence.citations]
+        named = [_named(cited) for cited in sentence.citations]
         marks = "".join(f"[{sources.setdefault(name, len(sources) + 1)}]" for name in dict.fromkeys(named))
         origin = f"[{sentence.origin.upper()}]"
         if "\n" in sentence.text:

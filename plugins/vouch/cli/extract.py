@@ -15,6 +15,7 @@ class Extracted:
     title: str | None = None
     text: str | None = None
     hidden: tuple[str, ...] = ()
+    scanned_pages: str | None = None
     error: str | None = None
 
 
@@ -24,16 +25,24 @@ def register(app: typer.Typer) -> None:
 
 def extract(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The files to read.")]) -> None:
     """Show the title and text that Vouch reads in files, storing nothing."""
-    from vouch.intake.extraction import ExtractError, extract_file
+    from concurrent.futures import ThreadPoolExecutor
+
+    from vouch.intake.extraction import WORKERS, ExtractError, extract_file
+    from vouch.intake.formats.pdf import UNREAD_PAGES
     from vouch.settings import find_home, load_settings
 
-    settings, results = load_settings(find_home(invocation.home)), []
-    for path in files:
+    settings = load_settings(find_home(invocation.home))
+
+    def read(path: Path) -> Extracted:
         try:
             content = extract_file(path, settings)
-            results.append(Extracted(path, content.title, content.text, content.hidden))
         except ExtractError as error:
-            results.append(Extracted(path, error=str(error)))
+            return Extracted(path, error=str(error))
+        scanned = content.metadata.get(UNREAD_PAGES) if content.page_starts else None
+        return Extracted(path, content.title, content.text, content.hidden, scanned)
+
+    with ThreadPoolExecutor(WORKERS.size) as threads:
+        results = list(threads.map(read, files))
     emit(results, _show)
     if any(result.error for result in results):
         raise typer.Exit(1)
@@ -46,3 +55,5 @@ def _show(results: list[Extracted]) -> None:
         else:
             say(f"{result.file}: {result.title}", "bold")
             say(f"{result.text}\n")
+        if result.scanned_pages:
+            say(f"{result.file}: pages that are only images, and need OCR: {result.scanned_pages}.", stderr=True)

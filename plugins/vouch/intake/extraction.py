@@ -1,5 +1,6 @@
 """From bytes to the text that a reader sees."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,11 +11,16 @@ from vouch.intake.attempts import Cause, ExtractError, Part, too_large
 from vouch.intake.formats import FORMATS
 from vouch.intake.formats.file import File
 from vouch.intake.invisible import strip_invisible
+from vouch.intake.workers import Workers
 from vouch.records import Content
 from vouch.settings import Settings
 
-__all__ = ["ExtractError", "extract", "extract_file", "extract_parts", "finish", "read_file"]
+__all__ = ["WORKERS", "ExtractError", "extract", "extract_file", "extract_parts", "finish", "read_file"]
 
+WORKERS = Workers(size=min(os.cpu_count() or 1, 4), memory_mb=2048)
+_DEADLINE_S, _DEADLINE_S_PER_MB, _LONGEST_DEADLINE_S = 60, 30, 600
+# Small files in these formats are read in less time than a worker takes to start.
+_LIGHT_FORMATS, _LIGHT_BYTES = ("markdown", "plain", None), 32_768
 _LONGEST_TITLE = 300
 # How parsers fail on input that their authors did not foresee. That must cost one document, not the run.
 _PARSER_CRASHES = (ValueError, LookupError, AttributeError, TypeError, AssertionError, ArithmeticError)
@@ -43,26 +49,32 @@ def extract_parts(
 ) -> tuple[Part, ...]:
     """The one or more documents in a file. Raises ExtractError."""
     file = File(data, name, url, content_type, tuple(ignore))
-    for format_name, number in FORMATS.items():
-        module = import_module(f"vouch.intake.formats.{format_name}")
-        if not module.recognises(file):
-            continue
-        try:
-            found = module.read(file)
-        except RecursionError:
-            raise ExtractError(Cause.UNREADABLE, "It is nested too deeply to be read.") from None
-        except _PARSER_CRASHES as error:
-            message = f"The {format_name} parser failed on it with {type(error).__name__}."
-            raise ExtractError(Cause.UNREADABLE, message) from error
-        parts = [
-            replace(part, content=finish(part.content, f"{format_name}/{number}", file.path.stem)) for part in found
-        ]
-        if with_text := tuple(part for part in parts if part.content.text):
-            return with_text
-        raise ExtractError(Cause.EMPTY, "It holds no visible text.")
-    if len(data.strip()) <= 4:  # Room for a byte-order mark.
+    if len(data) <= _LIGHT_BYTES and _format_of(file) in _LIGHT_FORMATS:
+        return _parts(file)
+    deadline_s = min(_DEADLINE_S + _DEADLINE_S_PER_MB * len(data) / 2**20, _LONGEST_DEADLINE_S)
+    return WORKERS.call(_parts, file, deadline_s)
+
+
+def _format_of(file: File) -> str | None:
+    return next((name for name in FORMATS if import_module(f"vouch.intake.formats.{name}").recognises(file)), None)
+
+
+def _parts(file: File) -> tuple[Part, ...]:
+    name = _format_of(file)
+    if name is None and len(file.data.strip()) <= 4:  # Room for a byte-order mark.
         raise ExtractError(Cause.EMPTY, "It is empty.")
-    raise ExtractError(Cause.UNSUPPORTED, f"It is in none of the formats that Vouch reads ({', '.join(FORMATS)}).")
+    if name is None:
+        raise ExtractError(Cause.UNSUPPORTED, f"It is in none of the formats that Vouch reads ({', '.join(FORMATS)}).")
+    try:
+        found = import_module(f"vouch.intake.formats.{name}").read(file)
+    except RecursionError:
+        raise ExtractError(Cause.UNREADABLE, "It is nested too deeply to be read.") from None
+    except _PARSER_CRASHES as error:
+        raise ExtractError(Cause.UNREADABLE, f"The {name} parser failed on it with {type(error).__name__}.") from error
+    parts = [replace(part, content=finish(part.content, f"{name}/{FORMATS[name]}", file.path.stem)) for part in found]
+    if with_text := tuple(part for part in parts if part.content.text):
+        return with_text
+    raise ExtractError(Cause.EMPTY, "It holds no visible text.")
 
 
 def read_file(path: Path, settings: Settings) -> bytes:
@@ -97,10 +109,13 @@ def finish(content: Content, extractor: str, name: str = "") -> Content:
 
     # Each page is tidied alone, so that the offsets at which pages start stay true.
     starts = content.page_starts or (0,)
-    text, page_starts = "", []
+    text, joint, page_starts = "", "", []
     for start, end in zip(starts, (*starts[1:], None), strict=True):
-        page = tidy(content.text[start:end])
-        text += "\n\n" if text and page else ""
+        written = content.text[start:end]
+        page = tidy(written)
+        if page:
+            # A paragraph, table or listing may go on over the page.
+            text, joint = text + joint, written[len(written.rstrip(" \n")) :][:2]
         page_starts.append(len(text))
         text += page
     title = one_line(content.title) or one_line(name) or one_line(text[:200])[:80]

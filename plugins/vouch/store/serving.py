@@ -45,7 +45,7 @@ def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) 
     query = visible(
         user, versions, documents.c.source_id, documents.c.url.label("address"), texts.c.title, texts.c.text
     )
-    query = query.join(texts, texts.c.version_id == versions.c.id)
+    query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(texts.c.page_starts)
     found, masks = {}, masks_of(db, version_ids)
     for ids in chunks(version_ids):
         for row in db.execute(query.where(versions.c.id.in_(ids))):
@@ -61,6 +61,7 @@ def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) 
                 updated_at=row.fetched_at,
                 text=mask(row.text, masks[row.id]),
                 masks=tuple(masks[row.id]),
+                page_starts=tuple(row.page_starts),
             )
     return found
 

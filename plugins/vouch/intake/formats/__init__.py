@@ -6,6 +6,9 @@ ExtractError with the cause. The first to recognise a file reads it, so plain te
 
 # The number rises when a format's output changes, so that stored text names what made it.
 FORMATS = {
+    "pdf": 1,
+    "docx": 1,
+    "mail": 1,
     "html": 1,
     "rst": 1,
     "markdown": 1,

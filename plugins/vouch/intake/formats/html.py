@@ -9,7 +9,7 @@ from vouch.intake.formats.file import File
 from vouch.intake.html.about import choose_title, read_about
 from vouch.intake.html.blocks import write
 from vouch.intake.html.content import content_blocks, layout_of
-from vouch.intake.html.tree import empty, parse, text_of
+from vouch.intake.html.tree import Element, empty, parse, text_of
 from vouch.intake.html.unseen import remove_unseen
 from vouch.records import Content
 
@@ -22,15 +22,14 @@ _FRAGMENT = re.compile(_PROLOGUE + _TAGS, re.IGNORECASE | re.DOTALL)
 _ANY_TAG = re.compile(_TAGS, re.IGNORECASE)
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:please|must|need to) (?:enable|turn on) javascript|(?:site|page|app|application) (?:requires|needs) javascript"
-    r"|javascript (?:is (?:required|disabled)|must be enabled)|^loading\W{0,3}$",
+    r"|javascript (?:is (?:required|disabled)|must be enabled)|^loading\W{0,3}$"
+    r"|(?:work|function|run)s? (?:properly |correctly )?without javascript|enable javascript to",
     re.IGNORECASE,
 )
 
 
 def recognises(file: File) -> bool:
     start = file.text[:65_536]
-    if file.data.startswith(b"%PDF-"):
-        return False
     if _WHOLE_PAGE.match(start):
         return True
     if file.suffix in (".md", ".markdown", ".mdx", ".rst") or start.lstrip().startswith("# "):
@@ -39,15 +38,23 @@ def recognises(file: File) -> bool:
     return bool(_FRAGMENT.match(start) or (labelled and _ANY_TAG.search(start)))
 
 
+def _is_shell(root: Element) -> bool:
+    """An application's empty frame, which tells a browser without scripts that it needs them."""
+    frames = root.xpath("//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root]")
+    notices = " ".join(text_of(notice) for notice in root.iter("noscript"))
+    return any(len(text_of(frame)) < 20 for frame in frames[:5]) and bool(_ASKS_FOR_SCRIPTS.search(notices))
+
+
 def read(file: File) -> list[Part]:
     root = parse(file.text)
     about, layout, scripted = read_about(root), layout_of(root), root.find(".//script") is not None
+    is_shell = _is_shell(root)
     for selector in file.ignore:
         empty(element for element in CSSSelector(selector, translator="html")(root) if element is not root)
     hidden = remove_unseen(root)
     blocks = content_blocks(root, layout)
     text = write(blocks)
-    if scripted and len(text) < 200 and (not text or _ASKS_FOR_SCRIPTS.search(text)):
+    if scripted and len(text) < 200 and (not text or is_shell or _ASKS_FOR_SCRIPTS.search(text)):
         raise ExtractError(
             Cause.NEEDS_JAVASCRIPT, "It shows no text without JavaScript. Look for a feed or a plain copy."
         )

@@ -29,7 +29,7 @@ _SWALLOWING = ("script", "style", "iframe", "template", "noscript", "dialog", "s
 
 
 def recognises(file: File) -> bool:
-    if file.data.startswith(b"%PDF-") or not file.text:
+    if not file.text:
         return False
     if file.suffix in _SUFFIXES or "markdown" in (file.content_type or ""):
         return True

@@ -8,7 +8,7 @@ _LONGEST_TITLE = 120
 
 
 def recognises(file: File) -> bool:
-    return bool(file.text) and not file.data.startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf"))
+    return bool(file.text) and not file.data.startswith((b"PK\x03\x04", b"{\\rtf"))
 
 
 def read(file: File) -> list[Part]:
