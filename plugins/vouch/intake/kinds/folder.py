@@ -27,7 +27,7 @@ _SETTLED_NS = 2_000_000_000
 
 def attempts(visit: Visit) -> Iterator[Attempt]:
     root = path_of(visit.source.url)
-    paths, unlisted = _walk(root)
+    paths, unlisted = walk(root)
     active = {document.url.partition("#")[0] for document in visit.known.values() if document.state == "active"}
     real_root, present = root.resolve(), set()
     for path in paths:
@@ -52,7 +52,7 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
         yield Attempt(url, Result.GONE, error=error, state=UrlState())
 
 
-def _walk(root: Path) -> tuple[list[Path], dict[Path, str]]:
+def walk(root: Path) -> tuple[list[Path], dict[Path, str]]:
     """The files in order, and the subfolders that could not be listed, with the cause."""
     paths, unlisted, waiting = [], {}, [root]
     while waiting:
