@@ -26,6 +26,7 @@ MODULES = [
     "review",
     "wiki",
     "health",
+    "doctor",
     "users",
 ]
 

@@ -1,0 +1,33 @@
+"""The catalogue that `vouch init --starter` gives a new workspace."""
+
+import json
+from importlib.resources import files
+
+from vouch.catalogue.entries import Catalogue
+from vouch.catalogue.sync import sync
+from vouch.errors import UsageError
+from vouch.workspace import Workspace
+
+_NONE_BLOCKED = "blocked: []\n"
+
+
+def starter_text() -> str:
+    return files("vouch.catalogue").joinpath("starter.yml").read_text(encoding="utf-8")
+
+
+def install_starter(ws: Workspace) -> Catalogue:
+    """Replace a catalogue that lists no sources, keeping its blocked hosts. Raises UsageError for any other."""
+    with ws.store.lock("catalogue"):
+        current = sync(ws)
+        if current.sources:
+            raise UsageError(
+                f"{ws.catalogue_path} already lists sources, so it was left alone. To copy from the starter catalogue,"
+                " create it elsewhere with `vouch init --starter --home DIR`."
+            )
+        text = starter_text().removesuffix(_NONE_BLOCKED) + f"blocked: {json.dumps(current.blocked)}\n"
+        path = ws.catalogue_path.resolve()
+        # Half a file could still be valid, and would have lost the blocked hosts at its end.
+        partial = path.with_name(f".{path.name}.partial")
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+        return sync(ws)

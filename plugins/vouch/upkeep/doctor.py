@@ -1,0 +1,218 @@
+"""Check an installation from its settings to its sources. A new check is a function and a line in CHECKS."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from vouch.catalogue.entries import Catalogue
+from vouch.catalogue.parsing import parse_catalogue
+from vouch.errors import ModelError, StoreError, UsageError, VouchError
+from vouch.models.engine import Task
+from vouch.models.loading import LazyEngine
+from vouch.search.indexing import index_key, pending_changes
+from vouch.settings import Settings, load_settings, read_config_text
+from vouch.store import audit, soundness
+from vouch.store.migrations import stored_revision
+from vouch.upkeep.doctor_results import Result, Verdict, counted
+from vouch.upkeep.doctor_sources import check_sources
+from vouch.workspace import Workspace, existing_home
+
+_LEAST_FREE_BYTES, _AMPLE_FREE_BYTES = 100 << 20, 2 << 30
+_RESTORE = "Keep a copy of the workspace, then `vouch restore` the last backup into a new home."
+
+
+@dataclass(frozen=True)
+class Options:
+    offline: bool = False
+    include_disabled: bool = False
+    load_models: bool = False
+
+
+class _NeedsError(Exception):
+    """A check cannot run, because of a fault that another check reports."""
+
+
+class _Subject:
+    """Each part is set by the check that opens it. Asking for one that failed skips the check that asked."""
+
+    def __init__(self, home: Path, options: Options) -> None:
+        self.home, self.options = home, options
+
+    @cached_property
+    def settings(self) -> Settings:
+        raise _NeedsError("valid settings")
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        raise _NeedsError("a valid catalogue")
+
+    @cached_property
+    def ws(self) -> Workspace:
+        raise _NeedsError("a store that opens")
+
+
+def examine(home: Path | None, options: Options) -> Iterator[tuple[str, Result]]:
+    """Each check's name and result, as it finishes. Raises UsageError if there is no workspace."""
+    subject = _Subject(existing_home(home), options)
+    try:
+        for name, check in CHECKS.items():
+            yield name, _attempt(check, subject)
+        try:
+            yield from check_sources(subject.ws, subject.catalogue, options.offline, options.include_disabled)
+        except _NeedsError as need:
+            yield "sources", Result(Verdict.SKIPPED, f"It needs {need}.")
+    finally:
+        with suppress(_NeedsError):
+            subject.ws.store.close()
+
+
+def _attempt(check: Callable[[_Subject], Result], subject: _Subject) -> Result:
+    try:
+        return check(subject)
+    except _NeedsError as need:
+        return Result(Verdict.SKIPPED, f"It needs {need}.")
+    except (VouchError, OSError) as error:
+        return Result(Verdict.FAILED, str(error), "Put that right, and run `vouch doctor` again.")
+
+
+def _settings(subject: _Subject) -> Result:
+    try:
+        subject.settings = load_settings(subject.home)
+    except UsageError as error:
+        return Result(Verdict.FAILED, str(error), "Correct or remove it; a setting that is left out has a default.")
+    if now := subject.settings.now:
+        detail = f"The clock is fixed at {now:%Y-%m-%d %H:%M} UTC, so fetched sources never fall due again."
+        return Result(Verdict.WARNING, detail, "Unset `now`, unless this is a replay.")
+    return Result(Verdict.OK, "They are valid.")
+
+
+def _catalogue(subject: _Subject) -> Result:
+    path, allow_private_hosts = subject.home / "sources.yml", subject.settings.allow_private_hosts
+    try:
+        subject.catalogue = parse_catalogue(read_config_text(path), path, allow_private_hosts)
+    except OSError as error:
+        return Result(Verdict.FAILED, f"{path} cannot be read: {error.strerror}.", "Restore it, or run `vouch init`.")
+    except UsageError as error:
+        return Result(Verdict.FAILED, str(error), "Correct it; nothing is fetched until then.")
+    sources = subject.catalogue.sources
+    if not sources:
+        return Result(Verdict.WARNING, "It lists no sources.", "Run `vouch sources add URL` or `vouch init --starter`.")
+    return Result(Verdict.OK, f"{counted(len(sources), 'source')}, {sum(each.enabled for each in sources)} enabled.")
+
+
+def _workspace(subject: _Subject) -> Result:
+    step = "Give this user write access to it, and check that its disk is neither full nor read-only."
+    try:
+        with tempfile.TemporaryFile(dir=subject.home, buffering=0) as trial:
+            trial.write(b"vouch")
+    except OSError as error:
+        return Result(Verdict.FAILED, f"{subject.home} cannot be written: {error.strerror}.", step)
+    for path in (subject.home / name for name in ("vouch.db", "blobs", "locks")):
+        if path.exists() and not os.access(path, os.W_OK):
+            return Result(Verdict.FAILED, f"{path} cannot be written.", step)
+    return Result(Verdict.OK, f"{subject.home} can be written.")
+
+
+def _disk(subject: _Subject) -> Result:
+    free_bytes = shutil.disk_usage(subject.home).free
+    detail = f"{free_bytes / 2**30:,.2f} GiB free."
+    if free_bytes >= _AMPLE_FREE_BYTES:
+        return Result(Verdict.OK, detail)
+    verdict = Verdict.FAILED if free_bytes < _LEAST_FREE_BYTES else Verdict.WARNING
+    return Result(verdict, detail, "Make room, or move the workspace to a larger disk.")
+
+
+def _store(subject: _Subject) -> Result:
+    settings, home = subject.settings, subject.home
+    # Opening it would create an empty store, and hide the loss.
+    if not settings.database_url and not (home / "vouch.db").exists() and (home / "blobs").exists():
+        return Result(Verdict.FAILED, "vouch.db is missing, though raw bytes were stored here.", _RESTORE)
+    try:
+        subject.ws = Workspace(home, settings)
+        with subject.ws.store.read() as db:
+            revision, damage = stored_revision(db), soundness.damage(db)
+    except StoreError as error:
+        return Result(Verdict.FAILED, str(error), "If the file is damaged, `vouch restore` a backup into a new home.")
+    if damage:
+        return Result(Verdict.FAILED, f"It is damaged: {'; '.join(damage)}.", _RESTORE)
+    return Result(Verdict.OK, f"Format {revision}, with no damage found.")
+
+
+def _audit(subject: _Subject) -> Result:
+    with subject.ws.store.read() as db:
+        chain = audit.verify(db)
+    if chain.problem:
+        step = "Find out who wrote to the store outside Vouch, and compare it with a backup."
+        return Result(Verdict.FAILED, f"The chain is broken: {chain.problem}.", step)
+    return Result(Verdict.OK, f"An unbroken chain of {counted(chain.entries, 'entry', 'entries')}.")
+
+
+def _raw_bytes(subject: _Subject) -> Result:
+    ws = subject.ws
+    with ws.store.read() as db:
+        kept = soundness.kept_raw_hashes(db)
+    if absent := [raw_hash for raw_hash in kept if not ws.blobs.has(raw_hash)]:
+        with ws.store.read() as db:  # A purge may have removed them since.
+            kept = soundness.kept_raw_hashes(db)
+    if missing := [kept[raw_hash] for raw_hash in absent if raw_hash in kept]:
+        detail = f"{len(missing):,} of {counted(len(kept), 'file')} missing, such as that of document {missing[0]}."
+        return Result(Verdict.FAILED, detail, "Check `blob_url`, or copy the `blobs` folder back from a backup.")
+    return Result(Verdict.OK, f"{counted(len(kept), 'file')}, none missing.")
+
+
+def _index(subject: _Subject) -> Result:
+    ws = subject.ws
+    with ws.store.read() as db:
+        counts = soundness.index_counts(db, ws.settings.embedding_model, index_key(ws))
+    if counts.unembedded:
+        return Result(Verdict.FAILED, f"There is no vector for {counted(counts.unembedded, 'passage')}.", _RESTORE)
+    if counts.stray_keywords:
+        detail = f"The keyword index is wrong about {counted(counts.stray_keywords, 'passage')}."
+        return Result(Verdict.FAILED, detail, _RESTORE)
+    if pending := pending_changes(ws):
+        detail = f"It is behind the decisions on {counted(len(pending), 'document')}."
+        return Result(Verdict.WARNING, detail, "Run `vouch run`, unless a run is under way.")
+    return Result(
+        Verdict.OK, f"{counted(counts.documents, 'document')} served, in {counted(counts.passages, 'passage')}."
+    )
+
+
+def _models(subject: _Subject) -> Result:
+    from vouch.models.cache import is_prepared
+
+    settings, step = subject.settings, "`vouch doctor --models` downloads what is missing and loads each one."
+    names: dict[Task, str] = {task: getattr(settings, f"{task}_model") for task in Task}
+    if subject.options.load_models:
+        try:
+            for task, name in names.items():
+                LazyEngine(task, name, settings).load()
+        except ModelError as error:
+            cause, _, advice = str(error).partition("\n")
+            return Result(Verdict.FAILED, cause, advice or "Then run `vouch doctor --models` again.")
+        return Result(Verdict.OK, f"All {len(names)} load.")
+    for task, name in names.items():
+        if name.startswith(("/", ".", "~")) and not Path(name).expanduser().is_dir():
+            return Result(Verdict.FAILED, f"The folder {name} does not exist.", f"Correct the setting `{task}_model`.")
+    if settings.model_runtime == "reference":
+        return Result(Verdict.SKIPPED, "The reference runtime prepares nothing.", step)
+    if waiting := [task for task, name in names.items() if not is_prepared(task, name, settings.model_cache)]:
+        return Result(Verdict.WARNING, f"Not prepared yet, so slow at first use: {', '.join(waiting)}.", step)
+    return Result(Verdict.OK, f"All {len(names)} are prepared.")
+
+
+CHECKS: dict[str, Callable[[_Subject], Result]] = {
+    "settings": _settings,
+    "catalogue": _catalogue,
+    "workspace": _workspace,
+    "disk": _disk,
+    "store": _store,
+    "audit": _audit,
+    "raw bytes": _raw_bytes,
+    "index": _index,
+    "models": _models,
+}
