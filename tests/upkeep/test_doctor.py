@@ -1,7 +1,9 @@
+import errno
 import gzip
 import json
 import shutil
 import sqlite3
+import tempfile
 import threading
 from contextlib import closing
 from types import SimpleNamespace
@@ -79,6 +81,21 @@ def test_wrong_settings_fail_once_and_skip_what_needs_them(ws, doctor):
     checks, failed = doctor()
     assert failed == {"settings"} and "time_zone" in checks["settings"].detail
     assert (checks["store"].status, checks["workspace"].status) == ("skipped", "ok")
+
+
+def test_a_workspace_that_cannot_be_written_fails(doctor, monkeypatch):
+    def refuse(**_):  # File modes would not stop a suite that runs as root.
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    assert doctor()[1] == {"workspace"}
+
+
+@pytest.mark.parametrize(("setting", "check"), [("blob_url", "raw bytes"), ("database_url", "store")])
+def test_storage_at_an_unusable_url_fails(bench, doctor, setting, check):
+    bench.set(**{setting: "unknown://place"})
+    checks, failed = doctor()
+    assert failed == {check} and setting in checks[check].detail
 
 
 def test_a_full_disk_fails(doctor, monkeypatch):

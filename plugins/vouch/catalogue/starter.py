@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 
 from vouch.catalogue.entries import Catalogue
-from vouch.catalogue.sync import sync
+from vouch.catalogue.sync import LOCK, sync
 from vouch.errors import UsageError
 from vouch.workspace import Workspace
 
@@ -17,7 +17,7 @@ def starter_text() -> str:
 
 def install_starter(ws: Workspace) -> Catalogue:
     """Replace a catalogue that lists no sources, keeping its blocked hosts. Raises UsageError for any other."""
-    with ws.store.lock("catalogue"):
+    with ws.store.lock(LOCK):
         current = sync(ws)
         if current.sources:
             raise UsageError(

@@ -42,7 +42,10 @@ class Blobs:
     def _root(self) -> tuple[Any, str]:
         import fsspec
 
-        files, root = fsspec.url_to_fs(self._url)
+        try:
+            files, root = fsspec.url_to_fs(self._url)
+        except (ValueError, ImportError) as error:
+            raise StoreError(f"`blob_url` cannot be used: {error}") from None
         return files, root.rstrip("/")
 
     def _locate(self, raw_hash: str) -> tuple[Any, str]:

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from vouch.catalogue.parsing import parse_catalogue
 from vouch.errors import ModelError, StoreError, UsageError, VouchError
 from vouch.models.engine import Task
 from vouch.models.loading import LazyEngine
+from vouch.records import sha256
 from vouch.search.indexing import index_key, pending_changes
 from vouch.settings import Settings, load_settings, read_config_text
 from vouch.store import audit, soundness
@@ -53,7 +54,7 @@ class _Subject:
 
     @cached_property
     def ws(self) -> Workspace:
-        raise _NeedsError("a store that opens")
+        raise _NeedsError("a sound store")
 
 
 def examine(home: Path | None, options: Options) -> Iterator[tuple[str, Result]]:
@@ -77,7 +78,7 @@ def _attempt(check: Callable[[_Subject], Result], subject: _Subject) -> Result:
     except _NeedsError as need:
         return Result(Verdict.SKIPPED, f"It needs {need}.")
     except (VouchError, OSError) as error:
-        return Result(Verdict.FAILED, str(error), "Put that right, and run `vouch doctor` again.")
+        return Result(Verdict.FAILED, f"{str(error).rstrip('.')}.", "Put that right, and run `vouch doctor` again.")
 
 
 def _settings(subject: _Subject) -> Result:
@@ -133,13 +134,14 @@ def _store(subject: _Subject) -> Result:
     if not settings.database_url and not (home / "vouch.db").exists() and (home / "blobs").exists():
         return Result(Verdict.FAILED, "vouch.db is missing, though raw bytes were stored here.", _RESTORE)
     try:
-        subject.ws = Workspace(home, settings)
-        with subject.ws.store.read() as db:
+        ws = Workspace(home, settings)
+        with closing(ws.store), ws.store.read() as db:
             revision, damage = stored_revision(db), soundness.damage(db)
     except StoreError as error:
         return Result(Verdict.FAILED, str(error), "If the file is damaged, `vouch restore` a backup into a new home.")
     if damage:
         return Result(Verdict.FAILED, f"It is damaged: {'; '.join(damage)}.", _RESTORE)
+    subject.ws = ws  # Only now, since the rows of a damaged store may hold anything.
     return Result(Verdict.OK, f"Format {revision}, with no damage found.")
 
 
@@ -154,6 +156,7 @@ def _audit(subject: _Subject) -> Result:
 
 def _raw_bytes(subject: _Subject) -> Result:
     ws = subject.ws
+    ws.blobs.has(sha256(b""))  # Tries `blob_url` even while nothing is stored.
     with ws.store.read() as db:
         kept = soundness.kept_raw_hashes(db)
     if absent := [raw_hash for raw_hash in kept if not ws.blobs.has(raw_hash)]:
