@@ -16,6 +16,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from vouch.errors import UsageError
 
 _CREDENTIALS = re.compile(r"://[^/]*@")
+# Lines copied from a web page have no-break spaces, which YAML and TOML do not take for spaces.
+_BEFORE_VALUE = re.compile(r"^[ \xa0-]*+(?:\w++[ \xa0]*+[:=][ \xa0]*+)?", re.MULTILINE)
 
 
 class Settings(BaseModel):
@@ -100,7 +102,8 @@ def read_config_text(path: Path) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _BEFORE_VALUE.sub(lambda found: found[0].replace("\xa0", " "), text)
 
 
 def load_settings(home: Path, **overrides: Any) -> Settings:

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -165,3 +166,29 @@ def test_the_command_prints_every_file_and_fails_if_one_did(tmp_path, capsys):
 def test_a_tag_that_markdown_only_mentions_swallows_nothing():
     text = "Put the <script> tag last.\n\nThen reload."
     assert extract(text.encode(), name="a.md").text == text
+
+
+def test_an_application_shell_needs_javascript_but_a_page_with_a_widget_does_not():
+    frame = "<noscript>This shop doesn't work properly without JavaScript.</noscript><div id=root></div>"
+    with pytest.raises(ExtractError, match="JavaScript"):
+        extract(f"<html><body><p>The rope shop, since 1890</p>{frame}{SCRIPTED}".encode())
+    assert ROPE.split("\n")[-1] in page(frame, head=SCRIPTED).text
+
+
+def test_saved_terminal_output_loses_its_colour_codes():
+    assert extract(b"\x1b[1;32mAll 25 coils\x1b[0m are sound.").text == "All 25 coils are sound."
+
+
+def test_an_ascii_terminal_still_gets_the_text(tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_bytes("The café is shut.".encode())
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(shown := io.BytesIO(), "ascii"))
+    assert main(["extract", str(tmp_path / "a.txt"), "--home", str(tmp_path)]) == 0
+    assert rb"The caf\xe9 is shut." in shown.getvalue()
+
+
+def test_xhtml_entities_are_neither_fetched_nor_expanded(tmp_path):
+    (tmp_path / "private").write_text("private words")
+    levels = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+    doctype = f'<!DOCTYPE html [<!ENTITY file SYSTEM "{(tmp_path / "private").as_uri()}"><!ENTITY e0 "ha">{levels}]>'
+    text = extract(f'<?xml version="1.0"?>{doctype}<html><body><p>Hemp &file; &e10;</p></body></html>'.encode()).text
+    assert "Hemp" in text and "private words" not in text and "haha" not in text

@@ -1,6 +1,7 @@
 """What every command shares: the workspace, `--json`, `--batch`, and printing that keeps fetched text as text."""
 
 import dataclasses
+import io
 import json
 import re
 import sys
@@ -72,7 +73,11 @@ def emit(value: T, show: Callable[[T], object]) -> None:
 def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    wide = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
+        # A locale that lacks a character must not cost the whole output.
+        stream.reconfigure(errors="backslashreplace")
+    wide = None if stream.isatty() else 200
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=wide)
 
 

@@ -13,6 +13,7 @@ _UNSEEN = re.compile(
 )
 # Joiners shape Persian, Indic scripts and emoji. Next to a Latin, Greek or Cyrillic letter they only split words.
 _IDLE_JOINERS = re.compile("(?<![^\x00-\u052f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\u052f])")
+_COLOUR_CODES = re.compile(r"\x1b\[[\d;]{0,40}[mK]")  # Saved terminal output has them.
 _LINE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
 
@@ -26,7 +27,7 @@ def strip_invisible(text: str) -> tuple[str, list[str]]:
         hidden += [message for run in _ZERO_WIDTH_RUN.findall(text) for message in _from_bits(run)]
         for pattern in (_TAG_RUN, _SELECTOR_RUN, _ZERO_WIDTH_RUN):
             text = pattern.sub("", text)
-    text = _LINE_BREAKS.sub("\n", _UNSEEN.sub("", text))
+    text = _LINE_BREAKS.sub("\n", _UNSEEN.sub("", _COLOUR_CODES.sub("", text)))
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ODD_SPACES.sub(" ", _IDLE_JOINERS.sub("", text)))
     return text, [message for raw in hidden if (message := _UNSEEN.sub("", raw).strip())]

@@ -20,6 +20,7 @@ _TAGS = (
 )
 _FRAGMENT = re.compile(_PROLOGUE + _TAGS, re.IGNORECASE | re.DOTALL)
 _ANY_TAG = re.compile(_TAGS, re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?。](?:\s|$)")
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:please|must|need to) (?:enable|turn on) javascript|(?:site|page|app|application) (?:requires|needs) javascript"
     r"|javascript (?:is (?:required|disabled)|must be enabled)|^loading\W{0,3}$"
@@ -54,7 +55,8 @@ def read(file: File) -> list[Part]:
     hidden = remove_unseen(root)
     blocks = content_blocks(root, layout)
     text = write(blocks)
-    if scripted and len(text) < 200 and (not text or is_shell or _ASKS_FOR_SCRIPTS.search(text)):
+    only_labels = is_shell and not _SENTENCE_END.search(text)
+    if scripted and len(text) < 200 and (not text or only_labels or _ASKS_FOR_SCRIPTS.search(text)):
         raise ExtractError(
             Cause.NEEDS_JAVASCRIPT, "It shows no text without JavaScript. Look for a feed or a plain copy."
         )

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from dataclasses import replace
 from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header

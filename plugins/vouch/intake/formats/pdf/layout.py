@@ -8,7 +8,8 @@ from itertools import pairwise
 from statistics import median
 
 _PAGE_NUMBER = re.compile(
-    r"[-–— ]*(?:(?:page|seite|p\.) ?)?(?:\d{1,3}|(?-i:x{0,3}(?:ix|iv|v?i{1,3}|v|x)))(?: ?(?:of|/|von) ?\d{1,4})?[-–— ]*",
+    r"[-–— ]*(?:(?:page|seite|p\.) ?)?(?:\d{1,3}|(?-i:x{0,3}(?:ix|iv|v?i{1,3}|v|x)))"
+    r"(?: ?(?:of|/|von) ?\d{1,4})?[-–— ]*",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"\d{1,5}")
@@ -69,7 +70,9 @@ def without_running_heads(pages: Sequence[Page]) -> list[list[Run]]:
     places = Counter(round(row[0].baseline) for row in {id(row): row for row in dropped}.values())
     dropped += [row for _, row in margins if places[round(row[0].baseline)] > max(3, len(pages) / 2)]
     gone = {id(run) for row in dropped for run in row}
-    return [[run for run in page.runs if id(run) not in gone] for page in pages]
+    kept = [[run for run in page.runs if id(run) not in gone] for page in pages]
+    # Over scans, a stamp is furniture. Elsewhere, what is all there is must be the text.
+    return kept if any(kept) or any(page.is_picture for page in pages) else [page.runs for page in pages]
 
 
 def _margin_rows(page: Page, largest: float) -> list[Row]:

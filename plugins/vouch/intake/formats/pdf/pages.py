@@ -11,18 +11,16 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
-from vouch.intake.formats.pdf.layout import Page, Run
+from vouch.intake.formats.pdf.layout import Page, Run, body_size
 
 Box = tuple[float, float, float, float]  # Left, bottom, right and top.
 
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
-# PDFium marks a hyphen that ends a line. TeX's fonts without a Unicode map give their own codes for ligatures.
-_SPELLING = str.maketrans(
-    _LIGATURES
-    | dict.fromkeys("\x02\xad\ufffe", "-")
-    | {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x10": "“", "\x11": "”"}
-    | {"\x15": "–", "\x16": "—", "\uf0b7": "•", "\uf0a7": "•"}
-)
+# PDFium marks a hyphen that ends a line, and Word takes its bullets from symbol fonts.
+_SPELLING = str.maketrans(_LIGATURES | dict.fromkeys("\x02\xad\ufffe", "-") | dict.fromkeys("\uf0b7\uf0a7", "•"))
+# TeX's fonts without a Unicode map give their own codes. Away from letters, the same codes are mathematical signs.
+_TEX_CODES = dict(zip("\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", "“ ” – — ff fi fl ffi ffl".split(), strict=True))  # noqa: SIM905
+_CONTROL = re.compile("[\x00-\x1f]")
 _ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a", strict=True))
 _LOOSE_ACCENT = re.compile(f"(?<=[^\\W\\d])([{''.join(_ACCENTS)}])([aeiouyzcnrAEIOU])")
 _BOLD = re.compile(rb"bold|black|-medi|cmbx|sfbx|cmb10", re.IGNORECASE)
@@ -126,10 +124,10 @@ def _words(text_page: Any) -> Iterator[_Word]:
                 styles[owner] = _style(text_page, first)
             style, x, y = styles[owner], ctypes.c_double(), ctypes.c_double()
             raw.FPDFText_GetCharOrigin(text_page, first, x, y)
-            text = characters[first:after].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             before = characters[first - 1] if first == start and first else ""
             box, baseline = _box(text_page, first, after - 1), y.value * style.cos - x.value * style.sin
-            yield _Word(text.translate(_SPELLING), before, style, box, baseline)
+            if text := _spelled(characters[first:after]):
+                yield _Word(text, before, style, box, baseline)
 
 
 def _box(text_page: Any, first: int, last: int) -> Box:
@@ -168,27 +166,38 @@ def _style(text_page: Any, index: int) -> _Style:
     )
 
 
+def _spelled(text: str) -> str:
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").translate(_SPELLING)
+    return _CONTROL.sub(lambda code: _TEX_CODES.get(code[0], "") if any(map(str.isalnum, text)) else "", text)
+
+
 def _runs(words: list[_Word]) -> list[Run]:
     """Words that follow each other closely on a line. Places are measured along and across the text's direction."""
-    runs: list[Run] = []
+    lines: list[list[Run]] = []
     for word in words:
         style, (x0, y0, x1, y1) = word.style, word.box
         along = [x * style.cos + y * style.sin for x in (x0, x1) for y in (y0, y1)]
         new = Run(word.text, min(along), max(along), word.baseline, style.size, style.bold, style.fixed)
-        last = runs[-1] if runs else new
+        last = lines[-1][-1] if lines else new
         gap, size = max(new.left - last.right, last.left - new.right), max(last.size, new.size)
-        if not runs or not last.is_level_with(new) or gap > _WIDE_GAP_EM * size:
-            runs.append(new)
+        if not lines or not last.is_level_with(new) or gap > _WIDE_GAP_EM * size:
+            lines.append([new])
             continue
-        joint = " " if word.before in (" ", "\t", "\xa0") or gap > 0.2 * size else ""
         raised = new.size < 0.9 * last.size and new.baseline - last.baseline > 0.2 * size
-        if raised and not joint and last.text[-1:].isdigit() and new.text[:1] in "0123456789-−":
-            joint = "^"  # Run together, 2 to the 31st would read as 231.
-        if len(new.text) > len(last.text) or (len(last.text) < 3 and new.size > last.size):
-            last.size, last.baseline = new.size, new.baseline
-        last.text += joint + new.text
-        last.left, last.right = min(last.left, new.left), max(last.right, new.right)
-        last.bold, last.fixed = last.bold and new.bold, last.fixed and new.fixed
-    for run in runs:
-        run.text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], run.text)
-    return [run for run in runs if run.text.strip()]
+        if word.before in (" ", "\t", "\xa0") or gap > 0.2 * size:
+            new.text = f" {new.text}"
+        elif raised and last.text[-1].isdigit() and (new.text[0].isalnum() or new.text[0] in "-−"):
+            new.text = f"^{new.text}"  # Run together, 2 to the 31st would read as 231.
+        lines[-1].append(new)
+    return [run for run in map(_joined, lines) if run.text]
+
+
+def _joined(words: list[Run]) -> Run:
+    text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], "".join(word.text for word in words))
+    proportional = [word for word in words if not word.fixed]
+    fixed = sum(len(word.text) for word in proportional) < 0.06 * len(text)
+    # Code inside a sentence is often set smaller, and must not decide the line's size.
+    size = body_size(words if fixed else proportional)
+    baseline = next(word.baseline for word in words if word.size == size)
+    left, right = min(word.left for word in words), max(word.right for word in words)
+    return Run(text.strip(), left, right, baseline, size, all(word.bold for word in words), fixed)
