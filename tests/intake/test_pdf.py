@@ -58,6 +58,17 @@ def test_lists_tables_and_code_keep_their_shape():
     )
 
 
+def test_an_empty_cell_leaves_the_others_under_their_headings():
+    rows = [("Fibre", "Use", "Load"), ("Jute", "", "12"), ("Sisal", "Baling", "32")]
+    drawn = [line(cell, 72 + 90 * x, 630 - 12 * y) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    assert extract(pdf(drawn)).text == "| Fibre | Use | Load |\n| Jute |  | 12 |\n| Sisal | Baling | 32 |"
+
+
+def test_what_a_browser_prints_round_a_page_is_dropped():
+    margins = [line("3/2/26, 9:15 AM", y=770), line("https://ropes.example/a", y=20), line("1/1", x=560, y=20)]
+    assert extract(pdf(ONE + OTHER + margins)).text == PROSE
+
+
 def paged(*bodies):
     return pdf(*([line("The ropewalk", y=760), *body, line(f"Page {n}", y=40)] for n, body in enumerate(bodies, 1)))
 

@@ -12,6 +12,8 @@ _PAGE_NUMBER = re.compile(
     r"(?: ?(?:of|/|von) ?\d{1,4})?[-–— ]*",
     re.IGNORECASE,
 )
+# What a browser prints round a page: the time and title, then the address and page number.
+_BROWSERS_OWN = re.compile(r"\d{1,2}[/.]\d{1,2}[/.]\d{2,4}, \d{1,2}:\d\d\b.*|(?:https?|file)://\S+ \d+(?:/| of )\d+")
 _NUMBER = re.compile(r"\d{1,5}")
 _MARGIN_SHARE = 0.2
 _LEAST_COLUMN_LINES = 3
@@ -63,7 +65,7 @@ def without_running_heads(pages: Sequence[Page]) -> list[list[Run]]:
         counted = [(text[: n.start()], int(n[0]) - index, text[n.end() :]) for n in _NUMBER.finditer(text)]
         for key in (text, *counted):
             repeats[place, key].append(row)
-        if _PAGE_NUMBER.fullmatch(text):
+        if _PAGE_NUMBER.fullmatch(text) or _BROWSERS_OWN.fullmatch(text):
             dropped.append(row)
     dropped += [row for rows in repeats.values() if len(rows) >= (2 if len(pages) <= 4 else 3) for row in rows]
     # Where most pages have one, so have the pages of a chapter too short to repeat its own.

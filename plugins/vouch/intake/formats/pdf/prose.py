@@ -31,6 +31,7 @@ class _Line:
     bold: bool
     kind: str  # `prose`, `code` or `table`.
     room: float = 0  # Between its end and its column's edge.
+    cells: Sequence[str] = ()
 
 
 def write(pages: Sequence[Sequence[Row]]) -> tuple[list[str], str]:
@@ -67,27 +68,44 @@ def _lines(rows: Sequence[Row], page: int, typewritten: bool) -> list[_Line]:
         kind = "code" if not typewritten and all(run.fixed for run in row) else "prose"
         left, right, bold = min(r.left for r in row), max(r.right for r in row), all(r.bold for r in row)
         lines.append(_Line(row, page, text, left, right, main.baseline, main.size, bold, kind))
-    start = 0
-    for end in range(1, len(lines) + 1):
-        if end == len(lines) or not _aligned(lines[end - 1], lines[end]):
-            # Two justified lines can have their one wide gap in the same place.
-            if end - start >= (3 if len(lines[start].row) == 2 else 2):
-                for line in lines[start:end]:
-                    line.kind = "table"
-            start = end
+    _mark_tables(lines)
     for index, line in enumerate(lines):
         near = [other for other in lines[max(0, index - 3) : index + 4] if abs(other.left - line.left) < 4 * line.size]
         line.room = max((o.right for o in near if abs(o.size - line.size) < 0.6), default=line.right) - line.right
     return lines
 
 
-def _aligned(one: _Line, other: _Line) -> bool:
-    if len(one.row) < 2 or len(one.row) != len(other.row) or "code" in (one.kind, other.kind):
-        return False
-    if _BULLET.fullmatch(one.row[0].text) or (len(one.row) == 2 and _NUMBERED.fullmatch(f"{one.row[0].text} ")):
-        return False
-    slack = 2 * one.size
-    return all(a.left < b.right + slack and b.left < a.right + slack for a, b in zip(one.row, other.row, strict=True))
+def _mark_tables(lines: Sequence[_Line]) -> None:
+    """A table is a row with wide gaps, and the rows below it whose runs each fall under one of its own."""
+    start = 0
+    while start < len(lines):
+        table = []
+        while start + len(table) < len(lines) and (cells := _cells(lines[start + len(table)], lines[start])):
+            table.append(cells)
+        # Two justified lines can have their one wide gap in the same place.
+        if len(table) < (3 if len(lines[start].row) == 2 else 2):
+            start += 1
+            continue
+        for line, cells in zip(lines[start : start + len(table)], table, strict=True):
+            line.kind, line.cells = "table", cells
+        start += len(table)
+
+
+def _cells(line: _Line, head: _Line) -> list[str]:
+    row = line.row
+    if not 2 <= len(row) <= len(head.row) or line.kind == "code":
+        return []
+    if _BULLET.fullmatch(row[0].text) or (len(row) == 2 and _NUMBERED.fullmatch(f"{row[0].text} ")):
+        return []
+    full, cells = len(row) == len(head.row), [""] * len(head.row)
+    for index, run in enumerate(row):
+        overlaps = [min(run.right, above.right) - max(run.left, above.left) for above in head.row]
+        column = index if full else overlaps.index(max(overlaps))
+        spans_columns = not full and sum(overlap > 0 for overlap in overlaps) > 1
+        if cells[column] or spans_columns or overlaps[column] < -2 * line.size:
+            return []
+        cells[column] = _LEADER.sub(" ", run.text).strip().replace("|", "\\|")
+    return cells
 
 
 def _blocks(lines: Sequence[_Line]) -> list[list[_Line]]:
@@ -114,7 +132,7 @@ def _goes_on(block: Sequence[_Line], line: _Line, usual_step: float) -> bool:
     if line.kind != block[0].kind:
         return False
     if line.kind != "prose":
-        return line.kind == "code" or _aligned(last, line)
+        return line.kind == "code" or len(last.cells) == len(line.cells)
     if abs(last.size - line.size) > 0.08 * line.size or _BULLET.match(line.text) or _LEADER.search(last.text):
         return False
     carried = not ended and line.text[0].islower() and not _NUMBERED.match(line.text)
@@ -139,6 +157,8 @@ def _is_heading(block: Sequence[_Line], body: float) -> bool:
     if first.kind != "prose" or len(block) > 3 or len(text) > _LONGEST_HEADING or text.endswith((".", ",", ";", ":")):
         return False
     if _LEADER.search(text) or _BULLET.match(text) or sum(map(str.isalpha, text)) < 3 or len(first.row) > 2:
+        return False
+    if len(first.row) == 2 and first.row[1].text.isdigit():  # A line of the table of contents.
         return False
     return first.size >= _HEADING_RATIO * body or (len(block) == 1 and first.bold and first.size >= body)
 
@@ -187,7 +207,7 @@ def _was_one_word(head: str, rest: str, words: Counter[str]) -> bool:
 
 def _verbatim(block: Sequence[_Line]) -> list[str]:
     if block[0].kind == "table":
-        pieces = ["| " + " | ".join(run.text.replace("|", "\\|") for run in line.row) + " |\n" for line in block]
+        pieces = [f"| {' | '.join(line.cells)} |\n" for line in block]
         return [*pieces[:-1], pieces[-1].rstrip()]
     margins: dict[int, float] = {}
     for line in block:
