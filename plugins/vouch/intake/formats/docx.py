@@ -51,7 +51,7 @@ def _open(data: bytes) -> dict[str, Any]:
 
     try:
         _check_size(data)
-        package = OpcPackage.open(BytesIO(data))  # type: ignore[arg-type]
+        package = OpcPackage.open(BytesIO(data))
         main = package.main_document_part
         links = [link for link in (*package.rels.values(), *main.rels.values()) if not link.is_external]
         found = {link.reltype.rpartition("/")[2]: link.target_part for link in links} | {"document": main}

@@ -79,7 +79,8 @@ def without_running_heads(pages: Sequence[Page]) -> list[list[Run]]:
 
 def _margin_rows(page: Page, largest: float) -> list[Row]:
     rows = _rows(sorted(page.runs, key=lambda run: -run.baseline))
-    depth, found = _MARGIN_SHARE * (page.top - page.bottom), {}
+    depth = _MARGIN_SHARE * (page.top - page.bottom)
+    found: dict[int, Row] = {}
     for inwards, edge in ((rows, page.top), (rows[::-1], page.bottom)):
         for count, row in enumerate(inwards[:3], 1):
             if abs(row[0].baseline - edge) > depth or row[0].size > largest:

@@ -79,7 +79,7 @@ def _mark_tables(lines: Sequence[_Line]) -> None:
     """A table is a row with wide gaps, and the rows below it whose runs each fall under one of its own."""
     start = 0
     while start < len(lines):
-        table = []
+        table: list[list[str]] = []
         while start + len(table) < len(lines) and (cells := _cells(lines[start + len(table)], lines[start])):
             table.append(cells)
         # Two justified lines can have their one wide gap in the same place.
