@@ -14,6 +14,7 @@ HERE = Path(__file__).parent
 PAGES = [
     ("health", "monitor_heart", Role.REVIEWER),
     ("review", "rule", Role.REVIEWER),
+    ("sources", "rss_feed", Role.REVIEWER),
     ("ask", "forum", Role.READER),
     ("wiki", "menu_book", Role.READER),
 ]

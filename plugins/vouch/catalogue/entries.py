@@ -18,6 +18,9 @@ class Kind(StrEnum):
     ADDED = "added"  # The built-in source of one-off files and notes; no entry of the file has this kind.
 
 
+LISTED_KINDS = tuple(kind for kind in Kind if kind is not Kind.ADDED)
+
+
 class Frequency(StrEnum):
     DAILY = "daily"
     WEEKLY = "weekly"
@@ -44,6 +47,7 @@ class Source:
     ignore: tuple[str, ...] = ()
     languages: tuple[str, ...] = ("en",)
     max_documents: int = 200
+    probation_until: str | None = None  # An ISO date, so that an entry stays JSON.
 
     def as_entry(self) -> dict[str, Any]:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()}

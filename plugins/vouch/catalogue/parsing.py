@@ -8,6 +8,7 @@ import ipaddress
 import os
 import re
 from collections.abc import Callable, Iterable
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from vouch.catalogue.entries import Catalogue, Frequency, Kind, Source
+from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Frequency, Kind, Source
 from vouch.catalogue.scope import scope_of
 from vouch.catalogue.urls import host_of, normal, normal_host
 from vouch.errors import UsageError
@@ -63,6 +64,14 @@ def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) ->
     return Catalogue(tuple(sources.values()), tuple(dict.fromkeys(hosts + scopes)))
 
 
+def parse_entry(text: str, home: Path, allow_private_hosts: bool = False) -> Source:
+    """One entry, as YAML or JSON. Raises UsageError with the cause."""
+    try:
+        return _source(YAML(typ="safe", pure=True).compose(text), home, allow_private_hosts)
+    except _MistakeError as mistake:
+        raise UsageError(f"That cannot go in sources.yml: {mistake.cause}.") from None
+
+
 def _source(node: Node, home: Path, allow_private_hosts: bool) -> Source:
     given = _mapping(node, "a source", _FIELDS)
     if missing := [name for name in ("id", "url", "kind", "tier") if name not in given]:
@@ -72,12 +81,12 @@ def _source(node: Node, home: Path, allow_private_hosts: bool) -> Source:
         try:
             values[name] = _FIELDS[name](value)
             if name in ("url", "allow"):
-                address = _folder_url if _word(Kind)(given["kind"]) is Kind.FOLDER else _web_url
+                address = _folder_url if _kind(given["kind"]) is Kind.FOLDER else _web_url
                 typed = values[name]
                 values[name] = address(typed, home) if name == "url" else tuple(address(url, home) for url in typed)
         except ValueError as error:
             # A wrong kind surfaces here while the URL is read, and belongs to its own line.
-            field = "kind" if _text_or_none(given["kind"]) not in set(Kind) and name in ("url", "allow") else name
+            field = "kind" if _text_or_none(given["kind"]) not in LISTED_KINDS and name in ("url", "allow") else name
             raise _MistakeError(given[field], f"`{field}`: {error}") from None
     source = Source(**{"enabled": values["tier"] is not Tier.UNTRUSTED} | values)
     plain = source.tier is Tier.VERIFIED and source.url.startswith("http:")
@@ -150,17 +159,32 @@ def _texts(node: Node) -> tuple[str, ...]:
 def _id(node: Node) -> str:
     if not _ID.fullmatch(text := _text(node)):
         raise ValueError("use up to 100 letters, digits, dots and dashes, without spaces")
+    if text.lower() == Kind.ADDED:
+        raise ValueError(f"{text!r} is the built-in source of what `vouch add` brings; choose another")
     return text
 
 
-def _word(words: type[StrEnum]) -> Callable[[Node], StrEnum]:
+def _word(words: Iterable[StrEnum]) -> Callable[[Node], StrEnum]:
+    known = {word.value: word for word in words}
+
     def read(node: Node) -> StrEnum:
         text = _text(node)
-        if text.lower() not in set(words):
-            raise ValueError(f"{text!r} is not known{_suggestion(text.lower(), list(words))}")
-        return words(text.lower())
+        if text.lower() not in known:
+            raise ValueError(f"{text!r} is not known{_suggestion(text.lower(), known)}")
+        return known[text.lower()]
 
     return read
+
+
+_kind = _word(LISTED_KINDS)
+
+
+def _day(node: Node) -> str:
+    text = _text(node)
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date such as 2030-01-31") from None
 
 
 def _switch(node: Node) -> bool:
@@ -230,7 +254,7 @@ def _plainly_private(host: str) -> bool:
 _FIELDS: dict[str, Callable[[Node], Any]] = {
     "id": _id,
     "url": _text,
-    "kind": _word(Kind),
+    "kind": _kind,
     "tier": _word(Tier),
     "name": _text,
     "pillar": lambda node: _text(node).lower(),
@@ -243,4 +267,5 @@ _FIELDS: dict[str, Callable[[Node], Any]] = {
     "ignore": _selectors,
     "languages": _languages,
     "max_documents": _count,
+    "probation_until": _day,
 }

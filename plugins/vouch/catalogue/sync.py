@@ -1,7 +1,9 @@
 """Keep the store in step with sources.yml."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from vouch.catalogue.entries import Catalogue, Source
 from vouch.catalogue.scope import is_blocked
@@ -11,9 +13,18 @@ from vouch.settings import read_config_text
 from vouch.store import Connection, audit, marks, sources
 from vouch.workspace import Workspace
 
-_MARK = "catalogue"
+LOCK = _MARK = "catalogue"
 _WHO = "sources.yml"
 _CHANGES_WHAT_IS_FETCHED = {"url", "kind", "allow", "ignore"}
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who changed the file and why. `detail` goes into each audit row, so it holds only codes and numbers."""
+
+    who: str
+    reason: str | None = None
+    detail: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,7 @@ def sync(ws: Workspace, strict: bool = True) -> Catalogue:
         if current:
             return _stored_catalogue(db, applied)
     # Read again under the lock, so that a slow process cannot apply an older file over a newer one.
-    with ws.store.lock(_MARK):
+    with ws.store.lock(LOCK):
         text = _read(ws)
         try:
             catalogue = _parse(ws, text)
@@ -52,8 +63,14 @@ def sync(ws: Workspace, strict: bool = True) -> Catalogue:
                 raise
             return last_good
         with ws.store.write() as db:
-            _apply(db, ws, catalogue, _digest(ws, text))
+            _apply(db, ws, catalogue, _digest(ws, text), Author(_WHO))
         return catalogue
+
+
+def apply_edit(ws: Workspace, text: str, catalogue: Catalogue, author: Author) -> None:
+    """Apply a file that `author` has just written. The caller holds `LOCK`, so no sync logs the change as well."""
+    with ws.store.write() as db:
+        _apply(db, ws, catalogue, _digest(ws, text), author)
 
 
 def stored_sources(db: Connection) -> dict[str, Source]:
@@ -105,25 +122,29 @@ def _close(db: Connection, ws: Workspace, wrong_digest: str) -> Catalogue:
     return _stored_catalogue(db, applied)
 
 
-def _apply(db: Connection, ws: Workspace, catalogue: Catalogue, digest: str) -> None:
+def _apply(db: Connection, ws: Workspace, catalogue: Catalogue, digest: str, author: Author) -> None:
+    def log(action: str, source_id: str, **detail: Any) -> None:
+        remark_id = audit.add_remark(db, source_id, author.reason)
+        audit.append(db, now, author.who, action, source_id, remark_id, **detail, **author.detail)
+
     now, before, stored = ws.now(), _applied(db), stored_sources(db)
     ids = tuple(source.id for source in catalogue.sources)
     for source in catalogue.sources:
         entry = source.as_entry()
         if source.id not in before.ids:
-            audit.append(db, now, _WHO, "source.added", source.id, entry=entry)
+            log("source.added", source.id, entry=entry)
         old = stored[source.id].as_entry() if source.id in stored else entry
         changes = {name: [old[name], value] for name, value in entry.items() if old[name] != value}
         if changes and source.id in before.ids:
-            audit.append(db, now, _WHO, "source.changed", source.id, changes=changes)
+            log("source.changed", source.id, changes=changes)
         sources.put(db, entry, now)
         if changes.keys() & _CHANGES_WHAT_IS_FETCHED:
             sources.make_due(db, source.id)
     for source_id in sorted(set(before.ids) - set(ids)):
         sources.unlist(db, source_id)
-        audit.append(db, now, _WHO, "source.removed", source_id)
+        log("source.removed", source_id)
     if set(catalogue.blocked) != set(before.blocked):
         sources.apply_blocks(db, lambda url: is_blocked(url, catalogue.blocked))
-        audit.append(db, now, _WHO, "catalogue.blocked", _MARK, blocked=catalogue.blocked)
+        audit.append(db, now, author.who, "catalogue.blocked", _MARK, blocked=catalogue.blocked)
     sources.open_restricted(db)
     _save(db, _Applied(digest, ids, catalogue.blocked))

@@ -1,32 +1,154 @@
-"""`vouch sources`: the catalogue, and how each source's fetches have gone."""
+"""`vouch sources`: look at the catalogue and change it."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vouch.cli.common import Limit, emit, table, workspace
+from vouch.cli import sources_adding
+from vouch.cli.common import As, Limit, emit, operator, say, table, workspace
+from vouch.cli.sources_adding import Allow, Category, Frequency, Name, Pillar, Readers, Why, listed
+from vouch.errors import UsageError
+
+if TYPE_CHECKING:
+    from vouch.upkeep.curation import Listing
+
+SourceId = Annotated[str, typer.Argument(metavar="ID", help="The source's id.")]
 
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(help="The sources in sources.yml.", no_args_is_help=True)
     group.command("list")(list_sources)
+    group.command("show")(show_source)
+    group.command("add")(sources_adding.add)
+    group.command("import")(sources_adding.import_file)
+    group.command("enable")(enable)
+    group.command("disable")(disable)
+    group.command("set")(set_fields)
+    group.command("remove")(remove)
     app.add_typer(group, name="sources")
 
 
-def list_sources(limit: Limit = None) -> None:
-    """List the sources, with their last fetch and its error."""
-    from vouch.intake.schedule import overview
+def list_sources(limit: Limit = None, user: As = None) -> None:
+    """List the sources, with their probation, backlog and last error."""
+    from vouch.upkeep import curation
 
     ws = workspace()
-    rows = [
-        source.as_entry() | vars(standing) | {"next_fetch_on": day and day.isoformat()}
-        for source, standing, day in overview(ws)[:limit]
-    ]
+    listings = curation.list_sources(ws, operator(ws, user))[:limit]
 
-    def show(rows: list[dict[str, Any]]) -> None:
-        names = ("id", "kind", "tier", "enabled", "last_fetched_at", "next_fetch_on", "last_error")
-        cells = ([(row | {"enabled": "yes" if row["enabled"] else "no"})[name] for name in names] for row in rows)
-        columns = ("Source", "Kind", "Tier", "Enabled", "Last fetch", "Next fetch", "Last error")
-        table(columns, cells, empty=f"There are no sources yet. Add one to {ws.catalogue_path}.")
+    def show(_: object) -> None:
+        rows = [_cells(listing) for listing in listings]
+        columns = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
+        cells = ([row[name] for name in columns] for row in rows)
+        table(columns, cells, empty="There are no sources yet. Add one with `vouch sources add URL`.")
 
-    emit(rows, show)
+    emit([_as_json(listing) for listing in listings], show)
+
+
+def show_source(source_id: SourceId, user: As = None) -> None:
+    """Show a source with its checklist, its changes and its latest fetches."""
+    from vouch.upkeep import curation
+
+    ws = workspace()
+    history = curation.source_history(ws, operator(ws, user), source_id)
+
+    def show(_: object) -> None:
+        entry = history.listing.source.as_entry()
+        more = {name.replace("_", " ").capitalize(): entry[name] for name in entry if name not in ("id", "enabled")}
+        for word, answer in (("Meets", True), ("Lacks", False)):
+            more[word] = [name for name, given in history.checklist.items() if given is answer]
+        facts = (_cells(history.listing) | more).items()
+        (_, name), *rest = [(name, ", ".join(v) if isinstance(v, list) else v) for name, v in facts if v]
+        table(("Source", str(name)), rest)
+        changes = ((each.at, each.who, curation.describe(each), each.reason) for each in history.events)
+        table(("When", "Who", "Change", "Why"), changes)
+        fetches = (
+            (each.fetched_at, each.outcome, each.new, each.changed, each.unchanged, each.failed, each.gone, each.cause)
+            for each in history.fetches
+        )
+        columns = ("Fetched", "Outcome", "New", "Changed", "Unchanged", "Failed", "Gone", "Cause")
+        table(columns, fetches, empty="It has not been fetched yet.")
+
+    past = {"checklist": history.checklist, "history": history.events, "fetches": history.fetches}
+    emit(_as_json(history.listing) | past, show)
+
+
+def enable(source_id: SourceId, reason: Why = None, user: As = None) -> None:
+    """Start fetching a source."""
+    _change(source_id, {"enabled": True}, reason, user)
+
+
+def disable(source_id: SourceId, reason: Why = None, user: As = None) -> None:
+    """Stop fetching a source. What was admitted stays in service."""
+    _change(source_id, {"enabled": False}, reason, user)
+
+
+def set_fields(
+    source_id: SourceId,
+    tier: Annotated[str | None, typer.Option(help="verified, standard, untrusted or blocked.")] = None,
+    frequency: Frequency = None,
+    name: Name = None,
+    pillar: Pillar = None,
+    category: Category = None,
+    url: Annotated[str | None, typer.Option(help="Its new address, as sources.yml would hold it.")] = None,
+    kind: Annotated[str | None, typer.Option(help="page, feed, sitemap, site, arxiv or folder.")] = None,
+    max_documents: Annotated[int | None, typer.Option(min=1, help="New documents a run.")] = None,
+    allow: Allow = None,
+    readers: Readers = None,
+    authors: Annotated[list[str] | None, typer.Option("--author", help="Who gets the tier; repeatable.")] = None,
+    ignore: Annotated[list[str] | None, typer.Option(help="A CSS selector to drop; repeatable.")] = None,
+    languages: Annotated[list[str] | None, typer.Option("--language", help="An expected language; repeatable.")] = None,
+    end_probation: Annotated[bool, typer.Option("--end-probation", help="End its probation.")] = False,
+    reason: Why = None,
+    user: As = None,
+) -> None:
+    """Change a source's fields. An empty value puts one back to its default."""
+    given = {"tier": tier, "frequency": frequency, "name": name, "pillar": pillar, "category": category}
+    given |= {"url": url, "kind": kind, "probation_until": "" if end_probation else None}
+    lists = listed(allow=allow, readers=readers, authors=authors, ignore=ignore, languages=languages)
+    fields: dict[str, Any] = {**given, **lists, "max_documents": max_documents}
+    changes = {name: value or None for name, value in fields.items() if value is not None}
+    if not changes:
+        raise UsageError("Say what to change, such as `--tier standard` or `--frequency weekly`.")
+    _change(source_id, changes, reason, user)
+
+
+def remove(source_id: SourceId, reason: Why = None, user: As = None) -> None:
+    """Take a source out of sources.yml. What was admitted stays in service."""
+    from vouch.upkeep import curation
+
+    ws = workspace()
+    source = curation.remove_source(ws, operator(ws, user), source_id, reason)
+    note = f"Removed {source.id}. Its documents stay; `vouch docs list --source {source.id}` lists them."
+    emit(source.as_entry() | {"enabled": False, "listed": False}, lambda _: say(note))
+
+
+def _change(source_id: str, changes: Mapping[str, Any], reason: str | None, user: str | None) -> None:
+    from vouch.upkeep import curation
+
+    ws = workspace()
+    before, after = curation.change_source(ws, operator(ws, user), source_id, changes, reason)
+    old, new = before.as_entry(), after.as_entry()
+    told = "; ".join(curation.describe_change(name, old[name], new[name]) for name in new if old[name] != new[name])
+    next_step = f" `vouch run --source {after.id}` fetches it now." * (after.enabled and not before.enabled)
+    emit(new, lambda _: say(f"{after.id}: {told or 'it is so already'}.{next_step}"))
+
+
+def _as_json(listing: "Listing") -> dict[str, Any]:
+    state = {"status": listing.status, "next_fetch_on": listing.next_fetch_on, "probation_days": listing.probation_days}
+    return listing.source.as_entry() | vars(listing.standing) | state
+
+
+def _cells(listing: "Listing") -> dict[str, object]:
+    source, standing = listing.source, listing.standing
+    return {
+        "Source": source.id,
+        "Kind": source.kind,
+        "Tier": source.tier,
+        "Status": listing.status,
+        "Probation": listing.probation,
+        "Last fetch": standing.last_fetched_at,
+        "Next fetch": listing.next_fetch_on,
+        "Backlog": standing.backlog or None,
+        "Last error": standing.last_error,
+    }

@@ -1,7 +1,8 @@
 """The store's copy of the catalogue."""
 
+import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +11,8 @@ from sqlalchemy import Connection, delete, insert, select, update
 from vouch.store.database import chunks
 from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import document_urls, documents
+from vouch.store.tables.fetches import source_fetches
+from vouch.store.tables.operations import audit, remarks
 
 _COLUMNS = ("id", "url", "kind", "tier", "name", "pillar", "category", "frequency", "enabled")
 
@@ -23,6 +26,44 @@ class Standing:
     last_succeeded_at: datetime | None
     last_error: str | None
     backlog: int
+
+
+@dataclass(frozen=True)
+class Event:
+    """A row of the audit log about a source."""
+
+    at: datetime
+    who: str
+    action: str
+    reason: str | None
+    detail: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class PastFetch:
+    fetched_at: datetime
+    outcome: str
+    cause: str | None
+    duration_s: float
+    new: int
+    changed: int
+    unchanged: int
+    failed: int
+    gone: int
+
+
+def events(db: Connection, source_id: str) -> list[Event]:
+    """Newest first."""
+    query = select(audit.c.at, audit.c.who, audit.c.action, remarks.c.text, audit.c.detail)
+    query = query.select_from(audit.outerjoin(remarks)).order_by(audit.c.sequence.desc())
+    rows = db.execute(query.where(audit.c.subject == source_id, audit.c.action.startswith("source.")))
+    return [Event(at, who, action, reason, json.loads(detail)) for at, who, action, reason, detail in rows]
+
+
+def past_fetches(db: Connection, source_id: str, limit: int) -> list[PastFetch]:
+    """Newest first."""
+    query = select(*(source_fetches.c[each.name] for each in fields(PastFetch))).order_by(source_fetches.c.id.desc())
+    return [PastFetch(*row) for row in db.execute(query.where(source_fetches.c.source_id == source_id).limit(limit))]
 
 
 def entries(db: Connection) -> dict[str, dict[str, Any]]:

@@ -80,6 +80,13 @@ def read_metrics(ws: Workspace, user: User) -> Metrics | None:
     )
 
 
+def source_days(ws: Workspace, user: User, source_id: str) -> tuple[Row, ...]:
+    """One source's rows of `daily_fetches`, for the days that are charted."""
+    among = {"source_id": [each for each in _visible_sources(ws, user) if each == source_id]}
+    days = _summed(read_mart(ws, "daily_fetches", among=among) or [], "fetched_on")
+    return tuple(day for day in days if (days[-1]["fetched_on"] - day["fetched_on"]).days < CHARTED_DAYS)
+
+
 def ending_at(ws: Workspace, user: User, window_days: int, step_number: int, limit: int) -> list[tuple[Document, str]]:
     """The newest documents whose way through the funnel ends at a step, each with its fate there."""
     among = {"source_id": _visible_sources(ws, user), "window_days": [window_days], "last_step_number": [step_number]}

@@ -1,0 +1,108 @@
+"""Paste an address, see its trial, and add it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from ui import tables, text
+from ui.citations import TIER_TONES
+from ui.text import Html, Tone, badge, plain
+from vouch.catalogue.checklist import CHECKLISTS, needed
+from vouch.catalogue.entries import LISTED_KINDS, Frequency
+from vouch.errors import VouchError
+from vouch.records import Tier, User
+from vouch.upkeep.proposing import PROBATION_DAYS, Preview, add_source, try_source
+from vouch.workspace import Workspace
+
+_PREVIEW, _FIND = "sources_preview", "find it"
+_TONES: dict[str, Tone] = {"add": "good", "check": "warn", "lower": "warn", "decline": "bad"}
+
+
+def show(ws: Workspace, user: User) -> None:
+    with st.container(border=True):
+        with st.form("sources_try", border=False):
+            wide, by_tier, by_kind, button = st.columns([5, 1.5, 1.5, 1.3], vertical_alignment="bottom")
+            address = wide.text_input("Add a source", placeholder="Paste the address of a site, feed or page")
+            tier = by_tier.selectbox("As tier", [tier.value for tier in Tier], index=list(Tier).index(Tier.UNTRUSTED))
+            kind = by_kind.selectbox("Kind", [_FIND, *(kind.value for kind in LISTED_KINDS)])
+            asked = button.form_submit_button("Preview", width="stretch")
+        try:
+            if asked:
+                st.session_state.pop(_PREVIEW, None)
+                with st.spinner("Fetching a sample and vetting it. Nothing is stored.", show_time=True):
+                    fields = {"tier": tier} | ({} if kind == _FIND else {"kind": kind})
+                    st.session_state[_PREVIEW] = try_source(ws, user, address, fields)
+            if preview := st.session_state.get(_PREVIEW):
+                _show_trial(preview)
+                _offer(ws, user, preview)
+        except VouchError as error:
+            text.error(error)
+
+
+def _show_trial(preview: Preview) -> None:
+    source, sample = preview.source, preview.sample
+    text.draw(badge(source.kind), badge(source.tier, TIER_TONES[source.tier]), text.link(source.url))
+    if not sample.documents:
+        return
+    text.draw(plain(f"{preview.how} Size: {preview.size}."), style="note")
+    rows = []
+    for each in sample.documents:
+        tone: Tone = "bad" if each.error or each.decision == "reject" else "warn" if each.is_flagged else "good"
+        name = tables.noted(text.link(each.url, each.title), text.with_code(each.error or " ".join(each.findings)))
+        facts = [f"{each.words:,}", "–" if each.bias is None else f"{each.bias:.2f}", each.fact_check]
+        rows.append([name, badge(each.fate, tone), *(plain("–" if each.error else fact) for fact in facts)])
+    tables.show(["Sampled document", "Decision", "Words", "Bias", "Claims"], rows)
+    for cause in sample.passed_over:
+        text.draw(text.with_code(f"An address was passed over. {cause}"), style="note")
+
+
+def _offer(ws: Workspace, user: User, preview: Preview) -> None:
+    from vouch.upkeep.recommending import recommend
+
+    source = preview.source
+    addable = bool(preview.sample.read) or source.tier is Tier.BLOCKED
+    answers = _checklist(preview) if addable else {}
+    advice = recommend(source.tier, preview.sample, answers)
+    words = tables.noted(text.strong(advice.summary), text.with_code(advice.why))
+    text.draw(Html(f'<div class="v-concern v-{_TONES[advice.action]}">{words}</div>'))
+    if not addable:
+        return
+    by_id, by_name, by_pillar, by_category, by_frequency = st.columns([2, 3, 1.5, 1.5, 1.5])
+    fields = {
+        "id": by_id.text_input("Id", source.id).strip() or source.id,
+        "name": by_name.text_input("Name", source.name or ""),
+        "pillar": by_pillar.selectbox(
+            "Its pillar", ["logos", "ethos", "pathos"], None, placeholder="None", accept_new_options=True
+        ),
+        "category": by_category.text_input("Category"),
+        "frequency": by_frequency.selectbox("Frequency", [each.value for each in Frequency]),
+    }
+    reason = st.text_input("Reason", placeholder="Why, for the audit log")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        confirmed = st.button("Add source", type="primary" if advice.action == "add" else "secondary")
+        st.button("Discard", type="tertiary", on_click=st.session_state.pop, args=(_PREVIEW, None))
+        if source.tier is not Tier.BLOCKED:
+            st.caption(f"It starts disabled, with {PROBATION_DAYS} days of probation.")
+    if confirmed:
+        entry = {name: value for name, value in {**preview.entry, **fields}.items() if value not in ("", None)}
+        added = add_source(ws, user, replace(preview, entry=entry), answers, reason)
+        del st.session_state[_PREVIEW]
+        st.session_state["sources_note"] = f"Added {added.id}."
+        st.query_params["source"] = added.id
+        st.rerun()
+
+
+def _checklist(preview: Preview) -> dict[str, bool]:
+    tier, answers = preview.source.tier, preview.known_answers
+    if not (questions := CHECKLISTS.get(tier, {})):
+        return answers
+    text.draw(text.strong(f"A {tier} source meets {needed(tier)} of these {len(questions)}"))
+    columns = st.columns(2)
+    for number, (name, question) in enumerate(questions.items()):
+        with columns[number * 2 // len(questions)].container(horizontal=True, vertical_alignment="center"):
+            key, known = f"check-{name}-{preview.source.url}", "Yes" if answers.get(name) else None
+            given = st.segmented_control(question, ["Yes", "No"], default=known, key=key, label_visibility="collapsed")
+            text.draw(plain(question))
+        if given:
+            answers[name] = given == "Yes"
+    return answers

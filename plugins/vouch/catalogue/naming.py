@@ -1,0 +1,33 @@
+"""Ids for new sources, and the spotting of addresses that are listed already."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from itertools import count
+from urllib.parse import unquote, urlsplit
+
+from vouch.catalogue.entries import Kind
+from vouch.catalogue.urls import canonical, host_of
+
+_EMPTY_WORDS = frozenset("www feed feeds rss rss2 atom xml json gz index sitemap html htm php default".split())  # noqa: SIM905
+_ID_CHARS = 40
+
+
+def place_of(url: str) -> str:
+    """Equal for addresses that differ only in scheme, `www.`, a last slash or tracking parameters."""
+    return canonical(url).partition("://")[2].removeprefix("www.").rstrip("/")
+
+
+def free_id(url: str, taken: Container[str]) -> str:
+    """A short id from the address. `taken` holds ids in lower case."""
+    labels, folders = host_of(url).split("."), unquote(urlsplit(url).path).strip("/").split("/")
+    host = labels[:-1] if len(labels) > 1 and not labels[-1].isdigit() else labels
+    text = unicodedata.normalize(
+        "NFKD", " ".join([*host, folders[-1] if url.startswith("file:") else " ".join(folders)])
+    )
+    words = re.findall(r"[a-z0-9]+", text.encode("ascii", "ignore").decode().lower())
+    stem = "-".join(word for word in words if word not in _EMPTY_WORDS) or "source"
+    if len(stem) > _ID_CHARS:
+        stem = stem[: _ID_CHARS + 1].rpartition("-")[0] or stem[:_ID_CHARS]
+    ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(each for each in ids if each not in taken and each != Kind.ADDED)
