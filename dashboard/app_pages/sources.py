@@ -47,7 +47,6 @@ def show_list(listings: Sequence[Listing]) -> None:
     rows = [
         {
             "Source": each.source.id,
-            "Name": each.source.name or "",
             "Kind": each.source.kind.value,
             "Tier": each.source.tier.value,
             "Status": each.status,
@@ -56,10 +55,12 @@ def show_list(listings: Sequence[Listing]) -> None:
             "Due": times.day(each.next_fetch_on),
             "Backlog": f"{each.standing.backlog:,}" if each.standing.backlog else "",
             "Last error": each.standing.last_error or "",
+            # The grid offers itself as CSV, where a fetched title must not begin a formula.
+            "Name": (each.source.name or "").lstrip("=+-@ "),
         }
         for each in shown
     ]
-    columns = [name for name in rows[0] if any(row[name] for row in rows)]
+    columns = [name for name in rows[0] if any(row[name] not in ("", "–") for row in rows)]
     height = ROW_PX * (min(len(rows), MOST_ROWS) + 1) + 3
     chosen = st.dataframe(rows, column_order=columns, height=height, on_select="rerun", selection_mode="single-cell")
     for row, _ in chosen.selection.cells:

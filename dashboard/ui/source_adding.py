@@ -96,7 +96,7 @@ def _checklist(preview: Preview) -> dict[str, bool]:
     tier, answers = preview.source.tier, preview.known_answers
     if not (questions := CHECKLISTS.get(tier, {})):
         return answers
-    text.draw(text.strong(f"A {tier} source meets {needed(tier)} of these {len(questions)}"))
+    text.draw(text.strong(f"A {tier} source must meet {needed(tier)} of these {len(questions)}"))
     columns = st.columns(2)
     for number, (name, question) in enumerate(questions.items()):
         with columns[number * 2 // len(questions)].container(horizontal=True, vertical_alignment="center"):

@@ -142,7 +142,7 @@ def _checklist(preview: "Preview", answers: dict[str, bool], asking: bool) -> di
     tier, answers = preview.source.tier, dict(answers)
     if questions := CHECKLISTS.get(tier, {}):
         how = "" if asking or len(answers) == len(questions) else " Answer with `--meets` and `--lacks`."
-        say(f"A {tier} source meets {needed(tier)} of these {len(questions)}.{how}", "bold")
+        say(f"A {tier} source must meet {needed(tier)} of these {len(questions)}.{how}", "bold")
     for name, question in questions.items():
         if asking and name not in answers:
             answers[name] = typer.confirm(f"  {question}?", default=None)
