@@ -186,3 +186,16 @@ def test_only_an_admin_changes_sources_and_only_those_they_may_see(bench, ws, tm
     with pytest.raises(NotFoundError):
         curation.change_source(ws, admin, "private", {"readers": None})
     assert [len(curation.list_sources(ws, user)) for user in (admin, reviewer, OPERATOR)] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("kind", ["site", "sitemap"])
+def test_a_site_is_sized_from_a_few_of_its_pages(vouch, bench, site, kind):
+    pages = [site.serve_page(f"/guide/{n}", (BREAD, CANAL, LIGHTHOUSE)[n % 3]) for n in range(20)]
+    url = site.serve_page("/guide/", CANAL, extra="".join(f"<a href='{page}'>More</a>" for page in pages))
+    if kind == "sitemap":
+        site.serve("/sitemap.xml", f"<urlset>{''.join(f'<url><loc>{page}</loc></url>' for page in pages)}</urlset>")
+    tried = vouch("sources", "add", url)
+    sample = tried["sample"]
+    assert (tried["kind"], len(sample["documents"])) == (kind, 5)
+    assert (sample["size"], sample["at_least"]) == ((21, True) if kind == "site" else (20, False))
+    assert bench.documents() == []

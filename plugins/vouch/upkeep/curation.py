@@ -78,7 +78,7 @@ def source_history(ws: Workspace, user: User, source_id: str) -> History:
         source = _named(source_id, sorted(known, key=lambda each: each.id not in listed), visible)
         listing = listed.get(source.id) or Listing(source, sources.standings(db)[source.id], None, None)
         events, fetches = sources.events(db, source.id), sources.past_fetches(db, source.id, _FETCHES_SHOWN)
-    answers = next((event.detail["checklist"] for event in events if "checklist" in event.detail), {})
+    answers: dict[str, bool] = next((event.detail["checklist"] for event in events if "checklist" in event.detail), {})
     return History(listing, answers, events, fetches)
 
 

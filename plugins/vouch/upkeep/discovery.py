@@ -68,7 +68,7 @@ def discover(web: Web, url: str, kind: Kind | None) -> Found:
         return Found(arxiv.url_for_ids([paper]), Kind.ARXIV, "It is a paper on arXiv.")
     if kind is None and host_of(url) == "export.arxiv.org" and urlsplit(url).path.startswith("/api/"):
         return Found(url, Kind.ARXIV, "It is a query of arXiv's API.")
-    if kind not in (None, Kind.FEED, Kind.SITEMAP):
+    if kind is not None and kind not in (Kind.FEED, Kind.SITEMAP):
         return Found(url, kind, "The kind was given.")
     page = _get(web, url)
     if kind is not Kind.SITEMAP and _feed_links(page) is not None:

@@ -81,7 +81,8 @@ def take_sample(
         return Sample(error=str(error))
     tried = [attempt for attempt in attempts if attempt.result in (Result.READ, Result.FAILED, Result.GONE)]
     each = max(1, SAMPLE_SIZE // max(1, len(tried)))
-    documents, trials = [], None
+    documents: list[Sampled] = []
+    trials = None
     for attempt in tried[:SAMPLE_SIZE]:
         report("Vetting it", len(documents), min(len(tried), SAMPLE_SIZE))
         if attempt.error:
