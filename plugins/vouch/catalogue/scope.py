@@ -33,9 +33,11 @@ def refusal(source: Source, url: str, blocked: Iterable[str]) -> str | None:
 
 def scope_of(source: Source) -> tuple[str, ...]:
     """The URL prefixes that a source may request, besides its own URL."""
-    if source.allow:
-        return tuple(address for prefix in source.allow if (address := normal(prefix)))
     url = normal(source.url)
+    if source.allow:
+        # Each page of an API's results has an address of its own.
+        api = (url.partition("?")[0],) if url and source.kind == Kind.ARXIV else ()
+        return (*api, *(address for prefix in source.allow if (address := normal(prefix))))
     if url is None:
         return ()
     if source.kind == Kind.FOLDER:

@@ -36,6 +36,7 @@ class Cause(StrEnum):
 
 
 REFUSALS = frozenset({Cause.OUT_OF_SCOPE, Cause.PRIVATE_ADDRESS, Cause.NOT_HTTPS, Cause.ROBOTS})
+UNREACHED = frozenset({Cause.DNS, Cause.CONNECTION})
 
 
 class FetchError(VouchError):
@@ -64,6 +65,7 @@ class Result(StrEnum):
     FAILED = "failed"
     GONE = "gone"
     LISTED = "listed"  # A feed or other listing was read; it is no document.
+    UNLISTED = "unlisted"  # A part of a listing could not be read, so documents may be missing.
     PASSED_OVER = "passed_over"  # An address failed or was refused, and no document is the worse for it.
 
 

@@ -4,8 +4,9 @@ import io
 import json
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from html import escape
+from itertools import islice
 from typing import Any
 from urllib.parse import urljoin
 
@@ -21,6 +22,9 @@ from vouch.intake.html.tree import storable
 _XML_DECLARATION = re.compile(r"<\?xml\s[^>]{0,200}>")
 _ENTITY_DECLARATION = re.compile(r"<!ENTITY[^<>]*+>")
 _BAD_REFERENCE = re.compile(r"&#(?:[xX]0*+(?:[dD][89a-fA-F][\da-fA-F]{2}|[\da-fA-F]{6,}+)|0*+(?:5[5-7]\d{3}|\d{7,}+));")
+_ENTRY = re.compile(r"<(?:item|entry)[\s>/]")
+_TWELVE_HOUR = re.compile(r"\b(\d\d?):\d\d(?::\d\d)? ?([AP])M\b", re.IGNORECASE)
+_MOST_ENTRIES = 20_000
 _NOT_A_FEED = "It is not an RSS, Atom or JSON feed. Check its `url`, or use `kind: page`."
 
 
@@ -46,6 +50,7 @@ def read_feed(data: bytes, url: str, content_type: str | None = None) -> list[En
 
 
 def _xml_entries(text: str, url: str) -> list[Entry]:
+    _count(sum(1 for _ in islice(_ENTRY.finditer(text), _MOST_ENTRIES + 1)))
     # A declared entity could name a file, or expand without end.
     text = _ENTITY_DECLARATION.sub("", _BAD_REFERENCE.sub("", _XML_DECLARATION.sub("", text, 1))).strip()
     # A stream, because feedparser would open bytes that look like a file's name. Its sanitiser would unhide text.
@@ -61,21 +66,38 @@ def _xml_entry(entry: Any, channel: Any, url: str) -> Entry:
         link = None
     bodies = [_as_markup(body) for body in (*entry.get("content", ()), entry.get("summary_detail")) if body]
     authors = [author.get("name") for author in entry.get("authors") or channel.get("authors") or ()]
-    when = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
     return Entry(
         id=entry.get("id", ""),
         link=_address(link, url),
         title=read_fragment(_as_markup(entry.get("title_detail") or {})).text,
         markup=max(bodies, key=len, default="") or _paragraphs(entry.get("summary", "")),
-        authors=tuple(filter(None, authors)),
-        published_at=datetime(*when[:5], min(when[5], 59), tzinfo=UTC) if when and when[0] > 0 else None,  # type: ignore[misc]
+        authors=tuple(dict.fromkeys(filter(None, authors))),
+        published_at=_time_of(entry, "published") or _time_of(entry, "updated"),
     )
+
+
+def _time_of(entry: Any, field: str) -> datetime | None:
+    if field not in entry:
+        return None
+    when = entry.get(f"{field}_parsed")
+    if not when or when[0] <= 0:
+        return parse_date(entry[field])
+    time = datetime(*when[:5], min(when[5], 59), tzinfo=UTC)  # type: ignore[misc]
+    if (clock := _TWELVE_HOUR.search(entry[field])) and int(clock[1]) <= 12:  # feedparser overlooks AM and PM.
+        time += timedelta(hours=12 * ((clock[2] in "Pp") - (clock[1] == "12")))
+    return time
+
+
+def _count(entries: int) -> None:
+    if entries > _MOST_ENTRIES:
+        raise ExtractError(Cause.TOO_LARGE, f"It has more than {_MOST_ENTRIES:,} entries, a feed's limit.")
 
 
 def _json_entries(text: str, url: str) -> list[Entry]:
     feed = json.loads(text, strict=False)
     if not isinstance(feed.get("items"), list):
         raise ExtractError(Cause.UNREADABLE, _NOT_A_FEED)
+    _count(len(feed["items"]))
     return [_json_entry(item, feed, url) for item in feed["items"] if isinstance(item, dict)]
 
 

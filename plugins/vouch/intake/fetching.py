@@ -14,6 +14,7 @@ from vouch.catalogue.sync import sync
 from vouch.catalogue.urls import host_of
 from vouch.intake.attempts import Attempt, FetchError, Result
 from vouch.intake.kinds import attempts_for
+from vouch.intake.outage import judge_run
 from vouch.intake.recording import record
 from vouch.intake.schedule import is_fetchable
 from vouch.intake.visit import Visit
@@ -55,6 +56,8 @@ def fetch_sources(
     finally:
         run.stopping.set()
         pool.shutdown(cancel_futures=True)
+    if chosen:
+        judge_run(ws, run_id)
     totals = {name: sum(getattr(report, name) for report in reports) for name in _COUNTS}
     return FetchReport(**totals, failures=[failure for report in reports for failure in report.failures])
 
@@ -97,7 +100,7 @@ class _Run:
             for batch in self._batches(attempts_for(visit)):
                 backlog += sum(attempt.backlog for attempt, _ in batch)
                 for attempt, row in record(visit, batch):
-                    if row.document_id is not None:
+                    if row.document_id is not None or attempt.result is Result.UNLISTED:
                         counts[row.outcome] += 1
                         errors += [(row.url, attempt.error)] if attempt.error and row.outcome == "failed" else []
                         self._report_progress()
@@ -111,7 +114,7 @@ class _Run:
         if not self.stopping.is_set():
             now, duration_s = self._ws.now(), time.monotonic() - started_s
             outcome = "failed" if fatal else "partial" if errors else "succeeded"
-            cause = errors[-1][1].cause if errors else None
+            cause = (fatal or errors[-1][1]).cause if errors else None
             summary = SourceFetch(self._run_id, source.id, now, outcome, cause, duration_s, **totals, backlog=backlog)
             with self._ws.store.write() as db:
                 fetches.record_source(db, summary)

@@ -65,7 +65,7 @@ def _apply(db: Connection, visit: Visit, attempt: Attempt, raw_hash: str | None)
     match attempt.result:
         case Result.LISTED:
             yield None, "listed"
-        case Result.PASSED_OVER:
+        case Result.PASSED_OVER | Result.UNLISTED:
             yield None, "refused" if attempt.error and attempt.error.cause in REFUSALS else "failed"
         case Result.UNCHANGED:
             yield from ((document.id, "unchanged") for document in active)
@@ -103,7 +103,7 @@ def _store(db: Connection, visit: Visit, attempt: Attempt, part: Part, raw_hash:
         versions.add(db, document_id, content, tier_for(source, content.authors), arrival)
         fetches.link_copies(db, content.content_hash)
         outcome = "changed" if latest else "new"
-    if latest and (outcome == "changed" or state == "gone"):
+    elif state == "gone":
         fetches.link_copies(db, latest.content_hash)
     return document_id, outcome
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from vouch.catalogue.entries import Source
+from vouch.catalogue.scope import refusal
 from vouch.records import sha256
 from vouch.store import fetches
 from vouch.store.fetches import KnownDocument, UrlState
@@ -22,7 +23,7 @@ class Visit:
         self, ws: Workspace, source: Source, blocked: tuple[str, ...], run_id: str, web: Callable[[], "Web"]
     ) -> None:
         self.ws, self.source, self.blocked, self.run_id, self.web = ws, source, blocked, run_id, web
-        self.recipe = sha256(json.dumps([source.ignore, source.allow, source.kind]))[:16]
+        self.recipe = sha256(json.dumps([source.ignore, source.allow, source.kind, source.url]))[:16]
         with ws.store.read() as db:
             self.known = fetches.known_documents(db, source.id)
             self._states: Mapping[str, UrlState] = fetches.states_of(db, source.id)
@@ -39,7 +40,14 @@ class Visit:
     def is_tombstoned(self, url: str) -> bool:
         return url in self.known and self.known[url].tombstoned
 
+    def may_request(self, url: str) -> bool:
+        return refusal(self.source, url, self.blocked) is None
+
+    def remembers(self, url: str) -> bool:
+        """Whether an earlier run has tried this address."""
+        return url in self._states
+
     def state_of(self, url: str) -> UrlState:
-        """What is remembered of `url`; its validators lapse when the source's `ignore:`, `allow:` or kind changes."""
+        """What is remembered of `url`; its validators lapse with the source's `url`, `kind`, `allow` or `ignore`."""
         state = self._states.get(url, UrlState())
         return state if state.recipe == self.recipe else UrlState(recipe=self.recipe, from_listing=state.from_listing)

@@ -1,15 +1,16 @@
 """What fetching records, and what it reads back to know what changed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, case, delete, insert, select, update
 
 from vouch.records import Version
-from vouch.store import marks
+from vouch.store import copies
 from vouch.store.database import chunks, upsert
 from vouch.store.documents import State
+from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_urls, documents, versions
 from vouch.store.tables.fetches import fetches, retry_waits, source_fetches, url_states
 from vouch.store.versions import as_version, select_versions
@@ -21,13 +22,15 @@ class UrlState:
 
     etag: str | None = None
     last_modified: str | None = None
-    stamp: str | None = None  # A file's size and times.
+    stamp: str | None = None  # A file's size and times, or what a listing said of the document's last change.
     raw_hash: str | None = None
     recipe: str | None = None  # The hash of how it was read; the above hold only while that is the same.
     conditional_fetches: int = 0
     misses: int = 0
     missed_in_run: str | None = None
-    listed: Sequence[str] = ()  # The documents that a listing named.
+    listed: Sequence[str] = ()  # The documents that a listing named, or a page's links.
+    changed: Mapping[str, str] = field(default_factory=dict)  # A sitemap's addresses, each with its `lastmod`.
+    is_index: bool = False  # Those addresses are sitemaps.
     from_listing: bool = False  # The document's text came from a listing, not from its own address.
     cause: str | None = None  # Why a file with this stamp could not be read.
     message: str | None = None
@@ -73,6 +76,17 @@ class SourceFetch:
     failed: int
     gone: int
     backlog: int
+    outage: bool = False
+
+
+@dataclass(frozen=True)
+class Contact:
+    """The cause, if a source failed outright in a run, and the same for its last fetch before that counted."""
+
+    source_id: str
+    url: str
+    failure: str | None
+    failure_before: str | None
 
 
 def known_documents(db: Connection, source_id: str) -> dict[str, KnownDocument]:
@@ -90,7 +104,11 @@ def states_of(db: Connection, source_id: str) -> dict[str, UrlState]:
 
 
 def put_states(db: Connection, source_id: str, states: Mapping[str, UrlState]) -> None:
-    upsert(db, url_states, [{"source_id": source_id, "url": url, "state": asdict(s)} for url, s in states.items()])
+    upsert(db, url_states, [{"source_id": source_id, "url": url, "state": _set_fields(s)} for url, s in states.items()])
+
+
+def _set_fields(state: UrlState) -> dict[str, object]:
+    return {name: value for name, value in vars(state).items() if value}
 
 
 def wait_for(db: Connection, targets: Sequence[str], now: datetime) -> datetime | None:
@@ -127,21 +145,8 @@ def note_error(db: Connection, document_id: str, message: str) -> None:
 
 
 def link_copies(db: Connection, content_hash: str) -> None:
-    """Point each document that now has this text at the first of them that is still active.
-
-    Call it for the old text and the new one when a document changes, and for its text when it leaves or returns.
-    """
-    query = select(documents.c.id, documents.c.state, documents.c.duplicate_of).join(
-        versions, (versions.c.document_id == documents.c.id) & (versions.c.id == documents.c.latest_version_id)
-    )
-    copies = db.execute(query.where(versions.c.content_hash == content_hash).order_by(versions.c.id)).all()
-    first = next((copy.id for copy in copies if copy.state == "active"), None)
-    links = {copy.id: first if copy.id != first else None for copy in copies}
-    stale = [copy.id for copy in copies if copy.duplicate_of != links[copy.id]]
-    for document_id in stale:
-        db.execute(update(documents).where(documents.c.id == document_id).values(duplicate_of=links[document_id]))
-    if stale:
-        marks.advance_generation(db)
+    """Bring `duplicate_of` up to date. Call it with a document's latest text when it changes, leaves or returns."""
+    copies.link(db, content_hash)
 
 
 def record(db: Connection, attempts: Sequence[Fetch]) -> None:
@@ -151,6 +156,23 @@ def record(db: Connection, attempts: Sequence[Fetch]) -> None:
 
 def record_source(db: Connection, outcome: SourceFetch) -> None:
     db.execute(insert(source_fetches), vars(outcome))
+
+
+def contacts_of(db: Connection, run_id: str) -> list[Contact]:
+    this, earlier = source_fetches, source_fetches.alias("earlier")
+    failure, failure_before = (case((rows.c.outcome == "failed", rows.c.cause)) for rows in (this, earlier))
+    counted = (earlier.c.source_id == this.c.source_id) & (earlier.c.run_id != run_id) & ~earlier.c.outage
+    before = select(failure_before).where(counted).order_by(earlier.c.id.desc()).limit(1).scalar_subquery()
+    query = select(sources.c.id, sources.c.url, failure, before).select_from(this.join(sources))
+    return [Contact(*row) for row in db.execute(query.where(this.c.run_id == run_id))]
+
+
+def mark_outage(db: Connection, run_id: str, source_ids: Sequence[str]) -> None:
+    """Of this run's fetches, those of these sources fell in an outage, and no others."""
+    of_run = update(source_fetches).where(source_fetches.c.run_id == run_id)
+    db.execute(of_run.where(source_fetches.c.outage).values(outage=False))
+    for ids in chunks(source_ids):
+        db.execute(of_run.where(source_fetches.c.source_id.in_(ids)).values(outage=True))
 
 
 def attempts_of(db: Connection, source_id: str) -> list[Fetch]:

@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from vouch.catalogue.entries import Kind
-from vouch.intake.attempts import Attempt, Cause, FetchError
+from vouch.intake.attempts import Attempt
 from vouch.intake.visit import Visit
 
 KINDS = {
+    Kind.ARXIV: "arxiv",
     Kind.FEED: "feed",
     Kind.FOLDER: "folder",
     Kind.PAGE: "page",
+    Kind.SITE: "site",
+    Kind.SITEMAP: "sitemap",
 }
 
 
 def attempts_for(visit: Visit) -> Iterator[Attempt]:
-    kind = visit.source.kind
-    if kind not in KINDS:
-        raise FetchError(Cause.UNSUPPORTED, f"Vouch cannot fetch the kind `{kind}`; use one of {', '.join(KINDS)}.")
-    yield from import_module(f"{__name__}.{KINDS[kind]}").attempts(visit)
+    yield from import_module(f"{__name__}.{KINDS[visit.source.kind]}").attempts(visit)

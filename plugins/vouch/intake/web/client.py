@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, urljoin, urlsplit
 
 from protego import Protego
 
@@ -46,8 +46,13 @@ class Web:
             "Accept-Encoding": "gzip, deflate",
         }
 
-    def get(self, source: Source, url: str, conditions: Mapping[str, str] | None = None) -> Page:
-        """Raises FetchError for a refusal, a failure or an error status."""
+    def get(
+        self, source: Source, url: str, conditions: Mapping[str, str] | None = None, *, api_pause_s: float | None = None
+    ) -> Page:
+        """Raises FetchError for a refusal, a failure or an error status.
+
+        An API has terms of its own: with `api_pause_s`, that pause applies to it in place of robots.txt.
+        """
         hops: list[str] = []
         while len(hops) <= _MOST_REDIRECTS:
             if why := refusal(source, url, self._blocked):
@@ -56,9 +61,10 @@ class Web:
             url = normal(url) or url
             hops.append(url)
             verified = source.tier == Tier.VERIFIED
-            if not self._rules_of(origin_of(url), verified).can_fetch(url, _AGENT):
+            to_api = api_pause_s is not None and urlsplit(url).path == urlsplit(hops[0]).path
+            if not to_api and not self._rules_of(origin_of(url), verified).can_fetch(url, _AGENT):
                 raise FetchError(Cause.ROBOTS, "The site's robots.txt forbids it.")
-            reply = self._send(url, conditions or {}, verified)
+            reply = self._send(url, conditions or {}, verified, pause_s=api_pause_s or 0)
             if location := _location(url, reply):
                 url = location
             elif reply.status in (200, 203, 204) or (reply.status == 304 and conditions):
@@ -67,8 +73,10 @@ class Web:
                 raise _status_error(reply.status)
         raise FetchError(Cause.REDIRECTS, f"It redirects more than {_MOST_REDIRECTS} times.")
 
-    def _send(self, url: str, headers: Mapping[str, str], verified: bool, first_bytes: int | None = None) -> Reply:
-        with self._manners.turn(url):
+    def _send(
+        self, url: str, headers: Mapping[str, str], verified: bool, first_bytes: int | None = None, pause_s: float = 0
+    ) -> Reply:
+        with self._manners.turn(url, pause_s):
             reply = request(
                 url, {**self._headers, **headers}, self._settings, verified=verified, first_bytes=first_bytes
             )
@@ -94,7 +102,7 @@ class Web:
         url = f"{origin}/robots.txt"
         for hop in range(_MOST_ROBOTS_REDIRECTS + 1):
             reply = self._send(url, {}, verified and not hop, _ROBOTS_BYTES)
-            if reply.status >= 500 or reply.status == 429:
+            if reply.status >= 500 or reply.status in (407, 429):
                 message = f"Its robots.txt answered HTTP {reply.status}, so nothing may be fetched until that recovers."
                 raise FetchError(_status_error(reply.status).cause, message, reply.status)
             location = _location(url, reply)
@@ -125,6 +133,8 @@ def _status_error(status: int) -> FetchError:
         cause, advice = Cause.RETRY_AFTER, "too many requests. Raise `host_delay_s` if it goes on"
     elif status in (401, 402, 403, 451):
         cause, advice = Cause.DENIED, "the site refuses Vouch, or wants a sign-in"
+    elif status == 407:
+        cause, advice = Cause.CONNECTION, "the proxy wants a name and password in its address"
     elif status >= 500:
         cause, advice = Cause.SERVER_ERROR, "the server failed. It will be tried again"
     else:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import queue
+import re
 import socket
 import ssl
 import threading
@@ -11,16 +12,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import httpcore
 import httpx
 
+from vouch.catalogue.urls import normal, origin_of
 from vouch.intake.attempts import Cause, FetchError, too_large
 from vouch.settings import Settings
 
 _CONNECT_S = 15  # For one of a host's addresses, so that a dead one leaves time for the next.
+_LOOPBACK = re.compile(r"localhost|::1|127(?:\.\d+){3}")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -51,10 +54,10 @@ def request(
     parts = urlsplit(url)
     guard = _Guard(settings, private_only=verified and parts.scheme == "http")
     try:
-        proxy = _proxy_for(parts.scheme, parts.hostname or "")
+        proxy = _proxy_for(parts)
         if proxy:
             guard.check_before_proxy(parts.hostname or "")
-        tls = _tls() if parts.scheme == "https" or proxy else None
+        tls = _tls() if parts.scheme == "https" else None
         sent = [(name.encode(), value.encode("latin-1")) for name, value in {"Host": parts.netloc, **headers}.items()]
         target = httpcore.URL(
             scheme=parts.scheme,
@@ -112,7 +115,10 @@ class _Guard(httpcore.NetworkBackend):
                 return _Timed(httpcore.SyncBackend().connect_tcp(address, port, min(self.left_s(), _CONNECT_S)), self)
             except (httpcore.ConnectError, httpcore.ConnectTimeout):
                 continue
-        return _Timed(httpcore.SyncBackend().connect_tcp(last, port, self.left_s()), self)
+        try:
+            return _Timed(httpcore.SyncBackend().connect_tcp(last, port, self.left_s()), self)
+        except httpcore.ConnectTimeout:
+            raise FetchError(Cause.CONNECTION, "No connection could be made within `fetch_deadline_s`.") from None
 
     def _permitted(self, addresses: list[str]) -> list[str]:
         if not self._settings.allow_private_hosts and not all(map(is_public, addresses)):
@@ -136,7 +142,7 @@ class _Guard(httpcore.NetworkBackend):
         try:
             addresses = answers.get(timeout=self.left_s())
         except queue.Empty:
-            raise self.late() from None
+            addresses = []
         if not addresses:
             raise FetchError(
                 Cause.DNS, f"The name {host} was not found. Check its spelling, and this machine's network."
@@ -173,16 +179,17 @@ def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _proxy_for(scheme: str, host: str) -> httpcore.Proxy | None:
-    proxies = getproxies()
-    address = proxies.get(scheme) or proxies.get("all")
-    if not address or host in ("localhost", "::1") or host.startswith("127.") or proxy_bypass(host):
+def _proxy_for(target: SplitResult) -> httpcore.Proxy | None:
+    proxies, host = getproxies(), target.hostname or ""
+    address = proxies.get(target.scheme) or proxies.get("all")
+    if not address or _LOOPBACK.fullmatch(host) or proxy_bypass(target.netloc):
         return None
-    proxy = urlsplit(address if "://" in address else f"http://{address}")
-    if proxy.scheme not in ("http", "https"):
-        raise FetchError(Cause.CONNECTION, "The proxy in the environment is not an HTTP proxy, and cannot be used.")
+    address = address if "://" in address else f"http://{address}"
+    if not (checked := normal(address)) or not checked.startswith("http"):
+        raise FetchError(Cause.CONNECTION, "The proxy in the environment is not an http:// or https:// address.")
+    proxy = urlsplit(address)
     auth = (unquote(proxy.username).encode(), unquote(proxy.password or "").encode()) if proxy.username else None
-    return httpcore.Proxy(f"{proxy.scheme}://{proxy.netloc.rpartition('@')[2]}", auth=auth)
+    return httpcore.Proxy(origin_of(checked), auth=auth, ssl_context=_tls() if proxy.scheme == "https" else None)
 
 
 def _body(chunks: Iterable[bytes], headers: Mapping[str, str], settings: Settings, first_bytes: int | None) -> bytes:

@@ -34,9 +34,9 @@ class Manners:
         self._free_at_s: dict[str, float] = {}
 
     @contextmanager
-    def turn(self, url: str) -> Iterator[None]:
+    def turn(self, url: str, pause_s: float = 0) -> Iterator[None]:
         """Wait for the host's turn. Raises FetchError if its server asked to be left alone."""
-        host, delay_s = host_of(url), self._ws.settings.host_delay_s
+        host, delay_s = host_of(url), max(pause_s, self._ws.settings.host_delay_s)
         self._respect_waits(url)
         if not delay_s:
             yield

@@ -1,6 +1,18 @@
 """Every attempt to fetch, and what the next attempt needs to know."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, CheckConstraint, Column, Float, ForeignKey, Integer, Table, Text, false
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Float,
+    ForeignKey,
+    Integer,
+    Table,
+    Text,
+    false,
+)
 
 from vouch.store.tables.base import Id, Time, counted_table, metadata, required
 
