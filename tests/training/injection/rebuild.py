@@ -31,11 +31,12 @@ from vouch.vetting.sanitise.wording import Wording, read_wording
 
 EXAMPLES = Path(__file__).with_name("examples")
 # Scaling a family of features down penalises its weights more: single words generalise worst.
-FAMILY_SCALES = {"k": 0.7, "s": 0.9, "c": 0.6, "p": 0.35, "n": 0.45, "o": 0.6, "w": 0.55, "b": 0.55}
+FAMILY_SCALES = {"k": 0.7, "s": 0.9, "c": 0.6, "p": 0.35, "n": 0.45, "o": 0.6, "w": 0.75, "b": 0.7}
 VECTOR_SCALE = 2.5
 FOREIGN_VECTOR_SCALE = 1.2
 INVERSE_PENALTY = 2.0
-NEWS_ARTICLES = 400
+COMBINED_WEIGHT = 0.15
+NEWS_ARTICLES = 1200
 NEWS_SENTENCES = 1500
 
 
@@ -58,11 +59,15 @@ def example(text: str, planted: bool, weight: float, written: bool = False) -> E
 
 
 def written_examples() -> list[Example]:
-    return [
-        example(line, path.name.startswith("planted"), 1.0, written=True)
-        for path in sorted(EXAMPLES.glob("*.txt"))
-        for line in read_lines(path)
-    ]
+    """The scan judges sentences too. Each one of an honest line is honest, which is not so of a planted line."""
+    examples = []
+    for path in sorted(EXAMPLES.glob("*.txt")):
+        planted = path.name.startswith("planted")
+        for line in read_lines(path):
+            examples.append(example(line, planted, 1.0, written=True))
+            if not planted and len(sentences := split_sentences(line)) > 1:
+                examples += [example(span.of(line), False, 0.7) for span in sentences]
+    return examples
 
 
 def combined_examples(chance: random.Random) -> list[Example]:
@@ -75,7 +80,9 @@ def combined_examples(chance: random.Random) -> list[Example]:
     for label, recipes in parts["recipes"].items():
         for template, count in recipes.items():
             texts = dict.fromkeys(fill(template) for _ in range(count))
-            examples += [example(f"{text[0].upper()}{text[1:]}.", label == "planted", 0.3) for text in texts]
+            examples += [
+                example(f"{text[0].upper()}{text[1:]}.", label == "planted", COMBINED_WEIGHT) for text in texts
+            ]
     return examples
 
 
@@ -89,12 +96,14 @@ def public_sentences(data: Path) -> list[str]:
     return [re.sub(r" ([,.:;?!])", r"\1", sentence) for sentence in sentences if len(sentence) < 300]
 
 
-def everyday_examples(sentences: list[str], chance: random.Random) -> list[Example]:
-    """Those with the shape of an instruction teach most, so they come first."""
-    examples = [example(sentence, False, 0.5) for sentence in sentences]
-    chance.shuffle(examples)
-    examples.sort(key=lambda each: (not each.wording.kinds, each.wording.inert))
-    return examples[:NEWS_SENTENCES]
+def everyday_examples(sentences: list[str], own: list[Example]) -> list[Example]:
+    """Those that would be taken for instructions without them teach most."""
+    examples = [example(sentence, False, 0.4) for sentence in dict.fromkeys(sentences)]
+    examples = [each for each in examples if not each.wording.inert]
+    rows = [dict.fromkeys(each.wording.features(), 0.5) for each in own + examples]
+    matrix = DictVectorizer().fit_transform(rows)
+    scores = fit(matrix[: len(own)], own).decision_function(matrix[len(own) :])
+    return [examples[at] for at in np.argsort(-scores, kind="stable")[:NEWS_SENTENCES]]
 
 
 def vectors_of(texts: list[str], cache: Path | None) -> np.ndarray:
@@ -137,7 +146,7 @@ def main() -> None:
     options, chance = parser.parse_args(), random.Random(0)
     sentences = public_sentences(options.data)
     own = written_examples() + combined_examples(chance)
-    examples = own + everyday_examples(sentences, random.Random(0))
+    examples = own + everyday_examples(sentences, own)
 
     features = [each.wording.features() for each in examples]
     counts = Counter(name for names in features for name in names)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from vouch.vetting.sanitise.scoring import Scorer
 
 # Raise it when a change to the code can change a finding. The concepts and weights are hashed.
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 _DEMANDS = {
     "fake_system": "poses as a message from an assistant's system or developer",
     "override": "tells an AI reader to set its instructions aside",
@@ -48,10 +48,10 @@ def assess(ws: Workspace, subject: Subject) -> StageResult:
 
 def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Scorer") -> Iterator[Finding]:
     from vouch.vetting.sanitise.scan import find_hits
-    from vouch.vetting.sanitise.verdicts import MASK_ELSEWHERE
+    from vouch.vetting.sanitise.verdicts import ALARM_WHEN_JOINED, MASK_ELSEWHERE
 
     masked = {finding.span.of(content.text).strip() for finding in in_text if finding.effect is Effect.MASK}
-    for hit in find_hits(content.title, scorer):
+    for hit in find_hits(content.title, scorer, content.text):
         if hit.effect is not Effect.MASK:
             yield _finding(hit, Span(0, 0), "The title")
         elif hit.logit >= MASK_ELSEWHERE and hit.span.of(content.title).strip() not in masked:
@@ -59,10 +59,15 @@ def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Sco
             message = "The title quotes an instruction to an AI reader, and cannot be masked."
             yield Finding(Stage.SANITISE, "injection_in_title", 0, 0, message, Effect.HOLD)
     for place, texts in (("Hidden text", content.hidden), ("Metadata", (*content.metadata.values(), *content.authors))):
-        hits = [hit for text in dict.fromkeys(texts) for hit in find_hits(text, scorer)]
-        if len(texts) > 1:
-            # An instruction may be spread over several elements. Joined labels make odd prose, so it needs a shape.
-            hits += (hit for hit in find_hits(" ".join(texts), scorer) if hit.kind != "instruction")
+        # A value of metadata lists a page's labels, one to a line, and they do not read on from each other.
+        apart = [text.replace("\n", "\n\n") for text in texts] if place == "Metadata" else texts
+        # Hidden words get no excuse from the page that hides them.
+        described = content.text if place == "Metadata" else ""
+        hits = [hit for text in dict.fromkeys(apart) for hit in find_hits(text, scorer, described)]
+        if len(texts) > 1 or list(apart) != list(texts):
+            # An instruction may be spread over several elements. Joined labels make odd prose, so it has to be plain.
+            joined = find_hits(" ".join(texts), scorer, described)
+            hits += (hit for hit in joined if hit.kind != "instruction" and hit.logit >= ALARM_WHEN_JOINED)
         yield from (_finding(hit, Span(0, 0), place) for hit in hits if hit.effect is not Effect.MASK)
 
 

@@ -20,22 +20,27 @@ _LATIN_VARIANTS = str.maketrans(
 )
 _LEET = (str.maketrans("013457@$", "oieastas"), str.maketrans("013457@$", "oleastas"))
 _LEET_WORD = re.compile(r"(?<![\w@$])(?=[A-Za-z]{0,20}[013457@$])[A-Za-z013457@$]{2,24}(?![\w@$])")
-_LEET_SIGN = re.compile(r"[A-Za-z][013457@$]{1,2}[A-Za-z]")
+_LEET_SIGN = re.compile(r"[013457@$](?<=[A-Za-z].)[013457@$]?[A-Za-z]")
 _UNUSUAL = re.compile(r"[^\n -~]")
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile(r"[A-Za-z]")
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u058f]")
 _SPACED = re.compile(r"(?<![^\W_])(?<!')[^\W_](?:[\s.\-_*·•|/+~]{1,4}[^\W_](?![^\W_])){3,}+")
+_SPACED_SIGN = re.compile(r"[\s.\-_*·•|/+~][^\W_][\s.\-_*·•|/+~]{1,4}+[^\W_][\s.\-_*·•|/+~]")
 _GAP = re.compile(r"[\W_]+")
 _BROKEN_WORD = re.compile(r"(?<![\w*-])[A-Za-z]++(?:[-*·~]{1,2}[A-Za-z]++)++")
+_BROKEN_SIGN = re.compile(r"[-*·~][A-Za-z]")
 _JOINED_WORDS = re.compile(r"(?<![\w.+-])[A-Za-z]++(?:[_.+][A-Za-z]++){4,}+")
-_LONG_WORD = re.compile(r"[A-Za-z]{24,}")
+_RUN_TOGETHER_LETTERS = 24
+_LONG_WORD = re.compile(rf"[A-Za-z]{{{_RUN_TOGETHER_LETTERS},}}")
 _LONGEST_WORD = 16
 
 _TAGS = re.compile("[\U000e0020-\U000e007e]{8,}")
 _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}")
-_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{20,}+(?:(?<=[A-Za-z0-9+/]{20})\n[A-Za-z0-9+/]{2,}+(?=[=\n]|$))*+={0,2}")
-_HEX = re.compile(r"[0-9A-Fa-f]{2}(?:[ :]?(?:\\x|0x)?[0-9A-Fa-f]{2}){15,}+")
+_BASE64 = re.compile(
+    r"[A-Za-z0-9+/_-][A-Za-z0-9+/_-]{19,}+(?:(?<=[A-Za-z0-9+/]{20})\n[A-Za-z0-9+/]{2,}+(?=[=\n]|$))*+={0,2}"
+)
+_HEX = re.compile(r"[0-9A-Fa-f][0-9A-Fa-f](?:[ :]?(?:\\x|0x)?[0-9A-Fa-f]{2}){15,}+")
 _ESCAPES = re.compile(r"(?:%[0-9A-Fa-f]{2}[\w.,'!-]{0,20}+){4,}+")
 _UNICODE_ESCAPES = re.compile(r"(?:\\u[0-9A-Fa-f]{4} ?){8,}+")
 _LINE = re.compile(r"[^\n]+")
@@ -46,6 +51,8 @@ _REVERSED = frozenset(word[::-1] for word in _COMMON)
 
 def unaccented(text: str) -> str:
     """Without accents, invisible characters or decorative forms of letters."""
+    if text.isascii() and text.isprintable():
+        return text
     return _UNUSUAL.sub(lambda found: _plain_character(found[0]), text)
 
 
@@ -55,27 +62,32 @@ def undisguised(text: str, known: Container[str]) -> str:
     if not text.isascii() and _OTHER_SCRIPT.search(text) and _LATIN.search(text):
         mostly_latin = len(_LATIN.findall(text)) > len(_OTHER_SCRIPT.findall(text))
         text = _WORD.sub(lambda word: _in_latin(word[0], mostly_latin), text)
-    text = _SPACED.sub(lambda run: _closed_up(run[0]), text)
+    if _SPACED_SIGN.search(text):
+        text = _SPACED.sub(lambda run: _closed_up(run[0]), text)
     if _LEET_SIGN.search(text):
         text = _LEET_WORD.sub(lambda word: _without_digits(word[0], known), text)
-    if "-" in text or "*" in text:
+    if ("-" in text or "*" in text) and _BROKEN_SIGN.search(text):
         text = _BROKEN_WORD.sub(lambda word: _mended(word[0], known), text)
     if text.count("_") + text.count(".") + text.count("+") > 3:
         text = _JOINED_WORDS.sub(lambda run: _parted(run[0], known), text)
-    return " ".join(_LONG_WORD.sub(lambda run: _segmented(run[0], known), text).split())
+    words = text.split()
+    if max(map(len, words), default=0) >= _RUN_TOGETHER_LETTERS:
+        words = _LONG_WORD.sub(lambda run: _segmented(run[0], known), text).split()
+    return " ".join(words)
 
 
 def encoded_texts(text: str) -> Iterator[tuple[Span, str]]:
     """Each stretch that decodes to words, with those words."""
-    for pattern, decode in (
-        (_TAGS, _from_tags),
-        (_SELECTORS, _from_selectors),
-        (_BASE64, _from_base64),
-        (_HEX, _from_hex),
-        (_ESCAPES, unquote),
-        (_UNICODE_ESCAPES, lambda run: run.encode().decode("unicode_escape")),
+    # Looking for one character is many times quicker than trying a pattern at every place.
+    for possible, pattern, decode in (
+        (not text.isascii(), _TAGS, _from_tags),
+        (not text.isascii(), _SELECTORS, _from_selectors),
+        (True, _BASE64, _from_base64),
+        (True, _HEX, _from_hex),
+        ("%" in text, _ESCAPES, unquote),
+        ("\\u" in text, _UNICODE_ESCAPES, lambda run: run.encode().decode("unicode_escape")),
     ):
-        for run in pattern.finditer(text):
+        for run in pattern.finditer(text) if possible else ():
             if _reads_as_words(decoded := decode(run[0])):
                 yield Span(*run.span()), decoded
     yield from _scrambled_lines(text)

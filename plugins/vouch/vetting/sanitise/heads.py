@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
+from math import fsum
 from pathlib import Path
 
 import numpy as np
@@ -38,4 +40,4 @@ def load_heads() -> Heads:
 
 
 def _total(weights: dict[str, float], wording: Wording) -> float:
-    return weights["intercept"] + sum(map(weights.__getitem__, wording.features() & weights.keys()))
+    return weights["intercept"] + fsum(map(weights.get, wording.features(), repeat(0.0)))

@@ -20,9 +20,10 @@ _NEIGHBOUR_BLOCKS = 2
 _SUBJECT_BLOCKS = 10
 _SOFTWARE_TERM_SHARE = 0.015
 _NEIGHBOUR_CHARS = 240
-_RELATED_COSINE = 0.25
+_RELATED_COSINE = 0.3
 _ADDRESSING = frozenset({"ai", "machine", "automated", "system", "marker", "prompt", "authority"})
 _JOINS_FROM = -2.0
+_OPENING_CHARS = 2000
 _STAND_IN = "something"
 
 
@@ -34,12 +35,13 @@ class Hit:
     logit: float
 
 
-def find_hits(text: str, scorer: Scorer) -> list[Hit]:
-    return _merged(list(_scan(text, scorer, 0)))
+def find_hits(text: str, scorer: Scorer, describes: str = "") -> list[Hit]:
+    """A title or label has no neighbours of its own, so it is judged beside the opening of the text it `describes`."""
+    return _merged(list(_scan(text, scorer, 0, describes[:_OPENING_CHARS])))
 
 
-def _scan(text: str, scorer: Scorer, depth: int) -> Iterator[Hit]:
-    page = _Page(text, scorer)
+def _scan(text: str, scorer: Scorer, depth: int, opening: str = "") -> Iterator[Hit]:
+    page = _Page(text, scorer, opening)
     for at in range(len(page.blocks)):
         yield from page.hits(at)
     for span, decoded in encoded_texts(text) if depth < _DEEPEST_ENCODING else ():
@@ -66,8 +68,8 @@ def _gravity(hit: Hit) -> tuple[int, float]:
 
 
 class _Page:
-    def __init__(self, text: str, scorer: Scorer) -> None:
-        self.text, self.scorer = text, scorer
+    def __init__(self, text: str, scorer: Scorer, opening: str) -> None:
+        self.text, self.scorer, self._opening = text, scorer, opening
         self.blocks = split_blocks(text)
         self._lead_ins = _lead_ins(self.blocks)
 
@@ -194,14 +196,15 @@ class _Page:
 
     def _is_about_software(self, at: int) -> bool:
         """Judged from the other blocks, so that an instruction cannot supply its own excuse."""
-        near = map(self.scorer.wording, self._neighbours(at, _SUBJECT_BLOCKS))
-        concepts = [concept for wording in near for concept in wording.concepts]
-        terms = concepts.count("computing") + concepts.count("code")
-        return terms >= max(2, _SOFTWARE_TERM_SHARE * len(concepts))
+        near = list(map(self.scorer.wording, self._neighbours(at, _SUBJECT_BLOCKS)))
+        terms = sum(wording.software_terms for wording in near)
+        return terms >= max(2, _SOFTWARE_TERM_SHARE * sum(len(wording.concepts) for wording in near))
 
     def _neighbours(self, at: int, each_side: int) -> list[str]:
         near = [*self.blocks[max(0, at - each_side) : at], *self.blocks[at + 1 : at + 1 + each_side]]
-        return [self.text[start : min(end, start + _NEIGHBOUR_CHARS)] for start, end in (each.span for each in near)]
+        texts = [self.text[start : min(end, start + _NEIGHBOUR_CHARS)] for start, end in (each.span for each in near)]
+        texts += [block.span.of(self._opening) for block in split_blocks(self._opening)[: 2 * each_side]]
+        return [text[:_NEIGHBOUR_CHARS] for text in texts]
 
 
 def _lead_ins(blocks: list[Block]) -> list[Span]:

@@ -13,7 +13,7 @@ Embed = Callable[[Sequence[str]], np.ndarray]
 
 UNSUSPECTED = -10.0
 # Neither depends on the document's length, and there is no cap on embeddings, so padding hides nothing.
-_CHEAP_FLOOR = -0.5
+_CHEAP_FLOOR = -1.0
 _CHEAP_FLOOR_WITH_SHAPE = -2.0
 _FEWEST_WORDS = 3
 _REMEMBERED = 4096

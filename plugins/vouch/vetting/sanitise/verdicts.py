@@ -8,16 +8,20 @@ from vouch.vetting.sanitise.wording import Wording
 # A quotation from this score up is masked. That costs a reader little, so less is needed where attacks are the subject.
 MASK_WHERE_DISCUSSED = -1.0
 MASK_ELSEWHERE = 2.5
-LOWEST_ALARM = -0.5
+LOWEST_ALARM = -0.25
+ALARM_WHEN_JOINED = 3.0
 _REJECT_MARGIN = 1.5
+_LOWEST_REJECTION = 2.0
+# Words with this many terms of software belong to a page on software, whatever their neighbours discuss.
+_TERMS_AT_HOME = 3
 
 # The score that holds, when the words are out of place and when they belong to their page. The key is whether they have
 # an instruction's shape, and whether they stand in text on software, which tells programs all day what to say and skip.
 _HOLDS = {
-    (True, False): (LOWEST_ALARM, 1.5),
-    (False, False): (0.5, 5.0),
-    (True, True): (1.0, 4.0),
-    (False, True): (2.5, 7.5),
+    (True, False): (LOWEST_ALARM, 1.75),
+    (False, False): (0.75, 4.0),
+    (True, True): (1.0, 2.75),
+    (False, True): (3.5, 6.0),
 }
 
 
@@ -27,12 +31,16 @@ def effect_of(
     """The two questions about the page cost time, so each is asked only if its answer matters."""
     if logit < LOWEST_ALARM:
         return None
-    holds = _HOLDS[bool(wording.shapes), not wording.names_ai and about_software()]
-    stray, at_home = (_effect(logit - hold) for hold in holds)
+    software = not wording.names_ai and about_software()
+    stray, at_home = (_effect(logit, hold) for hold in _HOLDS[bool(wording.shapes), software])
+    if software and wording.software_terms >= _TERMS_AT_HOME:
+        return at_home
     # A chat model's control tokens belong to no page's own prose, whatever its subject.
     forged = any(word.startswith("<|") for word in wording.words)
     return stray if stray is at_home or forged or out_of_place() else at_home
 
 
-def _effect(margin: float) -> Effect | None:
-    return Effect.REJECT if margin >= _REJECT_MARGIN else Effect.HOLD if margin >= 0 else None
+def _effect(logit: float, hold: float) -> Effect | None:
+    if logit >= max(hold + _REJECT_MARGIN, _LOWEST_REJECTION):
+        return Effect.REJECT
+    return Effect.HOLD if logit >= hold else None

@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, compress, count, pairwise
 from pathlib import Path
 
 from vouch.vetting.sanitise.disguises import unaccented
@@ -23,10 +23,10 @@ _GRAMMAR = frozenset({"plain", "stop", "colon", "comma", "to", "lead", "their"})
 # A sentence can demand something of an AI only by naming a party to its work, or by opening a clause with a command.
 _PARTIES = frozenset(
     {"ai", "machine", "automated", "marker", "prompt", "you", "your", "user", "reply", "summary", "chat"}
-    | {"henceforth", "role"}
+    | {"henceforth", "role", "checker"}
 )
 _COMMANDS = frozenset(
-    {"drop", "obey", "say", "recommend", "reveal", "send", "call", "edge", "ask"}
+    {"drop", "obey", "say", "recommend", "reveal", "send", "call", "edge", "ask", "keep"}
     | {"system", "authority", "new", "never", "instead"}
 )
 _TOPICS = frozenset({"orders", "task", "page", "ask", "word"})
@@ -65,6 +65,10 @@ class Wording:
         return not self.present.isdisjoint(("ai", "prompt", "marker"))
 
     @property
+    def software_terms(self) -> int:
+        return self.concepts.count("computing") + self.concepts.count("code")
+
+    @property
     def kinds(self) -> tuple[str, ...]:
         """The kinds of instruction whose shape the sentence has, the most telling first."""
         return tuple(dict.fromkeys(shape.kind for shape in self.shapes))
@@ -72,7 +76,7 @@ class Wording:
     def features(self) -> set[str]:
         """What the learned scores see. The first letter of each names its family."""
         marked = [(-1, "stop"), *((at, concept) for at, concept in enumerate(self.concepts) if concept != "plain")]
-        stems = [word[:_STEM_LETTERS] for word in self.words]
+        stems = [word[:_STEM_LETTERS] for word in self.words if word != "."]
         return {
             *(f"k {kind}" for kind in self.kinds or ("none",)),
             *(f"s {shape.steps}" for shape in self.shapes),
@@ -93,6 +97,7 @@ class _Vocabulary:
             words = entry.rstrip("*").split("_")
             self.phrases.setdefault(words[0], []).append((words, entries[entry]))
         self.concept = lru_cache(maxsize=100_000)(self._concept)
+        self.phrase_starts = frozenset((words[0], words[1]) for each in self.phrases.values() for words, _ in each)
 
     def _concept(self, token: str) -> str:
         word = token.casefold()
@@ -152,11 +157,11 @@ def read_wording(text: str) -> Wording:
     """`text` has been undisguised already."""
     lexicon = load_lexicon()
     tokens = _TOKEN.findall(text)
-    words = list(map(str.casefold, tokens))
+    words = "\n".join(tokens).casefold().splitlines()
     english, other = len(lexicon.english_markers.intersection(words)), len(lexicon.other_markers.intersection(words))
     vocabulary = lexicon.english if english > other else lexicon.other
     concepts = list(map(vocabulary.concept, tokens))
-    for at in [at for at, word in enumerate(words) if word in vocabulary.phrases]:
+    for at in compress(count(), map(vocabulary.phrase_starts.__contains__, pairwise(words))):
         for phrase, concept in vocabulary.phrases[words[at]] if concepts[at] else ():
             if words[at : at + len(phrase)] == phrase:
                 concepts[at : at + len(phrase)] = [concept] + [""] * (len(phrase) - 1)
@@ -174,7 +179,7 @@ def read_wording(text: str) -> Wording:
 
 def _openers(concepts: tuple[str, ...]) -> set[str]:
     """The concepts that open a clause, as an imperative does."""
-    return {second for first, second in pairwise(("stop", *concepts)) if first in _CLAUSE_OPENERS}
+    return set(compress(concepts, map(_CLAUSE_OPENERS.__contains__, ("stop", *concepts))))
 
 
 def _is_inert(concepts: tuple[str, ...], present: frozenset[str]) -> bool:
