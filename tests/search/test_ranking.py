@@ -63,6 +63,13 @@ def test_linked_near_copies_show_once_and_leave_the_limit_full(library):
     assert found[0] in ("canal", "reprint") and found[1] == "bread"
 
 
+def test_a_copy_with_an_altered_figure_does_not_hide_its_original(bench):
+    first, second = (shelve(bench, name, f"{CANAL} It opened in {year}.") for name, year in (("z", 1931), ("a", 1968)))
+    with bench.ws.store.write() as db:
+        db.execute(text("UPDATE documents SET duplicate_of = :a WHERE id = :b"), {"a": first, "b": second})
+    assert sorted(names(search(bench.ws, "canal opened"))) == ["a", "z"]
+
+
 def test_tier_breaks_a_near_tie_but_does_not_beat_a_much_better_match(bench):
     shelve(bench, "official", CANAL.replace("Wendle", "Ashby"))
     shelve(bench, "paper", CANAL, source="paper", tier="standard")

@@ -8,3 +8,4 @@ select
     duration_s,
     outcome != 'failed' as is_success
 from {{ source('vouch', 'source_fetches') }}
+where not outage

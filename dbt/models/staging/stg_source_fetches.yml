@@ -1,6 +1,6 @@
 models:
   - name: stg_source_fetches
-    description: One row per source and run that fetched it.
+    description: One row per source and run that fetched it, leaving out our own outages.
     data_tests:
       - grain:
           arguments: {columns: [source_fetch_id]}

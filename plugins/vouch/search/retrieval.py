@@ -1,5 +1,6 @@
 """Find the passages that a user may be served, by keywords and by meaning."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,6 +19,7 @@ from vouch.store.keywords import Filters
 from vouch.workspace import Workspace
 
 NO_FILTERS = Filters()
+_FIGURE = re.compile(r"\d+")
 _WEIGHTS = {tier.value: tier.weight for tier in Tier}
 
 
@@ -87,7 +89,7 @@ def _matches(
     db: Connection, passage_ids: np.ndarray, scores: np.ndarray, user: User | None, batch_size: int, by_document: bool
 ) -> Iterator[Match]:
     """Best first, without copies. Text is read a batch at a time, since few of the ranked passages are wanted."""
-    seen: set[str] = set()
+    seen: dict[str, list[set[str]]] = {}
     for start in range(0, len(passage_ids), batch_size):
         batch = passage_ids[start : start + batch_size].tolist()
         places = keywords.places(db, batch, user)
@@ -101,6 +103,9 @@ def _matches(
             matches.append((match, marks))
         # Ties go by address, so that the order in which documents were indexed does not show.
         for match, marks in sorted(matches, key=lambda each: (-each[0].score, each[0].served.url, each[0].span)):
-            if seen.isdisjoint(marks):
+            # A copy that alters a figure must not stand in for its original.
+            says = set(_FIGURE.findall(match.text))
+            if not any(says <= said or said <= says for mark in marks for said in seen.get(mark, ())):
                 yield match
-            seen |= marks
+            for mark in marks:
+                seen.setdefault(mark, []).append(says)

@@ -27,7 +27,7 @@ def _pick(table: Table, names: str, *derived: Any) -> tuple[str, Select[Any]]:
 TABLES = dict(
     [
         _pick(sources, "id kind tier pillar category frequency enabled restricted backlog added_at last_succeeded_at"),
-        _pick(source_fetches, "id run_id source_id fetched_at outcome cause duration_s"),
+        _pick(source_fetches, "id run_id source_id fetched_at outcome cause duration_s outage"),
         _pick(fetches, "id run_id source_id document_id fetched_at outcome cause http_status size_bytes duration_s"),
         _pick(
             documents,
