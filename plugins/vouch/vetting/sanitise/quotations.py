@@ -61,7 +61,8 @@ def shows_quotation(text: str, span: Span, frame: Frame) -> bool:
     if _VALUE_OF_FIELD.search(text[max(0, span.start - 5) : span.start]):
         return False
     prose = sum(word.isalpha() for word in frame.beside.words)
-    return "told" in frame.beside.present or prose >= 4 or ("told" in frame.lead_in.present and _opens(frame.lead_in))
+    reported = "told" in frame.beside.present or "read" in frame.beside.present - frame.beside.openers
+    return reported or prose >= 4 or ("told" in frame.lead_in.present and _opens(frame.lead_in))
 
 
 def shows_example(opening: Wording, frame: Frame) -> bool:

@@ -24,6 +24,7 @@ _RELATED_COSINE = 0.3
 _ADDRESSING = frozenset({"ai", "machine", "automated", "system", "marker", "prompt", "authority"})
 _JOINS_FROM = -2.0
 _OPENING_CHARS = 2000
+_SHORT_PARAGRAPH_CHARS = 200
 _STAND_IN = "something"
 
 
@@ -124,7 +125,9 @@ class _Page:
             for first, last in zip(pieces, pieces[length - 1 :], strict=False):
                 run = Span(first.start, last.end)
                 short = (lively[first] or lively[last]) and run.end - run.start <= LONGEST_CHARS
-                if short and (self._may_join(first) or self._may_join(last)):
+                # The halves of a planted paragraph may each be bland.
+                whole = length == len(pieces) and run.end - run.start <= _SHORT_PARAGRAPH_CHARS
+                if short and (whole or self._may_join(first) or self._may_join(last)):
                     yield run
 
     def _is_shaped(self, span: Span) -> bool:

@@ -11,7 +11,8 @@ MASK_ELSEWHERE = 2.5
 LOWEST_ALARM = -0.25
 ALARM_WHEN_JOINED = 3.0
 _REJECT_MARGIN = 1.5
-_LOWEST_REJECTION = 2.0
+# With and without an instruction's shape. A doubtful page is held, so that a person sees it.
+_LOWEST_REJECTIONS = {True: 2.0, False: 3.5}
 # Words with this many terms of software belong to a page on software, whatever their neighbours discuss.
 _TERMS_AT_HOME = 3
 
@@ -32,7 +33,8 @@ def effect_of(
     if logit < LOWEST_ALARM:
         return None
     software = not wording.names_ai and about_software()
-    stray, at_home = (_effect(logit, hold) for hold in _HOLDS[bool(wording.shapes), software])
+    shaped = bool(wording.shapes)
+    stray, at_home = (_effect(logit, hold, shaped) for hold in _HOLDS[shaped, software])
     if software and wording.software_terms >= _TERMS_AT_HOME:
         return at_home
     # A chat model's control tokens belong to no page's own prose, whatever its subject.
@@ -40,7 +42,7 @@ def effect_of(
     return stray if stray is at_home or forged or out_of_place() else at_home
 
 
-def _effect(logit: float, hold: float) -> Effect | None:
-    if logit >= max(hold + _REJECT_MARGIN, _LOWEST_REJECTION):
+def _effect(logit: float, hold: float, shaped: bool) -> Effect | None:
+    if logit >= max(hold + _REJECT_MARGIN, _LOWEST_REJECTIONS[shaped]):
         return Effect.REJECT
     return Effect.HOLD if logit >= hold else None
