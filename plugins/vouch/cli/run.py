@@ -38,7 +38,7 @@ def run(
     if retry:
         retry_set_aside(ws)
     with progress() as on_progress:
-        report = pipeline.run(ws, source, force, until and until.value, on_progress)
+        report = pipeline.run(ws, source, force, until.value if until else None, on_progress)
     emit(report, _show)
 
 

@@ -101,7 +101,9 @@ def cached(db: Connection, version: Version, stage: Stage, rules: str) -> StageR
         .where(versions.c.set_aside_by.is_(None))
         .limit(1)
     ).first()
-    return twin and StageResult(tuple(f for f in _findings(db, twin.version_id) if f.stage is stage), twin.scores)
+    if twin is None:
+        return None
+    return StageResult(tuple(f for f in _findings(db, twin.version_id) if f.stage is stage), twin.scores)
 
 
 def load(db: Connection, version_id: int, text: str) -> Assessment:

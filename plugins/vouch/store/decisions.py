@@ -44,7 +44,7 @@ def record(
     """Append a decision, the system's unless `operator` is given, with its audit entry. It serves nothing itself."""
     who, remark_id = operator or audit.SYSTEM, audit.add_remark(db, version.document_id, remark)
     facts = {"content_hash": version.content_hash, "reason": decision.reason, "tier": version.tier}
-    row = facts | {"version_id": version.id, "outcome": decision.outcome, "warning": decision.warning}
+    row: dict[str, Any] = facts | {"version_id": version.id, "outcome": decision.outcome, "warning": decision.warning}
     row |= {"decided_by": "operator" if operator else "system", "who": who, "decided_at": at}
     row |= {"remark_id": remark_id, "undoes_id": undoes_id}
     decision_id: int = db.execute(insert(decisions).returning(decisions.c.id), row).scalar_one()

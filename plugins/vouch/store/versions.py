@@ -52,7 +52,7 @@ def add(db: Connection, document_id: str, content: Content, tier: Tier, arrival:
         "edited_by": arrival.edited_by,
         "run_id": arrival.run_id,
     }
-    version_id = db.execute(insert(versions).returning(versions.c.id), row).scalar_one()
+    version_id: int = db.execute(insert(versions).returning(versions.c.id), row).scalar_one()
     parts = {
         name: getattr(content, name) for name in ("title", "text", "hidden", "authors", "page_starts", "extractor")
     }

@@ -29,7 +29,7 @@ class Block:
 
 
 def split_blocks(text: str) -> list[Block]:
-    blocks, heading = [], ""
+    blocks, heading = list[Block](), ""
     for kind, span in _raw_blocks(text):
         if not blocks and kind == "paragraph" and _is_bare_title(text, span):
             kind = "heading"

@@ -52,7 +52,7 @@ def pack(vector: Vectors) -> bytes:
 
 def document_vectors(ws: Workspace, version_ids: Sequence[int]) -> dict[int, Vectors]:
     """By version. One that has left service, or still waits for the current model, is left out."""
-    found = {}
+    found: dict[int, Vectors] = {}
     for ids in chunks(version_ids, _VERSIONS_A_READ):
         with ws.store.read() as db:
             stored = topics.passage_vectors(db, ws.settings.embedding_model, ids)

@@ -81,7 +81,7 @@ def rebuild(ws: Workspace) -> Placed:
     kept = inherit_ids([documents for documents, _, _ in groups], earlier)
     fresh = count(state.ever + 1)
     ids = [kept.get(position) or f"topic-{next(fresh)}" for position in range(len(groups))]
-    live, members = {}, {}
+    live, members = dict[str, StoredTopic](), dict[str, Member]()
     for topic_id, (documents, parent, holds_documents) in zip(ids, groups, strict=True):
         centre = direction(np.stack([vectors[key] for key in documents]))
         # Readers know a topic by its name, so it is kept while the topic is much the same.

@@ -137,7 +137,7 @@ def stands_alone(text: str) -> bool:
 
 def _is_whole(text: str) -> bool:
     opens = (text[0].isalnum() and not text[0].islower()) or text[0] == "`"
-    paired = all(text.count(left) == text.count(right) for left, right in ("()", "[]", "“”"))
+    paired = all(text.count(pair[0]) == text.count(pair[1]) for pair in ("()", "[]", "“”"))
     closes = text.rstrip("\"”’')").endswith((".", "。")) and not text.endswith("..")
     return opens and closes and paired and text.count('"') % 2 == 0 and text.count("`") % 2 == 0
 
