@@ -3,8 +3,8 @@
 import random
 import sys
 import tempfile
+import threading
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -41,13 +41,14 @@ def timed(sources, documents, **settings):
 
 
 def slow_sources():
-    with ExitStack() as stack:
-        sources = []
-        for number in range(SOURCES):
-            site, reply = stack.enter_context(Site()), Reply(article(number))
-            site.routes["/page"] = lambda _, reply=reply: time.sleep(ANSWER_S) or reply
-            sources.append((f"{site.url}/page", "page"))
-        return timed(sources, SOURCES, parallel_fetches=1)[0], timed(sources, SOURCES)[0]
+    sources = []
+    for number in range(SOURCES):
+        site, reply = Site(), Reply(article(number))
+        # Never polling for a shutdown: a hundred idle servers that did would take the interpreter from the fetch.
+        threading.Thread(target=site.serve_forever, args=(None,), daemon=True).start()
+        site.routes["/page"] = lambda _, reply=reply: time.sleep(ANSWER_S) or reply
+        sources.append((f"{site.url}/page", "page"))
+    return timed(sources, SOURCES, parallel_fetches=1)[0], timed(sources, SOURCES)[0]
 
 
 def crawl(pages):

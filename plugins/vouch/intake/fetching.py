@@ -115,7 +115,9 @@ class _Run:
             now, duration_s = self._ws.now(), time.monotonic() - started_s
             outcome = "failed" if fatal else "partial" if errors else "succeeded"
             cause = (fatal or errors[-1][1]).cause if errors else None
-            summary = SourceFetch(self._run_id, source.id, now, outcome, cause, duration_s, **totals, backlog=backlog)
+            summary = SourceFetch(
+                self._run_id, source.id, now, outcome, cause, duration_s, **totals, backlog=backlog, outage=False
+            )
             with self._ws.store.write() as db:
                 fetches.record_source(db, summary)
                 sources.note_fetch(db, source.id, now, str(fatal) if fatal else None, backlog)
