@@ -1,8 +1,6 @@
 """The one path from a question to an answer, for every door."""
 
-from dataclasses import dataclass
-from typing import Literal
-
+from vouch.answer.answers import Answer
 from vouch.answer.candidates import PASSAGES_RERANKED, Candidate, find_candidates
 from vouch.answer.confidence import choose
 from vouch.answer.questions import as_question, wants_explanation
@@ -14,16 +12,10 @@ from vouch.text.blocks import unwrap
 from vouch.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Answer:
-    """The direct answer comes first. The sentences that complete it carry its confidence."""
-
-    status: Literal["answered", "unknown", "ambiguous"]
-    sentences: tuple[Sentence, ...] = ()
-    options: tuple[str, ...] = ()
+__all__ = ["Answer", "ask"]
 
 
-def ask(ws: Workspace, question: str, user: User | None = None) -> Answer:
+def ask(ws: Workspace, question: str, user: User | None = None, *, door: str = "cli") -> Answer:
     matches = retrieve(ws, question, user, PASSAGES_RERANKED, by_document=False)
     question = as_question(clean_query(question))
     choice = choose(ws.models.nli, question, find_candidates(ws.models, question, matches))

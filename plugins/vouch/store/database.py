@@ -34,9 +34,9 @@ class Store:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, wait_s: float = _BUSY_TIMEOUT_S) -> Iterator[Connection]:
         """One transaction, which takes the write lock at once so that it cannot lose it halfway."""
-        with _named_failures(), self.engine.connect().execution_options(writing=True) as db, db.begin():
+        with _named_failures(), self.engine.connect().execution_options(writing=True, wait_s=wait_s) as db, db.begin():
             yield db
 
     @contextmanager
@@ -101,4 +101,6 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 
 def _begin_sqlite(db: Connection) -> None:
-    db.exec_driver_sql("BEGIN IMMEDIATE" if db.get_execution_options().get("writing") else "BEGIN")
+    options = db.get_execution_options()
+    db.exec_driver_sql(f"PRAGMA busy_timeout={options.get('wait_s', _BUSY_TIMEOUT_S) * 1000:.0f}")
+    db.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writing") else "BEGIN")

@@ -1,0 +1,30 @@
+"""What an answer is."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from vouch.records import Sentence
+
+Status = Literal["answered", "unknown", "ambiguous"]
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """`sentence` is in the answer, and `against` is what another source says instead."""
+
+    sentence: Sentence
+    against: Sentence
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The direct answer comes first. The sentences that complete it carry its confidence.
+
+    `notes` are Vouch's own remarks: the question back, a part that has no answer, a fallback.
+    """
+
+    status: Status
+    sentences: tuple[Sentence, ...] = ()
+    options: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    disagreements: tuple[Disagreement, ...] = ()

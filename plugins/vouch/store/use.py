@@ -1,0 +1,87 @@
+"""Record and count questions, gaps, reads and flags."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, func, insert, select
+
+from vouch.records import User
+from vouch.store.database import upsert
+from vouch.store.serving import visible
+from vouch.store.tables.documents import documents, versions
+from vouch.store.tables.use import flags, gaps, queries, reads
+from vouch.store.tables.wiki import topic_members
+
+
+@dataclass(frozen=True)
+class Query:
+    asked_at: datetime
+    door: str
+    status: str
+    retrieved: int
+    inferred: int
+    user_provided: int
+    suggestion: int
+    retrieval_ms: float
+    relevance: float | None
+    confidence: float | None
+
+
+@dataclass(frozen=True)
+class Gap:
+    asked_at: datetime
+    user_name: str | None
+    topic_id: str | None
+
+
+@dataclass(frozen=True)
+class Read:
+    read_at: datetime
+    user_name: str | None
+    version_id: int
+    door: str
+
+
+@dataclass(frozen=True)
+class Flag:
+    version_id: int
+    user_name: str
+    document_id: str
+    source_id: str
+    flagged_at: datetime
+    remark: str | None
+
+
+Event = Query | Gap | Read
+
+
+def record(db: Connection, events: Sequence[Event]) -> None:
+    for kind, table in ((Query, queries), (Gap, gaps), (Read, reads)):
+        if rows := [asdict(event) for event in events if isinstance(event, kind)]:
+            db.execute(insert(table), rows)
+
+
+def in_service(db: Connection, document_ids: Sequence[str], user: User | None) -> dict[str, tuple[int, str]]:
+    """The served version's id and the source of each of those documents that `user` may read."""
+    query = visible(user, documents.c.id, versions.c.id, documents.c.source_id).where(documents.c.id.in_(document_ids))
+    return {document_id: (version_id, source_id) for document_id, version_id, source_id in db.execute(query)}
+
+
+def topic_of(db: Connection, document_id: str) -> str | None:
+    return db.scalar(select(topic_members.c.topic_id).where(topic_members.c.document_id == document_id))
+
+
+def save_flags(db: Connection, raised: Sequence[Flag]) -> None:
+    upsert(db, flags, [asdict(flag) for flag in raised])
+
+
+def flags_by_source(db: Connection, since: datetime | None = None) -> dict[str, int]:
+    query = select(flags.c.source_id, func.count()).group_by(flags.c.source_id)
+    return dict(db.execute(query.where(flags.c.flagged_at >= since) if since else query).all())
+
+
+def gaps_by_topic(db: Connection, since: datetime | None = None) -> dict[str | None, int]:
+    """Counts only, since whose gap it was is the asker's own business."""
+    query = select(gaps.c.topic_id, func.count()).group_by(gaps.c.topic_id)
+    return dict(db.execute(query.where(gaps.c.asked_at >= since) if since else query).all())
