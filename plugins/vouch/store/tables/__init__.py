@@ -13,6 +13,7 @@ AREAS = [
     "fetches",
     "index",
     "operations",
+    "use",
     "users",
     "vetting",
     "wiki",

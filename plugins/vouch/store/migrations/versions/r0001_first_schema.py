@@ -57,6 +57,17 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
     )
     op.create_table(
+        "gaps",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.Column("user_name", sa.Text(), nullable=True),
+        sa.Column("topic_id", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_gaps")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_gaps_asked_at"), "gaps", ["asked_at"], unique=False)
+    op.create_index(op.f("ix_gaps_user_name"), "gaps", ["user_name"], unique=False)
+    op.create_table(
         "gate_results",
         sa.Column("id", _ID, nullable=False),
         sa.Column("run_id", sa.Text(), nullable=False),
@@ -85,6 +96,24 @@ def _create_tables() -> None:
         sa.Column("scores", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("pair_hash", name=op.f("pk_pair_scores")),
     )
+    op.create_table(
+        "queries",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.Column("door", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("retrieved", sa.Integer(), nullable=False),
+        sa.Column("inferred", sa.Integer(), nullable=False),
+        sa.Column("user_provided", sa.Integer(), nullable=False),
+        sa.Column("suggestion", sa.Integer(), nullable=False),
+        sa.Column("retrieval_ms", sa.Float(), nullable=False),
+        sa.Column("relevance", sa.Float(), nullable=True),
+        sa.Column("confidence", sa.Float(), nullable=True),
+        sa.CheckConstraint("status IN ('answered', 'unknown', 'ambiguous')", name=op.f("ck_queries_status")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_queries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_queries_asked_at"), "queries", ["asked_at"], unique=False)
     op.create_table(
         "remarks",
         sa.Column("id", _ID, nullable=False),
@@ -499,6 +528,34 @@ def _create_tables() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_findings_version_id"), "findings", ["version_id"], unique=False)
+    op.create_table(
+        "flags",
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("user_name", sa.Text(), nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("flagged_at", sa.DateTime(), nullable=False),
+        sa.Column("remark", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_flags_document_id")),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_flags_source_id")),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_flags_version_id")),
+        sa.PrimaryKeyConstraint("version_id", "user_name", name=op.f("pk_flags")),
+    )
+    op.create_index(op.f("ix_flags_document_id"), "flags", ["document_id"], unique=False)
+    op.create_index(op.f("ix_flags_source_id"), "flags", ["source_id"], unique=False)
+    op.create_table(
+        "reads",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("read_at", sa.DateTime(), nullable=False),
+        sa.Column("user_name", sa.Text(), nullable=True),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("door", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_reads_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reads")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_reads_user_name"), "reads", ["user_name"], unique=False)
+    op.create_index(op.f("ix_reads_version_id"), "reads", ["version_id"], unique=False)
     op.create_table(
         "service_intervals",
         sa.Column("id", _ID, nullable=False),
