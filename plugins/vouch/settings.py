@@ -68,6 +68,17 @@ class Settings(BaseModel):
     dashboard_port: int = Field(default=8501, ge=1, le=65535, description="The dashboard's port.")
     dashboard_url: str | None = Field(default=None, description="Where Airflow links to, if not the local dashboard.")
 
+    api_port: int = Field(default=8000, ge=1, le=65535, description="The port of the HTTP API and of MCP over HTTP.")
+    api_max_request_mb: float = Field(default=2, gt=0, description="The largest request body, in MiB.")
+    api_requests_per_minute: int = Field(default=6000, ge=1, description="What one user may send to one server.")
+    api_parallel_requests: int = Field(
+        default=4, ge=1, description="Answers that a server works on at a time, and as many searches. Others queue."
+    )
+    api_max_queued: int = Field(default=200, ge=0, description="Requests that may wait in one queue of a server.")
+    api_origins: str | None = Field(
+        default=None, description="Origins that may call `/mcp` besides loopback ones, separated by commas."
+    )
+
     @field_validator("time_zone")
     @classmethod
     def _known_zone(cls, name: str) -> str:

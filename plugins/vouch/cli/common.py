@@ -5,15 +5,16 @@ import io
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from vouch.errors import UsageError
+from vouch.json_form import to_json
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -65,7 +66,7 @@ def operator(ws: "Workspace", name: str | None = None) -> "User":
 def emit(value: T, show: Callable[[T], object]) -> None:
     """Print `value` as JSON if that was asked for, and otherwise through `show`."""
     if invocation.as_json:
-        print(json.dumps(value, default=_jsonable, indent=2 if sys.stdout.isatty() else None))
+        print(to_json(value, indent=2 if sys.stdout.isatty() else None))
     else:
         show(value)
 
@@ -152,15 +153,3 @@ def _batch_text(line: str, where: str) -> str:
     if not isinstance(row, dict) or not isinstance(row.get("text"), str):
         raise UsageError(f'{where} has no "text" string. Each line is one {{"text": ...}}.')
     return str(row["text"].encode(errors="replace").decode())
-
-
-def _jsonable(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, datetime):
-        return value.astimezone(UTC).isoformat()
-    if isinstance(value, Path | date):
-        return str(value)
-    if isinstance(value, Mapping):
-        return dict(value)
-    raise TypeError(f"{type(value).__name__} has no JSON form")

@@ -1,0 +1,1 @@
+"""The doors for programs and assistants: HTTP and MCP."""
