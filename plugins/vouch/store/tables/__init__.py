@@ -12,6 +12,7 @@ AREAS = [
     "documents",
     "fetches",
     "index",
+    "memory",
     "operations",
     "use",
     "users",

@@ -91,6 +91,22 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_marks")),
     )
     op.create_table(
+        "memories",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("shared", sa.Boolean(), nullable=False),
+        sa.Column("by_assistant", sa.Boolean(), nullable=False),
+        sa.Column("confirmed", sa.Boolean(), nullable=False),
+        sa.Column("tags", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=True),
+        sa.Column("vector", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_memories")),
+    )
+    op.create_index(op.f("ix_memories_owner"), "memories", ["owner"], unique=False)
+    op.create_index(op.f("ix_memories_shared"), "memories", ["shared"], unique=False)
+    op.create_table(
         "pair_scores",
         sa.Column("pair_hash", sa.Text(), nullable=False),
         sa.Column("scores", sa.JSON(), nullable=False),
@@ -543,6 +559,22 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_flags_document_id"), "flags", ["document_id"], unique=False)
     op.create_index(op.f("ix_flags_source_id"), "flags", ["source_id"], unique=False)
+    op.create_table(
+        "memory_spans",
+        sa.Column("memory_id", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["memory_id"], ["memories.id"], name=op.f("fk_memory_spans_memory_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["versions.id"], name=op.f("fk_memory_spans_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("memory_id", "position", name=op.f("pk_memory_spans")),
+    )
+    op.create_index(op.f("ix_memory_spans_version_id"), "memory_spans", ["version_id"], unique=False)
     op.create_table(
         "reads",
         sa.Column("id", _ID, nullable=False),
