@@ -28,6 +28,7 @@ MODULES = [
     "health",
     "doctor",
     "users",
+    "memory",
 ]
 
 

@@ -1,0 +1,31 @@
+"""Private and shared memory: keeping it, forgetting it, and answering from it."""
+
+from vouch.answer.memory.keeping import (
+    MAX_MEMORIES,
+    MAX_MEMORY_CHARS,
+    confirm,
+    forget,
+    forget_all,
+    list_memories,
+    list_shared,
+    preview_shared,
+    remember,
+    save_turn,
+)
+from vouch.answer.memory.recalling import recall
+from vouch.store.memories import Memory
+
+__all__ = [
+    "MAX_MEMORIES",
+    "MAX_MEMORY_CHARS",
+    "Memory",
+    "confirm",
+    "forget",
+    "forget_all",
+    "list_memories",
+    "list_shared",
+    "preview_shared",
+    "recall",
+    "remember",
+    "save_turn",
+]

@@ -1,0 +1,81 @@
+"""Find the remembered statements that answer a question."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from vouch.answer.memory.judging import MIN_CONFIDENCE, chances
+from vouch.catalogue.sync import sync
+from vouch.records import Origin, Sentence, User
+from vouch.search.query import clean_query
+from vouch.store import memories
+from vouch.store.memories import Embedding, Memory
+from vouch.text.sentences import split_sentences
+from vouch.workspace import Workspace
+
+TURN_TAGS = ("chat", "conversation")
+SHARED_LEAD = "From shared memory: "
+_MEMORIES_READ = 6
+_MIN_COSINE = 0.2
+_MAX_TURN_STATEMENTS = 12
+_MAX_SENTENCES = 3
+_REQUEST = re.compile(
+    r"\W*(?:wh(?:at|ich|o|om|ose|en|ere|y)|how|is|are|was|were|am|do|does|did|can|could|should|would|will|has|have|if"
+    r"|please|tell|show|give|list|explain|describe|summari[sz]e|compare|find|write|define|translate|check|verify"
+    r"|suppose|assume|imagine|pretend|i (?:wonder|want to know|need to know|would like to know))\b",
+    re.IGNORECASE,
+)
+
+
+def recall(ws: Workspace, question: str, user: User | None) -> list[Sentence]:
+    """The user's own word first, then shared memory, then what an assistant noted; the surest first in each."""
+    question = clean_query(question)
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        known = memories.recallable(db, user) if question else []
+    if not known:
+        return []
+    cosines = _vectors(ws, known) @ ws.models.embedder.embed_query(question)
+    # Each kind has its own places, so that a crowd of shared memories cannot push the user's own out.
+    near = [known[index][0] for index in np.argsort(-cosines, kind="stable") if cosines[index] >= _MIN_COSINE]
+    read = [memory for kind in (False, True) for memory in [m for m in near if m.shared == kind][:_MEMORIES_READ]]
+    said = [(memory, statement) for memory in read for statement in statements_of(memory)]
+    rated = zip(said, chances(ws.models, question, [statement for _, statement in said]), strict=True)
+    answers = [(memory, statement, chance) for (memory, statement), chance in rated if chance >= MIN_CONFIDENCE]
+    answers.sort(key=lambda each: (not each[0].confirmed, each[0].shared, -each[2]))
+    sentences: dict[str, Sentence] = {}
+    for memory, statement, chance in answers:
+        sentences.setdefault(statement, _sentence(memory, statement, round(chance, 3)))
+    return list(sentences.values())[:_MAX_SENTENCES]
+
+
+def statements_of(memory: Memory) -> list[str]:
+    """A memory is one statement. Of a saved turn, only what the user stated counts, and not what they asked."""
+    if memory.tags != TURN_TAGS:
+        return [memory.text]
+    sentences = (span.of(memory.text) for span in split_sentences(memory.text))
+    return [each for each in sentences if "?" not in each and not _REQUEST.match(each)][:_MAX_TURN_STATEMENTS]
+
+
+def embeddings_of(ws: Workspace, kept: Sequence[Memory]) -> list[Embedding]:
+    vectors = ws.models.embedder.embed([" ".join(statements_of(memory)) for memory in kept])
+    return [Embedding(ws.settings.embedding_model, vector.astype("<f2").tobytes()) for vector in vectors]
+
+
+def _vectors(ws: Workspace, known: Sequence[tuple[Memory, Embedding]]) -> np.ndarray:
+    embeddings = {memory.id: embedding for memory, embedding in known}
+    if stale := [memory for memory, embedding in known if embedding.model != ws.settings.embedding_model]:
+        renewed = list(zip((memory.id for memory in stale), embeddings_of(ws, stale), strict=True))
+        with ws.store.write() as db:
+            memories.set_embeddings(db, renewed)
+        embeddings.update(renewed)
+    return np.array([np.frombuffer(embedding.vector, "<f2") for embedding in embeddings.values()], np.float32)
+
+
+def _sentence(memory: Memory, statement: str, confidence: float) -> Sentence:
+    if not memory.confirmed:
+        return Sentence(statement, Origin.SUGGESTION, None)
+    if memory.shared:
+        return Sentence(SHARED_LEAD + statement, Origin.RETRIEVED, confidence)
+    return Sentence(statement, Origin.USER_PROVIDED, confidence)

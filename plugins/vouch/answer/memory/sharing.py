@@ -1,0 +1,20 @@
+"""Make a statement fit for everybody to read."""
+
+from vouch.answer.memory.generalising import generalise
+from vouch.errors import UsageError
+from vouch.records import Content, Tier, User
+from vouch.store import users
+from vouch.vetting import sanitise
+from vouch.vetting.subject import Subject
+from vouch.workspace import Workspace
+
+
+def shareable(ws: Workspace, user: User, text: str) -> str:
+    with ws.store.read() as db:
+        names = [account.name for account in users.list_accounts(db) if not account.service]
+    general = generalise(text, [user.name, *names])
+    # Both are scanned: rewording could blunt an instruction's shape and leave its effect.
+    for wording in dict.fromkeys([text, general]):
+        if sanitise.assess(ws, Subject(Content("", wording), Tier.UNTRUSTED)).findings:
+            raise UsageError("This gives or quotes an instruction to an AI reader, so it cannot be shared. Reword it.")
+    return general
