@@ -77,6 +77,8 @@ class _Run:
         self._ws, self._run_id, self._blocked, self._on_progress = ws, run_id, blocked, on_progress
         self._web: Web | None = None
         self._lock = threading.Lock()
+        # SQLite makes a waiting writer sleep for ever longer, while a lock wakes the next thread at once.
+        self._writing = threading.Lock()
         self.stopping = threading.Event()
 
     def fetch(self, source: Source) -> FetchReport:
@@ -99,7 +101,9 @@ class _Run:
         try:
             for batch in self._batches(attempts_for(visit)):
                 backlog += sum(attempt.backlog for attempt, _ in batch)
-                for attempt, row in record(visit, batch):
+                with self._writing:
+                    recorded = record(visit, batch)
+                for attempt, row in recorded:
                     if row.document_id is not None or attempt.result is Result.UNLISTED:
                         counts[row.outcome] += 1
                         errors += [(row.url, attempt.error)] if attempt.error and row.outcome == "failed" else []
@@ -118,7 +122,7 @@ class _Run:
             summary = SourceFetch(
                 self._run_id, source.id, now, outcome, cause, duration_s, **totals, backlog=backlog, outage=False
             )
-            with self._ws.store.write() as db:
+            with self._writing, self._ws.store.write() as db:
                 fetches.record_source(db, summary)
                 sources.note_fetch(db, source.id, now, str(fatal) if fatal else None, backlog)
         return FetchReport(**totals, failures=[(source.id, url, str(error)) for url, error in errors])
