@@ -84,7 +84,7 @@ def _offer(ws: Workspace, user: User, preview: Preview) -> None:
         if source.tier is not Tier.BLOCKED:
             st.caption(f"It starts disabled, with {PROBATION_DAYS} days of probation.")
     if confirmed:
-        entry = {name: value for name, value in {**preview.entry, **fields}.items() if value not in ("", None)}
+        entry = {name: value for name, value in {**preview.entry, **fields}.items() if value is not None and value != ""}
         added = add_source(ws, user, replace(preview, entry=entry), answers, reason)
         del st.session_state[_PREVIEW]
         st.session_state["sources_note"] = f"Added {added.id}."

@@ -94,8 +94,8 @@ def _read(visit: Visit, path: Path, url: str) -> Attempt:
     try:
         parts = extract_parts(data, name=path.name, ignore=visit.source.ignore)
     except ExtractError as error:
-        # It is tried again when it changes, or when Vouch learns to read more.
-        stamp = stamp and f"{stamp} {FORMATS_VERSION}"
+        # It is tried again when it changes, when Vouch learns to read more, or if a busy machine may be to blame.
+        stamp = f"{stamp} {FORMATS_VERSION}" if stamp and error.cause is not Cause.DEADLINE else None
         state = replace(state, stamp=stamp, raw_hash=None, cause=error.cause, message=str(error))
         return Attempt(url, Result.FAILED, error=error, state=state, size_bytes=len(data))
     return Attempt(url, Result.READ, parts, data, state=state, size_bytes=len(data))
