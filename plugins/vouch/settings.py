@@ -8,10 +8,11 @@ import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
 from vouch.errors import UsageError
 
@@ -36,7 +37,7 @@ class Settings(BaseModel):
     host_delay_s: float = Field(default=1, ge=0, description="The pause between requests to one host.")
     fetch_deadline_s: float = Field(default=60, gt=0, description="The time that one request may take in all.")
     max_document_mb: float = Field(default=50, gt=0, description="The largest reply or file, in MiB, decompressed.")
-    parallel_fetches: int = Field(default=10, ge=1, description="Sources fetched at a time.")
+    parallel_fetches: int = Field(default=10, ge=1, description="Requests under way at a time.")
 
     bias_threshold: float = Field(default=0.7, ge=0, le=1, description="The overall bias above which tiers matter.")
     bias_rise: float = Field(default=0.4, gt=0, le=1, description="The rise over the served version that holds.")
@@ -61,6 +62,12 @@ class Settings(BaseModel):
         default_factory=lambda: platformdirs.user_cache_path("vouch") / "models",
         description="Where prepared models are kept, for all of a user's workspaces.",
     )
+
+    llm_url: str | None = Field(default=None, description="An OpenAI-compatible base URL, which ends in `/v1`.")
+    llm_model: str | None = Field(default=None, description="The language model that words answers there.")
+    llm_key: SecretStr | None = Field(default=None, description="That endpoint's key, if it needs one. Never shown.")
+    llm_deadline_s: float = Field(default=30, gt=0, description="The time that the language model may take in all.")
+    llm_max_tokens: int = Field(default=600, ge=1, description="The longest reply to ask for, reasoning included.")
 
     dbt_project: Path | None = Field(default=None, description="The team's own dbt project, in place of Vouch's.")
     expectations_folder: Path | None = Field(default=None, description="The team's own copy of the gates' suites.")
@@ -92,6 +99,22 @@ class Settings(BaseModel):
     @classmethod
     def _in_utc(cls, time: datetime | None) -> datetime | None:
         return time and (time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC))
+
+    @field_validator("llm_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        parts = urlsplit(url or "")
+        if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()):
+            raise ValueError("not a base URL, such as http://localhost:11434/v1")
+        return url
+
+    @field_validator("llm_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        plain = key.get_secret_value().strip() if key else ""
+        if not (plain.isascii() and plain.isprintable()):
+            raise ValueError("a key has only printable ASCII characters")
+        return SecretStr(plain) if plain else None
 
     def shown(self) -> dict[str, Any]:
         """The values as JSON types, without secrets or the passwords inside URLs."""
@@ -136,4 +159,5 @@ def _explain(problem: Any, path: Path, variables: dict[str, str]) -> str:
         close = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
         return f"{path}: there is no setting `{name}`." + (f" Did you mean `{close[0]}`?" if close else "")
     where = f"VOUCH_{name.upper()}" if name in variables else f"{path}: `{name}`"
-    return f"{where} is {problem['input']!r}: {problem['msg'].removeprefix('Value error, ')}."
+    given = "wrong" if name == "llm_key" else _CREDENTIALS.sub("://***@", repr(problem["input"]))
+    return f"{where} is {given}: {problem['msg'].removeprefix('Value error, ')}."

@@ -1,0 +1,203 @@
+"""Check a language model's statements against what it received: figures and names in code, then the meaning by NLI."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from vouch.answer.phrasing_prompt import MAX_TITLE_CHARS
+from vouch.models import Nli
+from vouch.records import Citation, Origin, Sentence, ServedText, Span
+from vouch.text.blocks import split_blocks, unwrap
+from vouch.text.sentences import sentences_of
+from vouch.text.words import STOP_WORDS, stem, terms, words
+from vouch.vetting.factcheck.units import NUMBERS
+from vouch.vetting.factcheck.values import clashes, values_of
+
+MIN_ENTAILMENT = 0.8
+_MIN_CONTRADICTION = 0.5
+# Shares of a statement's terms that a ground must have. NLI finds contradictions between unrelated sentences, and
+# overlooks a clause that is added to a supported one.
+_MIN_SHARE_TO_CONTRADICT = 0.4
+_MIN_SHARE_TO_SUPPORT = 0.6
+_GROUNDS_TRIED = 3
+_GROUNDS_COMBINED = 6
+_CONFIDENCE_PER_EXTRA_PASSAGE = 0.85
+# Longer text would fall outside the inference model's window, unread.
+_MAX_CLAIM_CHARS = 600
+_READ_PAST_PASSAGE_CHARS = 2_000
+
+_FIGURE = re.compile(r"(?:(?<![^\s(])[-−])?\d+(?:[.,]\d+)*")
+_TOKEN = re.compile(r"\w+")
+_REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|Those)\b")
+_FIRST_PERSON = re.compile(r"\b(?:I am|I['’]m|I|[Mm]y|me)\b")
+_SECOND_PERSON = {"i am": "you are", "i'm": "you are", "i’m": "you are", "my": "your"}
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A sentence, row or block of code that the model received, with the title and heading that it saw above it.
+
+    One that opens with a pronoun leans on the `previous` one. A memory has no citation.
+    """
+
+    text: str
+    passage: int
+    topic: str = ""
+    citation: Citation | None = None
+    memory: Sentence | None = None
+    previous: "Ground | None" = None
+
+
+@dataclass(frozen=True)
+class Checked:
+    sentence: Sentence
+    grounds: tuple[Ground, ...] = ()
+
+
+def grounds_of(passages: Sequence[tuple[ServedText, Span]], memories: Sequence[Sentence] = ()) -> list[Ground]:
+    found = [Ground(memory.text, -number, memory=memory) for number, memory in enumerate(memories, 1)]
+    for number, (served, span) in enumerate(passages):
+        found += _passage_grounds(number, served, span)
+    return found
+
+
+def check_statements(nli: Nli, statements: Sequence[str], grounds: Sequence[Ground]) -> list[Checked]:
+    """In order, without those that the grounds contradict."""
+    return [checked for statement in statements if (checked := _check(nli, statement, grounds))]
+
+
+def figures_of(text: str) -> set[str]:
+    """Numbers as they are written, so that neither rounding nor arithmetic passes. "One" is too often a pronoun."""
+    spelled = {str(NUMBERS[word]) for word in words(text) if word in NUMBERS and word != "one"}
+    return spelled | {figure.replace(",", "").replace("−", "-") for figure in _FIGURE.findall(text)}
+
+
+def as_told_to_asker(memory: str) -> str:
+    return _FIRST_PERSON.sub(lambda found: _SECOND_PERSON.get(found[0].lower(), "you"), memory)
+
+
+def _passage_grounds(number: int, served: ServedText, passage: Span) -> Iterator[Ground]:
+    # Cut from the whole text, since half a sentence can say the opposite of the whole.
+    text = served.text[: passage.end + _READ_PAST_PASSAGE_CHARS]
+    title = topic = served.title[:MAX_TITLE_CHARS]
+    for block in split_blocks(text):
+        if not block.span.overlaps(passage):
+            continue
+        if block.kind == "heading":
+            topic = title if block.heading == title else f"{title}, {block.heading}"
+            continue
+        last = None
+        for span in list(sentences_of(text, block)) or [block.span]:
+            said = span.of(text)
+            received = passage.start <= span.start and span.end <= passage.end
+            if not received or said.endswith("?") or any(span.overlaps(mask) for mask in served.masks):
+                last = None
+                continue
+            previous = last if _REFERS_BACK.match(said) else None
+            last = Ground(
+                said if block.kind == "code" else unwrap(said), number, topic, served.cite(span), None, previous
+            )
+            yield last
+
+
+def _check(nli: Nli, claim: str, grounds: Sequence[Ground]) -> Checked | None:
+    if copied := next((ground for ground in grounds if _body(ground.text) == _body(claim)), None):
+        return _supported(claim, [copied], 1.0)
+    suggestion = Checked(Sentence(claim, Origin.SUGGESTION, None))
+    if "\n" in claim or len(claim) > _MAX_CLAIM_CHARS:
+        return suggestion
+    shares = [(_share(claim, [ground]), _overlap(claim, ground), ground) for ground in grounds]
+    nearest = [ground for _, overlap, ground in sorted(shares, key=lambda each: (-each[0], -each[1])) if overlap]
+    for group in _groups(claim, nearest):
+        entailment = float(nli.judge([(_premise(group), claim)])[0, 0])
+        if entailment >= MIN_ENTAILMENT:
+            return _supported(claim, _with_antecedents(group), entailment)
+    related = [each for each in nearest[:_GROUNDS_TRIED] if _share(claim, [each]) >= _MIN_SHARE_TO_CONTRADICT]
+    if any(_changes_figure(claim, ground) for ground in related):
+        return None
+    contradictions = nli.judge([(_premise([ground]), claim) for ground in related])[:, 2]
+    return None if (contradictions >= _MIN_CONTRADICTION).any() else suggestion
+
+
+def _groups(claim: str, nearest: Sequence[Ground]) -> Iterator[tuple[Ground, ...]]:
+    """The grounds that have the claim's figures, names and most of its terms: alone, then in twos and threes."""
+    for size in (1, 2, 3):
+        fitting = [
+            group
+            for group in combinations(nearest[:_GROUNDS_COMBINED], size)
+            if len({ground.memory for ground in group}) == 1 and _has_details(claim, group) and _all_help(claim, group)
+        ]
+        yield from sorted(fitting, key=lambda group: -_share(claim, group))[: _GROUNDS_TRIED + 1 - size]
+
+
+def _has_details(claim: str, group: Sequence[Ground]) -> bool:
+    premise = _premise(group)
+    return (
+        _share(claim, group) >= _MIN_SHARE_TO_SUPPORT
+        and figures_of(claim) <= figures_of(premise) | ({"1"} if "one" in words(premise) else set())
+        and _names(claim) <= {stem(word) for word in words(premise)}
+        and not clashes(values_of(claim), values_of(premise))
+    )
+
+
+def _all_help(claim: str, group: Sequence[Ground]) -> bool:
+    whole = _share(claim, group)
+    return all(_share(claim, rest) < whole for rest in combinations(group, len(group) - 1))
+
+
+def _changes_figure(claim: str, ground: Ground) -> bool:
+    """Whether it says much the same as the ground, with another figure of the same kind or in another unit."""
+    ours, theirs = values_of(claim), values_of(unwrap(ground.text))
+    own = [value for value in ours if not figures_of(value.span.of(claim)) <= figures_of(ground.text)]
+    rounded = any(value.kind == other.kind for value in own for other in theirs)
+    return _share(claim, [ground]) >= _MIN_SHARE_TO_SUPPORT and (rounded or bool(clashes(ours, theirs)))
+
+
+def _names(claim: str) -> set[str]:
+    """Capitalised words and identifiers. The first word counts only as the start of a longer name."""
+    tokens = _TOKEN.findall(claim)
+    if tokens and tokens[0].istitle() and not (tokens[1:] and tokens[1].istitle()):
+        tokens = tokens[1:]
+    named = [token for token in tokens if not token[0].isdigit() and not (token.isalpha() and token.islower())]
+    return {stem(word) for token in named for word in words(token) if word not in STOP_WORDS}
+
+
+def _with_antecedents(group: Sequence[Ground]) -> list[Ground]:
+    return list(dict.fromkeys(each for ground in group for each in (ground.previous, ground) if each))
+
+
+def _premise(group: Sequence[Ground]) -> str:
+    parts, topic = [], ""
+    for ground in sorted(_with_antecedents(group), key=_position):
+        if ground.topic != topic:
+            parts.append(f"{(topic := ground.topic)}:")
+        parts.append(as_told_to_asker(ground.text) if ground.memory else ground.text)
+    return unwrap(" ".join(parts))
+
+
+def _position(ground: Ground) -> tuple[int, int]:
+    return ground.passage, ground.citation.start if ground.citation else 0
+
+
+def _share(claim: str, group: Sequence[Ground]) -> float:
+    wanted = set(terms(claim))
+    return len(wanted.intersection(terms(_premise(group)))) / max(len(wanted), 1)
+
+
+def _overlap(claim: str, ground: Ground) -> int:
+    return len(set(terms(claim)).intersection(terms(ground.text)))
+
+
+def _body(text: str) -> str:
+    """Code without its fences, which models write in their own way."""
+    return "\n".join(text.splitlines()[1:-1]) or text if text.startswith(("```", "~~~")) else text
+
+
+def _supported(claim: str, group: Sequence[Ground], entailment: float) -> Checked:
+    if memory := group[0].memory:
+        return Checked(Sentence(claim, memory.origin, memory.confidence), tuple(group))
+    citations = tuple(dict.fromkeys(ground.citation for ground in sorted(group, key=_position) if ground.citation))
+    extra = len({ground.passage for ground in group}) - 1
+    confidence = round(entailment * _CONFIDENCE_PER_EXTRA_PASSAGE**extra, 3)
+    return Checked(Sentence(claim, Origin.INFERRED if extra else Origin.RETRIEVED, confidence, citations), tuple(group))

@@ -1,0 +1,84 @@
+"""Join a language model's checked sentences with the answer in the sources' words, so that none of it is lost."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vouch.answer.phrasing_check import MIN_ENTAILMENT, Checked, Ground, as_told_to_asker, figures_of
+from vouch.models import Models
+from vouch.records import Citation, Origin, Sentence, Span
+from vouch.text.words import terms
+
+# One phrase is not the whole answer to these.
+_WANTS_MORE = re.compile(r"\b(?:and|why|how (?:do|does|can|to|should))\b|\?.", re.IGNORECASE | re.DOTALL)
+
+
+def merge(
+    models: Models, question: str, answer: Sequence[Sentence], checked: Sequence[Checked]
+) -> tuple[Sentence, ...]:
+    """The answer's sentences in their order, reworded where that is safe; then what the model adds; suggestions last."""
+    suggestions = [each.sentence for each in checked if not each.grounds]
+    if all(sentence.origin is Origin.SUGGESTION for sentence in answer):
+        return (*answer, *suggestions)
+    supported = [each for each in checked if each.grounds]
+    worded: dict[str, Sentence] = {}
+    for source in answer:
+        wording = next((each.sentence for each in supported if _can_replace(models, question, each, source)), None)
+        sentence = _in_place_of(source, wording) if wording else source
+        worded.setdefault(sentence.text if wording else repr(source), sentence)
+    # The rest would repeat the answer, or speak for a source against the one that was preferred.
+    added = [
+        _no_surer_than(each.sentence, answer[0])
+        for each in supported
+        if not any(_is_part_of(ground, source) for ground in each.grounds for source in answer)
+        and not _contradicts(models, each.sentence, answer[0])
+    ]
+    return (*worded.values(), *added, *suggestions)
+
+
+def _can_replace(models: Models, question: str, checked: Checked, source: Sentence) -> bool:
+    """Whether it rests on all that the source sentence cites, and still holds the answer."""
+    wording = checked.sentence
+    if "\n" in source.text or source.text.endswith(":"):
+        return False
+    if not any(_is_part_of(ground, source) for ground in checked.grounds):
+        return False
+    if not all(any(_overlap(cited, own) for own in wording.citations) for cited in source.citations):
+        return False
+    if wording.text == source.text:
+        return True
+    said = source.text if source.citations else as_told_to_asker(source.text)
+    if not _WANTS_MORE.search(question):
+        (reading,) = models.reader.read(question, [source.text])
+        phrase = source.text[reading.start : reading.end]
+        if reading.margin > 0 and terms(phrase) and set(terms(phrase)) <= set(terms(wording.text)):
+            return True
+    has_figures = figures_of(said) <= figures_of(wording.text)
+    return has_figures and float(models.nli.judge([(wording.text, said)])[0, 0]) >= MIN_ENTAILMENT
+
+
+def _in_place_of(source: Sentence, wording: Sentence) -> Sentence:
+    origin = Origin.INFERRED if source.origin is Origin.INFERRED else wording.origin
+    return replace(_no_surer_than(wording, source), origin=origin)
+
+
+def _no_surer_than(sentence: Sentence, other: Sentence) -> Sentence:
+    if sentence.confidence is None or other.confidence is None:
+        return sentence
+    return replace(sentence, confidence=min(sentence.confidence, other.confidence))
+
+
+def _contradicts(models: Models, sentence: Sentence, direct: Sentence) -> bool:
+    if {cited.document for cited in sentence.citations} == {cited.document for cited in direct.citations}:
+        return False
+    return int(models.nli.judge([(direct.text, sentence.text)])[0].argmax()) == 2
+
+
+def _is_part_of(ground: Ground, source: Sentence) -> bool:
+    if ground.citation is None:
+        return ground.memory == source
+    return any(_overlap(ground.citation, cited) for cited in source.citations)
+
+
+def _overlap(one: Citation, other: Citation) -> bool:
+    return one.document == other.document and Span(one.start, one.end).overlaps(Span(other.start, other.end))

@@ -1,0 +1,138 @@
+"""The optional language model, behind any OpenAI-compatible endpoint.
+
+Errors name a cause and never quote the endpoint, whose reply may repeat the key or the passages.
+"""
+
+import asyncio
+import json
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from vouch.errors import ModelError
+from vouch.settings import Settings
+
+MAX_REPLY_BYTES = 1_000_000
+MAX_REPLY_CHARS = 8_000
+_THINKING = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
+)
+_NEXT_STEPS = {
+    400: "Check `llm_model`, and that its context holds 8,000 tokens.",
+    401: "Check `llm_key`.",
+    403: "Check `llm_key`.",
+    404: "Check `llm_model`, and that `llm_url` ends in /v1.",
+    429: "Its rate limit or quota is used up.",
+}
+
+
+@dataclass(frozen=True)
+class Completion:
+    """`cut_short` says that the text stops at a limit, perhaps in the middle of a sentence."""
+
+    text: str
+    cut_short: bool
+
+
+@dataclass(frozen=True)
+class Probe:
+    works: bool
+    message: str
+    duration_s: float
+
+
+class _StatusError(ModelError):
+    def __init__(self, status: int) -> None:
+        step = _NEXT_STEPS.get(status, "Check `llm_url` and the endpoint's own log.")
+        super().__init__(f"The language model's endpoint answered with HTTP {status}. {step}")
+        self.status = status
+
+
+def complete(settings: Settings, instructions: str, data: str) -> Completion:
+    """One reply within `llm_deadline_s`, or a ModelError."""
+    if not (settings.llm_url and settings.llm_model):
+        raise ModelError("No language model is set. Set both `llm_url` and `llm_model`.")
+    data = data.encode("utf-8", "replace").decode()
+    messages = [{"role": "system", "content": instructions}, {"role": "user", "content": data}]
+    # Only cancelling bounds a reply that trickles in. The thread is for callers that run an event loop already.
+    with ThreadPoolExecutor(1) as thread:
+        return _parse(thread.submit(asyncio.run, _exchange(settings, messages)).result())
+
+
+def probe_endpoint(settings: Settings) -> Probe:
+    """Ask for a few words in the way that answers do, sending nothing from the store."""
+    started = time.monotonic()
+    try:
+        complete(settings, "Reply in one short sentence.", "Say that you are ready.")
+    except ModelError as error:
+        return Probe(False, str(error), time.monotonic() - started)
+    return Probe(True, f"{settings.llm_model} answered.", time.monotonic() - started)
+
+
+async def _exchange(settings: Settings, messages: list[dict[str, str]]) -> bytes:
+    import openai
+
+    client = openai.AsyncOpenAI(
+        base_url=settings.llm_url,
+        # Left empty, these would be filled from the OPENAI_* variables, which are meant for another endpoint.
+        api_key=settings.llm_key.get_secret_value() if settings.llm_key else "none",
+        default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},
+        max_retries=0,
+        timeout=None,
+        http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False, event_hooks={"response": [_require_ok]}),
+    )
+    request = {"model": settings.llm_model, "messages": messages}
+    completions = client.chat.completions.with_streaming_response
+    try:
+        async with client, asyncio.timeout(settings.llm_deadline_s):
+            try:
+                return await _post(completions, **request, temperature=0, max_tokens=settings.llm_max_tokens)
+            except _StatusError as error:
+                if error.status != 400:
+                    raise
+                # Reasoning models refuse both parameters, and many local servers ignore the newer one.
+                return await _post(completions, **request, max_completion_tokens=settings.llm_max_tokens)
+    except TimeoutError:
+        deadline = f"{settings.llm_deadline_s:g} s (`llm_deadline_s`)"
+        raise ModelError(f"The language model did not answer within {deadline}.") from None
+
+
+async def _require_ok(response: Any) -> None:
+    """Runs before the client reads an error's body, which it would read without a limit."""
+    if not response.is_success:
+        raise _StatusError(response.status_code)
+
+
+async def _post(completions: Any, **request: Any) -> bytes:
+    import httpx2
+    import openai
+
+    body = bytearray()
+    try:
+        async with completions.create(**request) as response:
+            async for piece in response.iter_bytes():
+                body += piece
+                if len(body) > MAX_REPLY_BYTES:
+                    raise ModelError(f"The language model's reply is longer than {MAX_REPLY_BYTES:,} bytes.")
+    except (openai.APIError, httpx2.HTTPError) as error:
+        if isinstance(error.__cause__, ModelError):
+            raise error.__cause__ from None
+        raise ModelError("The connection to the language model failed. Check `llm_url`, and that it is up.") from None
+    return bytes(body)
+
+
+def _parse(body: bytes) -> Completion:
+    try:
+        choice = json.loads(body)["choices"][0]
+        content, stopped = choice["message"]["content"] or "", choice.get("finish_reason") == "length"
+        if isinstance(content, list):
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+        text = _UNPRINTABLE.sub("", _THINKING.sub("", content)).strip()
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise ModelError("The language model's reply is not a chat completion. Check `llm_url`.") from None
+    if not text:
+        raise ModelError("The language model's reply is empty." + " Raise `llm_max_tokens`." * stopped)
+    return Completion(text[:MAX_REPLY_CHARS], stopped or len(text) > MAX_REPLY_CHARS)
