@@ -1,1 +1,22 @@
-"""Vouch vets what comes in, cites every sentence that goes out, and removes things completely."""
+"""Vouch vets what comes in, cites every sentence that goes out, and removes things completely.
+
+The public Python surface is `Vouch`, the records that its methods return, and `VouchError`.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from vouch.errors import VouchError
+
+if TYPE_CHECKING:
+    from vouch.library import Vouch
+
+__all__ = ["Vouch", "VouchError"]
+
+
+def __getattr__(name: str) -> Any:
+    # Every command and DAG file imports this package, and none of them needs the whole of it.
+    if name == "Vouch":
+        from vouch.library import Vouch
+
+        return Vouch
+    raise AttributeError(f"module 'vouch' has no attribute {name!r}")

@@ -29,8 +29,8 @@ NOT_ADMITTED = {
 @pytest.mark.timeout(1800)  # A first run downloads and prepares the models.
 def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
     monkeypatch.setenv("VOUCH_HOME", str(tmp_path / "real"))
-    home, (airflow_port, dashboard_port) = tmp_path / "the demo's home", free_ports(2)
-    ports = ["--airflow-port", airflow_port, "--dashboard-port", dashboard_port]
+    home, (airflow_port, dashboard_port, api_port) = tmp_path / "the demo's home", free_ports(3)
+    ports = ["--airflow-port", airflow_port, "--dashboard-port", dashboard_port, "--api-port", api_port]
     with Launched(tmp_path / "said", "demo", "--home", home, *ports) as demo:
         login = [demo.entrances[name] for name in ("airflow", "airflow_user", "airflow_password")]
         with closing(AirflowApi(*login)) as api:
@@ -39,7 +39,10 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
         assert kinds == {("scheduled", "success"), ("asset_triggered", "success")}, demo.said()
         assert httpx.get(f"{login[0]}/api/v2/dags", trust_env=False).status_code == 401
         assert httpx.get(demo.entrances["dashboard"], trust_env=False).is_success
-        assert [host for host, _ in demo.listening()] == ["127.0.0.1"] * 3, "Airflow, the dashboard and the site"
+        assert httpx.get(f"{demo.entrances['api']}/v1/models", trust_env=False).status_code == 401
+        assert [host for host, _ in demo.listening()] == ["127.0.0.1"] * 4, (
+            "Airflow, the dashboard, the API and the site"
+        )
 
         descendants = demo.descendants()
         demo.process.send_signal(signal.SIGTERM)

@@ -23,13 +23,13 @@ def taken_port():
         yield server.getsockname()[1]
 
 
-def up(ws, airflow_port=None, dashboard_port=None):
-    first, second = free_ports(2)
+def up(ws, airflow_port=None, dashboard_port=None, api_port=None):
+    first, second, third = free_ports(3)
     ports = ["--airflow-port", str(airflow_port or first), "--dashboard-port", str(dashboard_port or second)]
-    return main(["up", "--home", str(ws.home), *ports])
+    return main(["up", "--home", str(ws.home), *ports, "--api-port", str(api_port or third)])
 
 
-@pytest.mark.parametrize("server", ["airflow", "dashboard"])
+@pytest.mark.parametrize("server", ["airflow", "dashboard", "api"])
 def test_a_port_in_use_is_named_before_anything_starts(ws, taken_port, server, capsys):
     assert up(ws, **{f"{server}_port": taken_port}) == 2
 
@@ -38,7 +38,7 @@ def test_a_port_in_use_is_named_before_anything_starts(ws, taken_port, server, c
     assert not (ws.home / "airflow").exists() and not (ws.home / "logs").exists()
 
 
-def test_the_two_servers_cannot_share_a_port(ws, capsys):
+def test_two_servers_cannot_share_a_port(ws, capsys):
     (port,) = free_ports(1)
     assert up(ws, port, port) == 2
     assert "cannot share a port" in capsys.readouterr().err

@@ -16,7 +16,7 @@ _WANTS_MORE = re.compile(r"\b(?:and|why|how (?:do|does|can|to|should))\b|\?.", r
 def merge(
     models: Models, question: str, answer: Sequence[Sentence], checked: Sequence[Checked]
 ) -> tuple[Sentence, ...]:
-    """The answer's sentences in their order, reworded where that is safe; then what the model adds; suggestions last."""
+    """The answer's sentences in their order, reworded where that is safe; then additions; suggestions last."""
     suggestions = [each.sentence for each in checked if not each.grounds]
     if all(sentence.origin is Origin.SUGGESTION for sentence in answer):
         return (*answer, *suggestions)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 AirflowPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `airflow_port`.")]
 DashboardPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `dashboard_port`.")]
+ApiPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `api_port`.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. Traffic is plain HTTP.")]
 _LOOPBACK = "127.0.0.1"
 
@@ -26,6 +27,7 @@ def register(app: typer.Typer) -> None:
 def demo(
     airflow_port: AirflowPort = None,
     dashboard_port: DashboardPort = None,
+    api_port: ApiPort = None,
     host: Host = _LOOPBACK,
     fresh: Annotated[bool, typer.Option("--fresh", help="Erase the demo's workspace and start over.")] = False,
 ) -> None:
@@ -46,23 +48,31 @@ def demo(
 
     home = demo_home.claim_demo_home(invocation.home)
     demo_home.ignore_outside_settings()
-    ports = _given(airflow_port=airflow_port, dashboard_port=dashboard_port)
+    ports = _given(airflow_port=airflow_port, dashboard_port=dashboard_port, api_port=api_port)
     with sole_launcher(home):
         if fresh:
             demo_home.empty_demo(home)
         settings = load_settings(home, **ports)
-        site = demo_home.furnish_demo(home, reserved_ports={settings.airflow_port, settings.dashboard_port})
+        site = demo_home.furnish_demo(
+            home, reserved_ports={settings.airflow_port, settings.dashboard_port, settings.api_port}
+        )
         with serving(site):
             _tell(f"The demo reads a fictional site, served at {site.url}")
             run_everything(open_workspace(home, **ports), host, _tell, on_ready)
 
 
-def up(airflow_port: AirflowPort = None, dashboard_port: DashboardPort = None, host: Host = _LOOPBACK) -> None:
-    """Run Airflow and the dashboard for your workspace."""
+def up(
+    airflow_port: AirflowPort = None,
+    dashboard_port: DashboardPort = None,
+    api_port: ApiPort = None,
+    host: Host = _LOOPBACK,
+) -> None:
+    """Run Airflow, the dashboard and the HTTP API for your workspace."""
     from vouch.launch.up import run_everything, sole_launcher
     from vouch.workspace import open_workspace
 
-    ws = open_workspace(invocation.home, **_given(airflow_port=airflow_port, dashboard_port=dashboard_port))
+    ports = _given(airflow_port=airflow_port, dashboard_port=dashboard_port, api_port=api_port)
+    ws = open_workspace(invocation.home, **ports)
     with sole_launcher(ws.home):
         run_everything(ws, host, _tell, _announce)
 

@@ -50,7 +50,8 @@ def fetch_sources(
     catalogue, wanted = sync(ws), set(source_ids)
     chosen = [source for source in catalogue.sources if source.id in wanted and is_fetchable(source, catalogue.blocked)]
     run = _Run(ws, run_id, catalogue.blocked, on_progress)
-    pool = ThreadPoolExecutor(ws.settings.parallel_fetches, thread_name_prefix="fetch")
+    # The web client bounds the requests. The other threads extract and store meanwhile.
+    pool = ThreadPoolExecutor(2 * ws.settings.parallel_fetches, thread_name_prefix="fetch")
     try:
         reports = list(pool.map(run.fetch, hosts_in_turn(chosen)))
     finally:
@@ -77,8 +78,6 @@ class _Run:
         self._ws, self._run_id, self._blocked, self._on_progress = ws, run_id, blocked, on_progress
         self._web: Web | None = None
         self._lock = threading.Lock()
-        # SQLite makes a waiting writer sleep for ever longer, while a lock wakes the next thread at once.
-        self._writing = threading.Lock()
         self.stopping = threading.Event()
 
     def fetch(self, source: Source) -> FetchReport:
@@ -101,9 +100,7 @@ class _Run:
         try:
             for batch in self._batches(attempts_for(visit)):
                 backlog += sum(attempt.backlog for attempt, _ in batch)
-                with self._writing:
-                    recorded = record(visit, batch)
-                for attempt, row in recorded:
+                for attempt, row in record(visit, batch):
                     if row.document_id is not None or attempt.result is Result.UNLISTED:
                         counts[row.outcome] += 1
                         errors += [(row.url, attempt.error)] if attempt.error and row.outcome == "failed" else []
@@ -122,7 +119,7 @@ class _Run:
             summary = SourceFetch(
                 self._run_id, source.id, now, outcome, cause, duration_s, **totals, backlog=backlog, outage=False
             )
-            with self._writing, self._ws.store.write() as db:
+            with self._ws.store.write() as db:
                 fetches.record_source(db, summary)
                 sources.note_fetch(db, source.id, now, str(fatal) if fatal else None, backlog)
         return FetchReport(**totals, failures=[(source.id, url, str(error)) for url, error in errors])

@@ -45,5 +45,10 @@ def dashboard(home: Path, address: Address) -> Program:
     )
 
 
+def api(home: Path, address: Address) -> Program:
+    command = python_module("vouch.cli.main", "serve", f"--host={address.host}", f"--port={address.port}")
+    return Program("api", command, child_environment(home), home)
+
+
 def warmup(home: Path, task: str, model: str) -> Program:
     return Program(f"prepare-{task}", python_module("vouch.launch.warmup", task, model), child_environment(home), home)

@@ -36,10 +36,12 @@ class Entrances:
     airflow: str | None = None
     airflow_user: str | None = None
     airflow_password: str | None = None
+    api: str | None = None
 
     def describe(self) -> list[str]:
         login = f"{self.airflow}  (user {self.airflow_user}, password {self.airflow_password})"
-        rows = {"Dashboard": self.dashboard, "Airflow": self.airflow and login, "Workspace": self.home}
+        api = self.api and f"{self.api}/docs  (`vouch connect` sets an assistant up)"
+        rows = {"Dashboard": self.dashboard, "Airflow": self.airflow and login, "API": api, "Workspace": self.home}
         return [f"  {name:<10} {value}" for name, value in rows.items() if value]
 
 
@@ -66,32 +68,34 @@ def run_dashboard(ws: Workspace, host: str, say: Say, on_ready: Callable[[Entran
 
 def run_everything(ws: Workspace, host: str, say: Say, on_ready: Callable[[Entrances], None]) -> None:
     """`on_ready` is called once the runs that were due have ended. The caller holds `sole_launcher`."""
-    api_address, dashboard = Address(host, ws.settings.airflow_port), Address(host, ws.settings.dashboard_port)
-    require_free({"--airflow-port": api_address, "--dashboard-port": dashboard})
+    airflow_address, dashboard = Address(host, ws.settings.airflow_port), Address(host, ws.settings.dashboard_port)
+    server = Address(host, ws.settings.api_port)
+    require_free({"--airflow-port": airflow_address, "--dashboard-port": dashboard, "--api-port": server})
     sources_due = bool(plan_fetch(ws))
-    airflow = AirflowHome(ws.home, ws.settings, api_address, ws.settings.dashboard_url or dashboard.url)
-    api = AirflowApi(api_address.url, airflow_home.USER, airflow.password)
+    airflow = AirflowHome(ws.home, ws.settings, airflow_address, ws.settings.dashboard_url or dashboard.url)
+    api = AirflowApi(airflow_address.url, airflow_home.USER, airflow.password)
     with closing(api), Supervisor(ws.home / "logs") as supervisor:
         _prepare_models(ws, supervisor, say)
-        say("Starting Airflow and the dashboard.")
+        say("Starting Airflow, the dashboard and the API.")
         airflow.migrate(supervisor)
         since = datetime.now(UTC)
         supervisor.start(airflow.program("api-server"))
         supervisor.start(airflow.program("dag-processor"))
         _start_server(supervisor, programs.dashboard(ws.home, dashboard), f"{dashboard.url}/_stcore/health")
-        supervisor.wait_ready("airflow-api-server", _answers(f"{api_address.url}/api/v2/version"))
+        _start_server(supervisor, programs.api(ws.home, server), f"{server.url}/healthz")
+        supervisor.wait_ready("airflow-api-server", _answers(f"{airflow_address.url}/api/v2/version"))
         # Parsing moves a missed start up to the latest 08:00. A scheduler that started first would run both.
         supervisor.wait_ready("airflow-dag-processor", answered(lambda: dags_parsed(api, since)))
         supervisor.start(airflow.program("scheduler", "--skip-serve-logs"))
         # The API that tasks report to is built at its first request, which would otherwise hold up the first task.
-        supervisor.wait_ready("airflow-api-server", _answers(f"{api_address.url}/execution/health"))
+        supervisor.wait_ready("airflow-api-server", _answers(f"{airflow_address.url}/execution/health"))
 
         link = _sign_in_link(ws, dashboard)
-        entrances = Entrances(ws.home, link, api_address.url, airflow_home.USER, airflow.password)
+        entrances = Entrances(ws.home, link, airflow_address.url, airflow_home.USER, airflow.password, server.url)
         say("\n".join(["", *entrances.describe(), ""]))
         first_runs = FirstRuns(api, supervisor, since, say)
         first_runs.follow(sources_due)
-        say("\n".join(_summary(ws, first_runs, api_address)))
+        say("\n".join(_summary(ws, first_runs, airflow_address)))
         on_ready(entrances)
         supervisor.wait_for_stop()
     say("Stopped.")

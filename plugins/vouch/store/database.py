@@ -1,6 +1,7 @@
 """Connections, transactions and locks."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from vouch.errors import StoreError, UsageError
 from vouch.store.migrations import migrate
 
 _BUSY_TIMEOUT_S = 120
+# Each new connection reads the whole schema, so enough are kept for a fetch's threads.
+_KEPT_CONNECTIONS = 24
 _BOUND_VALUES = 5_000
 T = TypeVar("T")
 
@@ -21,6 +24,7 @@ T = TypeVar("T")
 class Store:
     def __init__(self, home: Path, url: str | None = None) -> None:
         self._locks = home / "locks"
+        self._writing = threading.Lock()
         try:
             self.engine = _create_engine(url or URL.create("sqlite", database=str(home / "vouch.db")))
         except (exc.ArgumentError, ImportError) as error:
@@ -36,8 +40,15 @@ class Store:
     @contextmanager
     def write(self, wait_s: float = _BUSY_TIMEOUT_S) -> Iterator[Connection]:
         """One transaction, which takes the write lock at once so that it cannot lose it halfway."""
-        with _named_failures(), self.engine.connect().execution_options(writing=True, wait_s=wait_s) as db, db.begin():
-            yield db
+        # SQLite makes a waiting writer sleep for ever longer, while a lock wakes this process's next thread at once.
+        if not self._writing.acquire(timeout=wait_s):
+            raise StoreError("The store is busy with another write. Try again.")
+        try:
+            options: dict[str, Any] = {"writing": True, "wait_s": wait_s}
+            with _named_failures(), self.engine.connect() as db, db.execution_options(**options).begin():
+                yield db
+        finally:
+            self._writing.release()
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -85,7 +96,7 @@ def _named_failures() -> Iterator[None]:
 
 
 def _create_engine(url: str | URL) -> Engine:
-    engine = create_engine(url, hide_parameters=True, max_overflow=-1)
+    engine = create_engine(url, hide_parameters=True, pool_size=_KEPT_CONNECTIONS, max_overflow=-1)
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)

@@ -111,10 +111,9 @@ def _set_fields(state: UrlState) -> dict[str, object]:
     return {name: value for name, value in vars(state).items() if value}
 
 
-def wait_for(db: Connection, targets: Sequence[str], now: datetime) -> datetime | None:
-    """When the longest running wait on any of these origins and URLs ends."""
-    running = select(retry_waits.c.until).where(retry_waits.c.target.in_(targets), retry_waits.c.until > now)
-    return max(db.scalars(running), default=None)
+def waits(db: Connection) -> dict[str, datetime]:
+    """When the wait on each origin or URL ends."""
+    return {row.target: row.until for row in db.execute(select(retry_waits))}
 
 
 def put_wait(db: Connection, target: str, until: datetime, now: datetime) -> None:

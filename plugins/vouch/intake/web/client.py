@@ -38,6 +38,7 @@ class Web:
     def __init__(self, ws: Workspace, blocked: tuple[str, ...], stopping: threading.Event) -> None:
         self._settings, self._blocked = ws.settings, blocked
         self._manners = Manners(ws, stopping)
+        self._slots = threading.BoundedSemaphore(ws.settings.parallel_fetches)
         self._robots: dict[str, Protego | FetchError] = {}
         self._robots_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._headers = {
@@ -76,7 +77,7 @@ class Web:
     def _send(
         self, url: str, headers: Mapping[str, str], verified: bool, first_bytes: int | None = None, pause_s: float = 0
     ) -> Reply:
-        with self._manners.turn(url, pause_s):
+        with self._manners.turn(url, pause_s), self._slots:
             reply = request(
                 url, {**self._headers, **headers}, self._settings, verified=verified, first_bytes=first_bytes
             )

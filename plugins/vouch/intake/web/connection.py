@@ -180,9 +180,9 @@ def _tls() -> ssl.SSLContext:
 
 
 def _proxy_for(target: SplitResult) -> httpcore.Proxy | None:
-    proxies, host = getproxies(), target.hostname or ""
+    proxies = {} if _LOOPBACK.fullmatch(target.hostname or "") else getproxies()
     address = proxies.get(target.scheme) or proxies.get("all")
-    if not address or _LOOPBACK.fullmatch(host) or proxy_bypass(target.netloc):
+    if not address or proxy_bypass(target.netloc):
         return None
     address = address if "://" in address else f"http://{address}"
     if not (checked := normal(address)) or not checked.startswith("http"):

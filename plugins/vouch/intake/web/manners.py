@@ -1,5 +1,6 @@
 """Pauses between requests to a host, and the waits that servers ask for."""
 
+import math
 import threading
 import time
 from collections import defaultdict
@@ -15,6 +16,7 @@ from vouch.store import fetches
 from vouch.workspace import Workspace
 
 _LONGEST_WAIT = timedelta(days=30)
+_WAITS_TRUSTED_S = 1.0  # Another process may have been told to wait meanwhile.
 _UNSTATED_WAIT = timedelta(minutes=10)
 
 
@@ -32,6 +34,8 @@ class Manners:
         self._ws, self._stopping = ws, stopping
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._free_at_s: dict[str, float] = {}
+        self._waits: dict[str, datetime] = {}
+        self._waits_read_s, self._reading = -math.inf, threading.Lock()
 
     @contextmanager
     def turn(self, url: str, pause_s: float = 0) -> Iterator[None]:
@@ -58,9 +62,15 @@ class Manners:
         if until and until > now:
             with self._ws.store.write() as db:
                 fetches.put_wait(db, url, until, now)
+            with self._reading:
+                self._waits[url] = until
 
     def _respect_waits(self, url: str) -> None:
-        with self._ws.store.read() as db:
-            until = fetches.wait_for(db, (url, origin_of(url)), self._ws.now())
-        if until:
+        with self._reading:
+            if time.monotonic() - self._waits_read_s > _WAITS_TRUSTED_S:
+                with self._ws.store.read() as db:
+                    self._waits, self._waits_read_s = fetches.waits(db), time.monotonic()
+        now = self._ws.now()
+        until = max(self._waits.get(target, now) for target in (url, origin_of(url)))
+        if until > now:
             raise FetchError(Cause.RETRY_AFTER, f"The server asked for a pause until {until:%Y-%m-%d %H:%M} UTC.")

@@ -1,0 +1,146 @@
+"""The Python API: what the commands do, as methods that return the records behind their JSON."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from vouch.access.roles import require
+from vouch.access.users import find_user, local_operator
+from vouch.answer import asking, locating, memory
+from vouch.errors import UsageError
+from vouch.pipeline import adding
+from vouch.pipeline.run import RunReport, run
+from vouch.records import Claim, Document, NoteKind, Role, Tier, User
+from vouch.search.ranking import Filters, Hit, search
+from vouch.vetting import inspecting, queue, review
+from vouch.vetting.trial import Trial, Trials, typed
+from vouch.wiki import pages, reading
+from vouch.workspace import create_workspace, open_workspace
+
+Word = TypeVar("Word", bound=StrEnum)
+
+
+class Vouch:
+    """An open workspace. `user` is the command line's `--as`; other keywords override settings."""
+
+    def __init__(
+        self, home: str | PathLike[str] | None = None, *, user: str | None = None, create: bool = False, **settings: Any
+    ) -> None:
+        self._ws = (create_workspace if create else open_workspace)(Path(home) if home else None, **settings)
+        self._user_name = user
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._ws.store.close()
+
+    def run(self, *, source: str | None = None, force: bool = False, until: Literal["index", "wiki"] | None = None) -> RunReport:
+        if until not in (None, "index", "wiki"):
+            raise UsageError(f"`until` is {until!r}; use 'index' or 'wiki'.")
+        require(self._operator(), Role.ADMIN)
+        return run(self._ws, source, force, until)
+
+    def add(self, *references: str | PathLike[str], tier: str | None = None, tags: Sequence[str] = ()) -> list[Document]:
+        given = _word(Tier, tier) if tier else None
+        return adding.add(self._ws, self._operator(), [fspath(each) for each in references], given, _several(tags))
+
+    def add_note(self, text: str, *, kind: str = "note", tier: str | None = None, tags: Sequence[str] = ()) -> Document:
+        given = _word(Tier, tier) if tier else None
+        return adding.add_note(self._ws, self._operator(), text, _word(NoteKind, kind), given, _several(tags))
+
+    def documents(self, *, source: str | None = None) -> list[Document]:
+        return inspecting.list_documents(self._ws, self._operator(), source)
+
+    def document(self, doc: str, *, version: int | None = None) -> inspecting.Detail:
+        return inspecting.inspect(self._ws, self._operator(), doc, version)
+
+    def check(self, text: str, *, tier: str = "standard") -> Trial:
+        return Trials(self._ws).check(typed(text), _word(Tier, tier))
+
+    def verify(self, claim: str) -> Claim:
+        return Trials(self._ws).verify(claim)
+
+    def held(self) -> list[Document]:
+        return queue.queue(self._ws, self._operator())
+
+    def approve(self, doc: str, *, reason: str | None = None, version: int | None = None) -> Document:
+        return review.approve(self._ws, self._operator(), doc, version=version, remark=reason)
+
+    def reject(self, doc: str, *, reason: str, version: int | None = None) -> Document:
+        return review.reject(self._ws, self._operator(), doc, reason, version=version)
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        sources: Sequence[str] = (),
+        tiers: Sequence[str] = (),
+        pillars: Sequence[str] = (),
+        kinds: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        since: datetime | None = None,
+        until: datetime | None = None,
+    ) -> list[Hit]:
+        filters = Filters(
+            sources=_several(sources),
+            tiers=tuple(_word(Tier, tier) for tier in _several(tiers)),
+            pillars=_several(pillars),
+            kinds=_several(kinds),
+            tags=_several(tags),
+            since=since,
+            until=until,
+        )
+        return search(self._ws, query, self._asker(), limit, filters)
+
+    def locate(self, question: str, *, kind: str | None = None) -> locating.Location:
+        return locating.locate(self._ws, question, self._asker(), kind)
+
+    def ask(self, question: str) -> asking.Answer:
+        return asking.ask(self._ws, question, self._asker(), door="python")
+
+    def remember(self, text: str, *, shared: bool = False) -> memory.Memory:
+        return memory.remember(self._ws, self._owner(), text, shared=shared)
+
+    def memories(self) -> list[memory.Memory]:
+        return list(memory.list_memories(self._ws, self._owner()))
+
+    def forget(self, memory_id: str) -> None:
+        memory.forget(self._ws, self._owner(), memory_id)
+
+    def articles(self) -> list[pages.ArticleSummary]:
+        return list(reading.list_articles(self._ws))
+
+    def article(self, article_id: str) -> pages.Article:
+        return reading.read_article(self._ws, article_id)
+
+    def _asker(self) -> User | None:
+        # Looked up on every call, so that revoking a user reaches a long-lived program.
+        return None if self._user_name is None else find_user(self._ws, self._user_name)
+
+    def _operator(self) -> User:
+        return self._asker() or local_operator()
+
+    def _owner(self) -> User:
+        if (owner := self._asker()) is None:
+            raise UsageError("Memory belongs to a user. Open the workspace with `user=NAME`.")
+        return owner
+
+
+def _word(words: type[Word], given: str) -> Word:
+    try:
+        return words(given.lower())
+    except ValueError:
+        raise UsageError(f"{given!r} is not one of {', '.join(words)}.") from None
+
+
+def _several(values: Sequence[str]) -> tuple[str, ...]:
+    """One string is one value, not a sequence of letters."""
+    return (values,) if isinstance(values, str) else tuple(values)

@@ -1,0 +1,93 @@
+import asyncio
+import itertools
+import json
+import threading
+
+import pytest
+
+from support.language_model import KEY, completion, language_model
+from support.site import Reply
+from vouch.errors import ModelError, UsageError
+from vouch.models.language import complete, probe_endpoint
+from vouch.settings import Settings, load_settings
+
+__all__ = ["language_model"]
+
+
+def trickle():
+    while not threading.Event().wait(0.05):
+        yield b" "
+
+
+def test_the_reply_loses_its_reasoning_and_control_characters(ws, language_model):
+    language_model.says("<think>Perhaps 9.</think>\nIt is\x1b\u202e ready.")
+    assert complete(ws.settings, "Be brief.", "Ready? \ud800").text == "It is ready."
+    assert language_model.site.requests[0].headers["Authorization"] == f"Bearer {KEY}"
+
+
+def test_it_can_be_called_from_an_event_loop(ws, language_model):
+    async def probing():
+        return probe_endpoint(ws.settings)
+
+    language_model.says([{"type": "text", "text": "Ready."}])
+    assert asyncio.run(probing()).works
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (Reply(f"Wrong key {KEY}", 401), "HTTP 401. Check `llm_key`"),
+        (Reply("Slow down", 429, {"Retry-After": "1"}), "HTTP 429"),
+        (Reply(itertools.repeat(b"x" * 65_536), 500), "HTTP 500"),
+        (Reply("", 307, {"Location": "/elsewhere"}), "HTTP 307"),
+        (Reply(itertools.repeat(b"x" * 65_536)), "longer than"),
+        (Reply("{", headers={"Content-Encoding": "gzip"}), "connection"),
+        (Reply("<html>Welcome</html>"), "not a chat completion"),
+        (Reply('{"choices": []}'), "not a chat completion"),
+        (Reply("[" * 100_000), "not a chat completion"),
+        (completion(7), "not a chat completion"),
+        (completion(None), "empty"),
+        (completion("<think>Let me see", "length"), "Raise `llm_max_tokens`"),
+    ],
+)
+def test_a_failure_names_its_cause_without_a_retry_or_the_key(ws, language_model, reply, cause):
+    language_model.replies(reply)
+    probe = probe_endpoint(ws.settings)
+    assert not probe.works and cause in probe.message and KEY not in probe.message
+    assert len(language_model.site.requests) == 1
+
+
+def test_the_deadline_covers_a_reply_that_trickles_in(ws, language_model):
+    language_model.configure(llm_deadline_s=0.3)
+    language_model.replies(Reply(trickle()))
+    with pytest.raises(ModelError, match=r"within 0\.3 s"):
+        complete(ws.settings, "", "")
+
+
+def test_a_model_that_refuses_the_older_parameters_gets_the_newer(ws, language_model):
+    language_model.replies(lambda sent: Reply("", 400) if "max_tokens" in json.loads(sent.body) else completion("Yes."))
+    assert probe_endpoint(ws.settings).works
+    assert json.loads(language_model.site.requests[-1].body)["max_completion_tokens"] == ws.settings.llm_max_tokens
+
+
+def test_another_endpoint_s_credentials_are_not_sent(ws, language_model, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "meant-for-another")
+    language_model.configure(llm_key=None)
+    language_model.says("Ready.")
+    assert probe_endpoint(ws.settings).works
+    assert "meant-for-another" not in str(language_model.site.requests[0].headers)
+
+
+def test_half_a_configuration_says_what_is_missing():
+    assert "Set both" in probe_endpoint(Settings(llm_model="scripted")).message
+
+
+def test_the_key_is_never_shown(tmp_path):
+    settings = load_settings(tmp_path, llm_key=f"{KEY}\n")
+    assert settings.llm_key.get_secret_value() == KEY
+    assert KEY not in f"{settings.shown()} {settings!r}"
+    for wrong in ({"llm_key": f"{KEY}é"}, {"llm_key": [KEY]}, {"llm_url": f"ftp://me:{KEY}@localhost/v1"}):
+        with pytest.raises(UsageError, match="llm_") as raised:
+            load_settings(tmp_path, **wrong)
+        assert KEY not in str(raised.value)

@@ -1,0 +1,49 @@
+import re
+from pathlib import Path
+
+import pytest
+from support.texts import BREAD, LIGHTHOUSE
+
+from vouch import Vouch, VouchError
+
+MANUAL = (Path(__file__).parent.parent / "docs/python.md").read_text(encoding="utf-8")
+
+
+def test_the_manual_s_example_runs_and_every_method_is_in_it(tmp_path, capsys):
+    example = re.search(r"```python\n(.*?)```", MANUAL, re.S)[1]
+    exec(example.replace('"~/vouch"', repr(str(tmp_path / "new"))))
+    assert capsys.readouterr().out.startswith("retrieved The staging database is restarted every Monday.")
+    methods = {name for name in vars(Vouch) if not name.startswith("_")} - {"close"}
+    assert {name for name in methods if f"`{name}(" not in MANUAL} == set()
+
+
+def test_it_does_what_the_commands_do(bench, vouch):
+    bench.add_folder("authority", {"light.md": LIGHTHOUSE})
+    bench.add_folder("forum", {"bread.md": BREAD}, tier="untrusted", enabled=True)
+    with Vouch(bench.ws.home) as kb:
+        assert kb.run(until="wiki").documents["new"] == 2
+        (held,) = kb.held()
+        assert kb.approve(held.id).served_version == 1 and "yeast" in kb.document(held.id).content.text
+        assert [hit.source for hit in kb.search("yeast tower", tiers="Untrusted")] == ["forum"]
+        assert kb.reject(held.id, reason="off topic").status == "rejected"
+        assert [document.id for document in kb.documents()] == [document["id"] for document in vouch("docs", "list")]
+        assert kb.verify("The Corran Light was first lit in 1921.").verdict == "contradicted"
+        assert kb.check(BREAD, tier="untrusted").decision == "hold"
+        assert kb.locate("How tall is the tower of the Corran Light?").locality == "retrieved"
+        assert kb.article(kb.articles()[0].id).sentences
+        with pytest.raises(VouchError, match="verified, standard"):
+            kb.check(BREAD, tier="verifed")
+
+
+def test_a_user_has_their_memory_and_their_role_until_revoked(bench, vouch):
+    vouch("users", "add", "ada")
+    with Vouch(bench.ws.home, user="ada") as kb:
+        kept = kb.remember("My bicycle is green.")
+        assert kb.memories() == [kept]
+        kb.forget(kept.id)
+        assert kb.memories() == []
+        with pytest.raises(VouchError, match="admin"):
+            kb.run()
+        vouch("users", "revoke", "ada")
+        with pytest.raises(VouchError):
+            kb.search("bicycle")
