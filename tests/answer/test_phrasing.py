@@ -8,7 +8,7 @@ import pytest
 from support.language_model import language_model
 from support.site import Reply
 from vouch.answer.phrasing import Reworded, check_prose, reword
-from vouch.answer.phrasing_prompt import MAX_CONTEXT_CHARS, statements_of
+from vouch.answer.phrasing.prompting import MAX_CONTEXT_CHARS, statements_of
 from vouch.records import Origin, Sentence, ServedText, Span, Tier
 from vouch.text.masks import mask
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from vouch.answer.phrasing_prompt import MAX_TITLE_CHARS
+from vouch.answer.phrasing.prompting import MAX_TITLE_CHARS
 from vouch.models import Nli
 from vouch.records import Citation, Origin, Sentence, ServedText, Span
 from vouch.text.blocks import split_blocks, unwrap

@@ -23,9 +23,9 @@ def reword(
     """`sentences` is the answer in the sources' words, empty if it is unknown. `passages` come best first."""
     if not (ws.settings.llm_url or ws.settings.llm_model):
         return Reworded(tuple(sentences))
-    from vouch.answer.phrasing_check import check_statements, grounds_of
-    from vouch.answer.phrasing_merge import merge
-    from vouch.answer.phrasing_prompt import INSTRUCTIONS, gather, statements_of
+    from vouch.answer.phrasing.checking import check_statements, grounds_of
+    from vouch.answer.phrasing.merging import merge
+    from vouch.answer.phrasing.prompting import INSTRUCTIONS, gather, statements_of
     from vouch.models.language import complete
 
     context = gather(sentences, passages)
@@ -49,7 +49,7 @@ def check_prose(ws: Workspace, text: str, passages: Sequence[tuple[ServedText, S
 
     A supported sentence cites its spans, an unsupported one is a suggestion, and a contradicted one is left out.
     """
-    from vouch.answer.phrasing_check import check_statements, grounds_of
-    from vouch.answer.phrasing_prompt import statements_of
+    from vouch.answer.phrasing.checking import check_statements, grounds_of
+    from vouch.answer.phrasing.prompting import statements_of
 
     return [each.sentence for each in check_statements(ws.models.nli, statements_of(text), grounds_of(passages))]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vouch.answer.phrasing_check import MIN_ENTAILMENT, Checked, Ground, as_told_to_asker, figures_of
+from vouch.answer.phrasing.checking import MIN_ENTAILMENT, Checked, Ground, as_told_to_asker, figures_of
 from vouch.models import Models
 from vouch.records import Citation, Origin, Sentence, Span
 from vouch.text.words import terms
