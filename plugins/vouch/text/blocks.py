@@ -44,6 +44,14 @@ def unwrap(text: str) -> str:
     return " ".join(text.split())
 
 
+def unfenced(text: str) -> str:
+    """A block of code without its fences. Other text is unchanged."""
+    first, *lines = text.split("\n")
+    if not (lines and (fence := _FENCE.match(first))):
+        return text
+    return "\n".join(lines[:-1] if lines[-1].lstrip().startswith(fence[1]) else lines)
+
+
 def _is_bare_title(text: str, span: Span) -> bool:
     line = span.of(text)
     short = len(line) <= _LONGEST_BARE_TITLE and "\n" not in line
