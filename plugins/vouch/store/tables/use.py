@@ -32,6 +32,8 @@ reads = counted_table(
     Column("user_name", Text, index=True),
     version_id(index=True),
     required("door", Text),
+    required("manner", Text, comment="Listed by a search, used in an answer, or opened."),
+    CheckConstraint("manner IN ('listed', 'quoted', 'opened')", "manner"),
 )
 
 # One flag for each user and version, so that nobody can sink a source by repeating themselves.

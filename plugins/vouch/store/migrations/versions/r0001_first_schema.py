@@ -650,6 +650,8 @@ def _create_tables() -> None:
         sa.Column("user_name", sa.Text(), nullable=True),
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("door", sa.Text(), nullable=False),
+        sa.Column("manner", sa.Text(), nullable=False, comment="Listed by a search, used in an answer, or opened."),
+        sa.CheckConstraint("manner IN ('listed', 'quoted', 'opened')", name=op.f("ck_reads_manner")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_reads_version_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_reads")),
         sqlite_autoincrement=True,
