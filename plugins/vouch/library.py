@@ -41,13 +41,17 @@ class Vouch:
     def close(self) -> None:
         self._ws.store.close()
 
-    def run(self, *, source: str | None = None, force: bool = False, until: Literal["index", "wiki"] | None = None) -> RunReport:
+    def run(
+        self, *, source: str | None = None, force: bool = False, until: Literal["index", "wiki"] | None = None
+    ) -> RunReport:
         if until not in (None, "index", "wiki"):
             raise UsageError(f"`until` is {until!r}; use 'index' or 'wiki'.")
         require(self._operator(), Role.ADMIN)
         return run(self._ws, source, force, until)
 
-    def add(self, *references: str | PathLike[str], tier: str | None = None, tags: Sequence[str] = ()) -> list[Document]:
+    def add(
+        self, *references: str | PathLike[str], tier: str | None = None, tags: Sequence[str] = ()
+    ) -> list[Document]:
         given = _word(Tier, tier) if tier else None
         return adding.add(self._ws, self._operator(), [fspath(each) for each in references], given, _several(tags))
 
@@ -98,7 +102,7 @@ class Vouch:
             since=since,
             until=until,
         )
-        return search(self._ws, query, self._asker(), limit, filters)
+        return search(self._ws, query, self._asker(), limit, filters, door="python")
 
     def locate(self, question: str, *, kind: str | None = None) -> locating.Location:
         return locating.locate(self._ws, question, self._asker(), kind)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from vouch.records import Tier, User
+from vouch.search.recording import note, reads
 from vouch.search.retrieval import NO_FILTERS, retrieve
 from vouch.store.keywords import Filters
 from vouch.workspace import Workspace
@@ -30,8 +31,16 @@ class Hit:
 
 
 def search(
-    ws: Workspace, query: str, user: User | None = None, limit: int = 10, filters: Filters = NO_FILTERS
+    ws: Workspace,
+    query: str,
+    user: User | None = None,
+    limit: int = 10,
+    filters: Filters = NO_FILTERS,
+    *,
+    door: str = "cli",
 ) -> list[Hit]:
+    matches = retrieve(ws, query, user, limit, filters, by_document=True)
+    note(ws, reads(ws, user, (match.served.version_id for match in matches), door, "listed"))
     return [
         Hit(
             document=match.served.document_id,
@@ -47,5 +56,5 @@ def search(
             start=match.span.start,
             end=match.span.end,
         )
-        for match in retrieve(ws, query, user, limit, filters, by_document=True)
+        for match in matches
     ]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 
@@ -12,6 +12,7 @@ from vouch.catalogue.sync import sync
 from vouch.errors import StoreError
 from vouch.records import ServedText, Span, Tier, User
 from vouch.search import fusion
+from vouch.search.aliases import aliases_for
 from vouch.search.matrix import Matrix, current_matrix
 from vouch.search.query import clean_query, keyword_phrases
 from vouch.store import Connection, keywords, serving
@@ -19,6 +20,7 @@ from vouch.store.keywords import Filters
 from vouch.workspace import Workspace
 
 NO_FILTERS = Filters()
+_READ_FOR_ALIASES = 10
 _FIGURE = re.compile(r"\d+")
 _WEIGHTS = {tier.value: tier.weight for tier in Tier}
 
@@ -57,15 +59,22 @@ def retrieve(
             return []
         if not matrix.embedded[rows].all() or matrix.vectors.shape[1] != len(vector):
             raise StoreError(f"The index was not built with the model {matrix.model}. Rebuild it with `vouch run`.")
-        signals = fusion.Signals(
-            version_ids=matrix.version_ids[rows],
-            weights=weights[rows],
-            keyword=_keyword_scores(db, matrix, query)[rows],
-            cosine=(matrix.vectors @ vector)[rows],
-        )
-        order, scores = fusion.rank(signals, one_a_version=by_document)
-        ranked = _matches(db, matrix.passage_ids[rows[order]], scores, user, limit, by_document)
-        return list(islice(ranked, min(limit, len(order))))
+        keyword, cosine = _keyword_scores(db, matrix, keyword_phrases(query))[rows], (matrix.vectors @ vector)[rows]
+        signals = fusion.Signals(matrix.version_ids[rows], weights[rows], keyword, cosine)
+
+        def best(signals: fusion.Signals, count: int) -> list[Match]:
+            order, scores = fusion.rank(signals, one_a_version=by_document)
+            ranked = _matches(db, matrix.passage_ids[rows[order]], scores, user, count, by_document)
+            return list(islice(ranked, min(count, len(order))))
+
+        found = best(signals, max(limit, _READ_FOR_ALIASES))
+        aliases = aliases_for(query, [match.text for match in found[:_READ_FOR_ALIASES]])
+        if not aliases:
+            return found[:limit]
+        # A passage scores by whichever name it uses, and gains nothing from using both.
+        for alias in aliases:
+            keyword = np.maximum(keyword, _keyword_scores(db, matrix, alias.phrases_for(query))[rows])
+        return best(replace(signals, keyword=keyword), limit)
 
 
 def _tier_weights(matrix: Matrix, tiers: dict[int, str]) -> np.ndarray:
@@ -75,8 +84,8 @@ def _tier_weights(matrix: Matrix, tiers: dict[int, str]) -> np.ndarray:
     return np.array(weights, np.float32)[of_row]
 
 
-def _keyword_scores(db: Connection, matrix: Matrix, query: str) -> np.ndarray:
-    found = keywords.keyword_scores(db, keyword_phrases(query))
+def _keyword_scores(db: Connection, matrix: Matrix, phrases: list[str]) -> np.ndarray:
+    found = keywords.keyword_scores(db, phrases)
     passage_ids = np.array([row[0] for row in found], np.int64)
     if not np.isin(passage_ids, matrix.passage_ids).all():
         raise StoreError("The keyword index names passages that do not exist. Restore the workspace from a backup.")

@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from typing import Literal
 
 from sqlalchemy import Connection, func, insert, select
 
 from vouch.records import User
 from vouch.store.database import upsert
-from vouch.store.serving import visible
+from vouch.store.serving import readable_by, visible
+from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.wiki import topic_members
+
+Manner = Literal["listed", "quoted", "opened"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Read:
     user_name: str | None
     version_id: int
     door: str
+    manner: Manner
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,15 @@ def record(db: Connection, events: Sequence[Event]) -> None:
             db.execute(insert(table), rows)
 
 
-def in_service(db: Connection, document_ids: Sequence[str], user: User | None) -> dict[str, tuple[int, str]]:
-    """The served version's id and the source of each of those documents that `user` may read."""
-    query = visible(user, documents.c.id, versions.c.id, documents.c.source_id).where(documents.c.id.in_(document_ids))
-    return {document_id: (version_id, source_id) for document_id, version_id, source_id in db.execute(query)}
+def in_service(db: Connection, references: Sequence[str], user: User | None) -> dict[str, tuple[int, str, str]]:
+    """The served version's id, the document's id and the source, for each id or URL that `user` may read."""
+    query = visible(user, documents.c.url, versions.c.id, documents.c.id, documents.c.source_id)
+    query = query.where(documents.c.id.in_(references) | documents.c.url.in_(references)).order_by(documents.c.id)
+    return {
+        reference: (version_id, document_id, source_id)
+        for url, version_id, document_id, source_id in db.execute(query)
+        for reference in (document_id, url)
+    }
 
 
 def topic_of(db: Connection, document_id: str) -> str | None:
@@ -76,9 +86,14 @@ def save_flags(db: Connection, raised: Sequence[Flag]) -> None:
     upsert(db, flags, [asdict(flag) for flag in raised])
 
 
-def flags_by_source(db: Connection, since: datetime | None = None) -> dict[str, int]:
+def flags_by_source(db: Connection, since: datetime | None = None, reader: User | None = None) -> dict[str, int]:
+    """The most flagged first. Given a `reader`, only the sources that they may read."""
     query = select(flags.c.source_id, func.count()).group_by(flags.c.source_id)
-    return dict(db.execute(query.where(flags.c.flagged_at >= since) if since else query).all())
+    if since:
+        query = query.where(flags.c.flagged_at >= since)
+    if reader:
+        query = query.where(flags.c.source_id.in_(select(sources.c.id).where(readable_by(reader))))
+    return dict(db.execute(query.order_by(func.count().desc(), flags.c.source_id)).all())
 
 
 def gaps_by_topic(db: Connection, since: datetime | None = None) -> dict[str | None, int]:
