@@ -24,3 +24,21 @@ CASES = [
     ("My name is Rowan.", ["What is my name?", "Who am I?"], ["What is my wife's name?", "What is a rowan?"]),
     ("I started learning Portuguese in 2021.", ["When did I start learning Portuguese?", "Which language am I learning?"], ["When did I start learning piano?", "Where is Portuguese spoken?"]),
 ]  # fmt: skip
+
+# Written after the weights were chosen, and never fitted on.
+UNSEEN = [
+    ("My favourite tea is lapsang souchong.", ["What is my favourite tea?", "Which tea do I like best?"], ["What is my favourite coffee?", "Where is lapsang souchong grown?"]),
+    ("I use Neovim for Rust and PyCharm for Python.", ["Which editor do I use for Rust?", "What do I use for Python?"], ["Which editor do I use for Go?", "Who makes PyCharm?"]),
+    ("My flight to Porto leaves on 12 May.", ["When does my flight leave?", "Where am I flying to?"], ["When does my train leave?", "How much did my flight cost?", "Which airline am I flying with?"]),
+    ("I was born in Graz.", ["Where was I born?"], ["When was I born?", "Where was my mother born?"]),
+    ("Our standup is at 9:15.", ["When is our standup?", "what time is standup"], ["When is our retrospective?", "Who runs our standup?"]),
+    ("I play the cello.", ["Which instrument do I play?", "Do I play the cello?"], ["How many strings does a cello have?", "Which sport do I play?"]),
+    ("My daughter goes to Elmfield School.", ["Which school does my daughter go to?"], ["Which school did I go to?", "How old is my daughter?", "Which school does my son go to?"]),
+    ("The build server needs 32 GB of memory.", ["How much memory does the build server need?"], ["How much disk does the build server need?", "How much memory does the mail server need?"]),
+    ("I am vegetarian.", ["Am I vegetarian?", "What is my diet?"], ["Am I married?", "What do vegetarians eat?"]),
+    ("My laptop is a ThinkPad X1.", ["What laptop do I have?", "Which laptop do I use?"], ["What phone do I have?", "When did I buy my laptop?"]),
+    ("I take my coffee black.", ["How do I take my coffee?", "How do I like my coffee?"], ["How do I make coffee?", "How do I take my tea?"]),
+    ("My time zone is Europe/Lisbon.", ["What is my time zone?", "Which time zone am I in?"], ["What time is it in Lisbon?", "What is my address?"]),
+    ("I go running every Sunday morning.", ["When do I go running?"], ["Where do I go running?", "When do I go swimming?"]),
+    ("My favourite editor is Helix.", ["What's my favorite editor?", "Which editor do I prefer?", "Remind me of my favourite editor"], ["What is my favourite colour?", "What is Ada's favourite editor?", "How do I install Helix?"]),
+]  # fmt: skip

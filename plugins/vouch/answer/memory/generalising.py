@@ -1,13 +1,52 @@
-"""Take the people out of a statement."""
+"""Take the people out of a statement, and leave its tools, products and places."""
 
 import re
 from collections.abc import Iterable
 
-_CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\+\d[\d ()-]{7,18}\d")
+from vouch.answer.memory.identifiers import names_in_addresses, without_identifiers
+from vouch.answer.memory.names import ROLES, find_names
+from vouch.answer.memory.persons import third_person
+from vouch.models import Embedder
+from vouch.text.words import STOP_WORDS
+
+_SOMEONE = "someone"
+# Full-width letters and typographic hyphens would hide an address or a number from the patterns.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(range(0x2010, 0x2013), ord("-"))
+_REMOVED = r"\[(?:email|phone|id|link|address)\]"
+_LABEL = r"(?i:e-?mail|phone|tel|mobile|cell|fax|slack|employee|staff|badge|user|id|number|no|or|and|at|on|someone)\b"
+_EMPTY_ASIDE = re.compile(rf" ?[(<](?:{_REMOVED}|{_LABEL}|[ ,;:./#|])+[)>]")
+_REPEATED = re.compile(rf"({_REMOVED})(?:,? \1)+")
+_SET_OFF = re.compile(rf"(?<={_SOMEONE})(?:, {_REMOVED})+,")
+_WITH_ROLE = re.compile(rf"\b(?:[Mm]y|[Oo]ur) ((?:\w+ )?(?i:{ROLES}))(?: {_SOMEONE}|, {_SOMEONE},)")
+_SEVERAL = re.compile(rf"\b{_SOMEONE}(?:, {_SOMEONE})*,? (?:and|&) (?:{_SOMEONE}|I)\b(?!['’])")
+_GENDERED = re.compile(r"(?<![\w/-])([Ss]he|[Hh](?:e|im|is|ers?|imself|erself))(?![\w/-])(?= (\w+)|)")
+_NEUTRAL = {"he": "that person", "she": "that person", "him": "them", "his": "their", "hers": "theirs"}
+_OPENING = re.compile(r"(^|[.!?] )(?=someone|some people|the team|that person|their|an? )(\w)")
 
 
-def generalise(text: str, user_names: Iterable[str]) -> str:
-    text = re.sub(r" \([ ,]*\)", "", _CONTACT.sub("", text))
-    for name in user_names:
-        text = re.sub(rf"\b(?i:{re.escape(name)})\b(?: [A-Z]\w+)?", "someone", text)
-    return re.sub(r"\bI\b", "someone", text)
+def generalise(embedder: Embedder, text: str, user_names: Iterable[str]) -> str:
+    text = text.translate(_PLAIN)
+    logins = [name.partition("@")[0] for name in user_names]
+    known = [*names_in_addresses(text), *(word for login in logins for word in re.findall(r"[^\W\d_]{2,}", login))]
+    text = without_identifiers(text)
+    for login in logins:
+        if not login.isalpha() and not login.isdigit():
+            text = re.sub(rf"(?<!\w){re.escape(login)}(?!\w)", _SOMEONE, text, flags=re.IGNORECASE)
+    for span in reversed(find_names(embedder, text, known)):
+        text = text[: span.start] + _SOMEONE + text[span.end :]
+    text = _SET_OFF.sub("", _REPEATED.sub(r"\1", _EMPTY_ASIDE.sub("", text)))
+    text = _SEVERAL.sub("some people", _WITH_ROLE.sub(_one_such, text))
+    text = re.sub(r"\b[Oo]ur team\b", "the team", text)
+    text = _GENDERED.sub(_neutral, third_person(text, _SOMEONE, "the team"))
+    return _OPENING.sub(lambda found: found[1] + found[2].upper(), text).strip()
+
+
+def _one_such(found: re.Match[str]) -> str:
+    return f"{'an' if found[1][0] in 'aeiou' else 'a'} {found[1]}"
+
+
+def _neutral(found: re.Match[str]) -> str:
+    word = found[1].lower()
+    if word == "her":
+        return "their" if found[2] and found[2] not in STOP_WORDS - {"own"} else "them"
+    return _NEUTRAL.get(word, "themselves")

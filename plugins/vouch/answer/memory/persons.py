@@ -1,7 +1,6 @@
 """Turn first-person wording into the third person."""
 
 import re
-from collections.abc import Mapping
 
 # Not the I of I/O or World War I, nor the halves of names such as my.cnf and us-east-1.
 _SELF = re.compile(
@@ -9,8 +8,16 @@ _SELF = re.compile(
     r"(I|i(?=['’ ][a-z])|[Mm]yself|[Mm]y|[Mm]e|(?<!the )(?<!a )mine|[Ww]e|us|[Oo]ur(?:s|selves)?)"
     r"(?:['’](m|ve|d|ll|re))?(?![\w/\\=-]|\.\w)"
 )
-_VERB = re.compile(r"((?: (?:[a-z]{3,}ly|always|never|often|also|just|still|only|now|sometimes))*) ([a-z]+(?:['’]t)?)\b")
-_INVERTED = re.compile(r"\b(am|are|do|have|were|don['’]t) $", re.IGNORECASE)
+_ADVERB = "(?!apply|reply|supply|multiply)[a-z]{3,}ly|always|never|often|also|just|still|only|now|sometimes|already"
+_VERB = re.compile(rf"((?: (?:{_ADVERB}))*) ([a-z]+(?:['’]t)?)\b")
+_INVERTED = re.compile(
+    r"\b(am|are|was|were|do|did|have|had|can|could|shall|should|will|would|may|might|must|[a-z]+n['’]t) $",
+    re.IGNORECASE,
+)
+_JOINT_SUBJECT = re.compile(r"(?:^|[.!?] )(?:\S+ ){1,2}and $")
+_PLURAL = frozenset({"we", "us", "our", "ours", "ourselves"})
+_POSSESSIVE = frozenset({"my", "mine", "our", "ours"})
+_REFLEXIVE = {"myself": "themselves", "ourselves": "itself"}
 _SHORT = {"m": "is", "re": "is", "ve": "has", "d": "would", "ll": "will"}
 _IRREGULAR = {"am": "is", "are": "is", "have": "has", "were": "was", "don't": "doesn't", "haven't": "hasn't"}
 _IRREGULAR |= {"aren't": "isn't", "weren't": "wasn't"}
@@ -25,30 +32,30 @@ def speaks_of_self(text: str) -> bool:
     return bool(_SELF.search(text))
 
 
+def speaks_of_self_alone(text: str) -> bool:
+    """I, me or my, as against we, us or our."""
+    return any(found[1].lower() not in _PLURAL for found in _SELF.finditer(text))
+
+
 def third_person(text: str, one: str, many: str) -> str:
     """Put `one` for I and `many` for we. Both take a singular verb."""
-    names: Mapping[str, str] = {"i": one, "me": one, "myself": "themselves", "my": f"{one}'s", "mine": f"{one}'s"} | {
-        "we": many,
-        "us": many,
-        "ourselves": "itself",
-        "our": f"{many}'s",
-        "ours": f"{many}'s",
-    }
     result, done = "", 0
     for found in _SELF.finditer(text):
         if found.start() < done:
             continue
         result, done, word = result + text[done : found.start()], found.end(), found[1].lower()
-        name = names[word]
+        name = many if word in _PLURAL else one
         if found[2]:
             name += f" {_SHORT[found[2]]}"
-        elif word in ("i", "we") and not result.endswith(" and "):
-            if inverted := _INVERTED.search(result[-8:]):
+        elif word in _POSSESSIVE:
+            name += "'s"
+        elif word in _REFLEXIVE:
+            name = _REFLEXIVE[word]
+        elif word in ("i", "we") and not _JOINT_SUBJECT.search(result[-60:]):
+            if inverted := _INVERTED.search(result[-12:]):
                 result = result[: -len(inverted[0])] + f"{_singular(inverted[1].lower())} "
-            elif "?" not in text[done:] and (verb := _VERB.match(text, done)):
+            elif verb := _VERB.match(text, done):
                 name, done = f"{name}{verb[1]} {_singular(verb[2])}", verb.end()
-        elif word in ("i", "we") and " " in result[:-5] and (verb := _VERB.match(text, done)) and "," in result[-6:]:
-            name, done = f"{name}{verb[1]} {_singular(verb[2])}", verb.end()
         result += name
     return result + text[done:]
 
