@@ -8,6 +8,7 @@ import pytest
 from support.language_model import language_model
 from support.site import Reply
 from vouch.answer.phrasing import Reworded, check_prose, reword
+from vouch.answer.phrasing.details import keeps_details
 from vouch.answer.phrasing.prompting import MAX_CONTEXT_CHARS, statements_of
 from vouch.records import Origin, Sentence, ServedText, Span, Tier
 from vouch.text.masks import mask
@@ -166,3 +167,35 @@ def test_a_failure_falls_back_and_says_so(ws, language_model):
 def test_a_reply_is_cut_into_whole_statements():
     reply = "Yes. According to the passage, the lamp is lit.\n\n- The lamp is lit.\n- Is it? Use a[1] here. It is not"
     assert statements_of(reply, cut_short=True) == ["The lamp is lit.", "Use a[1] here."]
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "kept"),
+    [
+        ("Edda Voss trained Olav Brenn.", "Olav Brenn trained Edda Voss.", False),
+        ("Edda Voss trained Olav Brenn.", "Olav Brenn was trained by Edda Voss.", True),
+        ("Boats sail from Harnes to Tarn.", "Boats sail from Tarn to Harnes.", False),
+        ("Boats call at Harnes and Tarn.", "Boats call at Tarn and Harnes.", True),
+        ("Old Granite is the Corran Light.", "The Corran Light is Old Granite.", True),
+        ("The reef has 12 buoys and 3 beacons.", "The reef has 3 buoys and 12 beacons.", False),
+        ("The reef has 12 buoys and 3 beacons.", "The reef has 3 beacons and 12 buoys.", True),
+        ("The lamp burns oil.", "The lamp doesn't burn oil.", False),
+        ("The lamp never burned oil, and it is electric.", "The lamp burned oil.", False),
+        ("The lamp never burned oil, and it is electric.", "The lamp is electric.", True),
+        ("Fog may delay the boat.", "Fog delays the boat.", False),
+        ("Fog may delay the boat.", "Fog can delay the boat.", True),
+    ],
+)
+def test_details_are_checked_without_a_model(premise, claim, kept):
+    assert keeps_details(claim, premise) is kept
+
+
+def test_a_pronoun_cannot_move_a_fact_to_another_subject(ws):
+    assert not check_prose(ws, f"{LIT} It was closed in 1952.", PASSAGES)[-1].citations
+    assert check_prose(ws, "A chapel stands nearby. It was closed in 1952.", PASSAGES)[-1].citations
+
+
+def test_shared_memory_keeps_its_generic_words(ws, language_model):
+    shared = Sentence("From shared memory: The lamp needs a restart after storms.", Origin.RETRIEVED, 0.8)
+    language_model.says("The lamp needs a restart after storms.")
+    assert reword(ws, "What does the lamp need after storms?", [shared], []).sentences == (shared,)

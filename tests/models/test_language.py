@@ -47,6 +47,7 @@ def test_it_can_be_called_from_an_event_loop(ws, language_model):
         (Reply("[" * 100_000), "not a chat completion"),
         (completion(7), "not a chat completion"),
         (completion(None), "empty"),
+        (completion(f"The key {KEY} has expired."), "repeats its key"),
         (completion("<think>Let me see", "length"), "Raise `llm_max_tokens`"),
     ],
 )
@@ -91,3 +92,16 @@ def test_the_key_is_never_shown(tmp_path):
         with pytest.raises(UsageError, match="llm_") as raised:
             load_settings(tmp_path, **wrong)
         assert KEY not in str(raised.value)
+
+
+def test_the_doctor_asks_the_model_unless_it_is_offline(vouch, language_model):
+    def check(*flags):
+        checks = json.loads(vouch.attempt("doctor", "--json", *flags).out)["checks"]
+        return next(each for each in checks if each["name"] == "llm")
+
+    language_model.says("Ready.")
+    assert check("--offline")["status"] == "skipped" and not language_model.site.requests
+    assert check()["status"] == "ok"
+    language_model.replies(Reply(f"Wrong key {KEY}", 401))
+    failed = check()
+    assert failed["status"] == "failed" and "`llm_key`" in failed["detail"] and KEY not in str(failed)

@@ -16,6 +16,8 @@ from vouch.settings import Settings
 
 MAX_REPLY_BYTES = 1_000_000
 MAX_REPLY_CHARS = 8_000
+# Shorter keys are placeholders, such as "ollama", which an honest reply may contain.
+_MIN_SECRET_CHARS = 16
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
@@ -59,7 +61,13 @@ def complete(settings: Settings, instructions: str, data: str) -> Completion:
     messages = [{"role": "system", "content": instructions}, {"role": "user", "content": data}]
     # Only cancelling bounds a reply that trickles in. The thread is for callers that run an event loop already.
     with ThreadPoolExecutor(1) as thread:
-        return _parse(thread.submit(asyncio.run, _exchange(settings, messages)).result())
+        body = thread.submit(asyncio.run, _exchange(settings, messages)).result()
+    reply = _parse(body)
+    # Some gateways report a wrong key as an ordinary reply, and quote it.
+    key = settings.llm_key.get_secret_value() if settings.llm_key else ""
+    if len(key) >= _MIN_SECRET_CHARS and key in reply.text:
+        raise ModelError("The language model's reply repeats its key, so it was discarded. Check `llm_key`.")
+    return reply
 
 
 def probe_endpoint(settings: Settings) -> Probe:

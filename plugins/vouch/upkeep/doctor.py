@@ -208,6 +208,20 @@ def _models(subject: _Subject) -> Result:
     return Result(Verdict.OK, f"All {len(names)} are prepared.")
 
 
+def _language_model(subject: _Subject) -> Result:
+    from vouch.models.language import probe_endpoint
+
+    settings = subject.settings
+    if not (settings.llm_url or settings.llm_model):
+        return Result(Verdict.SKIPPED, "No language model is set, so answers are in the sources' own words.")
+    if subject.options.offline:
+        return Result(Verdict.SKIPPED, "The language model is not asked with --offline.")
+    probe = probe_endpoint(settings)
+    if not probe.works:
+        return Result(Verdict.FAILED, probe.message, "Until it answers, answers are in the sources' own words.")
+    return Result(Verdict.OK, f"{probe.message} It took {probe.duration_s:.1f} s.")
+
+
 CHECKS: dict[str, Callable[[_Subject], Result]] = {
     "settings": _settings,
     "catalogue": _catalogue,
@@ -218,4 +232,5 @@ CHECKS: dict[str, Callable[[_Subject], Result]] = {
     "raw bytes": _raw_bytes,
     "index": _index,
     "models": _models,
+    "llm": _language_model,
 }

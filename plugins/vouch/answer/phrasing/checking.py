@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from vouch.answer.phrasing.details import REFERS_BACK, figures_of, keeps_details, subject_of, swaps
 from vouch.answer.phrasing.prompting import MAX_TITLE_CHARS
 from vouch.models import Nli
 from vouch.records import Citation, Origin, Sentence, ServedText, Span
-from vouch.text.blocks import split_blocks, unwrap
+from vouch.text.blocks import split_blocks, unfenced, unwrap
 from vouch.text.sentences import sentences_of
-from vouch.text.words import STOP_WORDS, stem, terms, words
-from vouch.vetting.factcheck.units import NUMBERS
+from vouch.text.words import terms
 from vouch.vetting.factcheck.values import clashes, values_of
 
 MIN_ENTAILMENT = 0.8
@@ -27,9 +27,6 @@ _CONFIDENCE_PER_EXTRA_PASSAGE = 0.85
 _MAX_CLAIM_CHARS = 600
 _READ_PAST_PASSAGE_CHARS = 2_000
 
-_FIGURE = re.compile(r"(?:(?<![^\s(])[-−])?\d+(?:[.,]\d+)*")
-_TOKEN = re.compile(r"\w+")
-_REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|Those)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I am|I['’]m|I|[Mm]y|me)\b")
 _SECOND_PERSON = {"i am": "you are", "i'm": "you are", "i’m": "you are", "my": "your"}
 
@@ -64,13 +61,16 @@ def grounds_of(passages: Sequence[tuple[ServedText, Span]], memories: Sequence[S
 
 def check_statements(nli: Nli, statements: Sequence[str], grounds: Sequence[Ground]) -> list[Checked]:
     """In order, without those that the grounds contradict."""
-    return [checked for statement in statements if (checked := _check(nli, statement, grounds))]
-
-
-def figures_of(text: str) -> set[str]:
-    """Numbers as they are written, so that neither rounding nor arithmetic passes. "One" is too often a pronoun."""
-    spelled = {str(NUMBERS[word]) for word in words(text) if word in NUMBERS and word != "one"}
-    return spelled | {figure.replace(",", "").replace("−", "-") for figure in _FIGURE.findall(text)}
+    kept, subject = [], ""
+    for statement in statements:
+        checked = _check(nli, statement, grounds)
+        if not REFERS_BACK.match(statement):
+            subject = statement
+        elif checked and checked.grounds and subject and not _is_about(subject, checked.grounds):
+            checked = Checked(Sentence(statement, Origin.SUGGESTION, None))
+        if checked:
+            kept.append(checked)
+    return kept
 
 
 def as_told_to_asker(memory: str) -> str:
@@ -94,7 +94,7 @@ def _passage_grounds(number: int, served: ServedText, passage: Span) -> Iterator
             if not received or said.endswith("?") or any(span.overlaps(mask) for mask in served.masks):
                 last = None
                 continue
-            previous = last if _REFERS_BACK.match(said) else None
+            previous = last if REFERS_BACK.match(said) else None
             last = Ground(
                 said if block.kind == "code" else unwrap(said), number, topic, served.cite(span), None, previous
             )
@@ -102,8 +102,8 @@ def _passage_grounds(number: int, served: ServedText, passage: Span) -> Iterator
 
 
 def _check(nli: Nli, claim: str, grounds: Sequence[Ground]) -> Checked | None:
-    if copied := next((ground for ground in grounds if _body(ground.text) == _body(claim)), None):
-        return _supported(claim, [copied], 1.0)
+    if copied := next((ground for ground in grounds if unfenced(ground.text) == unfenced(claim)), None):
+        return _supported(claim, _with_antecedents([copied]), 1.0)
     suggestion = Checked(Sentence(claim, Origin.SUGGESTION, None))
     if "\n" in claim or len(claim) > _MAX_CLAIM_CHARS:
         return suggestion
@@ -114,10 +114,16 @@ def _check(nli: Nli, claim: str, grounds: Sequence[Ground]) -> Checked | None:
         if entailment >= MIN_ENTAILMENT:
             return _supported(claim, _with_antecedents(group), entailment)
     related = [each for each in nearest[:_GROUNDS_TRIED] if _share(claim, [each]) >= _MIN_SHARE_TO_CONTRADICT]
-    if any(_changes_figure(claim, ground) for ground in related):
+    if any(_changes_figure(claim, ground) or _changes_places(claim, ground) for ground in related):
         return None
     contradictions = nli.judge([(_premise([ground]), claim) for ground in related])[:, 2]
     return None if (contradictions >= _MIN_CONTRADICTION).any() else suggestion
+
+
+def _is_about(subject: str, grounds: Sequence[Ground]) -> bool:
+    """Whether the model's "it", which points back at `subject`, can be what the grounds speak of."""
+    first = min(grounds, key=_position)
+    return not (subject_of(first.text) or set(terms(first.topic))).isdisjoint(terms(subject))
 
 
 def _groups(claim: str, nearest: Sequence[Ground]) -> Iterator[tuple[Ground, ...]]:
@@ -132,13 +138,18 @@ def _groups(claim: str, nearest: Sequence[Ground]) -> Iterator[tuple[Ground, ...
 
 
 def _has_details(claim: str, group: Sequence[Ground]) -> bool:
-    premise = _premise(group)
-    return (
-        _share(claim, group) >= _MIN_SHARE_TO_SUPPORT
-        and figures_of(claim) <= figures_of(premise) | ({"1"} if "one" in words(premise) else set())
-        and _names(claim) <= {stem(word) for word in words(premise)}
-        and not clashes(values_of(claim), values_of(premise))
-    )
+    if _share(claim, group) < _MIN_SHARE_TO_SUPPORT or not keeps_details(claim, _premise(group)):
+        return False
+    # Each ground on its own too: a title that repeats a name hides where the name stood.
+    return not any(swaps(claim, ground.text) or _lends_to_title(claim, ground) for ground in group)
+
+
+def _lends_to_title(claim: str, ground: Ground) -> bool:
+    """Whether the claim says of the page's subject what the ground says of something else on that page."""
+    said = " ".join(each.text for each in _with_antecedents([ground]))
+    own, claimed = subject_of(said), set(terms(claim))
+    borrowed = subject_of(claim) & set(terms(ground.topic)) - set(terms(said))
+    return bool(borrowed and own and own.isdisjoint(claimed))
 
 
 def _all_help(claim: str, group: Sequence[Ground]) -> bool:
@@ -154,13 +165,8 @@ def _changes_figure(claim: str, ground: Ground) -> bool:
     return _share(claim, [ground]) >= _MIN_SHARE_TO_SUPPORT and (rounded or bool(clashes(ours, theirs)))
 
 
-def _names(claim: str) -> set[str]:
-    """Capitalised words and identifiers. The first word counts only as the start of a longer name."""
-    tokens = _TOKEN.findall(claim)
-    if tokens and tokens[0].istitle() and not (tokens[1:] and tokens[1].istitle()):
-        tokens = tokens[1:]
-    named = [token for token in tokens if not token[0].isdigit() and not (token.isalpha() and token.islower())]
-    return {stem(word) for token in named for word in words(token) if word not in STOP_WORDS}
+def _changes_places(claim: str, ground: Ground) -> bool:
+    return _share(claim, [ground]) == 1 and swaps(claim, ground.text)
 
 
 def _with_antecedents(group: Sequence[Ground]) -> list[Ground]:
@@ -187,11 +193,6 @@ def _share(claim: str, group: Sequence[Ground]) -> float:
 
 def _overlap(claim: str, ground: Ground) -> int:
     return len(set(terms(claim)).intersection(terms(ground.text)))
-
-
-def _body(text: str) -> str:
-    """Code without its fences, which models write in their own way."""
-    return "\n".join(text.splitlines()[1:-1]) or text if text.startswith(("```", "~~~")) else text
 
 
 def _supported(claim: str, group: Sequence[Ground], entailment: float) -> Checked:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vouch.answer.phrasing.checking import MIN_ENTAILMENT, Checked, Ground, as_told_to_asker, figures_of
+from vouch.answer.phrasing.checking import MIN_ENTAILMENT, Checked, Ground, as_told_to_asker
+from vouch.answer.phrasing.details import REFERS_BACK, figures_of
 from vouch.models import Models
 from vouch.records import Citation, Origin, Sentence, Span
 from vouch.text.words import terms
@@ -26,11 +27,13 @@ def merge(
         wording = next((each.sentence for each in supported if _can_replace(models, question, each, source)), None)
         sentence = _in_place_of(source, wording) if wording else source
         worded.setdefault(sentence.text if wording else repr(source), sentence)
-    # The rest would repeat the answer, or speak for a source against the one that was preferred.
+    # The rest would repeat the answer, point at the wrong thing in their new place, or speak for a source against
+    # the one that was preferred.
     added = [
         _no_surer_than(each.sentence, answer[0])
         for each in supported
         if not any(_is_part_of(ground, source) for ground in each.grounds for source in answer)
+        and not REFERS_BACK.match(each.sentence.text)
         and not _contradicts(models, each.sentence, answer[0])
     ]
     return (*worded.values(), *added, *suggestions)
@@ -40,6 +43,9 @@ def _can_replace(models: Models, question: str, checked: Checked, source: Senten
     """Whether it rests on all that the source sentence cites, and still holds the answer."""
     wording = checked.sentence
     if "\n" in source.text or source.text.endswith(":"):
+        return False
+    # Shared memory says what it is in its own words, and a pronoun would hide what the source names.
+    if (source.origin is Origin.RETRIEVED and not source.citations) or REFERS_BACK.match(wording.text):
         return False
     if not any(_is_part_of(ground, source) for ground in checked.grounds):
         return False
