@@ -49,12 +49,10 @@ def _create_tables() -> None:
     )
     op.create_table(
         "articles",
-        sa.Column("id", sa.Text(), nullable=False, comment="A topic's article has the topic's id."),
+        sa.Column("id", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column(
-            "revision_id", _ID, nullable=True, comment="The revision in service; null once its subject is retired."
-        ),
-        sa.Column("written_hash", sa.Text(), nullable=True, comment="What its Markdown file was last written from."),
+        sa.Column("revision_id", _ID, nullable=True),
+        sa.Column("written_hash", sa.Text(), nullable=True),
         sa.CheckConstraint("kind IN ('topic', 'entity')", name=op.f("ck_articles_kind")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
     )
@@ -63,9 +61,7 @@ def _create_tables() -> None:
         sa.Column("id", _ID, nullable=False),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
         sa.Column("user_name", sa.Text(), nullable=True),
-        sa.Column(
-            "topic_id", sa.Text(), nullable=True, comment="The topic of the nearest relevant document, if there is one."
-        ),
+        sa.Column("topic_id", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_gaps")),
         sqlite_autoincrement=True,
     )
@@ -96,35 +92,23 @@ def _create_tables() -> None:
     )
     op.create_table(
         "memories",
-        sa.Column("id", sa.Text(), nullable=False, comment="Random, so that it tells nothing of other memories."),
-        sa.Column(
-            "owner", sa.Text(), nullable=False, comment="A user's name, or the local operator's, who has no row."
-        ),
-        sa.Column(
-            "text",
-            sa.Text(),
-            nullable=False,
-            comment="Generalised already, if shared. For a saved turn, the user's message.",
-        ),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
         sa.Column("shared", sa.Boolean(), nullable=False),
         sa.Column("by_assistant", sa.Boolean(), nullable=False),
         sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.Column("tags", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("model", sa.Text(), nullable=True),
-        sa.Column(
-            "vector",
-            sa.LargeBinary(),
-            nullable=True,
-            comment="Little-endian float16. Null when the text states nothing.",
-        ),
+        sa.Column("vector", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_memories")),
     )
     op.create_index(op.f("ix_memories_owner"), "memories", ["owner"], unique=False)
     op.create_index(op.f("ix_memories_shared"), "memories", ["shared"], unique=False)
     op.create_table(
         "pair_scores",
-        sa.Column("pair_hash", sa.Text(), nullable=False, comment="Of the model's name and both texts."),
+        sa.Column("pair_hash", sa.Text(), nullable=False),
         sa.Column("scores", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("pair_hash", name=op.f("pk_pair_scores")),
     )
@@ -134,19 +118,12 @@ def _create_tables() -> None:
         sa.Column("asked_at", sa.DateTime(), nullable=False),
         sa.Column("door", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
-        sa.Column(
-            "retrieved",
-            sa.Integer(),
-            nullable=False,
-            comment="This and the next three count the answer's sentences by origin.",
-        ),
+        sa.Column("retrieved", sa.Integer(), nullable=False),
         sa.Column("inferred", sa.Integer(), nullable=False),
         sa.Column("user_provided", sa.Integer(), nullable=False),
         sa.Column("suggestion", sa.Integer(), nullable=False),
         sa.Column("retrieval_ms", sa.Float(), nullable=False),
-        sa.Column(
-            "relevance", sa.Float(), nullable=True, comment="The reranker's chance that the best passage is relevant."
-        ),
+        sa.Column("relevance", sa.Float(), nullable=True),
         sa.Column("confidence", sa.Float(), nullable=True),
         sa.CheckConstraint("status IN ('answered', 'unknown', 'ambiguous')", name=op.f("ck_queries_status")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_queries")),
@@ -164,7 +141,7 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_remarks_subject"), "remarks", ["subject"], unique=False)
     op.create_table(
         "retry_waits",
-        sa.Column("target", sa.Text(), nullable=False, comment="An origin or a URL."),
+        sa.Column("target", sa.Text(), nullable=False),
         sa.Column("until", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("target", name=op.f("pk_retry_waits")),
     )
@@ -181,18 +158,12 @@ def _create_tables() -> None:
         sa.Column("enabled", sa.Boolean(), server_default=sa.true(), nullable=False),
         sa.Column("listed", sa.Boolean(), server_default=sa.true(), nullable=False),
         sa.Column("restricted", sa.Boolean(), server_default=sa.false(), nullable=False),
-        sa.Column("entry", sa.JSON(), nullable=False, comment="The whole entry, as last applied."),
+        sa.Column("entry", sa.JSON(), nullable=False),
         sa.Column("added_at", sa.DateTime(), nullable=False),
         sa.Column("last_fetched_at", sa.DateTime(), nullable=True),
         sa.Column("last_succeeded_at", sa.DateTime(), nullable=True),
         sa.Column("last_error", sa.Text(), nullable=True),
-        sa.Column(
-            "backlog",
-            sa.Integer(),
-            server_default="0",
-            nullable=False,
-            comment="New documents that the last fetch left for later.",
-        ),
+        sa.Column("backlog", sa.Integer(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_sources")),
     )
     op.create_table(
@@ -212,13 +183,7 @@ def _create_tables() -> None:
         "users",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
-        sa.Column(
-            "service",
-            sa.Boolean(),
-            server_default=sa.false(),
-            nullable=False,
-            comment="Shared by many people, so it has no memory.",
-        ),
+        sa.Column("service", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("added_at", sa.DateTime(), nullable=False),
         sa.Column("revoked_at", sa.DateTime(), nullable=True),
         sa.CheckConstraint("role IN ('reader', 'reviewer', 'admin')", name=op.f("ck_users_role")),
@@ -228,7 +193,7 @@ def _create_tables() -> None:
         "vectors",
         sa.Column("text_hash", sa.Text(), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
-        sa.Column("vector", sa.LargeBinary(), nullable=False, comment="Little-endian float16."),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("text_hash", "model", name=op.f("pk_vectors")),
     )
     op.create_table(
@@ -238,7 +203,7 @@ def _create_tables() -> None:
         sa.Column("who", sa.Text(), nullable=False),
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
-        sa.Column("detail", sa.Text(), nullable=False, comment="The exact JSON that was hashed."),
+        sa.Column("detail", sa.Text(), nullable=False),
         sa.Column("remark_id", _ID, nullable=True),
         sa.Column("hash", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["remark_id"], ["remarks.id"], name=op.f("fk_audit_remark_id")),
@@ -250,30 +215,14 @@ def _create_tables() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
-        sa.Column(
-            "state",
-            sa.Text(),
-            server_default="active",
-            nullable=False,
-            comment="Anything but active and gone is a tombstone.",
-        ),
-        sa.Column(
-            "blocked",
-            sa.Boolean(),
-            server_default=sa.false(),
-            nullable=False,
-            comment="Its address is blocked by the catalogue.",
-        ),
+        sa.Column("state", sa.Text(), server_default="active", nullable=False),
+        sa.Column("blocked", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("latest_version_id", _ID, nullable=True),
-        sa.Column(
-            "tier", sa.Text(), nullable=True, comment="The tier that an operator gave it, in place of its source's."
-        ),
-        sa.Column("kind", sa.Text(), nullable=True, comment="The kind of a typed note."),
-        sa.Column("duplicate_of", sa.Text(), nullable=True, comment="The first of its copies."),
+        sa.Column("tier", sa.Text(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=True),
+        sa.Column("duplicate_of", sa.Text(), nullable=True),
         sa.Column("first_seen_at", sa.DateTime(), nullable=False),
-        sa.Column(
-            "confirmed_at", sa.DateTime(), nullable=True, comment="When a fetch last read it or found it unchanged."
-        ),
+        sa.Column("confirmed_at", sa.DateTime(), nullable=True),
         sa.Column("last_error", sa.Text(), nullable=True),
         sa.CheckConstraint("state IN ('active', 'gone', 'withdrawn', 'purged')", name=op.f("ck_documents_state")),
         sa.ForeignKeyConstraint(["duplicate_of"], ["documents.id"], name=op.f("fk_documents_duplicate_of")),
@@ -289,9 +238,7 @@ def _create_tables() -> None:
         sa.Column("run_id", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
-        sa.Column(
-            "outcome", sa.Text(), nullable=False, comment="Partial means that some documents were read and some failed."
-        ),
+        sa.Column("outcome", sa.Text(), nullable=False),
         sa.Column("cause", sa.Text(), nullable=True),
         sa.Column("duration_s", sa.Float(), nullable=False),
         sa.Column("new", sa.Integer(), nullable=False),
@@ -299,14 +246,8 @@ def _create_tables() -> None:
         sa.Column("unchanged", sa.Integer(), nullable=False),
         sa.Column("failed", sa.Integer(), nullable=False),
         sa.Column("gone", sa.Integer(), nullable=False),
-        sa.Column("backlog", sa.Integer(), nullable=False, comment="New documents left for later runs."),
-        sa.Column(
-            "outage",
-            sa.Boolean(),
-            server_default=sa.false(),
-            nullable=False,
-            comment="We reached no host, so it counts against no source.",
-        ),
+        sa.Column("backlog", sa.Integer(), nullable=False),
+        sa.Column("outage", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.CheckConstraint("outcome IN ('succeeded', 'partial', 'failed')", name=op.f("ck_source_fetches_outcome")),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_source_fetches_source_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_source_fetches")),
@@ -326,9 +267,7 @@ def _create_tables() -> None:
         sa.Column("id", _ID, nullable=False),
         sa.Column("token_hash", sa.Text(), nullable=False),
         sa.Column("user_name", sa.Text(), nullable=True),
-        sa.Column(
-            "local_name", sa.Text(), nullable=True, comment="The system account that a sign-in link was printed for."
-        ),
+        sa.Column("local_name", sa.Text(), nullable=True),
         sa.Column("issued_at", sa.DateTime(), nullable=False),
         sa.Column("revoked_at", sa.DateTime(), nullable=True),
         sa.CheckConstraint("(user_name IS NULL) != (local_name IS NULL)", name=op.f("ck_tokens_one_holder")),
@@ -342,7 +281,7 @@ def _create_tables() -> None:
         "url_states",
         sa.Column("source_id", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
-        sa.Column("state", sa.JSON(), nullable=False, comment="Validators and counters; never text."),
+        sa.Column("state", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_url_states_source_id")),
         sa.PrimaryKeyConstraint("source_id", "url", name=op.f("pk_url_states")),
     )
@@ -369,16 +308,14 @@ def _create_tables() -> None:
     op.create_table(
         "compared",
         sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("content_hash", sa.Text(), nullable=False, comment="The text for which its `duplicate_of` holds."),
+        sa.Column("content_hash", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_compared_document_id")),
         sa.PrimaryKeyConstraint("document_id", name=op.f("pk_compared")),
     )
     op.create_index(op.f("ix_compared_content_hash"), "compared", ["content_hash"], unique=False)
     op.create_table(
         "copy_bands",
-        sa.Column(
-            "band", sa.BigInteger(), nullable=False, comment="A hash of four MinHash values of an original's text."
-        ),
+        sa.Column("band", sa.BigInteger(), nullable=False),
         sa.Column("document_id", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_copy_bands_document_id")),
         sa.PrimaryKeyConstraint("band", "document_id", name=op.f("pk_copy_bands")),
@@ -408,11 +345,11 @@ def _create_tables() -> None:
         sa.Column("id", _ID, nullable=False),
         sa.Column("run_id", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Text(), nullable=True, comment="Null for a listing or a refusal."),
+        sa.Column("document_id", sa.Text(), nullable=True),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
         sa.Column("outcome", sa.Text(), nullable=False),
-        sa.Column("cause", sa.Text(), nullable=True, comment="A stable code, for anything that was not read."),
+        sa.Column("cause", sa.Text(), nullable=True),
         sa.Column("http_status", sa.Integer(), nullable=True),
         sa.Column("size_bytes", _ID, nullable=False),
         sa.Column("duration_s", sa.Float(), nullable=False),
@@ -431,16 +368,11 @@ def _create_tables() -> None:
     op.create_table(
         "topics",
         sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("parent_id", sa.Text(), nullable=True, comment="A parent holds sub-topics and no documents."),
+        sa.Column("parent_id", sa.Text(), nullable=True),
         sa.Column("label", sa.Text(), nullable=True),
         sa.Column("name_document_id", sa.Text(), nullable=True),
         sa.Column("model", sa.Text(), nullable=False),
-        sa.Column(
-            "centre",
-            sa.LargeBinary(),
-            nullable=False,
-            comment="The direction of its documents' vectors, as little-endian float16.",
-        ),
+        sa.Column("centre", sa.LargeBinary(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("retired_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["name_document_id"], ["documents.id"], name=op.f("fk_topics_name_document_id")),
@@ -463,9 +395,9 @@ def _create_tables() -> None:
         sa.Column("media_type", sa.Text(), nullable=False),
         sa.Column("length_chars", sa.Integer(), nullable=False),
         sa.Column("tier", sa.Text(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False, comment="The outcome of its last decision."),
+        sa.Column("status", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=True),
-        sa.Column("set_aside_by", sa.Text(), nullable=True, comment="The gate whose invariant it broke."),
+        sa.Column("set_aside_by", sa.Text(), nullable=True),
         sa.Column("edited_by", sa.Text(), nullable=True),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.CheckConstraint(
@@ -537,10 +469,10 @@ def _create_tables() -> None:
     op.create_table(
         "article_sections",
         sa.Column("revision_id", _ID, nullable=False),
-        sa.Column("section", sa.Integer(), nullable=False, comment="The lead is section 0."),
+        sa.Column("section", sa.Integer(), nullable=False),
         sa.Column("title", sa.Text(), nullable=True),
         sa.Column("name_document_id", sa.Text(), nullable=True),
-        sa.Column("main_article_id", sa.Text(), nullable=True, comment="The article that the section sums up."),
+        sa.Column("main_article_id", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["name_document_id"], ["documents.id"], name=op.f("fk_article_sections_name_document_id")
         ),
@@ -619,7 +551,7 @@ def _create_tables() -> None:
         sa.Column("document_id", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
         sa.Column("flagged_at", sa.DateTime(), nullable=False),
-        sa.Column("remark", sa.Text(), nullable=True, comment="The user's own words, which may quote the document."),
+        sa.Column("remark", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_flags_document_id")),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_flags_source_id")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_flags_version_id")),
@@ -650,7 +582,7 @@ def _create_tables() -> None:
         sa.Column("user_name", sa.Text(), nullable=True),
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("door", sa.Text(), nullable=False),
-        sa.Column("manner", sa.Text(), nullable=False, comment="Listed by a search, used in an answer, or opened."),
+        sa.Column("manner", sa.Text(), nullable=False),
         sa.CheckConstraint("manner IN ('listed', 'quoted', 'opened')", name=op.f("ck_reads_manner")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_reads_version_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_reads")),
@@ -673,17 +605,12 @@ def _create_tables() -> None:
         "stage_results",
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("stage", sa.Text(), nullable=False),
-        sa.Column(
-            "outcome",
-            sa.Text(),
-            nullable=False,
-            comment="passed, flagged, or error while the stage is to be tried again.",
-        ),
-        sa.Column("rules", sa.Text(), nullable=False, comment="The version of the stage's rules and models."),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("rules", sa.Text(), nullable=False),
         sa.Column("scores", sa.JSON(), nullable=False),
         sa.Column("duration_s", sa.Float(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=False),
-        sa.Column("gated", sa.Boolean(), nullable=False, comment="The gate after the stage has let it through."),
+        sa.Column("gated", sa.Boolean(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_stage_results_version_id")),
         sa.PrimaryKeyConstraint("version_id", "stage", name=op.f("pk_stage_results")),
@@ -706,14 +633,9 @@ def _create_tables() -> None:
         "topic_members",
         sa.Column("document_id", sa.Text(), nullable=False),
         sa.Column("topic_id", sa.Text(), nullable=False),
-        sa.Column("version_id", _ID, nullable=False, comment="The version by which it was placed."),
+        sa.Column("version_id", _ID, nullable=False),
         sa.Column("similarity", sa.Float(), nullable=False),
-        sa.Column(
-            "stray",
-            sa.Boolean(),
-            nullable=False,
-            comment="The topic is only the nearest, so its article does not quote the document.",
-        ),
+        sa.Column("stray", sa.Boolean(), nullable=False),
         sa.Column("assigned_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_topic_members_document_id")),
         sa.ForeignKeyConstraint(["topic_id"], ["topics.id"], name=op.f("fk_topic_members_topic_id")),
@@ -726,12 +648,7 @@ def _create_tables() -> None:
         sa.Column("id", _ID, nullable=False),
         sa.Column("decision_id", _ID, nullable=False),
         sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column(
-            "finding_key",
-            sa.Text(),
-            nullable=False,
-            comment="A hash of the finding's code and of the passage that it is about.",
-        ),
+        sa.Column("finding_key", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_dismissals_decision_id")),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_dismissals_document_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_dismissals")),
@@ -762,10 +679,8 @@ def _create_tables() -> None:
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("block_hash", sa.Text(), nullable=False, comment="Finds the same paragraph in other versions."),
-        sa.Column(
-            "first_word", sa.Integer(), nullable=False, comment="Counted in words, which wrapping does not move."
-        ),
+        sa.Column("block_hash", sa.Text(), nullable=False),
+        sa.Column("first_word", sa.Integer(), nullable=False),
         sa.Column("last_word", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_outdated_decision_id")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_outdated_version_id")),
@@ -779,9 +694,7 @@ def _create_tables() -> None:
         sa.Column("document_id", sa.Text(), nullable=False),
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("decision_id", _ID, nullable=False),
-        sa.Column(
-            "index_key", sa.Text(), nullable=False, comment="The rules and model that its passages were made with."
-        ),
+        sa.Column("index_key", sa.Text(), nullable=False),
         sa.Column("outcome", sa.Text(), server_default="admit", nullable=False),
         sa.Column("state", sa.Text(), server_default="active", nullable=False),
         sa.CheckConstraint("outcome = 'admit' AND state = 'active'", name=op.f("ck_served_constants")),
