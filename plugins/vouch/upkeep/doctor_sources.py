@@ -17,6 +17,7 @@ from vouch.intake.decoding import decode
 from vouch.intake.extraction import extract_parts
 from vouch.intake.feeds import read_feed
 from vouch.intake.fetching import hosts_in_turn
+from vouch.intake.kinds import arxiv
 from vouch.intake.schedule import is_fetchable
 from vouch.intake.sitemaps import read_sitemap
 from vouch.intake.web.client import Page, Web
@@ -26,7 +27,6 @@ from vouch.upkeep.doctor_results import Result, Verdict, counted
 from vouch.workspace import Workspace
 
 _OPENING_BYTES = 1 << 16
-_ARXIV_PAUSE_S = 3  # The API's terms.
 _FIRST_ELEMENT = re.compile(r"<(?:[\w.-]{1,40}:)?([A-Za-z][\w-]{0,40})[\s>/]")
 _LISTINGS = {
     "rss": Kind.FEED,
@@ -140,7 +140,7 @@ def _sitemap(source: Source, reach: _Reach) -> Result:
 def _arxiv(source: Source, reach: _Reach) -> Result:
     endpoint, _, query = source.url.partition("?")
     one_paper = urlencode(dict(parse_qsl(query)) | {"max_results": "1"}, safe=":,/")
-    page = reach.web.get(source, f"{endpoint}?{one_paper}", api_pause_s=_ARXIV_PAUSE_S)
+    page = reach.web.get(source, f"{endpoint}?{one_paper}", api_pause_s=arxiv.PAUSE_S)
     entries = read_feed(page.reply.body, page.url, _type(page))
     if any("/api/errors" in entry.id for entry in entries):
         return Result(Verdict.FAILED, "arXiv refused the query.", "Correct `search_query` or `id_list` in its `url`.")

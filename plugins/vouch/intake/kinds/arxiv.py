@@ -22,7 +22,7 @@ _API = "https://export.arxiv.org/api/query"
 _EXAMPLE = f"{_API}?search_query=cat:cs.CL"
 _PAPERS = "https://arxiv.org/abs/"
 _EXTRACTOR = "arxiv/1"
-_PAUSE_S, _MOST_RESULTS = 3, 30_000  # The API's terms.
+PAUSE_S, _MOST_RESULTS = 3, 30_000  # The API's terms.
 _PAGE_RESULTS, _TRIES_FOR_A_PAGE = 250, 3
 _TOTAL = re.compile(rb"totalResults[^<>]{0,200}>\s{0,20}(\d{1,9})")
 _VERSION = re.compile(r"v\d{1,3}$")
@@ -110,7 +110,7 @@ def _results(visit: Visit, query: _Query, position: int) -> tuple[list["Entry"],
     paging = {"start": query.first + position, "max_results": min(_PAGE_RESULTS, query.most - position)}
     url = f"{query.endpoint}?{urlencode({**query.terms, **paging}, safe=':,/')}"
     for _ in range(_TRIES_FOR_A_PAGE):
-        page = visit.web().get(visit.source, url, api_pause_s=_PAUSE_S)
+        page = visit.web().get(visit.source, url, api_pause_s=PAUSE_S)
         entries = read_feed(page.reply.body, page.url, page.reply.headers.get("content-type"))
         if any("/api/errors" in entry.id for entry in entries):
             raise FetchError(Cause.HTTP_ERROR, "arXiv rejected the query. Open its `url` in a browser to see why.")
