@@ -199,3 +199,24 @@ def test_shared_memory_keeps_its_generic_words(ws, language_model):
     shared = Sentence("From shared memory: The lamp needs a restart after storms.", Origin.RETRIEVED, 0.8)
     language_model.says("The lamp needs a restart after storms.")
     assert reword(ws, "What does the lamp need after storms?", [shared], []).sentences == (shared,)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Olav Brenn designed the Corran Light.",
+        "The Corran Light was first lit in 1874 because its tower was built of granite.",
+    ],
+)
+def test_true_facts_are_not_stitched_into_a_new_one(ws, said):
+    network = served("Telegraphs", "The coastal telegraph was a network designed and directed by Olav Brenn.")
+    assert not any(sentence.citations for sentence in check_prose(ws, said, [*PASSAGES, whole(network)]))
+
+
+def test_a_sentence_leaves_with_the_one_that_it_continues(ws):
+    assert check_prose(ws, "The tower was not built of granite. This kept the cost down.", PASSAGES) == []
+
+
+def test_talk_about_the_passages_is_removed():
+    reply = "The passage states that the lamp is lit. The passage does not say when. The passage was dug in 1874."
+    assert statements_of(reply) == ["The lamp is lit.", "The passage was dug in 1874."]

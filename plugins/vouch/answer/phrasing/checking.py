@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from vouch.answer.phrasing.details import REFERS_BACK, figures_of, keeps_details, subject_of, swaps
+from vouch.answer.phrasing.details import (
+    REFERS_BACK,
+    figures_of,
+    gives_a_reason,
+    keeps_details,
+    names_of,
+    subject_of,
+    swaps,
+)
 from vouch.answer.phrasing.prompting import MAX_TITLE_CHARS
 from vouch.models import Nli
 from vouch.records import Citation, Origin, Sentence, ServedText, Span
@@ -22,6 +30,7 @@ _MIN_SHARE_TO_CONTRADICT = 0.4
 _MIN_SHARE_TO_SUPPORT = 0.6
 _GROUNDS_TRIED = 3
 _GROUNDS_COMBINED = 6
+_MIN_LINKING_TERMS = 2
 _CONFIDENCE_PER_EXTRA_PASSAGE = 0.85
 # Longer text would fall outside the inference model's window, unread.
 _MAX_CLAIM_CHARS = 600
@@ -61,10 +70,13 @@ def grounds_of(passages: Sequence[tuple[ServedText, Span]], memories: Sequence[S
 
 def check_statements(nli: Nli, statements: Sequence[str], grounds: Sequence[Ground]) -> list[Checked]:
     """In order, without those that the grounds contradict."""
-    kept, subject = [], ""
+    kept, subject, checked = [], "", None
     for statement in statements:
+        refers_back = REFERS_BACK.match(statement)
+        if refers_back and subject and checked is None:
+            continue  # It goes on from a sentence that was left out, and would now seem to speak of another.
         checked = _check(nli, statement, grounds)
-        if not REFERS_BACK.match(statement):
+        if not refers_back:
             subject = statement
         elif checked and checked.grounds and subject and not _is_about(subject, checked.grounds):
             checked = Checked(Sentence(statement, Origin.SUGGESTION, None))
@@ -111,13 +123,16 @@ def _check(nli: Nli, claim: str, grounds: Sequence[Ground]) -> Checked | None:
     nearest = [ground for _, overlap, ground in sorted(shares, key=lambda each: (-each[0], -each[1])) if overlap]
     for group in _groups(claim, nearest):
         entailment = float(nli.judge([(_premise(group), claim)])[0, 0])
-        if entailment >= MIN_ENTAILMENT:
+        if entailment >= MIN_ENTAILMENT and (len(group) == 1 or not _is_contradicted(nli, claim, group)):
             return _supported(claim, _with_antecedents(group), entailment)
-    related = [each for each in nearest[:_GROUNDS_TRIED] if _share(claim, [each]) >= _MIN_SHARE_TO_CONTRADICT]
+    return None if _is_contradicted(nli, claim, nearest[:_GROUNDS_TRIED]) else suggestion
+
+
+def _is_contradicted(nli: Nli, claim: str, grounds: Sequence[Ground]) -> bool:
+    related = [each for each in grounds if _share(claim, [each]) >= _MIN_SHARE_TO_CONTRADICT]
     if any(_changes_figure(claim, ground) or _changes_places(claim, ground) for ground in related):
-        return None
-    contradictions = nli.judge([(_premise([ground]), claim) for ground in related])[:, 2]
-    return None if (contradictions >= _MIN_CONTRADICTION).any() else suggestion
+        return True
+    return bool((nli.judge([(_premise([ground]), claim) for ground in related])[:, 2] >= _MIN_CONTRADICTION).any())
 
 
 def _is_about(subject: str, grounds: Sequence[Ground]) -> bool:
@@ -128,13 +143,27 @@ def _is_about(subject: str, grounds: Sequence[Ground]) -> bool:
 
 def _groups(claim: str, nearest: Sequence[Ground]) -> Iterator[tuple[Ground, ...]]:
     """The grounds that have the claim's figures, names and most of its terms: alone, then in twos and threes."""
-    for size in (1, 2, 3):
+    # Two facts side by side do not show that one is the reason for the other.
+    for size in (1,) if gives_a_reason(claim) else (1, 2, 3):
         fitting = [
             group
             for group in combinations(nearest[:_GROUNDS_COMBINED], size)
-            if len({ground.memory for ground in group}) == 1 and _has_details(claim, group) and _all_help(claim, group)
+            if _belong_together(group) and _has_details(claim, group) and _all_help(claim, group)
         ]
         yield from sorted(fitting, key=lambda group: -_share(claim, group))[: _GROUNDS_TRIED + 1 - size]
+
+
+def _belong_together(group: Sequence[Ground]) -> bool:
+    """NLI joins any two facts, and so credits one thing's designer with another thing. They need a link."""
+    links = sum(_are_linked(one, other) for one, other in combinations(group, 2))
+    return len({ground.memory for ground in group}) == 1 and links >= len(group) - 1
+
+
+def _are_linked(one: Ground, other: Ground) -> bool:
+    if one.citation and other.citation and one.citation.document == other.citation.document:
+        return True
+    ours, theirs = _premise([one]), _premise([other])
+    return bool(names_of(ours) & names_of(theirs)) or len(set(terms(ours)) & set(terms(theirs))) >= _MIN_LINKING_TERMS
 
 
 def _has_details(claim: str, group: Sequence[Ground]) -> bool:

@@ -22,6 +22,10 @@ _DENIAL = re.compile(
     r"|n['’]t\b",
     re.IGNORECASE,
 )
+_REASON = re.compile(
+    r"\b(?:because|due to|owing to|thanks to|therefore|so that|in order to|as a result|which is why|caus(?:es|ed))\b",
+    re.IGNORECASE,
+)
 # Lower case, to leave the month alone.
 _DOUBT = re.compile(
     r"\b(?:may|might|could|[Pp]erhaps|[Pp]ossibly|[Pp]robably|likely|[Rr]eportedly|[Aa]llegedly|[Ss]upposedly"
@@ -45,13 +49,26 @@ def keeps_details(claim: str, premise: str) -> bool:
     """Whether the claim adds no figure, name or denial, drops no denial or doubt, and lets nothing change places."""
     return (
         figures_of(claim) <= figures_of(premise) | ({"1"} if "one" in words(premise) else set())
-        and _names(claim) <= {stem(word) for word in words(premise)}
+        and names_of(claim) <= {stem(word) for word in words(premise)}
         and not clashes(values_of(claim), values_of(premise))
         and not (_DENIAL.search(claim) and not _DENIAL.search(premise))
         and not _drops(_DENIAL, claim, premise)
         and not _drops(_DOUBT, claim, premise)
         and not swaps(claim, premise)
     )
+
+
+def names_of(text: str) -> set[str]:
+    """Capitalised words and identifiers. The first word counts only as the start of a longer name."""
+    tokens = _TOKEN.findall(text)
+    if tokens and tokens[0].istitle() and not (tokens[1:] and tokens[1].istitle()):
+        tokens = tokens[1:]
+    named = [token for token in tokens if not token[0].isdigit() and not (token.isalpha() and token.islower())]
+    return {stem(word) for token in named for word in words(token) if word not in STOP_WORDS}
+
+
+def gives_a_reason(claim: str) -> bool:
+    return bool(_REASON.search(claim))
 
 
 def subject_of(sentence: str) -> set[str]:
@@ -106,12 +123,3 @@ def _drops(marker: re.Pattern[str], claim: str, premise: str) -> bool:
 def _scopes(marker: re.Pattern[str], text: str) -> Iterator[list[str]]:
     for found in marker.finditer(text):
         yield terms(_CLAUSE_END.split(text[found.end() :], maxsplit=1)[0])
-
-
-def _names(claim: str) -> set[str]:
-    """Capitalised words and identifiers. The first word counts only as the start of a longer name."""
-    tokens = _TOKEN.findall(claim)
-    if tokens and tokens[0].istitle() and not (tokens[1:] and tokens[1].istitle()):
-        tokens = tokens[1:]
-    named = [token for token in tokens if not token[0].isdigit() and not (token.isalpha() and token.islower())]
-    return {stem(word) for token in named for word in words(token) if word not in STOP_WORDS}

@@ -27,13 +27,13 @@ def merge(
         wording = next((each.sentence for each in supported if _can_replace(models, question, each, source)), None)
         sentence = _in_place_of(source, wording) if wording else source
         worded.setdefault(sentence.text if wording else repr(source), sentence)
-    # The rest would repeat the answer, point at the wrong thing in their new place, or speak for a source against
-    # the one that was preferred.
+    # The rest would repeat the answer, point at the wrong thing in their new place, stray, or speak against it.
     added = [
         _no_surer_than(each.sentence, answer[0])
         for each in supported
         if not any(_is_part_of(ground, source) for ground in each.grounds for source in answer)
         and not REFERS_BACK.match(each.sentence.text)
+        and not set(terms(question)).isdisjoint(terms(each.sentence.text))
         and not _contradicts(models, each.sentence, answer[0])
     ]
     return (*worded.values(), *added, *suggestions)
@@ -75,8 +75,6 @@ def _no_surer_than(sentence: Sentence, other: Sentence) -> Sentence:
 
 
 def _contradicts(models: Models, sentence: Sentence, direct: Sentence) -> bool:
-    if {cited.document for cited in sentence.citations} == {cited.document for cited in direct.citations}:
-        return False
     return int(models.nli.judge([(direct.text, sentence.text)])[0].argmax()) == 2
 
 

@@ -21,13 +21,13 @@ If they do not answer the question, answer briefly from what you know, or reply 
 _MIN_WORDS = 3
 _SOURCE_MARKS = re.compile(r" \[\d{1,2}(?:, ?\d{1,2}){0,9}\]| \((?:passage|note|source) \d{1,2}\)", re.IGNORECASE)
 _BOLD = re.compile(r"(?<![\w*])\*\*(?=\w)([^*\n]{1,200})\*\*")
-_LEAD_IN = re.compile(
-    r"(?:answer:|(?:according to|based on) the (?:\w+ )?(?:passages?|notes?|context|text),) ", re.IGNORECASE
-)
+_GIVEN = r"the (?:(?:given|provided|first|second) )?(?:passages?|notes?|context|text|information)(?: provided| given)?"
+_TELLS = r"(?:also )?(?:states?|says?|mentions?|suggests?|indicates?|explains?|notes?|impl(?:y|ies))"
+_LEAD_IN = re.compile(rf"(?:answer:|(?:according to|based on) {_GIVEN},|{_GIVEN} {_TELLS} that) ", re.IGNORECASE)
 _ABOUT_THE_TASK = re.compile(
     r"(?:question:|passage from|unknown\W*$|sorry\b|I(?:['’]m| am) (?:sorry|not sure|unable)"
     r"|I (?:do not|don['’]t|cannot|can['’]t) (?:know|have|find|answer)"
-    r"|the (?:\w+ )?(?:passages?|notes|context) (?:\w+ )?do(?:es)?(?: not|n['’]t))",
+    rf"|{_GIVEN} (?:do(?:es)?(?: not|n['’]t) (?:say|state|mention|provide|give|specify|contain|answer)|{_TELLS}\b))",
     re.IGNORECASE,
 )
 
