@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from vouch.answer.memory.identifiers import names_in_addresses, without_identifiers
 from vouch.answer.memory.names import ROLES, find_names
 from vouch.answer.memory.persons import third_person
-from vouch.models import Embedder
+from vouch.models import Models
 from vouch.text.words import STOP_WORDS
 
 _SOMEONE = "someone"
@@ -18,13 +18,14 @@ _EMPTY_ASIDE = re.compile(rf" ?[(<](?:{_REMOVED}|{_LABEL}|[ ,;:./#|])+[)>]")
 _REPEATED = re.compile(rf"({_REMOVED})(?:,? \1)+")
 _SET_OFF = re.compile(rf"(?<={_SOMEONE})(?:, {_REMOVED})+,")
 _WITH_ROLE = re.compile(rf"\b(?:[Mm]y|[Oo]ur) ((?:\w+ )?(?i:{ROLES}))(?: {_SOMEONE}|, {_SOMEONE},)")
-_SEVERAL = re.compile(rf"\b{_SOMEONE}(?:, {_SOMEONE})*,? (?:and|&) (?:{_SOMEONE}|I)\b(?!['’])")
+_SEVERAL = re.compile(rf"(?<!am )(?<!is )\b{_SOMEONE}(?:, {_SOMEONE})*,? (?:and|&) (?:{_SOMEONE}|I)\b(?!['’])")
+_INTRODUCTION = re.compile(rf"^(?:(?:I am|I['’]m|My name is|This is) {_SOMEONE}|{_SOMEONE} here)(?:,? and|[.,:;]) ")
 _GENDERED = re.compile(r"(?<![\w/-])([Ss]he|[Hh](?:e|im|is|ers?|imself|erself))(?![\w/-])(?= (\w+)|)")
 _NEUTRAL = {"he": "that person", "she": "that person", "him": "them", "his": "their", "hers": "theirs"}
 _OPENING = re.compile(r"(^|[.!?] )(?=someone|some people|the team|that person|their|an? )(\w)")
 
 
-def generalise(embedder: Embedder, text: str, user_names: Iterable[str]) -> str:
+def generalise(models: Models, text: str, user_names: Iterable[str]) -> str:
     text = text.translate(_PLAIN)
     logins = [name.partition("@")[0] for name in user_names]
     known = [*names_in_addresses(text), *(word for login in logins for word in re.findall(r"[^\W\d_]{2,}", login))]
@@ -32,9 +33,10 @@ def generalise(embedder: Embedder, text: str, user_names: Iterable[str]) -> str:
     for login in logins:
         if not login.isalpha() and not login.isdigit():
             text = re.sub(rf"(?<!\w){re.escape(login)}(?!\w)", _SOMEONE, text, flags=re.IGNORECASE)
-    for span in reversed(find_names(embedder, text, known)):
+    for span in reversed(find_names(models, text, known)):
         text = text[: span.start] + _SOMEONE + text[span.end :]
     text = _SET_OFF.sub("", _REPEATED.sub(r"\1", _EMPTY_ASIDE.sub("", text)))
+    text = _INTRODUCTION.sub("", text)
     text = _SEVERAL.sub("some people", _WITH_ROLE.sub(_one_such, text))
     text = re.sub(r"\b[Oo]ur team\b", "the team", text)
     text = _GENDERED.sub(_neutral, third_person(text, _SOMEONE, "the team"))

@@ -34,7 +34,7 @@ _HOLDER = (
 )
 _LABELLED_ID = re.compile(
     rf"(\b(?:{_HOLDER})(?:[ _-](?:id|number|num|no|nr|code|ref)\b\.?)?(?: is| was)?[ :=#]{{1,4}})"
-    r"(?=[\w./-]*\d\d)(?!\d{1,2}\b[^\d./-])\w(?:[\w./-]*\w)?(?: \d{2,4}\b)*",
+    r"((?=[\w./-]*\d[\w./-]*\d)\w(?:[\w./-]*\w)?(?: \d{2,4}\b)*)",
     re.IGNORECASE,
 )
 _LABELLED_LOGIN = re.compile(
@@ -50,7 +50,9 @@ _SHAPED_ID = re.compile(
     r"|(?:vouch|sk|gh[pousr]|xox[abp])[_-][\w-]{16,}|U0[A-Z\d]{7,}|(?:usr|user|cus|cust|emp|acct)[_-](?=\w*\d)\w{3,}"
     rf"|(?<![Ee]rror )(?<!code )(?!(?:{_STANDARD})-?\d)[A-Z]{{1,6}}(?:-\d{{4,}}|-?\d{{5,}})(?:-?[A-Z\d]+)*)\b"
 )
-_DIGITS = re.compile(r"(?<![\w.,/:$€£=-])(?:\+ ?)?(?:\(\+?\d{1,4}\)|\d)(?:[ ./-]{0,3}(?:\(\d{1,4}\)|\d)){3,20}(?!\w|[,:]\d)")
+_DIGITS = re.compile(
+    r"(?<![\w.,/:$€£=-])(?:\+ ?)?(?:\(\+?\d{1,4}\)|\d)(?:[ ./-]{0,3}(?:\(\d{1,4}\)|\d)){3,20}(?!\w|[,:]\d)"
+)
 _EXTENSION = re.compile(r"\b(?:ext\.?|extension|x) ?\d{3,5}\b(?! ?x)", re.IGNORECASE)
 _DIALLED = re.compile(
     r"\b(?:call\w*|ring|dial|text|reach\w*|(?:tele)?phone|tel|mobile|cell|fax|pager|whatsapp)\b\D{0,24}$", re.IGNORECASE
@@ -61,8 +63,11 @@ _NO_PHONE = re.compile(
     r"|[1-9]\d{0,2}(?: 000)+|[1-9]\d{0,2}0{4,}|\d{4,5} ?[/-] ?\d{4,5}|\d+ ?- ?\d+00"  # A round number, a range.
 )
 _UNIT = re.compile(r" ?(?:%|(?:[kmgt]i?b|ms|k?m|kg|bytes|rows|records|seconds|requests|lines|files|tokens)\b)", re.I)
-_SETTING = re.compile(r"\b(?:ports?|version|build|limit|size|set to|(?:raise|lower|set) \S+ to|most|than)(?: is| of)? $")
-_MIN_PHONE_DIGITS = 7
+_SETTING = re.compile(
+    r"\b(?:ports?|version|build|limit|size|set to|(?:raise|lower|set) \S+ to|most|than)(?: is| of)? $"
+)
+_SAYS_ID = re.compile(r"[#:=]|\b(?:u?id|number|no|pin|badge|employee|staff|patient|customer|student|member)\b", re.I)
+_MIN_PHONE_DIGITS, _MIN_ID_CHARS = 7, 5
 
 
 def names_in_addresses(text: str) -> Iterator[str]:
@@ -85,7 +90,8 @@ def without_identifiers(text: str) -> str:
 
 
 def _unless_measured(found: re.Match[str]) -> str:
-    return found[0] if _UNIT.match(found.string, found.end()) else found[1] + ID
+    short = len(found[2]) < _MIN_ID_CHARS and not _SAYS_ID.search(found[1])
+    return found[0] if short or _UNIT.match(found.string, found.end()) else found[1] + ID
 
 
 def _unless_dimension(found: re.Match[str]) -> str:

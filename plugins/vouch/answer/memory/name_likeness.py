@@ -27,6 +27,13 @@ Spanish, Monday, Friday, January, October, Christmas, Finance, Marketing, Legal,
 Falcon, backups, restart, deploy, staging, printer, invoice, meeting, always, please, remember, check, use, avoid,
 yesterday, nobody, customers, manager, engineer, colleague, team, doctor, sister, coffee, kitchen, garden, bread, dog,
 tests, logs, cache, server, upgrade, found, says, needs, slow, broken, blue, morning, holiday, honey, bridge, note"""
+# Well-known products that the embedder takes for people.
+_NAMESAKES = """Alembic Alacritty Alexa Angular Apollo Argo Asana Athena Aurora Babel Bazel Caddy Calibre Claude Cortana Cypress
+Dagster Darwin Deno Elixir Ember Erlang Flyway Gatsby Grafana Gradle Gunicorn Helix Hugo Istio Jaeger Jasmine Jekyll
+Jupyter Kakoune Kali Keras Kerberos Kotlin Laravel Loki Lua Manjaro Miro Mocha Neovim Nomad Ollama Pascal Paxos Presto Pulumi
+Ruby Safari Scala Selenium Sidekiq Siri Svelte Tesla Thanos Tomcat Trello Trino Vim Vite Watson Yarn Zed Zotero Zulip"""
+_PRODUCTS = frozenset(_NAMESAKES.split())
+_PRODUCT_LIKENESS = -0.4
 _RIDGE = 0.5
 
 _fitted: WeakKeyDictionary[Embedder, tuple[np.ndarray, float]] = WeakKeyDictionary()
@@ -37,7 +44,8 @@ def name_likeness(embedder: Embedder, phrases: Sequence[str]) -> list[float]:
     if embedder not in _fitted:
         _fitted[embedder] = _fit(embedder)
     weights, offset = _fitted[embedder]
-    return [float(score) + offset for score in embedder.embed(phrases) @ weights]
+    scores = zip(phrases, embedder.embed(phrases) @ weights + offset, strict=True)
+    return [_PRODUCT_LIKENESS if phrase.capitalize() in _PRODUCTS else float(score) for phrase, score in scores]
 
 
 def _fit(embedder: Embedder) -> tuple[np.ndarray, float]:

@@ -1,10 +1,12 @@
 """Find people's names, by how they sound and by the words around them."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from vouch.answer.memory.name_likeness import name_likeness
-from vouch.models import Embedder
+from vouch.models import Models
 from vouch.records import Span
 from vouch.text.words import STOP_WORDS
 
@@ -16,9 +18,11 @@ ROLES = (
 _TITLES = "mr|mrs|ms|mx|miss|dr|prof|professor|sir|dame|rev|herr|frau|mme|sra?"
 _TITLE = re.compile(rf"\b(?=[A-Z])(?i:{_TITLES})(?<!MS)(?<!DR)(?<!MR)(?<!MX)\.? $")
 _WORD = re.compile(r"(?<![\w\[])[^\W\d_]+(?:(?:-|['’](?!(?:s|t|d|m|ll|ve|re)\b))[^\W\d_]+)*(?!\w)")
-_JOINER = re.compile(r" (?:(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|bin|ibn|al|el|ter|ten) ){0,2}")
+_JOINER = re.compile(r" (?:[A-Z]\.? )*(?:(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|bin|ibn|al|el|ter) ){0,2}")
 _INITIALS_BEFORE = re.compile(r"(?<![\w.])(?:[A-Z]\. ?){1,3}$")
 _INITIAL_AFTER = re.compile(r" [A-HJ-Z]\b(?:\.(?= [a-z(]))?|,? [JS]r\b\.?")
+_SENTENCE_START = re.compile(r"^$|[.!?:] $")
+_OBJECT = re.compile(r" (?:the|an?|it|you|we|I|they|this|that|all|each|every)\b")
 _LISTED = re.compile(r",? (?:and|or|&) |, ")
 
 _PERSON_BEFORE = re.compile(
@@ -37,13 +41,13 @@ _PERSON_AFTER = re.compile(
 )
 _THING_BEFORE = re.compile(
     r"\b(?:the|an?|our|my|in|into|near|on|via|use[sd]?|using|install\w*|upgrad\w+|restart\w*|runs?|running|deploy\w*"
-    r"|(?:mov|migrat|switch|fl|travel)\w+ (?:to|from)) $",
+    r"|(?:mov|migrat|switch|fl|travel)\w+ (?:to|from)|(?:editor|shell|tool|language|app|browser|city|town)(?: is)?) $",
     re.IGNORECASE,
 )
 _THING_NOUNS = (
     "server|cluster|database|job|pipeline|build|agent|plugin|library|package|compiler|code|app|api|model|site|script"
     "|office|branch|campus|room|building|region|street|road|avenue|square|station|airport|bridge|tower|park|river"
-    "|university|hospital|hotel|museum|library|inc|ltd|gmbh|law|theorem|algorithm|test|method|simulation|transform"
+    "|university|hospital|hotel|museum|inc|ltd|gmbh|law|theorem|algorithm|test|method|simulation|transform"
     "|filter|distribution|disease|syndrome|razor|principle|effect|prize|award"
 )
 _THING_AFTER = re.compile(
@@ -53,84 +57,102 @@ _THING_AFTER = re.compile(
 )
 _THING_NAME = re.compile(rf"^(?:Project|Lake|Mount|San|Saint|St|Port|Fort) | (?:{_THING_NOUNS})$", re.IGNORECASE)
 # Words that open a sentence or stand by a name without being part of it.
-_NEVER = STOP_WORDS - {"will", "may"} | frozenset(
-    f"{_TITLES}|{ROLES}|ask|tell|call|email|contact|ping|thanks|thank|per|cc|hi|dear|yesterday|today|someone|user"
-    "|monday|tuesday|wednesday|thursday|friday|saturday|sunday|apparently|please".split("|")
+_NEVER = re.compile(
+    "|".join(STOP_WORDS - {"will", "may"}) + f"|{_TITLES}|{ROLES}|ask|tell|call|e?mail|contact|ping|thanks?|per|cc|hi"
+    "|dear|(?:yester|to|mon|tues|wednes|thurs|fri|satur|sun)days?|someone|user|apparently|please|meet|give|send|see",
+    re.IGNORECASE,
 )
 # Users may be called after these, and the words must still be usable.
 _EVERYDAY = frozenset(
     "will may mark bill grant max pat rob sue art dawn hope rose admin root test dev ops team support info help sales "
     "security data alerts billing office mail build deploy backup reader reviewer operator guest demo".split()
 )
-_MIN_CAPITALISED, _MIN_OPENING, _MIN_LOWER_CASE = -0.05, 0.05, 0.6
-_PERSON_CUE, _THING_CUE, _FULL_NAME, _KNOWN = 0.6, 0.7, 0.15, 1.2
+# Given names that the embedder reads as the ordinary words that they also are.
+_ALSO_WORDS = frozenset(
+    "Will Mark Bill Grant Max Pat Rob Sue Art Dawn Hope Rose Grace Faith Joy Frank Jack Ray Chase Hunter Summer Amber "
+    "Holly Ivy Daisy Lily Robin Cliff Dean Drew Rich Victor Pearl Penny Sky Wade Guy Gene Nick Carol Heather Olive".split()
+)
+_MIN_LOWER_CASE, _MIN_ALONE = 0.65, 0.25
+_PERSON_CUE, _THING_CUE, _FULL_NAME, _CERTAIN = 0.6, 0.7, 0.25, 10.0
+# Only phrases within this margin are put to the inference model, which is dear, and only so many of them.
+_DOUBT, _MAX_DOUBTFUL = 1.2, 12
 
 
-def find_names(embedder: Embedder, text: str, known: Iterable[str]) -> list[Span]:
+def find_names(models: Models, text: str, known: Iterable[str]) -> list[Span]:
     """In order. `known` are words that name somebody here, such as users."""
     known = {word.casefold() for word in known}
-    spans = list(_candidates(text))
-    likeness = name_likeness(embedder, [span.of(text) for span in spans])
-    margins = {span: score + _evidence(text, span, known) for span, score in zip(spans, likeness, strict=True)}
+    spans = [part for span in _candidates(text) for part in _without_opener(models, text, span, known)]
+    likeness = name_likeness(models.embedder, [span.of(text) for span in spans])
+    margins = {
+        span: (_MIN_ALONE if span.of(text) in _ALSO_WORDS else score) + _evidence(text, span, known)
+        for span, score in zip(spans, likeness, strict=True)
+    }
+    for span, opinion in _second_opinions(models, text, margins):
+        margins[span] += opinion
     # A name is given away by the list that it stands in, or by its fuller form elsewhere.
-    for span, after in zip(spans, spans[1:], strict=False):
-        if _LISTED.fullmatch(text, span.end, after.start) and text[span.start].isupper() == text[after.start].isupper():
-            for one, other in ((span, after), (after, span)):
-                margins[one] += _PERSON_CUE / 2 if margins[other] > _PERSON_CUE else 0
+    for one, other in pairwise(spans):
+        capitals = text[one.start].isupper(), text[other.start].isupper()
+        listed = all(capitals) and _LISTED.fullmatch(text, one.end, other.start)
+        adjoining = not any(capitals) and text[one.end : other.start] in (" ", ".")
+        if (listed or adjoining) and max(margins[one], margins[other]) > (_PERSON_CUE if listed else 0):
+            weaker = min(one, other, key=margins.__getitem__)
+            margins[weaker] += _PERSON_CUE / 2 if listed else _MIN_LOWER_CASE - _FULL_NAME
     sure = {word for span in spans if margins[span] > 0 for word in span.of(text).split() if word[0].isupper()}
-    named = [span for span in spans if margins[span] > 0 or span.of(text) in sure]
-    return _joined(text, [_widened(text, span) for span in _with_surnames(text, named, spans, margins)])
+    return _joined(text, [_widened(text, span) for span in spans if margins[span] > 0 or span.of(text) in sure])
+
+
+def _second_opinions(models: Models, text: str, margins: dict[Span, float]) -> Iterator[tuple[Span, float]]:
+    """The inference model calls any actor a person, so its yes counts for little, and its no for much."""
+    doubtful = [span for span, margin in margins.items() if -_FULL_NAME < margin < _DOUBT][:_MAX_DOUBTFUL]
+    pairs = [(text[max(0, span.start - 120) : span.end + 120], f"{span.of(text)} is a person.") for span in doubtful]
+    for span, (yes, _, no) in zip(doubtful, models.nli.judge(pairs), strict=True):
+        log_odds = math.log((yes + 1e-6) / (no + 1e-6))
+        weight = 0.02 if log_odds > 0 else 0.08 if " " in span.of(text) else 0.2
+        yield span, weight * log_odds
 
 
 def _candidates(text: str) -> Iterator[Span]:
     """Each run of capitalised words, and each other word alone."""
-    run: Span | None = None
-    for word in _WORD.finditer(text):
-        span = Span(*word.span())
-        if len(word[0]) < 2 or word[0].casefold() in _NEVER:
+    found = [word for word in _WORD.finditer(text) if len(word[0]) > 1 and not _NEVER.fullmatch(word[0])]
+    runs: list[Span] = []
+    for word in found:
+        if word[0].islower():
             continue
-        if run and word[0][0].isupper() and _JOINER.fullmatch(re.sub(r" [A-Z]\.?(?= )", "", text[run.end : span.start])):
-            run = Span(run.start, span.end)
-        elif run and _JOINER.match(text, run.end) and _JOINER.fullmatch(text, run.end, span.end + 1):
-            continue
+        if runs and _JOINER.fullmatch(text, runs[-1].end, word.start()):
+            runs[-1] = Span(runs[-1].start, word.end())
         else:
-            yield from [run] if run else []
-            run = span if re.match(r"(?:[ae]l-|d['’])?(.)", word[0])[1].isupper() else None  # type: ignore[index]
-            yield from [] if run else [span]
-    yield from [run] if run else []
+            runs.append(Span(*word.span()))
+    alone = [Span(*word.span()) for word in found if not any(map(Span(*word.span()).overlaps, runs))]
+    yield from sorted(runs + alone, key=lambda span: span.start)
+
+
+def _without_opener(models: Models, text: str, span: Span, known: set[str]) -> list[Span]:
+    """The capital of a sentence's first word does not make it part of the name after it, as in "Invite Priya"."""
+    first, _, rest = span.of(text).partition(" ")
+    if not _SENTENCE_START.search(text[: span.start][-3:]):
+        return [span]
+    if not rest:
+        return [] if first in _ALSO_WORDS and _OBJECT.match(text, span.end) else [span]
+    if first in _ALSO_WORDS or first.casefold() in known or _THING_NAME.search(span.of(text)):
+        return [span]
+    ordinary = name_likeness(models.embedder, [first])[0] < -_MIN_ALONE
+    return [Span(span.end - len(rest), span.end) if ordinary else span]
 
 
 def _evidence(text: str, span: Span, known: set[str]) -> float:
     """What to add to a phrase's likeness, so that a sum above zero means a person."""
     phrase, before = span.of(text), text[max(0, span.start - 40) : span.start]
-    opening = not before or bool(re.search(r"[.!?:] $", before))
     parts = re.split(r"[ -]", phrase.casefold())
-    is_known = bool(known.intersection(parts) - (_EVERYDAY if phrase.islower() or opening else set()))
     if _TITLE.search(before) and not phrase.islower():
-        return 10
-    if is_known and (phrase.islower() or len(parts) > 1):
-        return 10
+        return _CERTAIN
     person = bool(_PERSON_BEFORE.search(before)) + bool(_PERSON_AFTER.match(text, span.end))
     thing = bool(_THING_BEFORE.search(before)) + bool(_THING_AFTER.match(text, span.end))
-    thing += 2 * bool(_THING_NAME.search(phrase))
-    if is_known:
-        return 10 if thing < 2 else _KNOWN - _THING_CUE * thing
+    if known.intersection(parts) - _EVERYDAY or (known.intersection(parts) and person):
+        return _CERTAIN
+    cues = _PERSON_CUE * person - _THING_CUE * (thing + 2 * bool(_THING_NAME.search(phrase)))
     if phrase.islower() or (phrase.isupper() and len(parts) == 1):
-        return -_MIN_LOWER_CASE + _PERSON_CUE * 0.7 * person - _THING_CUE * thing
-    if len(parts) > 1:
-        return _FULL_NAME + _PERSON_CUE * person - _THING_CUE * thing
-    return -(_MIN_OPENING if opening else _MIN_CAPITALISED) + _PERSON_CUE * person - _THING_CUE * thing
-
-
-def _with_surnames(text: str, named: list[Span], spans: list[Span], margins: dict[Span, float]) -> list[Span]:
-    """Where a name is in lower case, no capital shows that the next word belongs to it."""
-    ends = {span.end + 1 for span in named if span.of(text).islower() and text[span.end : span.end + 1] in " ."}
-    following = [
-        span
-        for span in spans
-        if span.start in ends and (margins[span] > -_MIN_LOWER_CASE or text[span.start - 1] == ".")
-    ]
-    return sorted({*named, *following}, key=lambda span: span.start)
+        return cues - _MIN_LOWER_CASE
+    return cues + (_FULL_NAME if len(parts) > 1 else -_MIN_ALONE)
 
 
 def _widened(text: str, span: Span) -> Span:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vouch.answer.memory.judging import MIN_CONFIDENCE, chances
+from vouch.answer.memory.persons import speaks_of_self_alone
 from vouch.catalogue.sync import sync
 from vouch.records import Origin, Sentence, User
 from vouch.search.query import clean_query
@@ -20,6 +21,8 @@ _MEMORIES_READ = 6
 _MIN_COSINE = 0.2
 _MAX_TURN_STATEMENTS = 12
 _MAX_SENTENCES = 3
+_ADVICE = re.compile(r"\b(?:should|can|could|must) i\b|\bhow do i\b|\b(?:tell|show|give) me\b(?!.* my )", re.IGNORECASE)
+_OF_SOMEONE = re.compile(r"\b(?:someone|some people|that person)\b", re.IGNORECASE)
 _REQUEST = re.compile(
     r"\W*(?:wh(?:at|ich|o|om|ose|en|ere|y)|how|is|are|was|were|am|do|does|did|can|could|should|would|will|has|have|if"
     r"|please|tell|show|give|list|explain|describe|summari[sz]e|compare|find|write|define|translate|check|verify"
@@ -40,6 +43,9 @@ def recall(ws: Workspace, question: str, user: User | None) -> list[Sentence]:
     # Each kind has its own places, so that a crowd of shared memories cannot push the user's own out.
     near = [known[index][0] for index in np.argsort(-cosines, kind="stable") if cosines[index] >= _MIN_COSINE]
     read = [memory for kind in (False, True) for memory in [m for m in near if m.shared == kind][:_MEMORIES_READ]]
+    if speaks_of_self_alone(question) and not _ADVICE.search(question):
+        # What someone else likes or owns says nothing of the asker.
+        read = [memory for memory in read if not (memory.shared and _OF_SOMEONE.search(memory.text))]
     said = [(memory, statement) for memory in read for statement in statements_of(memory)]
     rated = zip(said, chances(ws.models, question, [statement for _, statement in said]), strict=True)
     answers = [(memory, statement, chance) for (memory, statement), chance in rated if chance >= MIN_CONFIDENCE]

@@ -16,7 +16,7 @@ _MIN_TERMS = 2
 def shareable(ws: Workspace, user: User, text: str) -> str:
     with ws.store.read() as db:
         names = [account.name for account in users.list_accounts(db) if not account.service]
-    general = generalise(ws.models.embedder, text, [user.name, *names])
+    general = generalise(ws.models, text, [user.name, *names])
     # Both are scanned: rewording could blunt an instruction's shape and leave its effect.
     for wording in dict.fromkeys([text, general]):
         if sanitise.assess(ws, Subject(Content("", wording), Tier.UNTRUSTED)).findings:
