@@ -10,7 +10,7 @@ Status = Literal["answered", "unknown", "ambiguous"]
 
 @dataclass(frozen=True)
 class Disagreement:
-    """`sentence` is in the answer, and `against` is what another source says instead."""
+    """`sentence` is in the answer, and `against` is what another source says instead. Both are in `sentences`."""
 
     sentence: Sentence
     against: Sentence
@@ -21,6 +21,7 @@ class Answer:
     """The direct answer comes first. The sentences that complete it carry its confidence.
 
     `notes` are Vouch's own remarks: the question back, a part that has no answer, a fallback.
+    Each of `options` is a whole question that can be asked as it stands.
     """
 
     status: Status

@@ -1,40 +1,84 @@
 """The one path from a question to an answer, for every door."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
 from vouch.answer.answers import Answer
-from vouch.answer.candidates import PASSAGES_RERANKED, Candidate, find_candidates
-from vouch.answer.confidence import choose
-from vouch.answer.memory import recall
+from vouch.answer.inquiry import Inquiry
 from vouch.answer.phrasing import reword
-from vouch.answer.questions import as_question, wants_explanation
-from vouch.answer.statements import Statement, sequel
-from vouch.records import Origin, Sentence, ServedText, User
+from vouch.answer.resolving import Resolution, resolve
+from vouch.records import Origin, User
 from vouch.search.query import clean_query
-from vouch.search.retrieval import retrieve
-from vouch.text.blocks import unwrap
+from vouch.search.recording import note, reads
+from vouch.store import use
 from vouch.workspace import Workspace
 
 __all__ = ["Answer", "ask"]
 
 
 def ask(ws: Workspace, question: str, user: User | None = None, *, door: str = "cli") -> Answer:
-    matches = retrieve(ws, question, user, PASSAGES_RERANKED, by_document=False)
-    question = as_question(clean_query(question))
-    sentences = recall(ws, question, user)
-    if choice := choose(ws.models.nli, question, find_candidates(ws.models, question, matches)):
-        sentences += _quote(choice.candidate, choice.confidence, wants_explanation(question))
-    sentences.sort(key=lambda sentence: sentence.origin is Origin.SUGGESTION)
-    worded = reword(ws, question, sentences, [(match.served, match.span) for match in matches])
-    answered = any(sentence.origin is not Origin.SUGGESTION for sentence in worded.sentences)
-    return Answer("answered" if answered else "unknown", worded.sentences, notes=worded.notes)
+    inquiry = Inquiry(ws, user)
+    parts = resolve(inquiry, question)
+    if not parts:
+        return Answer("unknown")
+    answer = _joined(parts)
+    if answer.status != "ambiguous":
+        answer = _worded(ws, clean_query(question), answer, parts)
+    _record(inquiry, door, answer, parts)
+    return answer
 
 
-def _quote(candidate: Candidate, confidence: float, explaining: bool) -> tuple[Sentence, ...]:
-    served, first = candidate.match.served, candidate.statement
-    statements = first, *sequel(first, candidate.neighbours, served.text, explaining=explaining)
-    return tuple(_sentence(served, statement, confidence) for statement in statements)
+def _joined(parts: Sequence[Resolution]) -> Answer:
+    """What can be answered is. Only a message with no answered part gets the question back as its status."""
+    statuses = {part.status for part in parts}
+    if "answered" not in statuses and (unclear := next((part for part in parts if part.asks_back), None)):
+        return Answer("ambiguous", options=unclear.options, notes=unclear.notes)
+    answered = "answered" in statuses
+    sentences = {(each.text, each.citations): each for part in reversed(parts) for each in part.sentences}
+    in_order = dict.fromkeys(sentences[each.text, each.citations] for part in parts for each in part.sentences)
+    notes = [each for part in parts for each in part.notes]
+    notes += [f"Nothing answers “{part.question}”" for part in parts if answered and part.status == "unknown"]
+    return Answer(
+        "answered" if answered else "unknown",
+        tuple(sorted(in_order, key=lambda sentence: sentence.origin is Origin.SUGGESTION)),
+        notes=tuple(dict.fromkeys(notes)),
+        disagreements=tuple(dict.fromkeys(each for part in parts for each in part.disagreements)),
+    )
 
 
-def _sentence(served: ServedText, statement: Statement, confidence: float) -> Sentence:
-    citation = served.cite(statement.span)
-    text = citation.quote if statement.block.kind == "code" else unwrap(citation.quote)
-    return Sentence(text, Origin.RETRIEVED, round(confidence, 3), (citation,))
+def _worded(ws: Workspace, question: str, answer: Answer, parts: Sequence[Resolution]) -> Answer:
+    # Sides that disagree keep their own words, so that no model can blend them.
+    if answer.disagreements:
+        return answer
+    matches = [match for part in parts for lookup in part.lookups for match in lookup.matches]
+    worded = reword(ws, question, answer.sentences, [(match.served, match.span) for match in matches])
+    return replace(answer, sentences=tuple(worded.sentences), notes=(*answer.notes, *worded.notes))
+
+
+def _record(inquiry: Inquiry, door: str, answer: Answer, parts: Sequence[Resolution]) -> None:
+    ws, user = inquiry.ws, inquiry.user
+    origins = Counter(sentence.origin for sentence in answer.sentences)
+    relevances = [lookup.relevance for part in parts for lookup in part.lookups if lookup.relevance is not None]
+    query = use.Query(
+        asked_at=ws.now(),
+        door=door,
+        status=answer.status,
+        retrieved=origins[Origin.RETRIEVED],
+        inferred=origins[Origin.INFERRED],
+        user_provided=origins[Origin.USER_PROVIDED],
+        suggestion=origins[Origin.SUGGESTION],
+        retrieval_ms=inquiry.retrieval_ms,
+        relevance=max(relevances, default=None),
+        confidence=answer.sentences[0].confidence if answer.status == "answered" else None,
+    )
+    cited = [inquiry.version_ids[each.document, each.version] for said in answer.sentences for each in said.citations]
+    gaps = [_gap(ws, user, part) for part in parts if part.status == "unknown" and part.lookups]
+    note(ws, [query, *gaps, *reads(ws, user, cited, door, "quoted")])
+
+
+def _gap(ws: Workspace, user: User | None, part: Resolution) -> use.Gap:
+    nearest = max(part.lookups[0].candidates, key=lambda each: each.passage_relevance, default=None)
+    with ws.store.read() as db:
+        topic_id = use.topic_of(db, nearest.match.served.document_id) if nearest else None
+    return use.Gap(ws.now(), user.name if user else None, topic_id)

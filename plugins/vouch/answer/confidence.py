@@ -37,6 +37,12 @@ def choose(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Choice |
     return next((choice for choice in rated if choice.confidence >= MIN_CONFIDENCE), None)
 
 
+def rate_alone(nli: Nli, question: str, candidate: Candidate) -> Choice | None:
+    """The candidate as an answer, were it to have no rivals."""
+    choice = _rate(nli, question, candidate, [candidate])
+    return choice if choice.confidence >= MIN_CONFIDENCE else None
+
+
 def _opens_reply(candidate: Candidate, question: str) -> bool:
     statement = candidate.statement
     return statement.opens_section and restates(statement.block.heading, candidate.match.served.title, question)

@@ -3,15 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from vouch.answer.asking import ask
-from vouch.records import User
+from vouch.answer.inquiry import Inquiry
+from vouch.answer.resolving import Resolution, resolve
+from vouch.catalogue.entries import Kind
+from vouch.errors import UsageError
+from vouch.records import NoteKind, Origin, User
+from vouch.store.keywords import Filters
 from vouch.workspace import Workspace
 
 Locality = Literal["retrieved", "inferred", "generated"]
+_WEAKEST_FIRST = ("generated", "inferred", "retrieved")
 
 
 @dataclass(frozen=True)
 class Part:
+    """`documents` hold its answer. `options` are the clearer questions to choose from, if it is ambiguous."""
+
     question: str
     locality: Locality
     confidence: float | None
@@ -27,8 +34,26 @@ class Location:
 
 
 def locate(ws: Workspace, question: str, user: User | None = None, kind: str | None = None) -> Location:
-    answer = ask(ws, question, user)
-    part = Part(question, "generated", None)
-    if answer.status == "answered":
-        part = Part(question, "retrieved", answer.sentences[0].confidence)
-    return Location(part.locality, part.confidence, (part,))
+    """The whole is as weak as its weakest part. It calls no language model, and leaves no record."""
+    inquiry = Inquiry(ws, user, Filters(kinds=(_checked(kind),) if kind else ()))
+    parts = tuple(map(_part, resolve(inquiry, question)))
+    locality = min((part.locality for part in parts), key=_WEAKEST_FIRST.index, default="generated")
+    if locality == "generated":
+        return Location("generated", None, parts)
+    return Location(locality, min(part.confidence or 0 for part in parts), parts)
+
+
+def _part(resolution: Resolution) -> Part:
+    if resolution.status != "answered":
+        return Part(resolution.question, "generated", None, options=resolution.options)
+    first = resolution.sentences[0]
+    documents = dict.fromkeys(cited.document for sentence in resolution.sentences for cited in sentence.citations)
+    locality: Locality = "inferred" if first.origin is Origin.INFERRED else "retrieved"
+    return Part(resolution.question, locality, first.confidence, tuple(documents))
+
+
+def _checked(kind: str) -> str:
+    kinds = [*NoteKind, *Kind]
+    if kind.lower() not in kinds:
+        raise UsageError(f"{kind[:40]!r} is not a kind of note or source. Use one of {', '.join(kinds)}.")
+    return kind.lower()

@@ -1,4 +1,4 @@
-"""`search` and `ask`."""
+"""`search`, `locate`, `ask` and `flag`."""
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, time, tzinfo
@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from vouch.cli.common import As, Batch, asker, emit, progress, say, texts_given, workspace
+from vouch.cli.common import As, Batch, asker, emit, operator, progress, say, table, texts_given, workspace
 from vouch.errors import UsageError
 from vouch.records import Tier
 
 if TYPE_CHECKING:
     from vouch.answer.asking import Answer
+    from vouch.answer.locating import Location
     from vouch.search.ranking import Hit
     from vouch.workspace import Workspace
 
@@ -21,7 +22,9 @@ T = TypeVar("T")
 
 def register(app: typer.Typer) -> None:
     app.command()(search)
+    app.command()(locate)
     app.command()(ask)
+    app.command()(flag)
 
 
 def search(
@@ -57,8 +60,23 @@ def search(
     _answer_each(queries, batch, lambda text: ranking.search(ws, text, user, limit, filters), _show_hits)
 
 
+def locate(
+    question: Annotated[str | None, typer.Argument(help="A question, in quotes. It may have several parts.")] = None,
+    batch: Batch = None,
+    kind: Annotated[str | None, typer.Option(metavar="WORD", help="Only this kind of note or source.")] = None,
+    as_user: As = None,
+) -> None:
+    """Say for each part of a question whether the store holds its answer."""
+    from vouch.answer import locating
+
+    questions = _texts(question, batch, "a question")
+    ws = _workspace()
+    user = asker(ws, as_user)
+    _answer_each(questions, batch, lambda text: locating.locate(ws, text, user, kind), _show_location)
+
+
 def ask(
-    question: Annotated[str | None, typer.Argument(help="One question, in quotes.")] = None,
+    question: Annotated[str | None, typer.Argument(help="A question, in quotes. It may have several parts.")] = None,
     batch: Batch = None,
     as_user: As = None,
 ) -> None:
@@ -69,6 +87,28 @@ def ask(
     ws = _workspace()
     user = asker(ws, as_user)
     _answer_each(questions, batch, lambda text: asking.ask(ws, text, user), _show_answer)
+
+
+def flag(
+    docs: Annotated[list[str] | None, typer.Argument(metavar="[DOC]...", help="The ids or URLs that it cited.")] = None,
+    reason: Annotated[str | None, typer.Option(help="What was wrong.")] = None,
+    as_user: As = None,
+) -> None:
+    """Flag a wrong answer, and show the flags by source. Without DOC, only show them."""
+    from vouch.answer import feedback
+
+    ws = _workspace()
+    user = operator(ws, as_user)
+    raised = feedback.flag(ws, user, docs or [], reason) if docs or reason else []
+    totals = feedback.flags_by_source(ws, user)
+
+    def show(_: object) -> None:
+        if raised:
+            say("Flagged. The text stays in service until an operator withdraws it.")
+        table(("source", "flags"), totals.items(), "No answer has been flagged.")
+
+    sources = [{"id": id, "flags": count} for id, count in totals.items()]
+    emit({"flagged": [each.document_id for each in raised], "sources": sources}, show)
 
 
 def _workspace() -> "Workspace":
@@ -137,6 +177,16 @@ def _show_hits(hits: "list[Hit]") -> None:
         say(f"{rank}. {hit.title or hit.url}", "bold")
         say(f"   {hit.url}  {hit.tier}, updated {hit.updated_at:%Y-%m-%d}, score {hit.score:.2f}", "dim")
         say(f"   {' '.join(hit.text.split())}")
+
+
+def _show_location(location: "Location") -> None:
+    rows = [
+        (part.question, part.locality, "" if part.confidence is None else f"{min(part.confidence, 0.99):.0%}")
+        for part in location.parts
+    ]
+    table(("part", "locality", "confidence"), rows, "There is no question in that.")
+    for option in (option for part in location.parts for option in part.options):
+        say(f"Do you mean: {option}")
 
 
 def _show_answer(answer: "Answer") -> None:

@@ -14,7 +14,8 @@ _SHORT_IN_BRACKETS = re.compile(r" \(([A-Z][A-Za-z]{0,5}[A-Z])s?\)")
 _LONG_AFTER = re.compile(r"\b([A-Z]{2,7}),? (?:\(|stands for |is short for )(?:the )?([\w' -]{5,80})")
 _NAME = r"[A-Z][\w-]{0,30}(?: [A-Z][\w-]{0,30}){0,4}"
 _ALSO_CALLED = re.compile(
-    rf"\b(?:The )?({_NAME})(?:,| \(| is| was) ?(?:(?:also|formerly|better|locally|commonly) (?:known(?: \w+ly)? as|called)"
+    rf"\b(?:The )?({_NAME})(?:,| \(| is| was) ?"
+    r"(?:(?:also|formerly|better|locally|commonly) (?:known(?: \w+ly)? as|called)"
     rf"|known(?: \w+ly)? as|nicknamed|a\.k\.a\.) (?:the )?[\"“]?({_NAME})"
 )
 

@@ -1,0 +1,99 @@
+"""Look single questions up in the documents that one asker may read."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from vouch.answer.candidates import PASSAGES_RERANKED, Candidate, find_candidates
+from vouch.answer.confidence import Choice, choose
+from vouch.answer.memory import recall
+from vouch.answer.memory.recalling import statements_of
+from vouch.answer.statements import Statement, sequel
+from vouch.records import Origin, Sentence, ServedText, User
+from vouch.search.aliases import aliases_for
+from vouch.search.retrieval import NO_FILTERS, Match, retrieve
+from vouch.store import memories
+from vouch.store.keywords import Filters
+from vouch.text.blocks import unwrap
+from vouch.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Lookup:
+    question: str
+    matches: Sequence[Match]
+    candidates: Sequence[Candidate]
+    choice: Choice | None
+
+    @property
+    def relevance(self) -> float | None:
+        """The reranker's chance that the best passage is on the question's subject."""
+        best = max((candidate.passage_relevance for candidate in self.candidates), default=None)
+        return None if best is None else 1 / (1 + math.exp(-best))
+
+
+@dataclass(frozen=True)
+class Inference:
+    """An answer from several passages. `reasoning` says how they were joined."""
+
+    sentences: tuple[Sentence, ...]
+    reasoning: str
+    lookups: tuple[Lookup, ...]
+
+
+@dataclass
+class Inquiry:
+    """The lookups that one message takes. It ends with the message, so no answer is ever cached."""
+
+    ws: Workspace
+    user: User | None
+    filters: Filters = NO_FILTERS
+    retrieval_ms: float = 0.0
+    version_ids: dict[tuple[str, int], int] = field(default_factory=dict)
+    _lookups: dict[str, Lookup] = field(default_factory=dict)
+
+    def look_up(self, question: str) -> Lookup:
+        lookup = self._as_worded(question)
+        if lookup.choice is None:
+            # The passage that answers may know the thing by its other name only.
+            for alias in aliases_for(question, [match.text for match in lookup.matches])[:1]:
+                if (other := self._as_worded(alias.put_into(question))).choice:
+                    return other
+        return lookup
+
+    def recall(self, question: str) -> list[Sentence]:
+        """Memories are of no kind, so a filter leaves them out."""
+        return list(recall(self.ws, question, self.user)) if self.filters == NO_FILTERS else []
+
+    def memories(self) -> list[str]:
+        """What the asker has told Vouch in private. Shared memories name nobody."""
+        if self.user is None or self.filters != NO_FILTERS:
+            return []
+        with self.ws.store.read() as db:
+            kept = [memory for memory in memories.owned(db, self.user) if memory.confirmed and not memory.shared]
+        return [statement for memory in kept for statement in statements_of(memory)]
+
+    def _as_worded(self, question: str) -> Lookup:
+        if question not in self._lookups:
+            started = time.perf_counter()
+            matches = retrieve(self.ws, question, self.user, PASSAGES_RERANKED, self.filters, by_document=False)
+            self.retrieval_ms += (time.perf_counter() - started) * 1000
+            self.version_ids |= {(m.served.document_id, m.served.version): m.served.version_id for m in matches}
+            candidates = find_candidates(self.ws.models, question, matches)
+            choice = choose(self.ws.models.nli, question, candidates)
+            self._lookups[question] = Lookup(question, matches, candidates, choice)
+        return self._lookups[question]
+
+
+def quote(choice: Choice, *, explaining: bool = False) -> tuple[Sentence, ...]:
+    """The chosen statement, and those that complete it."""
+    served, first = choice.candidate.match.served, choice.candidate.statement
+    statements = first, *sequel(first, choice.candidate.neighbours, served.text, explaining=explaining)
+    return tuple(_sentence(served, statement, choice.confidence) for statement in statements)
+
+
+def _sentence(served: ServedText, statement: Statement, confidence: float) -> Sentence:
+    citation = served.cite(statement.span)
+    text = citation.quote if statement.block.kind == "code" else unwrap(citation.quote)
+    return Sentence(text, Origin.RETRIEVED, round(confidence, 3), (citation,))

@@ -1,0 +1,37 @@
+"""Find names by their spelling alone."""
+
+import re
+
+from vouch.text.words import STOP_WORDS, words
+
+_WORD = r"(?:[A-ZÀ-ÖØ-Þ]\.|[A-ZÀ-ÖØ-Þ](?:['’](?=[A-Z]))?\w*(?:-\w+)*)"
+_RUN = re.compile(rf"(?<![\w.'’-]){_WORD}(?: (?:(?:van|von|de|der|da|di|del|al|bin) )?{_WORD})*")
+_IDENTIFIER = re.compile(r"\b[^\W\d]\w+(?:[._]\w+)+|\b[a-z]+[A-Z\d]\w*")
+_OPENERS = STOP_WORDS | set(
+    ["although", "because", "since", "though", "today", "tomorrow", "yesterday", "later", "once", "please", "tell", "name", "list", "give", "show", "explain", "describe", "define", "ask", "call", "meet", "dr", "mr", "mrs", "ms", "prof", "professor", "sir"]
+)
+
+
+def names_in(text: str) -> list[str]:
+    """Runs of capitalised words, in order. A sentence's first word counts unless it is a small or common one."""
+    found = []
+    for run in _RUN.finditer(text):
+        tokens = run[0].split()
+        while tokens and tokens[0].lower() in _OPENERS and (len(tokens[0]) == 1 or not tokens[0].isupper()):
+            tokens.pop(0)
+        if tokens:
+            found.append(" ".join(tokens))
+    return list(dict.fromkeys(found))
+
+
+def subjects_in(text: str) -> list[str]:
+    """Names, and identifiers such as os.path."""
+    return [*names_in(text), *_IDENTIFIER.findall(text)]
+
+
+def mentions(text: str, name: str) -> bool:
+    return f" {' '.join(words(name))} " in f" {' '.join(words(text))} "
+
+
+def with_article(name: str, text: str) -> str:
+    return f"the {name}" if re.search(rf"\b[Tt]he {re.escape(name)}", text) else name

@@ -1,0 +1,149 @@
+"""Work out which known people or things a short name or a pronoun could mean."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from vouch.answer.confidence import rate_alone
+from vouch.answer.inquiry import Inquiry, Lookup
+from vouch.answer.messages import Pronoun
+from vouch.answer.names import mentions, names_in, with_article
+from vouch.text.blocks import unwrap
+from vouch.text.sentences import split_sentences
+from vouch.text.words import STOP_WORDS, terms, words
+
+MAX_OPTIONS = 6
+_MAX_NAME_WORDS = 3
+# In a note or a memory every name matters. In a longer text, only those that it is about.
+_NOTE_CHARS = 300
+_QUALIFIED = re.compile(r"(.+) \([^()]+\)")
+_GENDERS = (frozenset({"he", "him", "his"}), frozenset({"she", "her"}))
+_GENDERED = (
+    _GENDERS[0] | {"mr", "brother", "father", "husband", "son", "uncle", "man"},
+    _GENDERS[1] | {"mrs", "ms", "sister", "mother", "wife", "daughter", "aunt", "woman"},
+)
+
+
+@dataclass(frozen=True)
+class Referent:
+    """`question` is the asker's, with this one's full name in it."""
+
+    name: str
+    question: str
+
+
+@dataclass(frozen=True)
+class _Text:
+    title: str
+    body: str
+    is_note: bool
+
+    @property
+    def subjects(self) -> list[str]:
+        """The names in its title, and those that open its sentences."""
+        sentences = [unwrap(span.of(self.body)) for span in split_sentences(self.body)]
+        said = [
+            name
+            for sentence in sentences
+            for name in names_in(sentence)
+            if self.is_note
+            or mentions(self.title, name)
+            or re.match(rf"(?:The |Dr\.? )?{re.escape(name)},? [a-z(]", sentence)
+        ]
+        return list(dict.fromkeys([*([self.title] if _QUALIFIED.fullmatch(self.title) else []), *said]))
+
+
+def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
+    """Those whom a one-word name in the question fits. Where the rest of the question picks one out, that one."""
+    question = lookup.question
+    texts = [*_passages(lookup), *(_Text("", each, True) for each in inquiry.memories())]
+    for word in re.finditer(r"(?<![\w.-])[^\W\d_]{2,}(?![\w-]|\.\w)", question):
+        bearers = _bearers(word, question, [text for text in texts if mentions(f"{text.title} {text.body}", word[0])])
+        if len(bearers) < 2:
+            continue
+        before, after = question[: word.start()], question[word.end() :]
+        asked = set(terms(f"{before} {after}"))
+        fit = {name: len(asked.intersection(terms(about))) for name, about in bearers.items()}
+        # One word in common is just the thing asked for, which the sources may not give for everyone.
+        best = [name for name in bearers if fit[name] == max(fit.values()) or max(fit.values()) < 2]
+        if word[0].islower() and re.search(r"\b(?:the|an?) $", before):
+            best = _those_with_answers(inquiry, lookup, best) if not names_in(question) else []
+        if best:
+            return [Referent(name, before + name + after) for name in sorted(best)[:MAX_OPTIONS]]
+    return []
+
+
+def antecedents(inquiry: Inquiry, lookup: Lookup, pronoun: Pronoun) -> list[Referent]:
+    """The known people or things of whom the question could be asked."""
+    asked = set(terms(lookup.question))
+    found: dict[str, str] = {}
+    for text in (*(_Text("", each, True) for each in inquiry.memories()), *_passages(lookup)):
+        if not asked.intersection(terms(text.body)) and (asked or not pronoun.is_personal):
+            continue
+        for name in text.subjects[:1]:
+            spoken = with_article(name, text.body)
+            if pronoun.is_personal == _is_person(spoken, text) and not _other_gender(pronoun, text):
+                found.setdefault(name, pronoun.replaced_by(spoken))
+    return [Referent(name, found[name]) for name in _longest(list(found))[:MAX_OPTIONS]]
+
+
+def _passages(lookup: Lookup) -> Iterator[_Text]:
+    for match in lookup.matches:
+        yield _Text(match.served.title, match.text, len(match.served.text) <= _NOTE_CHARS)
+
+
+def _bearers(word: re.Match[str], question: str, texts: Sequence[_Text]) -> dict[str, str]:
+    """Each full name that has the word in it, with all that is said beside it. None if the word is a name in itself."""
+    short = word[0].lower()
+    if short in STOP_WORDS or any(short in words(name) and " " in name for name in names_in(question)):
+        return {}
+    found: dict[str, str] = {}
+    for text in texts:
+        fitting = [name for name in text.subjects if _is_short_for(short, name)]
+        stands_alone = short in (name.lower() for name in names_in(text.body))
+        if words(text.title) == [short] or (stands_alone and not fitting and not text.is_note):
+            return {}
+        for name in fitting:
+            own = [unwrap(span.of(text.body)) for span in split_sentences(text.body)]
+            about = text.body if len(fitting) == 1 else " ".join(each for each in own if mentions(each, name))
+            found[name] = f"{found.get(name, '')} {about}"
+    # A question that has one of the full names in it, in any letter case, has said which.
+    if any(set(words(name)) <= set(words(question)) for name in found):
+        return {}
+    if word[0].islower() and not re.search(r"\bthe $", question[: word.start()]) and not question[1:].islower():
+        return {}
+    return {name: found[name] for name in _longest(list(found))}
+
+
+def _is_short_for(short: str, name: str) -> bool:
+    if qualified := _QUALIFIED.fullmatch(name):
+        return words(qualified[1]) == [short]
+    parts = name.lower().split()
+    return 1 < len(parts) <= _MAX_NAME_WORDS and short in (parts[0], parts[-1])
+
+
+def _longest(names: Sequence[str]) -> list[str]:
+    """Dana Holt and Dana M. Holt are one person."""
+    return [name for name in names if not any(set(words(name)) < set(words(other)) for other in names)]
+
+
+def _those_with_answers(inquiry: Inquiry, lookup: Lookup, names: Sequence[str]) -> list[str]:
+    """ "The bridge" is worth asking about only if the pages of several bridges each have an answer."""
+    answering = []
+    for name in names:
+        own = [each for each in lookup.candidates if mentions(each.match.served.title, name)]
+        if own and rate_alone(inquiry.ws.models.nli, lookup.question, max(own, key=lambda each: each.margin)):
+            answering.append(name)
+    return answering if len(answering) > 1 else []
+
+
+def _is_person(spoken: str, text: _Text) -> bool:
+    """Named without an article, and in two or three words unless the text speaks of a he or a she."""
+    gendered = (_GENDERED[0] | _GENDERED[1]).intersection(words(text.body))
+    return not spoken.startswith("the ") and (1 < len(spoken.split()) <= _MAX_NAME_WORDS or bool(gendered))
+
+
+def _other_gender(pronoun: Pronoun, text: _Text) -> bool:
+    """By the text's own words. A first name says nothing of it."""
+    used = [bool(marks.intersection(words(text.body))) for marks in _GENDERED]
+    return pronoun.is_personal and any(used) and not used[pronoun.word in _GENDERS[1]]

@@ -1,0 +1,168 @@
+"""Decide, for each question of a message, what the asker, their memory and the documents say."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from vouch.answer.answers import Disagreement, Status
+from vouch.answer.bridges import bridge
+from vouch.answer.comparisons import compare
+from vouch.answer.disagreeing import differ, dissenters
+from vouch.answer.inquiry import Inquiry, Lookup, quote
+from vouch.answer.memory.judging import MIN_CONFIDENCE, chances
+from vouch.answer.messages import Pronoun, is_fragment, loose_pronoun, read_message
+from vouch.answer.names import mentions, names_in, subjects_in, with_article
+from vouch.answer.questions import wants_explanation, wants_procedure
+from vouch.answer.referents import Referent, antecedents, namesakes
+from vouch.records import Origin, Sentence
+from vouch.search.query import clean_query
+
+MAX_PARTS = 6
+_MAX_STATEMENTS = 12
+_STAND_ALONE = "Earlier messages are not used, so ask again with the subject named in full."
+_WISH = re.compile(r"\b(?:I|we)(?:['’]\w+| am| are| would)? (?:want|need|wonder|like to|tr(?:y|ied)|look|forg)", re.I)
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """What is known of one question. The sentences are in order of priority, and suggestions are last."""
+
+    question: str
+    sentences: tuple[Sentence, ...] = ()
+    options: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    disagreements: tuple[Disagreement, ...] = ()
+    lookups: tuple[Lookup, ...] = ()
+    asks_back: bool = False
+
+    @property
+    def status(self) -> Status:
+        if self.asks_back:
+            return "ambiguous"
+        return "answered" if any(each.origin is not Origin.SUGGESTION for each in self.sentences) else "unknown"
+
+
+def resolve(inquiry: Inquiry, text: str) -> list[Resolution]:
+    message = read_message(clean_query(text))
+    told = message.statements[-_MAX_STATEMENTS:]
+    resolved: list[Resolution] = []
+    for question in message.questions[:MAX_PARTS]:
+        resolved.append(_resolve_part(inquiry, question, told, resolved[-1] if resolved else None))
+    too_many = (f"Only the first {MAX_PARTS} questions of a message are looked up.",)
+    return resolved + [Resolution(question, notes=too_many) for question in message.questions[MAX_PARTS:]]
+
+
+def _resolve_part(inquiry: Inquiry, question: str, told: Sequence[str], previous: Resolution | None) -> Resolution:
+    follows = bool(told or previous)
+    if pronoun := loose_pronoun(question, follows=follows):
+        referents = _named_in_message(pronoun, told, previous)
+        if len(referents) == 1:
+            return _answer(inquiry, referents[0].question, told)
+        if follows and not referents:
+            return _answer_in_context(inquiry, question, told, previous)
+        referents = referents or antecedents(inquiry, inquiry.look_up(question), pronoun)
+        # "It" may be anything from an earlier turn, so one match in the store settles only a he or a she.
+        if len(referents) == 1 and pronoun.is_personal:
+            return _taking(pronoun.word, referents[0], _answer(inquiry, referents[0].question, told))
+        asked = f"{'Who' if pronoun.is_personal else 'What'} do you mean by “{pronoun.word}”? {_STAND_ALONE}"
+        return _ask_back(question, asked, referents)
+    if is_fragment(question):
+        if follows:
+            return _answer_in_context(inquiry, question, told, previous)
+        return _ask_back(question, f"What would you like to know? {_STAND_ALONE}", [])
+    referents = namesakes(inquiry, inquiry.look_up(question))
+    said = " ".join([*told, previous.question if previous else ""])
+    referents = [each for each in referents if mentions(said, each.name)] or referents
+    if len(referents) > 1 and not _from_message(inquiry, question, told):
+        return _ask_back(question, f"Do you mean {' or '.join(each.name for each in referents)}?", referents)
+    if len(referents) == 1:
+        return _answer(inquiry, referents[0].question, told)
+    resolution = _answer(inquiry, question, told)
+    if told and resolution.status == "unknown":
+        return _answer_in_context(inquiry, question, told, None)
+    return resolution
+
+
+def _named_in_message(pronoun: Pronoun, told: Sequence[str], previous: Resolution | None) -> list[Referent]:
+    """What the sentence before the pronoun names. After "who", a he or a she is the answer to that."""
+    before = previous.question if previous else told[-1] if told else ""
+    names = [with_article(name, before) for name in subjects_in(before)]
+    if pronoun.is_personal:
+        choice = previous.lookups[0].choice if previous and previous.lookups else None
+        if choice and before.startswith("Who ") and not re.match(r"Who (?:is|was) [A-Z]", before):
+            names = names_in(choice.candidate.phrase)
+        names = [name for name in names if not name.startswith("the ")]
+    if len(names) > 1 and not re.search(rf"{re.escape(names[0])},? (?:and|or) {re.escape(names[1])}", before):
+        names = names[:1]
+    return [Referent(name, pronoun.replaced_by(name)) for name in names]
+
+
+def _answer_in_context(inquiry: Inquiry, question: str, told: Sequence[str], previous: Resolution | None) -> Resolution:
+    """For a question that leans on the sentence before it, where that has no name to put in."""
+    before = previous.question if previous else told[-1]
+    pronoun = loose_pronoun(question, follows=True)
+    subject = re.search(
+        r"\b(?:the|an?|my|our) [\w -]+?(?= (?:of|in|on|at|for|to|is|was|has|have)\b| \w+\?|[,.?])", before
+    )
+    worded = pronoun.replaced_by(subject[0]) if pronoun and subject else f"{before} {question}"
+    return replace(_answer(inquiry, worded, told if pronoun else ()), question=question)
+
+
+def _ask_back(question: str, asked: str, referents: Sequence[Referent]) -> Resolution:
+    return Resolution(question, options=tuple(each.question for each in referents), notes=(asked,), asks_back=True)
+
+
+def _taking(word: str, referent: Referent, resolution: Resolution) -> Resolution:
+    return replace(resolution, notes=(f"Taking “{word}” to be {referent.name}.", *resolution.notes))
+
+
+def _answer(inquiry: Inquiry, question: str, told: Sequence[str]) -> Resolution:
+    """The message, then the asker's memory, then documents and shared memory. What differs from the first is shown."""
+    documents = _from_documents(inquiry, question)
+    stated, recalled = _from_message(inquiry, question, told), inquiry.recall(question)
+    own = [each for each in recalled if each.origin is Origin.USER_PROVIDED]
+    shared = [each for each in recalled if each.origin is Origin.RETRIEVED]
+    suggested = [each for each in recalled if each.origin is Origin.SUGGESTION]
+    voices = [
+        *(("your message", (each,)) for each in stated),
+        *(("your memory", (each,)) for each in own if each.text not in told),
+        *([("the documents", documents.sentences)] if documents.sentences else []),
+        *(("shared memory", (each,)) for each in shared),
+    ]
+    notes, disagreements = list(documents.notes), list(documents.disagreements)
+    for speaker, (first, *_) in voices[1:]:
+        leader, (direct, *_) = voices[0]
+        if speaker != leader and differ(inquiry.ws.models.nli, direct.text, first.text):
+            disagreements.append(Disagreement(direct, first))
+            notes.append(f"{leader.capitalize()} and {speaker} differ.")
+    sentences = (*(sentence for _, said in voices for sentence in said), *suggested)
+    return replace(documents, sentences=sentences, notes=tuple(notes), disagreements=tuple(disagreements))
+
+
+def _from_message(inquiry: Inquiry, question: str, told: Sequence[str]) -> list[Sentence]:
+    """A statement that only sets the scene, or says what the asker is after, answers nothing."""
+    statements = [each for each in told if not _WISH.search(each)]
+    if not statements or wants_procedure(question):
+        return []
+    chance, statement = max(zip(chances(inquiry.ws.models, question, statements), statements, strict=True))
+    if chance < MIN_CONFIDENCE:
+        return []
+    return [Sentence(statement, Origin.USER_PROVIDED, round(chance, 3))]
+
+
+def _from_documents(inquiry: Inquiry, question: str) -> Resolution:
+    direct = inquiry.look_up(question)
+    if inference := compare(inquiry, question) or bridge(inquiry, direct):
+        lookups = (*inference.lookups, direct)
+        return Resolution(question, inference.sentences, notes=(inference.reasoning,), lookups=lookups)
+    if not direct.choice:
+        return Resolution(question, lookups=(direct,))
+    sentences = quote(direct.choice, explaining=wants_explanation(question))
+    against = [quote(each)[0] for each in dissenters(inquiry.ws.models.nli, direct)]
+    return Resolution(
+        question,
+        (*sentences, *against),
+        notes=("The sources disagree.",) if against else (),
+        disagreements=tuple(Disagreement(sentences[0], each) for each in against),
+        lookups=(direct,),
+    )
