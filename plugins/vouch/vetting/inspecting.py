@@ -1,16 +1,16 @@
 """Everything on record about a document, for operators. Its text is not masked."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from vouch.access.roles import require
 from vouch.catalogue.sync import stored_sources, sync
 from vouch.catalogue.urls import canonical
 from vouch.errors import NotFoundError, UsageError
 from vouch.records import Assessment, Content, Document, Outcome, Reason, Role, Status, Tier, User, Version
-from vouch.store import Connection, assessments, decisions, documents, tags, versions
+from vouch.store import Connection, assessments, decisions, documents, health, tags, versions
 from vouch.store.assessments import StageRecord
 from vouch.workspace import Workspace
 
@@ -60,7 +60,8 @@ def list_documents(
     require(user, Role.REVIEWER)
     sync(ws, strict=False)
     with ws.store.read() as db:
-        if source_id is not None and source_id not in stored_sources(db):
+        # A source that is closed to the user must look like one that does not exist.
+        if source_id is not None and source_id not in health.last_causes(db, user):
             raise UsageError(f"There is no source `{source_id}`. `vouch sources list` names them.")
         return documents.list_documents(db, user, source_id, status, limit)
 
@@ -93,6 +94,18 @@ def inspect(ws: Workspace, user: User, reference: str, number: int | None = None
         assessment = assessments.load(db, version.id, content.text) if content else Assessment()
         provenance = _provenance(db, version, content, assessment)
         return Detail(document, version, content, assessment, provenance, tags.of_document(db, document.id))
+
+
+def flattened(detail: Detail) -> dict[str, Any]:
+    """The fields of `docs show --json`."""
+    fields = (
+        asdict(detail.document) | asdict(detail.assessment) | {"provenance": detail.provenance, "tags": detail.tags}
+    )
+    if (version := detail.version) and version.number != detail.document.version:
+        fields |= {"version": version.number, "status": version.status, "reason": version.reason}
+        fields |= {"content_hash": version.content_hash, "published_at": version.published_at}
+    content = detail.content
+    return fields | {"title": content and content.title, "text": content and content.text}
 
 
 def _spellings(reference: str) -> list[str]:
