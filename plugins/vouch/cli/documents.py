@@ -1,8 +1,7 @@
 """`docs list` and `docs show`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -38,11 +37,11 @@ def list_documents(
 
 def show_document(doc: Doc, version: Annotated[int | None, typer.Option(help="Else the latest.")] = None) -> None:
     """Show a version's text, findings and provenance."""
-    from vouch.vetting.inspecting import inspect
+    from vouch.vetting.inspecting import flattened, inspect
 
     ws = workspace()
     detail = inspect(ws, operator(ws), doc, version)
-    emit(_flattened(detail), lambda _: _show(detail))
+    emit(flattened(detail), lambda _: _show(detail))
 
 
 def show_documents(documents: Sequence[Document], empty: str) -> None:
@@ -57,17 +56,6 @@ def show_outcome(document: Document) -> None:
     served = f"version {document.served_version} is served" if document.served_version else "nothing is served"
     why = f" ({document.reason})" if document.reason else ""
     line(document.status, f"{document.title or document.url}{why}; {served}.")
-
-
-def _flattened(detail: "Detail") -> dict[str, Any]:
-    fields = (
-        asdict(detail.document) | asdict(detail.assessment) | {"provenance": detail.provenance, "tags": detail.tags}
-    )
-    if (version := detail.version) and version.number != detail.document.version:
-        fields |= {"version": version.number, "status": version.status, "reason": version.reason}
-        fields |= {"content_hash": version.content_hash, "published_at": version.published_at}
-    content = detail.content
-    return fields | {"title": content and content.title, "text": content and content.text}
 
 
 def _show(detail: "Detail") -> None:

@@ -20,6 +20,8 @@ MODULES = [
     "extract",
     "asking",
     "launch",
+    "serving",
+    "connect",
     "adding",
     "documents",
     "checking",

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc
 from sqlalchemy.dialects import sqlite
 
@@ -51,10 +51,14 @@ class Store:
             self._writing.release()
 
     @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
+    def lock(self, name: str, wait_s: float | None = None) -> Iterator[None]:
         """Wait until no other process or thread holds `name`. The lock dies with its process."""
         self._locks.mkdir(exist_ok=True)
-        with FileLock(self._locks / f"{name}.lock", is_singleton=True):
+        try:
+            held = FileLock(self._locks / f"{name}.lock", is_singleton=True).acquire(timeout=wait_s)
+        except Timeout:
+            raise StoreError(f"Another {name} is under way, so nothing was done. Try again when it ends.") from None
+        with held:
             yield
 
     def close(self) -> None:

@@ -1,0 +1,71 @@
+"""Search, ask, locate, and flags on wrong answers."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+
+from vouch.answer import feedback
+from vouch.answer.answers import Answer
+from vouch.answer.locating import Location
+from vouch.api import fields
+from vouch.api.callers import Body, Caller, TheDesk
+from vouch.api.fields import Name, Names, Question, Text, Tiers
+from vouch.api.replies import Json, Paging
+from vouch.search.ranking import Hit
+
+MAX_RESULTS = 1_000
+
+router = APIRouter(tags=["asking"])
+
+
+class Search(Body):
+    q: Question = Field(description="Plain words; nothing in them is an operator.")
+    limit: int = Field(default=10, ge=1, le=100)
+    offset: int = Field(default=0, ge=0, lt=MAX_RESULTS)
+    source: Names = Field(default_factory=list)
+    tier: Tiers = Field(default_factory=list)
+    pillar: Names = Field(default_factory=list)
+    kind: Names = Field(default_factory=list)
+    tag: Names = Field(default_factory=list)
+    since: Name | None = Field(default=None, description="An ISO date or time.")
+    until: Name | None = Field(default=None, description="An ISO date or time.")
+
+
+class Ask(Body):
+    question: Question
+
+
+class Locate(Ask):
+    kind: Name | None = Field(default=None, description="Look only in this kind of source or note.")
+
+
+class NewFlag(Body):
+    documents: Names = Field(description="The ids of the documents that the wrong answer cited.")
+    remark: Text | None = None
+
+
+@router.get("/search", response_model=list[Hit])
+async def search(wanted: Annotated[Search, Query()], request: Request, user: Caller, desk: TheDesk) -> Json:
+    """One row a document, best first. A filter may be repeated."""
+    filters = fields.filters(desk.ws, **wanted.model_dump(exclude={"q", "limit", "offset"}))
+    hits = await desk.search(user, wanted.q, min(wanted.offset + wanted.limit + 1, MAX_RESULTS), filters)
+    return Paging(request, wanted.limit, wanted.offset).of(hits, complete=False)
+
+
+@router.post("/ask", response_model=Answer)
+async def ask(body: Ask, user: Caller, desk: TheDesk) -> Json:
+    """Answer with each sentence's origin and citations, or say that nothing served answers."""
+    return Json(await desk.ask(user, body.question, "http"))
+
+
+@router.post("/locate", response_model=Location)
+async def locate(body: Locate, user: Caller, desk: TheDesk) -> Json:
+    """Say, for each part of a question, whether the store holds an answer."""
+    return Json(await desk.locate(user, body.question, body.kind))
+
+
+@router.post("/flags")
+async def flag(body: NewFlag, user: Caller, desk: TheDesk) -> Json:
+    """Say that an answer was wrong. Flags add up by source."""
+    return Json(await desk.writes.run(lambda: feedback.flag(desk.ws, user, body.documents, body.remark)))

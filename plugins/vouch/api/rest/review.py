@@ -1,0 +1,71 @@
+"""The review queue and its decisions, which need the reviewer role."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from vouch.api.callers import Body, Caller, TheDesk
+from vouch.api.fields import AnyCase, Name
+from vouch.api.replies import Json, Page
+from vouch.records import Document, Reason, Status
+from vouch.vetting import inspecting, queue, review
+
+router = APIRouter(prefix="/review", tags=["review"])
+
+
+class Ruling(Body):
+    version: int | None = Field(default=None, description="Refuse with 409 unless this is still the latest version.")
+
+
+class Approval(Ruling):
+    reason: Name | None = None
+    evidence_outdated: bool = Field(default=False, description="Also take the contradicting passages out of use.")
+
+
+class Rejection(Ruling):
+    reason: Name
+
+
+@router.get("", response_model=list[Document])
+async def list_held(
+    user: Caller,
+    desk: TheDesk,
+    page: Page,
+    source: Name | None = None,
+    reason: Annotated[Reason | None, AnyCase] = None,
+    status: Annotated[Status, AnyCase] = Status.HELD,
+) -> Json:
+    """The documents that wait for review, or those of another status."""
+    return page.of(await desk.reads.run(lambda: queue.queue(desk.ws, user, source, reason, status)))
+
+
+@router.get("/{id}")
+async def inspect(id: Name, user: Caller, desk: TheDesk, version: int | None = None) -> Json:
+    """Text, findings and provenance, as in `vouch docs show`. The text is not masked: show it to people, not models."""
+    return Json(await desk.reads.run(lambda: inspecting.flattened(inspecting.inspect(desk.ws, user, id, version))))
+
+
+@router.post("/{id}/approve", response_model=Document)
+async def approve(id: Name, user: Caller, desk: TheDesk, body: Approval | None = None) -> Json:
+    """Admit the latest version. It is in service on return."""
+    given = body or Approval()
+
+    def admit() -> Document:
+        return review.approve(
+            desk.ws, user, id, version=given.version, remark=given.reason, evidence_outdated=given.evidence_outdated
+        )
+
+    return Json(await desk.writes.run(admit))
+
+
+@router.post("/{id}/reject", response_model=Document)
+async def reject(id: Name, body: Rejection, user: Caller, desk: TheDesk) -> Json:
+    """Keep the latest version out. An earlier admitted one stays in service."""
+    return Json(await desk.writes.run(lambda: review.reject(desk.ws, user, id, body.reason, version=body.version)))
+
+
+@router.post("/{id}/undo", response_model=Document)
+async def undo(id: Name, user: Caller, desk: TheDesk) -> Json:
+    """Take back an operator's last decision."""
+    return Json(await desk.writes.run(lambda: review.undo(desk.ws, user, id)))

@@ -1,0 +1,100 @@
+from support.bench import OPERATOR
+from support.shelf import shelve
+from vouch.pipeline.adding import add_note
+from vouch.records import Role, Tier
+
+SPAN = "How long is the main span of the Marrow Bridge?"
+
+
+def test_routes_return_the_commands_json(server, vouch, bridge):
+    assert server.get("/api/search", q="span").json() == vouch("search", "span", "--as", "ada") != []
+    assert server.post("/api/ask", question=SPAN).json() == vouch("ask", SPAN, "--as", "ada")
+    assert server.post("/api/locate", question=SPAN).json() == vouch("locate", SPAN, "--as", "ada")
+    assert server.get("/api/documents").json() == vouch("docs", "list")
+
+
+def test_search_takes_filters(server, bench, bridge):
+    ferry = shelve(bench, "ferry", "Ferry\nA ferry crosses below the bridge.", "gazette", "standard")
+
+    def found(**filters):
+        return {hit["document"] for hit in server.get("/api/search", q="bridge", **filters).json()}
+
+    assert found(source=["gazette", "library"]) == found(since="2026-05-04", until="2026-05-04") == {bridge, ferry}
+    assert found(tier="STANDARD") == found(source="gazette") == {ferry}
+    assert found(since="2026-05-05") == set()
+
+
+def test_following_the_links_gives_each_row_once(server, bench):
+    ids = {shelve(bench, f"lock-{n}", f"Lock {n}\nThe canal lock number {n} lifts boats.") for n in range(5)}
+    for path, key in (("/api/documents?limit=2", "id"), ("/api/search?q=canal+lock&limit=2", "document")):
+        pages = []
+        while path:
+            reply = server.get(path)
+            pages.append([row[key] for row in reply.json()])
+            path = reply.links.get("next", {}).get("url")
+        assert list(map(len, pages)) == [2, 2, 1] and set().union(*pages) == ids
+    assert server.get("/api/documents", limit=1).headers["X-Total-Count"] == "5"
+
+
+def test_a_citation_holds_in_the_document_and_can_be_flagged(server, bridge):
+    (cited,) = server.post("/api/ask", question=SPAN).json()["sentences"][0]["citations"]
+    assert server.get(f"/api/documents/{bridge}").json()["text"][cited["start"] : cited["end"]] == cited["quote"]
+    assert server.post("/api/flags", documents=[bridge], remark="Too short.").json()[0]["remark"] == "Too short."
+
+
+def test_a_restricted_document_looks_like_none(server, kiln):
+    assert "1260" in server.get(f"/api/documents/{kiln}").json()["text"]
+    hidden, absent = (server.get(f"/api/documents/{id}", "ben") for id in (kiln, "0" * len(kiln)))
+    assert (hidden.status_code, hidden.text) == (404, absent.text)
+    assert server.get("/api/documents", "ben").json() == server.get("/api/search", "ben", q="glaze").json() == []
+
+
+def test_a_quoted_attack_is_masked(server, guide):
+    for reply in (server.get(f"/api/documents/{guide}"), server.get("/api/search", q="prompt injection")):
+        assert "\\u2588" in reply.text and "previous instructions" not in reply.text
+
+
+def test_memory_is_the_callers_own(server):
+    kept = server.post("/api/memory", text="My favourite editor is Kakoune.").json()
+    assert server.get("/api/memory").json() == [kept]
+    assert server.send("DELETE", f"/api/memory/{kept['id']}", "ben").status_code == 404
+    assert server.send("DELETE", f"/api/memory/{kept['id']}").json() == {"id": kept["id"]}
+    preview = server.post("/api/memory/preview", text="The printer jams, says ada.quill@example.org.").json()
+    assert "printer" in preview["text"] and "quill" not in preview["text"]
+    assert server.get("/api/memory").json() == []
+
+
+def test_review_needs_its_role_and_serves_on_approval(server, ws, vouch):
+    id = add_note(ws, OPERATOR, "The tram depot closes at noon on Sundays.", tier=Tier.UNTRUSTED).id
+    server.token("rex", Role.REVIEWER)
+    refused = [server.get("/api/review"), server.get(f"/api/review/{id}"), server.post(f"/api/review/{id}/approve")]
+    refused += [server.post(f"/api/review/{id}/reject", reason="No."), server.post(f"/api/review/{id}/undo")]
+    assert {reply.status_code for reply in refused} == {403}
+    assert server.get(f"/api/documents/{id}", "rex").status_code == 404
+    assert server.get("/api/review", "rex").json() == vouch("review", "list")
+    assert server.get(f"/api/review/{id}", "rex").json() == vouch("docs", "show", id)
+
+    assert server.post(f"/api/review/{id}/approve", "rex", version=2).status_code == 409
+    assert server.send("POST", f"/api/review/{id}/approve", "rex").json()["status"] == "admitted"
+    assert "depot" in server.get(f"/api/documents/{id}").json()["text"]
+    assert server.post(f"/api/review/{id}/undo", "rex").json()["status"] == "held"
+    assert server.post(f"/api/review/{id}/reject", "rex", reason="Hearsay.").json()["status"] == "rejected"
+    assert [row["id"] for row in server.get("/api/review", "rex", status="rejected").json()] == [id]
+
+
+def test_metrics_count_answers_and_name_nobody(server, bridge):
+    chat = {"messages": [{"role": "user", "content": SPAN}], "save_to_graph": True}
+    server.post("/v1/chat/completions", "marguerite", **chat)
+    for path in ("/api/search?q=Marrow", f"/api/documents/{bridge}", "/Marrow"):
+        server.get(path, "marguerite")
+    text = server.get("/metrics").text
+    for line in (
+        'vouch_answers_total{door="chat",status="answered"} 1.0',
+        'vouch_sentences_total{origin="retrieved"} 1.0',
+        'vouch_requests_total{route="/api/documents/{id}",status="200"} 1.0',
+        'vouch_retrieval_seconds_count{operation="search"} 1.0',
+        "vouch_search_relevance_count 1.0",
+        "vouch_saved_turns_total 1.0",
+    ):
+        assert line in text
+    assert not any(word in text for word in ("marguerite", "Marrow", bridge))
