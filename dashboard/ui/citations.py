@@ -7,7 +7,9 @@ import streamlit as st
 from ui import session, text, times
 from ui.text import Highlight, Html, Tone
 from vouch.access.citations import read_cited
+from vouch.answer.feedback import note_read
 from vouch.records import Citation, Sentence, Span, Tier
+from vouch.text.blocks import unfenced
 
 TIER_TONES: dict[Tier, Tone] = {
     Tier.VERIFIED: "good",
@@ -40,13 +42,14 @@ class Prose:
 
     def sentence(self, sentence: Sentence) -> Html:
         is_code = "\n" in sentence.text  # Prose arrives unwrapped.
-        words = Html(f"<samp>{text.plain(sentence.text)}</samp>") if is_code else text.with_code(sentence.text)
+        words = f"<samp>{text.plain(unfenced(sentence.text))}</samp>" if is_code else text.with_code(sentence.text)
+        block = " v-code" * is_code
         if not sentence.citations:
-            return words
+            return Html(f'<span class="{block.strip()}">{words}</span>')
         self._sentences.append(sentence)
         cited = sorted({self.numbers[citation.document] for citation in sentence.citations})
         return Html(
-            f'<span class="v-cited" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
+            f'<span class="v-cited{block}" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
             f"{words}<sup>{','.join(map(str, cited))}</sup></span>"
         )
 
@@ -66,7 +69,9 @@ def _key(sentence: Sentence) -> str:
 
 @st.dialog("In the source", width="medium")
 def _show_in_context(citations: Sequence[Citation]) -> None:
-    served = read_cited(session.workspace(), session.user(), citations)
+    ws, user = session.workspace(), session.user()
+    served = read_cited(ws, user, citations)
+    note_read(ws, user, [source.version_id for source in served.values()], "dashboard")
     for citation in citations:
         if (source := served.get(citation)) is None:
             st.warning("This text is no longer in service.", icon=":material/visibility_off:")
@@ -74,7 +79,8 @@ def _show_in_context(citations: Sequence[Citation]) -> None:
         text.draw(text.strong(source.title or source.url), text.badge(source.tier, TIER_TONES[source.tier]))
         with st.container(border=True):
             text.excerpt(source.text, [Highlight(Span(citation.start, citation.end))], context_chars=450)
-        place = f"version {source.version}, characters {citation.start:,} to {citation.end:,}"
+        page = f", page {citation.page}" if citation.page else ""
+        place = f"version {source.version}{page}, characters {citation.start:,} to {citation.end:,}"
         fetched = f"fetched {times.moment(source.updated_at)}"
         text.draw(
             text.link(source.url), Html("<br>"), text.plain(f"{source.source_id} · {place} · {fetched}"), style="note"

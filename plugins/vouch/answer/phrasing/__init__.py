@@ -38,7 +38,7 @@ def reword(
     merged = merge(ws.models, question, sentences, checked)
     notes = []
     if dropped := len(statements) - len(checked):
-        notes.append(f"Left out {counted(dropped, 'sentence')} by the language model as at odds with the sources.")
+        notes.append(f"Left out {counted(dropped, 'sentence')} by the language model that went against the sources.")
     if sentences and all(each.sentence.origin is Origin.SUGGESTION for each in checked):
         notes.append("The language model wrote nothing that the sources support, so the answer is in their own words.")
     return Reworded(merged, tuple(notes))
