@@ -13,6 +13,11 @@ _PATIENCE_S = 10.0
 _ATTEMPT_S = 0.25
 
 
+def within_reach(store: Store) -> bool:
+    """On a database server, erasure is the deletion of rows, and its files are its own business."""
+    return store.engine.dialect.name == "sqlite"
+
+
 def scrub(store: Store, *, keywords: bool = True, patience_s: float = _PATIENCE_S) -> bool:
     """Call after the deleting transaction, with none open. False if old copies may remain; calling again is safe.
 
@@ -20,7 +25,7 @@ def scrub(store: Store, *, keywords: bool = True, patience_s: float = _PATIENCE_
     write-ahead log keeps old pages until it is emptied. Merging rewrites the whole index, so pass `keywords=False`
     for text that was never in it. Only SQLite's files are within reach.
     """
-    if store.engine.dialect.name != "sqlite":
+    if not within_reach(store):
         return False
     if keywords:
         with store.write() as db:

@@ -73,10 +73,13 @@ def confirm(ws: Workspace, user: User, id: str) -> Memory:
 def forget(ws: Workspace, user: User, id: str) -> None:
     """Erase one of the user's memories. An admin may also erase a shared one, without learning whose it was."""
     with ws.store.write() as db:
-        if not memories.remove_owned(db, user, _checked(id)):
-            if not (allows(user, Role.ADMIN) and memories.remove_common(db, id)):
-                raise NotFoundError(_NOT_FOUND)
+        found = bool(memories.remove_owned(db, user, _checked(id)))
+        if not found and allows(user, Role.ADMIN) and (found := memories.remove_common(db, id)):
             audit.append(db, ws.now(), user.name, "memory.remove", id)
+    if not found:
+        # This may be the second try of an erasure that a reader held up.
+        erasing.scrub(ws.store, keywords=False, patience_s=0)
+        raise NotFoundError(_NOT_FOUND)
     _erase(ws)
 
 
@@ -89,7 +92,7 @@ def forget_all(ws: Workspace, user: User) -> int:
 
 
 def _erase(ws: Workspace) -> None:
-    if not erasing.scrub(ws.store, keywords=False):
+    if erasing.within_reach(ws.store) and not erasing.scrub(ws.store, keywords=False):
         raise StoreError(
             "Forgotten, and no longer readable through Vouch, but a program that is reading the store keeps old pages "
             "in vouch.db and its log. They go with the next `memory forget`, or when every program has closed it."

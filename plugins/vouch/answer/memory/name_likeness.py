@@ -16,8 +16,15 @@ Mohammed, Aisha, Yusuf, Layla, Rahul, Ananya, Deepak, Lakshmi, Ming, Xiaoling, H
 Ngozi, Kofi, Thandiwe, Carlos, Lucia, Joao, Giulia, Pierre, Amelie, Jurgen, Anke, Bjorn, Sanna, Dmitri, Olga, Piotr,
 Zeynep, Eitan, Niamh, Smith, Johnson, Taylor, Murphy, Garcia, Rossi, Schneider, Kowalski, Ivanov, Wang, Suzuki, Singh,
 Haddad, Adeyemi, Lindgren, McAllister, Laura Bennett, Peter Walsh, Chris Wood, Amy Green, Sanjay Gupta, Li Na, Kenji
-Mori, Sofia Herrera, Hassan Karimi, Grace Mwangi, Anna de Vries, Marek Novak, Tessa Marlow, Ruben Stone, Ivy Brook"""
-_THINGS = """Jenkins, Kafka, Django, Cassandra, Redis, Docker, Kubernetes, Ansible, Prometheus, Nginx, Apache, Maven,
+Mori, Sofia Herrera, Hassan Karimi, Grace Mwangi, Anna de Vries, Marek Novak, Tessa Marlow, Ruben Stone, Ivy Brook,
+Stavros, Eleni, Cormac, Aoife, Padraig, Gareth, Rhiannon, Torvald, Sigrid, Joost, Femke, Dietmar, Wiebke, Laszlo, Reka,
+Vaclav, Jadwiga, Goran, Milica, Bogdan, Ilinca, Mehmet, Gulsen, Farhad, Shirin, Khalid, Samira, Rashida, Babatunde,
+Folake, Emeka, Adaeze, Kwabena, Sipho, Nomvula, Tesfaye, Amadou, Venkat, Shreya, Harpreet, Anirudh, Nasreen, Somchai,
+Budi, Siti, Thuy, Haruto, Seojun, Zhiwei, Joaquin, Itzel, Thiago, Iker, Gianluca, Benoit, Maelle, Aroha, Kalani, Tuomas,
+Osric Pellham, Imke Brandsma, Olumide Fashola, Ragnhild Eide, Tobias Underhill, Meera Krishnan, Dougal Ferris"""
+_THINGS = """Zabbix, Nagios, Traefik, Keycloak, Kibana, Looker, Postman, Debian, Heroku, Xero, Lenovo, Thunderbird,
+Mattermost, Bitbucket, Podman, Homebrew, Logitech, Netgear, Moodle, Drupal, Sydney, Tampere, Cordoba, Gdansk, Accra,
+Jenkins, Kafka, Django, Cassandra, Redis, Docker, Kubernetes, Ansible, Prometheus, Nginx, Apache, Maven,
 Python, Java, Rust, Perl, Haskell, Linux, Ubuntu, Fedora, Windows, Excel, Outlook, Slack, Jira, Zoom, Chrome, Emacs,
 Oracle, Snowflake, Tableau, Spark, Pandas, Celery, Sentry, Vault, Helm, Okta, Stripe, Figma, Gemini, Google, Amazon,
 Dell, Cisco, Siemens, Toyota, Bosch, Nikon, Ikea, Visual Studio, Google Drive, Red Hat, Microsoft Teams, Raspberry Pi,
@@ -33,7 +40,7 @@ Dagster Darwin Deno Elixir Ember Erlang Flyway Gatsby Grafana Gradle Gunicorn He
 Jupyter Kakoune Kali Keras Kerberos Kotlin Laravel Loki Lua Manjaro Miro Mocha Neovim Nomad Ollama Pascal Paxos Presto Pulumi
 Ruby Safari Scala Selenium Sidekiq Siri Svelte Tesla Thanos Tomcat Trello Trino Vim Vite Watson Yarn Zed Zotero Zulip"""
 _PRODUCTS = frozenset(_NAMESAKES.split())
-_PRODUCT_LIKENESS = -0.4
+_PRODUCT_LIKENESS = -0.6
 _RIDGE = 0.5
 
 _fitted: WeakKeyDictionary[Embedder, tuple[np.ndarray, float]] = WeakKeyDictionary()

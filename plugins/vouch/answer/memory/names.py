@@ -26,7 +26,7 @@ _OBJECT = re.compile(r" (?:the|an?|it|you|we|I|they|this|that|all|each|every)\b"
 _LISTED = re.compile(r",? (?:and|or|&) |, ")
 
 _PERSON_BEFORE = re.compile(
-    rf"\b(?:(?:{ROLES})(?: is|,)?|ask(?:ed)?|tell|told|thanks?(?: to)?,?|cc:?|ping|contact|e-?mail(?:ed)?|call|met"
+    rf"\b(?:(?:{ROLES})(?: is|,)?|ask(?:ed)?|tell|told|remind|invite|notify|warn|meet|hired|(?:lunch|meeting|chat|paired) with|thanks?(?: to)?,?|cc:?|ping|contact|e-?mail(?:ed)?|call|met"
     r"|according to|per|(?:talk|speak|spoke|talked|reports?) (?:to|with)|name is|i am|i['’]m|regards,?|signed,?"
     r"|(?:reported|approved|written|found|reviewed|noted|suggested|confirmed|fixed|owned|led) by) $",
     re.IGNORECASE,
@@ -37,7 +37,7 @@ _PERSON_AFTER = re.compile(
     r"| (?:from|in) (?:the \w+ team|(?i:hr|finance|sales|legal|support|ops|marketing|accounting|accounts|security))\b"
     r"| (?:has |had |also |just )?(?:said|says|told|found|noticed|discovered|learn(?:ed|t)|thinks|thought|believes"
     r"|prefers|likes|hates|asked|wrote|mentioned|suggest(?:s|ed)|recommend(?:s|ed)|confirmed|reported|approve[sd]"
-    r"|reali[sz]ed|figured|explained|decided|agreed|knows|owns|leads|lives|joined|fixed|showed|swears|warned)\b"
+    r"|reali[sz]ed|figured|explained|decided|agreed|knows|maintains|owns|leads|lives|joined|fixed|showed|swears|warned)\b"
 )
 _THING_BEFORE = re.compile(
     r"\b(?:the|an?|our|my|in|into|near|on|via|use[sd]?|using|install\w*|upgrad\w+|restart\w*|runs?|running|deploy\w*"
@@ -46,7 +46,7 @@ _THING_BEFORE = re.compile(
 )
 _THING_NOUNS = (
     "server|cluster|database|job|pipeline|build|agent|plugin|library|package|compiler|code|app|api|model|site|script"
-    "|office|branch|campus|room|building|region|street|road|avenue|square|station|airport|bridge|tower|park|river"
+    "|office|branch|campus|room|building|region|street|road|avenue|square|station|airport|bridge|tower|river"
     "|university|hospital|hotel|museum|inc|ltd|gmbh|law|theorem|algorithm|test|method|simulation|transform"
     "|filter|distribution|disease|syndrome|razor|principle|effect|prize|award"
 )
@@ -102,12 +102,14 @@ def find_names(models: Models, text: str, known: Iterable[str]) -> list[Span]:
 
 
 def _second_opinions(models: Models, text: str, margins: dict[Span, float]) -> Iterator[tuple[Span, float]]:
-    """The inference model calls any actor a person, so its yes counts for little, and its no for much."""
-    doubtful = [span for span, margin in margins.items() if -_FULL_NAME < margin < _DOUBT][:_MAX_DOUBTFUL]
+    """The inference model calls any actor a person, so its no counts for more than its yes."""
+    doubtful = [
+        span for span, margin in margins.items() if -_PERSON_CUE < margin < _DOUBT and not span.of(text).islower()
+    ][:_MAX_DOUBTFUL]
     pairs = [(text[max(0, span.start - 120) : span.end + 120], f"{span.of(text)} is a person.") for span in doubtful]
     for span, (yes, _, no) in zip(doubtful, models.nli.judge(pairs), strict=True):
         log_odds = math.log((yes + 1e-6) / (no + 1e-6))
-        weight = 0.02 if log_odds > 0 else 0.08 if " " in span.of(text) else 0.2
+        weight = 0.07 if log_odds > 0 else 0.08 if " " in span.of(text) else 0.2
         yield span, weight * log_odds
 
 
@@ -135,7 +137,7 @@ def _without_opener(models: Models, text: str, span: Span, known: set[str]) -> l
         return [] if first in _ALSO_WORDS and _OBJECT.match(text, span.end) else [span]
     if first in _ALSO_WORDS or first.casefold() in known or _THING_NAME.search(span.of(text)):
         return [span]
-    ordinary = name_likeness(models.embedder, [first])[0] < -_MIN_ALONE
+    ordinary = name_likeness(models.embedder, [first])[0] < -_MIN_LOWER_CASE
     return [Span(span.end - len(rest), span.end) if ordinary else span]
 
 

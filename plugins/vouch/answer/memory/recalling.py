@@ -21,6 +21,7 @@ _MEMORIES_READ = 6
 _MIN_COSINE = 0.2
 _MAX_TURN_STATEMENTS = 12
 _MAX_SENTENCES = 3
+_AS_SURE = 0.15
 _ADVICE = re.compile(r"\b(?:should|can|could|must) i\b|\bhow do i\b|\b(?:tell|show|give) me\b(?!.* my )", re.IGNORECASE)
 _OF_SOMEONE = re.compile(r"\b(?:someone|some people|that person)\b", re.IGNORECASE)
 _REQUEST = re.compile(
@@ -32,7 +33,7 @@ _REQUEST = re.compile(
 
 
 def recall(ws: Workspace, question: str, user: User | None) -> list[Sentence]:
-    """The user's own word first, then shared memory, then what an assistant noted; the surest first in each."""
+    """The user's own word first, then shared memory, then what an assistant noted; the newest first in each."""
     question = clean_query(question)
     sync(ws, strict=False)
     with ws.store.read() as db:
@@ -49,7 +50,10 @@ def recall(ws: Workspace, question: str, user: User | None) -> list[Sentence]:
     said = [(memory, statement) for memory in read for statement in statements_of(memory)]
     rated = zip(said, chances(ws.models, question, [statement for _, statement in said]), strict=True)
     answers = [(memory, statement, chance) for (memory, statement), chance in rated if chance >= MIN_CONFIDENCE]
-    answers.sort(key=lambda each: (not each[0].confirmed, each[0].shared, -each[2]))
+    best = max((chance for _, _, chance in answers), default=0.0)
+    # What was said later overrides what was said before, but only among answers that are about as sure.
+    answers.sort(key=lambda each: (each[2] >= best - _AS_SURE, each[0].created_at, each[2]), reverse=True)
+    answers.sort(key=lambda each: (not each[0].confirmed, each[0].shared))
     sentences: dict[str, Sentence] = {}
     for memory, statement, chance in answers:
         sentences.setdefault(statement, _sentence(memory, statement, round(chance, 3)))
