@@ -81,7 +81,7 @@ def _disagreement(disagreement: Disagreement, prose: Prose) -> str:
 
 
 def _source(source: ServedText) -> str:
-    about = text.plain(f"{source.source_id} · {times.day(times.local(source.updated_at).date())}")
+    about = text.plain(f"{source.source_id} · fetched {times.day(times.local(source.updated_at).date())}")
     return (
         f"<li>{text.link(source.url, source.title)} · {about} {text.badge(source.tier, TIER_TONES[source.tier])}</li>"
     )
@@ -96,6 +96,8 @@ def _offer_flag(titles: dict[str, str], key: str) -> None:
         st.popover("This is wrong", icon=":material/flag:", type="tertiary", key=key),
         st.form(f"{key}-form", border=False),
     ):
+        if len(titles) > 1:
+            st.markdown("Which sources are wrong?")
         wrong = [
             document
             for document, title in titles.items()

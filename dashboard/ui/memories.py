@@ -17,7 +17,7 @@ _SHOWN = 20
 def show_memory(on_forget: Callable[[Memory], None]) -> None:
     # A dialog runs again on its own, outside the app's handling of errors.
     try:
-        st.caption("Only you can read what you keep here. Your answers use it before any document.")
+        st.caption("Only you can read a private memory. Your answers put it before any document.")
         _add()
         _list(on_forget)
     except VouchError as error:

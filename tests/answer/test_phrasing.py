@@ -182,6 +182,8 @@ def test_a_reply_is_cut_into_whole_statements():
         ("The lamp burns oil.", "The lamp doesn't burn oil.", False),
         ("The lamp never burned oil, and it is electric.", "The lamp burned oil.", False),
         ("The lamp never burned oil, and it is electric.", "The lamp is electric.", True),
+        ("The lamp was lit on 3 May 1874.", "The lamp was lit for 3 years.", False),
+        ("Edda Voss was a keeper.", "Edda Voss was the only keeper.", False),
         ("Fog may delay the boat.", "Fog delays the boat.", False),
         ("Fog may delay the boat.", "Fog can delay the boat.", True),
     ],

@@ -35,13 +35,14 @@ def test_a_question_back_a_disagreement_and_a_flag(bench, ws, dashboard):
     shelve(bench, "hanne", "# Hanne Voss\n\nHanne Voss was born in Tarn. She built canal boats.")
     shelve(bench, "light", LIGHTHOUSE)
     shelve(bench, "guide", "# A guide\n\nThe tower of the Corran Light is 52 metres tall.", "guides", "standard")
-    page = dashboard.open("ask")
+    page = dashboard.open("ask", viewport={"width": 1200, "height": 800})
     ask(page, "Where was Voss born?")
     click(page, "Where was Hanne Voss born?")
     expect(page.get_by_role("button", name="born in Tarn")).to_be_visible()
 
     ask(page, HOW_TALL)
     expect(page.locator("blockquote")).to_contain_text(re.compile("Another source disagrees.*metres tall"))
+    expect(page.locator("blockquote")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="This is wrong").last.click()
     page.get_by_test_id("stCheckbox").filter(has_text="The Corran Light").click()
     click(page, "Flag this answer")
@@ -62,9 +63,10 @@ def test_a_model_s_own_words_are_set_apart_and_stay_text(bench, site, language_m
     page.keyboard.press("Escape")
 
     language_model.replies(Reply("", 503))
-    ask(page, "When was the Corran Light first lit?")
+    shelve(bench, "lamp", "# Lamp\n\nTo restart the lamp, run this command:\n\n```sh\nlampctl restart --warm\n```")
+    ask(page, "How do I restart the lamp?")
     expect(page.get_by_text("HTTP 503")).to_be_visible()
-    expect(page.get_by_role("button", name="first lit in 1874")).to_be_visible()
+    expect(page.locator("samp")).to_have_text("lampctl restart --warm")
     assert site.statuses("/pixel") == []
 
 

@@ -39,7 +39,8 @@ def reword(
     notes = []
     if dropped := len(statements) - len(checked):
         notes.append(f"Left out {counted(dropped, 'sentence')} by the language model that went against the sources.")
-    if sentences and all(each.sentence.origin is Origin.SUGGESTION for each in checked):
+    answered = any(sentence.origin is not Origin.SUGGESTION for sentence in sentences)
+    if answered and not any(each.grounds for each in checked):
         notes.append("The language model wrote nothing that the sources support, so the answer is in their own words.")
     return Reworded(merged, tuple(notes))
 

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from vouch.text.words import STOP_WORDS, stem, terms, words
 from vouch.vetting.factcheck.statements import is_verb
 from vouch.vetting.factcheck.units import NUMBERS
-from vouch.vetting.factcheck.values import clashes, values_of
+from vouch.vetting.factcheck.values import BARE, LABEL, clashes, values_of
 
 REFERS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|This|These|That|Those)\b")
 _LONGEST_SUBJECT_WORDS = 8
+_EXTREMES = frozenset({"first", "only", "always", "largest", "smallest", "oldest", "best", "worst"})
 _FIGURE = re.compile(r"(?:(?<![^\s(])[-−])?\d+(?:[.,]\d+)*")
 _TOKEN = re.compile(r"\w+")
 _ENTITY = re.compile(r"(?P<figure>\d+(?:[.,]\d+)*)|\b[A-Z]\w*(?: [A-Z]\w*)*")
@@ -46,11 +48,12 @@ def figures_of(text: str) -> set[str]:
 
 
 def keeps_details(claim: str, premise: str) -> bool:
-    """Whether the claim adds no figure, name or denial, drops no denial or doubt, and lets nothing change places."""
+    """Whether the claim adds no figure, name, extreme or denial, drops no denial or doubt, and swaps nothing."""
     return (
         figures_of(claim) <= figures_of(premise) | ({"1"} if "one" in words(premise) else set())
         and names_of(claim) <= {stem(word) for word in words(premise)}
-        and not clashes(values_of(claim), values_of(premise))
+        and _keeps_measures(claim, premise)
+        and _EXTREMES.intersection(words(claim)) <= set(words(premise))
         and not (_DENIAL.search(claim) and not _DENIAL.search(premise))
         and not _drops(_DENIAL, claim, premise)
         and not _drops(_DOUBT, claim, premise)
@@ -91,6 +94,18 @@ def swaps(claim: str, premise: str) -> bool:
         if a.before == was_b.before != b.before == was_a.before or a.after == was_b.after != b.after == was_a.after:
             return True
     return False
+
+
+def _keeps_measures(claim: str, premise: str) -> bool:
+    """The 3 of "3 September" is no ground for "3 years"."""
+    ours, theirs = values_of(claim), values_of(premise)
+    measures = [value for value in ours if value.kind != BARE and not value.kind.startswith(LABEL)]
+    unsure = [value for value in theirs if value.kind == BARE or value.kind.startswith(LABEL)]
+    return not clashes(ours, theirs) and all(
+        any(value.agrees_with(other) for other in theirs)
+        or any(value.agrees_with(replace(other, kind=value.kind)) for other in unsure)
+        for value in measures
+    )
 
 
 def _only_equates(premise: str, one: str, other: str) -> bool:
