@@ -7,10 +7,12 @@ from mcp import Client, StdioServerParameters
 from support.bench import OPERATOR
 from support.serving import serving
 from support.shelf import shelve
+from support.shelves import pages
 from vouch.access.accounts import revoke_user
 from vouch.api import desk
 from vouch.api.desk import Desk
 from vouch.api.tools import PAGE_CHARS, create_mcp
+from vouch.wiki.publishing import rebuild_topics
 
 pytestmark = pytest.mark.anyio
 TOOLS = {"search", "locate", "ask", "read_document", "read_article", "remember", "forget", "propose"}
@@ -72,6 +74,24 @@ async def test_a_long_document_comes_in_pages(server, bench):
     assert len(first["text"]) == PAGE_CHARS and first["text"] + second["text"] == text and not second["next_start"]
 
 
+async def test_an_article_is_found_from_the_list_and_is_the_same_over_rest(server, bench, vouch):
+    for subject in ("bees", "trains", "stars"):
+        for name, text in pages(subject, 10).items():
+            shelve(bench, name, text)
+    rebuild_topics(bench.ws)
+    async with server.mcp() as client:
+        first, *_ = (await call(client, "read_article"))["articles"]
+        article = await client.call_tool("read_article", {"article": first["title"].upper()})
+    assert article.content[0].text.startswith(f"# {first['title']}") and article.structured_content["sentences"]
+    assert (
+        article.structured_content
+        == server.get(f"/api/wiki/{first['id']}").json()
+        == vouch("wiki", "show", first["id"])
+    )
+    assert server.get("/api/wiki").json() == vouch("wiki", "list")
+    assert server.get("/api/topics").json() == vouch("topics", "list")
+
+
 async def test_what_an_assistant_remembers_waits_for_its_owner(server):
     async with server.mcp() as client:
         kept = await call(client, "remember", text="My favourite editor is Kakoune.")
@@ -82,7 +102,7 @@ async def test_what_an_assistant_remembers_waits_for_its_owner(server):
 
 
 async def test_a_proposal_is_held_text_even_from_an_admin(server, site, tmp_path):
-    site.put("/page", "The vault code is 4471.")
+    site.serve("/page", "The vault code is 4471.")
     (secret := tmp_path / "secret.txt").write_text("The vault code is 4471.")
     server.token("ada", OPERATOR.role)
     async with server.mcp() as client:

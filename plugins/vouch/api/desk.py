@@ -24,8 +24,12 @@ class Desk:
         self.answers, self.reads, self.writes = (self._queue(name) for name in ("answers", "reads", "writes"))
         self._proposals = self._queue("proposals")
 
-    async def search(self, user: User | None, query: str, limit: int, filters: ranking.Filters) -> list[ranking.Hit]:
-        hits = await self._timed("search", self.reads, lambda: ranking.search(self.ws, query, user, limit, filters))
+    async def search(
+        self, user: User | None, query: str, limit: int, filters: ranking.Filters, door: str
+    ) -> list[ranking.Hit]:
+        hits = await self._timed(
+            "search", self.reads, lambda: ranking.search(self.ws, query, user, limit, filters, door=door)
+        )
         self.metrics.relevance.observe(hits[0].score if hits else 0)
         return hits
 

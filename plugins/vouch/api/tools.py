@@ -94,7 +94,7 @@ class _Tools:
             since=since,
             until=until,
         )
-        return _result({"results": await self._desk.search(await self._asker(context), query, limit, filters)})
+        return _result({"results": await self._desk.search(await self._asker(context), query, limit, filters, "mcp")})
 
     async def locate(self, context: Context, question: Question, kind: Name | None = None) -> CallToolResult:
         """Call this first. For each part of a question it says whether Vouch holds the answer (`retrieved`), can put

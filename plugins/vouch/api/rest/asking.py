@@ -49,7 +49,7 @@ class NewFlag(Body):
 async def search(wanted: Annotated[Search, Query()], request: Request, user: Caller, desk: TheDesk) -> Json:
     """One row a document, best first. A filter may be repeated."""
     filters = fields.filters(desk.ws, **wanted.model_dump(exclude={"q", "limit", "offset"}))
-    hits = await desk.search(user, wanted.q, min(wanted.offset + wanted.limit + 1, MAX_RESULTS), filters)
+    hits = await desk.search(user, wanted.q, min(wanted.offset + wanted.limit + 1, MAX_RESULTS), filters, "http")
     return Paging(request, wanted.limit, wanted.offset).of(hits, complete=False)
 
 
