@@ -86,14 +86,14 @@ def drop_turns_that_may_repeat(forgotten: Memory) -> None:
 st.title("Ask", anchor=False)
 st.caption("Each question stands alone: nothing from earlier ones is used.")
 turns: list[Turn] = st.session_state.setdefault("ask_turns", [])
-with st.bottom, st.container(width=WIDTH_PX, gap="xsmall"):
-    asked = (st.chat_input("Ask one whole question", max_chars=QUESTION_CHARS) or "").strip()
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        saving = not user.service and st.toggle(
-            "Save to my memory", help="Keeps your question and the spans that its answer cites, for you alone."
-        )
-        opens_memory = not user.service and st.button("My memory", icon=":material/bookmarks:", type="tertiary")
-        st.button("Clear the chat", icon=":material/mop:", type="tertiary", on_click=turns.clear, disabled=not turns)
+# Outside any container, or the page does not scroll to the newest answer.
+asked = (st.chat_input("Ask one whole question", max_chars=QUESTION_CHARS, width=WIDTH_PX) or "").strip()
+with st.bottom, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    saving = not user.service and st.toggle(
+        "Save to my memory", help="Keeps your question and the spans that its answer cites, for you alone."
+    )
+    opens_memory = not user.service and st.button("My memory", icon=":material/bookmarks:", type="tertiary")
+    st.button("Clear the chat", icon=":material/mop:", type="tertiary", on_click=turns.clear, disabled=not turns)
 with st.container(width=WIDTH_PX):
     if not turns and not asked:
         show_welcome()

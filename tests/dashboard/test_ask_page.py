@@ -42,7 +42,7 @@ def test_a_question_back_a_disagreement_and_a_flag(bench, ws, dashboard):
 
     ask(page, HOW_TALL)
     expect(page.locator("blockquote")).to_contain_text(re.compile("Another source disagrees.*metres tall"))
-    expect(page.locator("blockquote")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="This is wrong").last).to_be_in_viewport()
     page.get_by_role("button", name="This is wrong").last.click()
     page.get_by_test_id("stCheckbox").filter(has_text="The Corran Light").click()
     click(page, "Flag this answer")
