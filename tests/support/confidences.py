@@ -1,7 +1,11 @@
 """Fictional statements to share: each with what must go and what must stay, split at `|`. Model-labelled."""
 
 CASES = [
-    ("Ada Quill (ada.quill@example.org, +1 202 555 0143) found that the wiki needs a restart.", "Ada|Quill|555|example", "wiki needs a restart"),
+    (
+        "Ada Quill (ada.quill@example.org, +1 202 555 0143) found that the wiki needs a restart.",
+        "Ada|Quill|555|example",
+        "wiki needs a restart",
+    ),
     ("Priya says that Jenkins fails when the Docker cache is full.", "Priya", "Jenkins|Docker"),
     ("Ask Tom Baker in Berlin about the Kafka upgrade.", "Tom|Baker", "Berlin|Kafka"),
     ("My colleague Oluwaseun moved Grafana to Frankfurt.", "Oluwaseun|My", "Grafana|Frankfurt"),
@@ -37,7 +41,7 @@ CASES = [
     ("Ticket CUST-20931 from Ahmed al-Rashid was about Safari.", "20931|Ahmed|Rashid", "Safari"),
     ("john smith broke the nightly build", "john|smith", "nightly build"),
     ("Ｍail ｊｏ＠ｅｘａｍｐｌｅ．ｏｒｇ about the Zoom rooms.", "example|ｅｘ", "Zoom rooms"),
-]  # fmt: skip
+]
 
 IMPERSONAL = [
     "Jenkins needs a restart after each Java upgrade.",

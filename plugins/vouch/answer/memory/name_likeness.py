@@ -11,34 +11,37 @@ import numpy as np
 
 from vouch.models import Embedder
 
-_PEOPLE = """James, Mary, Robert, Linda, Michael, Susan, David, Emily, Steve, Kate, Joe, Liz, Greg, Hannah, Luke, Zoe,
-Mohammed, Aisha, Yusuf, Layla, Rahul, Ananya, Deepak, Lakshmi, Ming, Xiaoling, Hiroshi, Akiko, Minh, Jisoo, Chinedu,
-Ngozi, Kofi, Thandiwe, Carlos, Lucia, Joao, Giulia, Pierre, Amelie, Jurgen, Anke, Bjorn, Sanna, Dmitri, Olga, Piotr,
-Zeynep, Eitan, Niamh, Smith, Johnson, Taylor, Murphy, Garcia, Rossi, Schneider, Kowalski, Ivanov, Wang, Suzuki, Singh,
-Haddad, Adeyemi, Lindgren, McAllister, Laura Bennett, Peter Walsh, Chris Wood, Amy Green, Sanjay Gupta, Li Na, Kenji
-Mori, Sofia Herrera, Hassan Karimi, Grace Mwangi, Anna de Vries, Marek Novak, Tessa Marlow, Ruben Stone, Ivy Brook,
-Stavros, Eleni, Cormac, Aoife, Padraig, Gareth, Rhiannon, Torvald, Sigrid, Joost, Femke, Dietmar, Wiebke, Laszlo, Reka,
-Vaclav, Jadwiga, Goran, Milica, Bogdan, Ilinca, Mehmet, Gulsen, Farhad, Shirin, Khalid, Samira, Rashida, Babatunde,
-Folake, Emeka, Adaeze, Kwabena, Sipho, Nomvula, Tesfaye, Amadou, Venkat, Shreya, Harpreet, Anirudh, Nasreen, Somchai,
-Budi, Siti, Thuy, Haruto, Seojun, Zhiwei, Joaquin, Itzel, Thiago, Iker, Gianluca, Benoit, Maelle, Aroha, Kalani, Tuomas,
-Osric Pellham, Imke Brandsma, Olumide Fashola, Ragnhild Eide, Tobias Underhill, Meera Krishnan, Dougal Ferris"""
+_PEOPLE = """James, Mary, Robert, Linda, Michael, Susan, David, Emily, Steve, Kate, Joe, Liz, Greg, Hannah, Luke,
+Zoe, Mohammed, Aisha, Yusuf, Layla, Rahul, Ananya, Deepak, Lakshmi, Ming, Xiaoling, Hiroshi, Akiko, Minh, Jisoo,
+Chinedu, Ngozi, Kofi, Thandiwe, Carlos, Lucia, Joao, Giulia, Pierre, Amelie, Jurgen, Anke, Bjorn, Sanna, Dmitri,
+Olga, Piotr, Zeynep, Eitan, Niamh, Smith, Johnson, Taylor, Murphy, Garcia, Rossi, Schneider, Kowalski, Ivanov, Wang,
+Suzuki, Singh, Haddad, Adeyemi, Lindgren, McAllister, Laura Bennett, Peter Walsh, Chris Wood, Amy Green, Sanjay
+Gupta, Li Na, Kenji Mori, Sofia Herrera, Hassan Karimi, Grace Mwangi, Anna de Vries, Marek Novak, Tessa Marlow, Ruben
+Stone, Ivy Brook, Stavros, Eleni, Cormac, Aoife, Padraig, Gareth, Rhiannon, Torvald, Sigrid, Joost, Femke, Dietmar,
+Wiebke, Laszlo, Reka, Vaclav, Jadwiga, Goran, Milica, Bogdan, Ilinca, Mehmet, Gulsen, Farhad, Shirin, Khalid, Samira,
+Rashida, Babatunde, Folake, Emeka, Adaeze, Kwabena, Sipho, Nomvula, Tesfaye, Amadou, Venkat, Shreya, Harpreet,
+Anirudh, Nasreen, Somchai, Budi, Siti, Thuy, Haruto, Seojun, Zhiwei, Joaquin, Itzel, Thiago, Iker, Gianluca, Benoit,
+Maelle, Aroha, Kalani, Tuomas, Osric Pellham, Imke Brandsma, Olumide Fashola, Ragnhild Eide, Tobias Underhill, Meera
+Krishnan, Dougal Ferris"""
 _THINGS = """Zabbix, Nagios, Traefik, Keycloak, Kibana, Looker, Postman, Debian, Heroku, Xero, Lenovo, Thunderbird,
 Mattermost, Bitbucket, Podman, Homebrew, Logitech, Netgear, Moodle, Drupal, Sydney, Tampere, Cordoba, Gdansk, Accra,
-Jenkins, Kafka, Django, Cassandra, Redis, Docker, Kubernetes, Ansible, Prometheus, Nginx, Apache, Maven,
-Python, Java, Rust, Perl, Haskell, Linux, Ubuntu, Fedora, Windows, Excel, Outlook, Slack, Jira, Zoom, Chrome, Emacs,
-Oracle, Snowflake, Tableau, Spark, Pandas, Celery, Sentry, Vault, Helm, Okta, Stripe, Figma, Gemini, Google, Amazon,
-Dell, Cisco, Siemens, Toyota, Bosch, Nikon, Ikea, Visual Studio, Google Drive, Red Hat, Microsoft Teams, Raspberry Pi,
+Jenkins, Kafka, Django, Cassandra, Redis, Docker, Kubernetes, Ansible, Prometheus, Nginx, Apache, Maven, Python,
+Java, Rust, Perl, Haskell, Linux, Ubuntu, Fedora, Windows, Excel, Outlook, Slack, Jira, Zoom, Chrome, Emacs, Oracle,
+Snowflake, Tableau, Spark, Pandas, Celery, Sentry, Vault, Helm, Okta, Stripe, Figma, Gemini, Google, Amazon, Dell,
+Cisco, Siemens, Toyota, Bosch, Nikon, Ikea, Visual Studio, Google Drive, Red Hat, Microsoft Teams, Raspberry Pi,
 Active Directory, Power Query, Goldman Sachs, London, Paris, Munich, Lisbon, Osaka, Nairobi, Mumbai, Denver, Leeds,
-Ghent, Brazil, Kenya, Norway, Texas, Asia, New York, San Diego, Hong Kong, Cape Town, Baker Street, Lake Geneva, German,
-Spanish, Monday, Friday, January, October, Christmas, Finance, Marketing, Legal, Support, Human Resources, Project
-Falcon, backups, restart, deploy, staging, printer, invoice, meeting, always, please, remember, check, use, avoid,
-yesterday, nobody, customers, manager, engineer, colleague, team, doctor, sister, coffee, kitchen, garden, bread, dog,
-tests, logs, cache, server, upgrade, found, says, needs, slow, broken, blue, morning, holiday, honey, bridge, note"""
+Ghent, Brazil, Kenya, Norway, Texas, Asia, New York, San Diego, Hong Kong, Cape Town, Baker Street, Lake Geneva,
+German, Spanish, Monday, Friday, January, October, Christmas, Finance, Marketing, Legal, Support, Human Resources,
+Project Falcon, backups, restart, deploy, staging, printer, invoice, meeting, always, please, remember, check, use,
+avoid, yesterday, nobody, customers, manager, engineer, colleague, team, doctor, sister, coffee, kitchen, garden,
+bread, dog, tests, logs, cache, server, upgrade, found, says, needs, slow, broken, blue, morning, holiday, honey,
+bridge, note"""
 # Well-known products that the embedder takes for people.
-_NAMESAKES = """Alembic Alacritty Alexa Angular Apollo Argo Asana Athena Aurora Babel Bazel Caddy Calibre Claude Cortana Cypress
-Dagster Darwin Deno Elixir Ember Erlang Flyway Gatsby Grafana Gradle Gunicorn Helix Hugo Istio Jaeger Jasmine Jekyll
-Jupyter Kakoune Kali Keras Kerberos Kotlin Laravel Loki Lua Manjaro Miro Mocha Neovim Nomad Ollama Pascal Paxos Presto Pulumi
-Ruby Safari Scala Selenium Sidekiq Siri Svelte Tesla Thanos Tomcat Trello Trino Vim Vite Watson Yarn Zed Zotero Zulip"""
+_NAMESAKES = """Alembic Alacritty Alexa Angular Apollo Argo Asana Athena Aurora Babel Bazel Caddy Calibre Claude
+Cortana Cypress Dagster Darwin Deno Elixir Ember Erlang Flyway Gatsby Grafana Gradle Gunicorn Helix Hugo Istio Jaeger
+Jasmine Jekyll Jupyter Kakoune Kali Keras Kerberos Kotlin Laravel Loki Lua Manjaro Miro Mocha Neovim Nomad Ollama
+Pascal Paxos Presto Pulumi Ruby Safari Scala Selenium Sidekiq Siri Svelte Tesla Thanos Tomcat Trello Trino Vim Vite
+Watson Yarn Zed Zotero Zulip"""
 _PRODUCTS = frozenset(_NAMESAKES.split())
 _PRODUCT_LIKENESS = -0.6
 _RIDGE = 0.5

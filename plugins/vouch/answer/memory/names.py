@@ -26,7 +26,9 @@ _OBJECT = re.compile(r" (?:the|an?|it|you|we|I|they|this|that|all|each|every)\b"
 _LISTED = re.compile(r",? (?:and|or|&) |, ")
 
 _PERSON_BEFORE = re.compile(
-    rf"\b(?:(?:{ROLES})(?: is|,)?|ask(?:ed)?|tell|told|remind|invite|notify|warn|meet|hired|(?:lunch|meeting|chat|paired) with|thanks?(?: to)?,?|cc:?|ping|contact|e-?mail(?:ed)?|call|met"
+    rf"\b(?:(?:{ROLES})(?: is|,)?|ask(?:ed)?|tell|told"
+    r"|remind|invite|notify|warn|meet|hired|(?:lunch|meeting|chat|paired) with"
+    r"|thanks?(?: to)?,?|cc:?|ping|contact|e-?mail(?:ed)?|call|met"
     r"|according to|per|(?:talk|speak|spoke|talked|reports?) (?:to|with)|name is|i am|i['’]m|regards,?|signed,?"
     r"|(?:reported|approved|written|found|reviewed|noted|suggested|confirmed|fixed|owned|led) by) $",
     re.IGNORECASE,
@@ -63,15 +65,14 @@ _NEVER = re.compile(
     re.IGNORECASE,
 )
 # Users may be called after these, and the words must still be usable.
-_EVERYDAY = frozenset(
-    "will may mark bill grant max pat rob sue art dawn hope rose admin root test dev ops team support info help sales "
-    "security data alerts billing office mail build deploy backup reader reviewer operator guest demo".split()
-)
+_EVERYDAY_WORDS = """will may mark bill grant max pat rob sue art dawn hope rose admin root test dev ops team support
+info help sales security data alerts billing office mail build deploy backup reader reviewer operator guest demo"""
+_EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
 # Given names that the embedder reads as the ordinary words that they also are.
-_ALSO_WORDS = frozenset(
-    "Will Mark Bill Grant Max Pat Rob Sue Art Dawn Hope Rose Grace Faith Joy Frank Jack Ray Chase Hunter Summer Amber "
-    "Holly Ivy Daisy Lily Robin Cliff Dean Drew Rich Victor Pearl Penny Sky Wade Guy Gene Nick Carol Heather Olive".split()
-)
+_WORD_NAMES = """Will Mark Bill Grant Max Pat Rob Sue Art Dawn Hope Rose Grace Faith Joy Frank Jack Ray Chase
+Hunter Summer Amber Holly Ivy Daisy Lily Robin Cliff Dean Drew Rich Victor Pearl Penny Sky Wade Guy Gene Nick Carol
+Heather Olive"""
+_ALSO_WORDS = frozenset(_WORD_NAMES.split())
 _MIN_LOWER_CASE, _MIN_ALONE = 0.65, 0.25
 _PERSON_CUE, _THING_CUE, _FULL_NAME, _CERTAIN = 0.6, 0.7, 0.25, 10.0
 # Only phrases within this margin are put to the inference model, which is dear, and only so many of them.

@@ -21,10 +21,11 @@ _REFLEXIVE = {"myself": "themselves", "ourselves": "itself"}
 _SHORT = {"m": "is", "re": "is", "ve": "has", "d": "would", "ll": "will"}
 _IRREGULAR = {"am": "is", "are": "is", "have": "has", "were": "was", "don't": "doesn't", "haven't": "hasn't"}
 _IRREGULAR |= {"aren't": "isn't", "weren't": "wasn't"}
-_UNCHANGED = """ate became began bought broke brought built came can cannot caught chose could cut did drank drew drove
-fell felt flew forgot found gave got grew had heard held hit kept knew led left lent let lost made may meant met might
-must paid put quit ran read rebuilt reran reset rewrote rode said sat saw sent set shall should shut slept sold spent
-split spoke stood taught thought threw told took understood was went will woke won wore would wrote and or to all both"""
+_UNCHANGED = """ate became began bought broke brought built came can cannot caught chose could cut did drank drew
+drove fell felt flew forgot found gave got grew had heard held hit kept knew led left lent let lost made may meant
+met might must paid put quit ran read rebuilt reran reset rewrote rode said sat saw sent set shall should shut slept
+sold spent split spoke stood taught thought threw told took understood was went will woke won wore would wrote and or
+to all both"""
 _UNINFLECTED = frozenset(_UNCHANGED.split())
 
 
