@@ -99,6 +99,25 @@ def test_a_description_is_quoted_with_its_signature(bench):
     assert first.text.startswith("crate.verify(path, deep=False) Check an archive")
 
 
+def test_an_identifier_is_explained_by_its_own_entry(bench):
+    shelve(bench, "crate", MANUAL + "\nRaises an auditing event crate.prune with the argument path.")
+    (sentence,) = ask(bench.ws, "What does crate.prune do?").sentences
+    assert sentence.text == "crate.prune(path, keep=7) Delete all but the newest snapshots."
+
+
+def test_a_faq_s_opposite_question_is_not_taken_for_the_one_asked(bench):
+    sections = [
+        f"## How do I convert {one} to {other}?\n\nRun `crate {verb}` on it."
+        for one, other, verb in (("a folder", "an archive", "pack"), ("an archive", "a folder", "unpack"))
+    ]
+    shelve(bench, "faq", "\n\n".join(["# Crate FAQ", *sections]))
+    assert "crate unpack" in ask(bench.ws, "How do I convert an archive to a folder?").sentences[0].text
+
+
+def test_tell_me_about_gives_the_opening_of_the_page(library):
+    assert "granite reef" in ask(library.ws, "Tell me about the Corran Light.").sentences[0].text
+
+
 def test_of_two_answers_the_more_trusted_is_given(bench):
     shelve(bench, "post", LIGHTHOUSE.replace("38", "40"), source="forum", tier="untrusted")
     shelve(bench, "light", LIGHTHOUSE)
@@ -134,6 +153,7 @@ def test_a_batch_is_answered_in_order(command, tmp_path):
     batch.write_text("\n".join(json.dumps({"text": text}) for text in ("", HEIGHT)))
     assert [answer["status"] for answer in command("ask", "--batch", batch)] == ["unknown", "answered"]
     assert [len(hits) for hits in command("search", "--batch", batch, "--limit", 1)] == [0, 1]
+    assert [each["locality"] for each in command("locate", "--batch", batch)] == ["generated", "retrieved"]
 
 
 def test_plain_text_starts_with_the_origin_and_names_the_source(command):

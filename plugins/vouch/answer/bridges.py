@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vouch.answer.inquiry import Inference, Inquiry, Lookup, quote
 from vouch.answer.names import mentions, names_in, subjects_in, with_article
@@ -45,7 +45,13 @@ def _cross(inquiry: Inquiry, direct: Lookup, description: _Description) -> Infer
     if not (step := _identify(inquiry, description)):
         return None
     link, name = step
-    second = inquiry.look_up(description.before + with_article(name, link.text) + description.after)
+    onward = description.before + with_article(name, link.text) + description.after
+    reasoning = f"Taking “{description.text}” to be {name}."
+    for told in _own_word(inquiry, onward)[:1]:
+        if told.text != link.text and mentions(told.text, name) and not link.citations:
+            confidence = round((link.confidence or 0) * (told.confidence or 0), 3)
+            return Inference((replace(told, confidence=confidence), link), reasoning, ())
+    second = inquiry.look_up(onward)
     if not second.choice or mentions(second.choice.candidate.phrase, name):
         return None
     candidate, (answer, *rest) = second.choice.candidate, quote(second.choice)
@@ -60,13 +66,13 @@ def _cross(inquiry: Inquiry, direct: Lookup, description: _Description) -> Infer
     if confidence < MIN_JOINT_CONFIDENCE:
         return None
     inferred = Sentence(answer.text, Origin.INFERRED, confidence, answer.citations + link.citations)
-    return Inference((inferred, *rest, link), f"Taking “{description.text}” to be {name}.", (second,))
+    return Inference((inferred, *rest, link), reasoning, (second,))
 
 
 def _identify(inquiry: Inquiry, description: _Description) -> tuple[Sentence, str] | None:
     """The sentence that says who or what is described, and the one name that it gives."""
     if description.text.startswith(("my ", "our ")):
-        told = [each for each in inquiry.recall(description.question) if each.origin is Origin.USER_PROVIDED]
+        told = _own_word(inquiry, description.question)
         if len(told) != 1:
             return None
         link, phrase = told[0], told[0].text
@@ -78,6 +84,10 @@ def _identify(inquiry: Inquiry, description: _Description) -> tuple[Sentence, st
         return None
     names = [name for name in subjects_in(phrase) if not mentions(description.text, name)]
     return (link, names[0]) if len(names) == 1 else None
+
+
+def _own_word(inquiry: Inquiry, question: str) -> list[Sentence]:
+    return [each for each in inquiry.recall(question) if each.origin is Origin.USER_PROVIDED]
 
 
 def _descriptions(question: str) -> Iterator[_Description]:

@@ -3,20 +3,24 @@
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vouch.answer.candidates import PASSAGES_RERANKED, Candidate, find_candidates
 from vouch.answer.confidence import Choice, choose
+from vouch.answer.entries import introduction
 from vouch.answer.memory import recall
 from vouch.answer.memory.recalling import statements_of
+from vouch.answer.questions import overview_subject
 from vouch.answer.statements import Statement, sequel
-from vouch.records import Origin, Sentence, ServedText, User
+from vouch.records import Origin, Sentence, ServedText, Span, User
 from vouch.search.aliases import aliases_for
 from vouch.search.retrieval import NO_FILTERS, Match, retrieve
 from vouch.store import memories
 from vouch.store.keywords import Filters
 from vouch.text.blocks import unwrap
 from vouch.workspace import Workspace
+
+_MAX_ENTRY_CHARS = 500
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,8 @@ class Inquiry:
 
     def look_up(self, question: str) -> Lookup:
         lookup = self._as_worded(question)
+        if lookup.choice is None and (subject := overview_subject(question)):
+            return self.look_up(f"What is {subject}?")
         if lookup.choice is None:
             # The passage that answers may know the thing by its other name only.
             for alias in aliases_for(question, [match.text for match in lookup.matches])[:1]:
@@ -81,7 +87,7 @@ class Inquiry:
             self.retrieval_ms += (time.perf_counter() - started) * 1000
             self.version_ids |= {(m.served.document_id, m.served.version): m.served.version_id for m in matches}
             candidates = find_candidates(self.ws.models, question, matches)
-            choice = choose(self.ws.models.nli, question, candidates)
+            choice = introduction(question, matches) or choose(self.ws.models.nli, question, candidates)
             self._lookups[question] = Lookup(question, matches, candidates, choice)
         return self._lookups[question]
 
@@ -89,8 +95,15 @@ class Inquiry:
 def quote(choice: Choice, *, explaining: bool = False) -> tuple[Sentence, ...]:
     """The chosen statement, and those that complete it."""
     served, first = choice.candidate.match.served, choice.candidate.statement
-    statements = first, *sequel(first, choice.candidate.neighbours, served.text, explaining=explaining)
-    return tuple(_sentence(served, statement, choice.confidence) for statement in statements)
+    following = sequel(first, choice.candidate.neighbours, served.text, explaining=explaining)
+    return tuple(_sentence(served, each, choice.confidence) for each in (_with_label(served, first), *following))
+
+
+def _with_label(served: ServedText, statement: Statement) -> Statement:
+    """A sentence such as "It defaults to 9" says nothing without the entry that it is in."""
+    span = Span(statement.label.start, statement.span.end) if statement.label else statement.span
+    fits = span.end - span.start <= _MAX_ENTRY_CHARS and not any(map(span.overlaps, served.masks))
+    return replace(statement, span=span) if fits else statement
 
 
 def _sentence(served: ServedText, statement: Statement, confidence: float) -> Sentence:

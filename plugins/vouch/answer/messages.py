@@ -22,6 +22,11 @@ _JOINT = re.compile(
 )
 _QUESTION_END = re.compile(rf"(?<=\?) (?=(?:and |also,? )?(?:{_WH}|{_AUXILIARY})\b)", re.IGNORECASE)
 _LEAD = re.compile(rf"^(?:and|also|so|but),? (?={_WH}\b|{_AUXILIARY}\b)", re.IGNORECASE)
+_PREAMBLE = re.compile(
+    rf"^(?:please,? )?(?:(?:can|could) you (?:please )?(?=tell me |explain |describe ))?"
+    rf"(?:(?:tell me|do you know),? (?={_WH}\b))?",
+    re.IGNORECASE,
+)
 _OPENING = re.compile(rf"(?:\w+ )?{_WH}\b(?:(?: \w+){{0,3}}? {_AUXILIARY}\b)?", re.IGNORECASE)
 _PRONOUN = re.compile(r"\b(?:he|she|him|his|her|it|its|they|them|their|th(?:is|at)(?= \w+\?|\?)|there(?=\?))\b")
 _PERSONAL = frozenset({"he", "she", "him", "his", "her"})
@@ -30,7 +35,7 @@ _POSSESSIVE = frozenset({"his", "her", "its", "their"})
 _EMPTY_IT = re.compile(r"\bit\b.* (?:to|that|when|if|whether) \w|\bit (?:rain|snow)|\btime is it\b")
 _FRAGMENT = re.compile(r"(?:(?:and )?(?:what|how) about|and (?:in|for|on|at|the|with))\b", re.IGNORECASE)
 _FILLERS = frozenset(terms("tell go else explain continue elaborate please really example again detail ok one"))
-_MAX_TERMS_OF_A_FOLLOW_UP = 3
+MAX_TERMS_OF_A_FOLLOW_UP = 3
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ def read_message(text: str) -> Message:
     asked = [each for each in sentences if each in asked or (_REQUEST.match(each) and _OPENING.match(each) is None)]
     if not asked:
         return Message((), (as_question(text),) if text else ())
-    questions = [as_question(part) for sentence in asked for part in _parts(_LEAD.sub("", sentence))]
+    questions = [as_question(part) for sentence in asked for part in _parts(_PREAMBLE.sub("", _LEAD.sub("", sentence)))]
     return Message(tuple(each for each in sentences if each not in asked), tuple(dict.fromkeys(questions)))
 
 
@@ -87,7 +92,7 @@ def loose_pronoun(question: str, *, follows: bool = False) -> Pronoun | None:
         return pronoun
     # "How do they make cheese?" is about nobody in particular.
     has_object = pronoun.word == "they" and len(terms(pronoun.after)) > 1
-    says_enough = subjects_in(question) or len(terms(question)) > _MAX_TERMS_OF_A_FOLLOW_UP
+    says_enough = subjects_in(question) or len(terms(question)) > MAX_TERMS_OF_A_FOLLOW_UP
     return None if has_object or says_enough else pronoun
 
 

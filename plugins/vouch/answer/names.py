@@ -7,9 +7,9 @@ from vouch.text.words import STOP_WORDS, words
 _WORD = r"(?:[A-ZÀ-ÖØ-Þ]\.|[A-ZÀ-ÖØ-Þ](?:['’](?=[A-Z]))?\w*(?:-\w+)*)"
 _RUN = re.compile(rf"(?<![\w.'’-]){_WORD}(?: (?:(?:van|von|de|der|da|di|del|al|bin) )?{_WORD})*")
 _IDENTIFIER = re.compile(r"\b[^\W\d]\w+(?:[._]\w+)+|\b[a-z]+[A-Z\d]\w*")
-_OPENERS = STOP_WORDS | set(
-    ["although", "because", "since", "though", "today", "tomorrow", "yesterday", "later", "once", "please", "tell", "name", "list", "give", "show", "explain", "describe", "define", "ask", "call", "meet", "dr", "mr", "mrs", "ms", "prof", "professor", "sir"]
-)
+_COMMON_OPENERS = """although since though today tomorrow yesterday later once please tell name list give show explain
+describe define ask call meet hi hello thanks dr mr mrs ms prof professor sir"""
+_OPENERS = STOP_WORDS.union(_COMMON_OPENERS.split())
 
 
 def names_in(text: str) -> list[str]:

@@ -5,7 +5,8 @@ import re
 from vouch.text.words import terms
 
 _EXPLANATION = re.compile(
-    r"\bwhy\b|\bhow (?:to|do|does|did|can|could|should|would|is|are|was|were)\b|^(?:explain|describe)\b|\bway to\b",
+    r"\bwhy\b|\bhow (?:to|do|does|did|can|could|should|would|is|are|was|were)\b|^(?:explain|describe|tell me about)\b"
+    r"|\bway to\b",
     re.IGNORECASE,
 )
 _PROCEDURE = re.compile(r"\bhow (?:to|(?:do|does|can|could|should|would) (?:i|we|you|one))\b|\bway to\b", re.IGNORECASE)
@@ -13,6 +14,7 @@ _ASKING = re.compile(
     r"\b(?:how (?:many|much|long|old|far|often|big|large|tall|high)|what|which|whom|whose|who|when|where|why|how)\b",
     re.IGNORECASE,
 )
+_OVERVIEW = re.compile(r"(?:Tell me about|What do you know about|Describe|Explain) (?!(?:how|why|wh\w+) )(.+)\?")
 _INVERTED = re.compile(r"((?:\w+ ){0,3}?)(?:did|does|do) (.*)", re.IGNORECASE)
 
 
@@ -43,7 +45,22 @@ def restates(heading: str, title: str, question: str) -> bool:
     openers = [(found := _ASKING.search(text)) and found[0].lower() for text in (heading, question)]
     asked, headed, titled = (set(terms(text)) for text in (question, heading, title))
     same_words = bool(asked) and asked <= headed | titled and len(headed & asked) >= 0.6 * len(headed)
-    return heading.endswith("?") and openers[0] == openers[1] and same_words
+    return heading.endswith("?") and openers[0] == openers[1] and same_words and not _reverses(heading, question)
+
+
+def _reverses(one: str, other: str) -> bool:
+    """Whether one goes from A to B, and the other from B to A."""
+    ends = [[terms(side) for side in re.split(r" (?:to|into) ", text)[-2:]] for text in (one, other)]
+    if not all(len(sides) == 2 and all(sides) for sides in ends):
+        return False
+    (source, target), (other_source, other_target) = ends
+    return target[-1] != other_target[-1] and target[-1] in other_source and other_target[-1] in source
+
+
+def overview_subject(question: str) -> str | None:
+    """The thing in "tell me about" a thing."""
+    found = _OVERVIEW.fullmatch(question)
+    return found[1] if found else None
 
 
 def wants_procedure(question: str) -> bool:

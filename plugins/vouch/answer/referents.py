@@ -48,9 +48,14 @@ class _Text:
             for name in names_in(sentence)
             if self.is_note
             or mentions(self.title, name)
-            or re.match(rf"(?:The |Dr\.? )?{re.escape(name)},? [a-z(]", sentence)
+            or (re.match(rf"(?:The |Dr\.? )?{re.escape(name)},? [a-z(]", sentence) and self._is_proper(name))
         ]
+        said.sort(key=lambda name: not self._is_proper(name))
         return list(dict.fromkeys([*([self.title] if _QUALIFIED.fullmatch(self.title) else []), *said]))
+
+    def _is_proper(self, name: str) -> bool:
+        """One capitalised word is a name only if it also has its capital inside a sentence."""
+        return " " in name or bool(re.search(rf"[\w,] {re.escape(name)}\b", self.body))
 
 
 def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
@@ -66,8 +71,9 @@ def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
         fit = {name: len(asked.intersection(terms(about))) for name, about in bearers.items()}
         # One word in common is just the thing asked for, which the sources may not give for everyone.
         best = [name for name in bearers if fit[name] == max(fit.values()) or max(fit.values()) < 2]
-        if word[0].islower() and re.search(r"\b(?:the|an?) $", before):
-            best = _those_with_answers(inquiry, lookup, best) if not names_in(question) else []
+        if word[0].islower() and not _is_name_in_lower_case(word, list(bearers), texts):
+            definite = before.endswith("the ") and not names_in(question)
+            best = _those_with_answers(inquiry, lookup, best) if definite else []
         if best:
             return [Referent(name, before + name + after) for name in sorted(best)[:MAX_OPTIONS]]
     return []
@@ -84,7 +90,7 @@ def antecedents(inquiry: Inquiry, lookup: Lookup, pronoun: Pronoun) -> list[Refe
             spoken = with_article(name, text.body)
             if pronoun.is_personal == _is_person(spoken, text) and not _other_gender(pronoun, text):
                 found.setdefault(name, pronoun.replaced_by(spoken))
-    return [Referent(name, found[name]) for name in _longest(list(found))[:MAX_OPTIONS]]
+    return [Referent(name, found[name]) for name in sorted(_longest(list(found))[:MAX_OPTIONS])]
 
 
 def _passages(lookup: Lookup) -> Iterator[_Text]:
@@ -110,9 +116,16 @@ def _bearers(word: re.Match[str], question: str, texts: Sequence[_Text]) -> dict
     # A question that has one of the full names in it, in any letter case, has said which.
     if any(set(words(name)) <= set(words(question)) for name in found):
         return {}
-    if word[0].islower() and not re.search(r"\bthe $", question[: word.start()]) and not question[1:].islower():
-        return {}
     return {name: found[name] for name in _longest(list(found))}
+
+
+def _is_name_in_lower_case(word: re.Match[str], bearers: Sequence[str], texts: Sequence[_Text]) -> bool:
+    """As "dana" is in a question typed without capitals, and "city" is not, though several names end in it."""
+    if not word.string[1:].islower() or re.search(r"\b(?:the|an?) $", word.string[: word.start()]):
+        return False
+    common = any(re.search(rf"\b{word[0]}s?\b", text.body) for text in texts)
+    given_name = all(name.lower().startswith(word[0]) for name in bearers)
+    return all(map(_QUALIFIED.fullmatch, bearers)) or (given_name and not common)
 
 
 def _is_short_for(short: str, name: str) -> bool:
@@ -128,7 +141,7 @@ def _longest(names: Sequence[str]) -> list[str]:
 
 
 def _those_with_answers(inquiry: Inquiry, lookup: Lookup, names: Sequence[str]) -> list[str]:
-    """ "The bridge" is worth asking about only if the pages of several bridges each have an answer."""
+    """A phrase such as "the bridge" is worth asking about only if several bridges' pages each have an answer."""
     answering = []
     for name in names:
         own = [each for each in lookup.candidates if mentions(each.match.served.title, name)]

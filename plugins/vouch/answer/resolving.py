@@ -10,12 +10,13 @@ from vouch.answer.comparisons import compare
 from vouch.answer.disagreeing import differ, dissenters
 from vouch.answer.inquiry import Inquiry, Lookup, quote
 from vouch.answer.memory.judging import MIN_CONFIDENCE, chances
-from vouch.answer.messages import Pronoun, is_fragment, loose_pronoun, read_message
+from vouch.answer.messages import MAX_TERMS_OF_A_FOLLOW_UP, Pronoun, is_fragment, loose_pronoun, read_message
 from vouch.answer.names import mentions, names_in, subjects_in, with_article
 from vouch.answer.questions import wants_explanation, wants_procedure
 from vouch.answer.referents import Referent, antecedents, namesakes
 from vouch.records import Origin, Sentence
 from vouch.search.query import clean_query
+from vouch.text.words import terms
 
 MAX_PARTS = 6
 _MAX_STATEMENTS = 12
@@ -64,6 +65,9 @@ def _resolve_part(inquiry: Inquiry, question: str, told: Sequence[str], previous
         # "It" may be anything from an earlier turn, so one match in the store settles only a he or a she.
         if len(referents) == 1 and pronoun.is_personal:
             return _taking(pronoun.word, referents[0], _answer(inquiry, referents[0].question, told))
+        # A long question may name its subject after the pronoun.
+        if not referents and len(terms(question)) > MAX_TERMS_OF_A_FOLLOW_UP:
+            return _answer(inquiry, question, told)
         asked = f"{'Who' if pronoun.is_personal else 'What'} do you mean by “{pronoun.word}”? {_STAND_ALONE}"
         return _ask_back(question, asked, referents)
     if is_fragment(question):

@@ -56,19 +56,29 @@ def sequel(first: Statement, statements: Sequence[Statement], text: str, *, expl
     found: list[Statement] = []
     last, sentences_left = first, _EXPLAINING_SENTENCES if explaining else 0
     announced = False
+    # All of a FAQ's section is the reply to its heading.
+    replying = explaining and first.opens_section and first.block.heading.endswith("?")
     for following in statements[statements.index(first) + 1 :][:_MAX_SEQUEL_PARTS]:
         between = text[last.span.end : following.span.start]
         skips_text = any(char.isalpha() for char in between)
-        if skips_text or following.opens_entry or following.span.end - first.span.end > _MAX_SEQUEL_CHARS:
+        starts_another = following.opens_entry and not (replying and following.block.heading == first.block.heading)
+        if skips_text or starts_another or following.span.end - first.span.end > _MAX_SEQUEL_CHARS:
             break
         kind = following.block.kind
         announced = last.span.of(text).endswith(":") or (announced and kind == last.block.kind != "paragraph")
-        if not announced and not (explaining and kind == "code"):
+        if not (announced or replying or (explaining and _shows_code(following, statements, text))):
             if not sentences_left or following.block != first.block:
                 break
             sentences_left -= 1
         found.append(last := following)
-    return found
+    # A lead-in is no use without what it leads to.
+    return found[:-1] if found and last.span.of(text).endswith(":") else found
+
+
+def _shows_code(statement: Statement, statements: Sequence[Statement], text: str) -> bool:
+    following = statements[statements.index(statement) + 1 :][:1]
+    leads_in = statement.span.of(text).endswith(":") and any(each.block.kind == "code" for each in following)
+    return leads_in or statement.block.kind == "code"
 
 
 def _statements(text: str, blocks: Sequence[Block], reach: Span) -> Iterator[Statement]:
