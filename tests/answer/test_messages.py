@@ -25,7 +25,14 @@ def test_statements_are_kept_apart_from_questions():
 
 
 @pytest.mark.parametrize(
-    "question", ["Who built it?", "How tall is its tower?", "Where was she born?", "How do I install it?"]
+    "question",
+    [
+        "Who built it?",
+        "How tall is its tower?",
+        "Where was she born?",
+        "How do I install it?",
+        "What does this key do?",
+    ],
 )
 def test_a_pronoun_with_nothing_to_stand_for_is_loose(question):
     assert loose_pronoun(question)
@@ -41,6 +48,10 @@ def test_a_pronoun_with_nothing_to_stand_for_is_loose(question):
         "How do they make cheese?",
         "Why does it rain?",
         "What is NOT IN?",
+        "What is Go?",
+        "Where am I from?",
+        "What is due this week?",
+        "In her report, what did Oake propose?",
     ],
 )
 def test_a_question_that_stands_alone_is_left_alone(question):

@@ -14,6 +14,7 @@ from vouch.answer.questions import overview_subject
 from vouch.answer.statements import Statement, sequel
 from vouch.records import Origin, Sentence, ServedText, Span, User
 from vouch.search.aliases import aliases_for
+from vouch.search.query import MAX_QUERY_CHARS
 from vouch.search.retrieval import NO_FILTERS, Match, retrieve
 from vouch.store import memories
 from vouch.store.keywords import Filters
@@ -70,7 +71,7 @@ class Inquiry:
 
     def recall(self, question: str) -> list[Sentence]:
         """Memories are of no kind, so a filter leaves them out."""
-        return list(recall(self.ws, question, self.user)) if self.filters == NO_FILTERS else []
+        return list(recall(self.ws, question[:MAX_QUERY_CHARS], self.user)) if self.filters == NO_FILTERS else []
 
     def memories(self) -> list[str]:
         """What the asker has told Vouch in private. Shared memories name nobody."""
@@ -81,6 +82,8 @@ class Inquiry:
         return [statement for memory in kept for statement in statements_of(memory)]
 
     def _as_worded(self, question: str) -> Lookup:
+        # A name put in for a pronoun must not take a question past the limit that it met as typed.
+        question = question[:MAX_QUERY_CHARS]
         if question not in self._lookups:
             started = time.perf_counter()
             matches = retrieve(self.ws, question, self.user, PASSAGES_RERANKED, self.filters, by_document=False)

@@ -28,7 +28,10 @@ _PREAMBLE = re.compile(
     re.IGNORECASE,
 )
 _OPENING = re.compile(rf"(?:\w+ )?{_WH}\b(?:(?: \w+){{0,3}}? {_AUXILIARY}\b)?", re.IGNORECASE)
-_PRONOUN = re.compile(r"\b(?:he|she|him|his|her|it|its|they|them|their|th(?:is|at)(?= \w+\?|\?)|there(?=\?))\b")
+_PRONOUN = re.compile(
+    r"\b(?:he|she|him|his|her|it|its|they|them|their|that(?= \w+\?|\?)|there(?=\?)"
+    r"|(?:this|these|those)(?! (?:week|month|quarter|year|morning|evening|days|who|with)))\b"
+)
 _PERSONAL = frozenset({"he", "she", "him", "his", "her"})
 _POSSESSIVE = frozenset({"his", "her", "its", "their"})
 # The "it" of "is it safe to", "does it rain" and "what time is it" stands for nothing.
@@ -84,6 +87,9 @@ def loose_pronoun(question: str, *, follows: bool = False) -> Pronoun | None:
     verb_only = len(leading) == 1 and re.search(rf"(?i)\b(?:{_WH}|i|we|you|to|about) (?:\w+ )?$", pronoun.before)
     if (set(leading) - _FILLERS and not verb_only) or subjects_in(pronoun.before):
         return None
+    # As in "in her report, what did Oake propose?".
+    if subjects_in(pronoun.after.partition(",")[2]):
+        return None
     if pronoun.is_personal or pronoun.word in _POSSESSIVE:
         return pronoun
     if pronoun.word == "it" and _EMPTY_IT.search(question):
@@ -98,8 +104,8 @@ def loose_pronoun(question: str, *, follows: bool = False) -> Pronoun | None:
 
 def is_fragment(question: str) -> bool:
     """Such as "why?", "tell me more" and "what about the other one?"."""
-    shouts_a_keyword = re.search(r"\b[A-Z]{2,}\b", question)
-    return bool(_FRAGMENT.match(question)) or not (set(terms(question)) - _FILLERS or shouts_a_keyword)
+    has_subject = subjects_in(question.partition(" ")[2]) or re.search(r"\b(?:[A-Z]{2,}|I|my)\b", question)
+    return bool(_FRAGMENT.match(question)) or not (set(terms(question)) - _FILLERS or has_subject)
 
 
 def _parts(sentence: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from vouch.answer.confidence import rate_alone
 from vouch.answer.inquiry import Inquiry, Lookup
@@ -38,7 +39,11 @@ class _Text:
     body: str
     is_note: bool
 
-    @property
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(words(f"{self.title} {self.body}"))
+
+    @cached_property
     def subjects(self) -> list[str]:
         """The names in its title, and those that open its sentences."""
         sentences = [unwrap(span.of(self.body)) for span in split_sentences(self.body)]
@@ -63,7 +68,7 @@ def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
     question = lookup.question
     texts = [*_passages(lookup), *(_Text("", each, True) for each in inquiry.memories())]
     for word in re.finditer(r"(?<![\w.-])[^\W\d_]{2,}(?![\w-]|\.\w)", question):
-        bearers = _bearers(word, question, [text for text in texts if mentions(f"{text.title} {text.body}", word[0])])
+        bearers = _bearers(word, question, [text for text in texts if word[0].casefold() in text.vocabulary])
         if len(bearers) < 2:
             continue
         before, after = question[: word.start()], question[word.end() :]
@@ -101,7 +106,7 @@ def _passages(lookup: Lookup) -> Iterator[_Text]:
 def _bearers(word: re.Match[str], question: str, texts: Sequence[_Text]) -> dict[str, str]:
     """Each full name that has the word in it, with all that is said beside it. None if the word is a name in itself."""
     short = word[0].lower()
-    if short in STOP_WORDS or any(short in words(name) and " " in name for name in names_in(question)):
+    if not texts or short in STOP_WORDS or any(short in words(name) and " " in name for name in names_in(question)):
         return {}
     found: dict[str, str] = {}
     for text in texts:
