@@ -99,14 +99,14 @@ def _passage_grounds(number: int, served: ServedText, passage: Span) -> Iterator
         if block.kind == "heading":
             topic = title if block.heading == title else f"{title}, {block.heading}"
             continue
-        last = None
+        last: Ground | None = None
         for span in list(sentences_of(text, block)) or [block.span]:
             said = span.of(text)
             received = passage.start <= span.start and span.end <= passage.end
             if not received or said.endswith("?") or any(span.overlaps(mask) for mask in served.masks):
                 last = None
                 continue
-            previous = last if REFERS_BACK.match(said) else None
+            previous: Ground | None = last if REFERS_BACK.match(said) else None
             last = Ground(
                 said if block.kind == "code" else unwrap(said), number, topic, served.cite(span), None, previous
             )
