@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from collections import Counter
 
 import anyio
 import pytest
@@ -18,7 +17,7 @@ SUBJECTS = {"studio": "kiln", "harbour": "crane", "orchard": "press"}
 THINGS = ("bicycle", "cat", "boat")
 # Each secret holds one such word, and no request does, so one in a reply came from the store.
 MARKER = re.compile(r"zq[a-z]{6}")
-STEPS = 40
+SEED, STEPS = 1, 20
 
 
 class World:
@@ -26,7 +25,7 @@ class World:
 
     def __init__(self, bench, vouch, server, seed):
         self.bench, self.vouch, self.server, self.random = bench, vouch, server, random.Random(seed)
-        self.source_of, self.memories, self.seen = {}, {}, Counter()
+        self.source_of, self.memories = {}, {}
         for name, role in USERS.items():
             server.token(name, role, service=name == "bot")
         for source, subject in SUBJECTS.items():
@@ -87,14 +86,12 @@ class World:
     def claim(self):
         return "The {} {} was built in 1950.".format(*self.random.choice(list(SUBJECTS.items())))
 
-    def read(self, door):
-        user = self.random.choice([*USERS, *([None] if door in ("cli", "python") else [])])
-        replies = getattr(self, door)(user, self.question(), self.random.choice(self.documents))
+    def read(self, door, user, question):
+        """The markers that the door gave, all of which the user must be allowed."""
+        replies = getattr(self, door)(user, question, self.random.choice(self.documents))
         markers = set(MARKER.findall(" ".join(replies).lower()))
         assert markers <= self.may_know(user), (door, user)
-        for marker in markers:
-            closed = marker in self.memories or self.bench.sources[self.source_of[marker]].get("readers")
-            self.seen[door] += bool(closed)
+        return markers
 
     def cli(self, user, question, _):
         asker = ["--as", user] if user else []
@@ -146,15 +143,26 @@ def server(ws):
         yield served
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_no_door_gives_a_user_another_s_text(bench, vouch, server, seed):
-    world, doors = World(bench, vouch, server, seed), ("cli", "python", "http", "mcp")
+def test_no_door_gives_a_user_another_s_text(bench, vouch, server):
+    world, doors = World(bench, vouch, server, SEED), ("cli", "python", "http", "mcp")
+    changes = world.grant, world.grant, world.grant, world.remember, world.remember, world.save_turn, world.forget
     assert world.articles
     for step in range(STEPS):
-        world.random.choice([world.grant, world.grant, world.remember, world.remember, world.save_turn, world.forget])()
-        world.read(doors[step % len(doors)])
-    # A door that gave nothing at all would pass the rest.
-    assert all(world.seen[door] for door in doors), world.seen
+        for change in world.random.choices(changes, k=2):
+            change()
+        door = doors[step % len(doors)]
+        user = world.random.choice([*USERS, *([None] if door in ("cli", "python") else [])])
+        world.read(door, user, world.question())
+
+    # A door that gave nothing at all would have passed so far.
+    bench.sources["studio"]["readers"] = ["ben"]
+    bench.write_catalogue()
+    world.memories["zqparrot"] = "ben", vouch("memory", "add", "My parrot is called zqparrot.", "--as", "ben")["id"]
+    secrets = {"zqparrot", *(marker for marker, source in world.source_of.items() if source == "studio")}
+    question = "What is my parrot called? What is the studio kiln called?"
+    for door in doors:
+        assert secrets <= world.read(door, "ben", question), door
+        world.read(door, "ada", question)
 
 
 def test_a_closed_source_looks_like_one_that_does_not_exist(bench, vouch, server):
