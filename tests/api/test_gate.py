@@ -44,6 +44,7 @@ def test_every_route_refuses_a_missing_or_revoked_token(server, ws):
 
 def test_health_and_the_docs_are_open_and_load_nothing_remote(server):
     assert server.get("/healthz", None).json() == {"status": "ok"}
+    assert server.send("HEAD", "/healthz", None).status_code == 200
     page = server.get("/docs", None).text
     assets = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert assets and "://" not in page
@@ -65,7 +66,7 @@ def test_no_odd_value_breaks_a_route(server, bridge):
     bodies = {
         CHAT: {"model": "vouch", "messages": [{"role": "user", "content": "Why?"}], "stream": False, "n": 1},
         "/api/locate": {"question": "Why?", "kind": "fact"},
-        "/api/flags": {"documents": [bridge], "remark": "Wrong."},
+        "/api/flags": {"documents": [bridge], "reason": "Wrong."},
         "/api/memory": {"text": "I like tea.", "shared": False},
         f"/api/review/{bridge}/reject": {"reason": "No.", "version": 7},
     }

@@ -36,10 +36,11 @@ def test_following_the_links_gives_each_row_once(server, bench):
     assert server.get("/api/documents", limit=1).headers["X-Total-Count"] == "5"
 
 
-def test_a_citation_holds_in_the_document_and_can_be_flagged(server, bridge):
+def test_a_citation_holds_in_the_document_and_can_be_flagged(server, vouch, bridge):
     (cited,) = server.post("/api/ask", question=SPAN).json()["sentences"][0]["citations"]
     assert server.get(f"/api/documents/{bridge}").json()["text"][cited["start"] : cited["end"]] == cited["quote"]
-    assert server.post("/api/flags", documents=[bridge], remark="Too short.").json()[0]["remark"] == "Too short."
+    flagged = server.post("/api/flags", documents=[bridge], reason="Too short.").json()
+    assert flagged["sources"] == [{"id": "library", "flags": 1}] and flagged == vouch("flag", bridge, "--as", "ada")
 
 
 def test_a_restricted_document_looks_like_none(server, kiln):

@@ -52,6 +52,7 @@ def create_app(ws: Workspace) -> FastAPI:
     for router in rest.ROUTERS:
         app.include_router(router, prefix="/api")
     app.get("/healthz", tags=["upkeep"])(healthz)
+    app.head("/healthz", include_in_schema=False)(healthz)
     app.get("/metrics", tags=["upkeep"], response_class=Response)(metrics)
     app.router.routes.extend(mcp_app.routes)
     app.add_middleware(Gate, desk=desk)

@@ -32,6 +32,8 @@ class ContentPart(BaseModel):
 
 
 def _as_parts(content: Any) -> Any:
+    if not isinstance(content, str | list | None):
+        raise ValueError("it must be text, or a list of parts")
     return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 

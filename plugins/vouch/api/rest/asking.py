@@ -42,7 +42,7 @@ class Locate(Ask):
 
 class NewFlag(Body):
     documents: Names = Field(description="The ids of the documents that the wrong answer cited.")
-    remark: Text | None = None
+    reason: Text | None = None
 
 
 @router.get("/search", response_model=list[Hit])
@@ -68,4 +68,7 @@ async def locate(body: Locate, user: Caller, desk: TheDesk) -> Json:
 @router.post("/flags")
 async def flag(body: NewFlag, user: Caller, desk: TheDesk) -> Json:
     """Say that an answer was wrong. Flags add up by source."""
-    return Json(await desk.writes.run(lambda: feedback.flag(desk.ws, user, body.documents, body.remark)))
+    raised = await desk.writes.run(lambda: feedback.flag(desk.ws, user, body.documents, body.reason))
+    totals = await desk.reads.run(lambda: feedback.flags_by_source(desk.ws, user))
+    sources = [{"id": id, "flags": count} for id, count in totals.items()]
+    return Json({"flagged": [each.document_id for each in raised], "sources": sources})
