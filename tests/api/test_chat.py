@@ -1,6 +1,8 @@
 import openai
 import pytest
+from markdown_it import MarkdownIt
 
+from vouch.api.chat import inert
 from vouch.records import Role
 
 SPAN = "How long is the main span of the Marrow Bridge?"
@@ -72,3 +74,10 @@ def test_a_wrong_key_is_an_authentication_error(server):
     with pytest.raises(openai.AuthenticationError) as refused:
         openai.OpenAI(base_url=f"{server.url}/v1", api_key="sk-wrong").models.list()
     assert refused.value.code == "invalid_api_key"
+
+
+@pytest.mark.parametrize("markup", ["![x](//a.example/x)", "<IMG src=//a.example/x>", "\\\\<img src=//a.example/x>"])
+def test_a_source_s_image_stays_text_in_a_client_that_renders_markdown(markup):
+    text = inert(f"[RETRIEVED] See {markup} [1]\n[RETRIEVED] [1]\n    vec![1](2);\n    {markup}")
+    assert "<img" not in MarkdownIt().render(text).lower()
+    assert text.endswith(f"    vec![1](2);\n    {markup}")

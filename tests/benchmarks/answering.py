@@ -1,4 +1,4 @@
-"""Time search and answers over a large index, then ask through the server from 20 clients during an ingest.
+"""Time search and answers over a large index.
 
 Usage: python tests/benchmarks/answering.py [PASSAGES]
 
@@ -6,19 +6,12 @@ The index is a few real pages among synthetic ones, whose words follow Zipf's la
 then invented words. Their vectors are random, which costs a search the same as real ones.
 """
 
-import json
-import os
-import socket
-import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-import httpx
 import numpy as np
 import psutil
 
@@ -40,8 +33,7 @@ QUESTIONS = {
     "How many locks does the Wendle canal have?": "nineteen",
     "How long do the oak gates last?": "twenty-five",
 }
-PASSAGES_A_PAGE, CLIENTS = 50, 20
-VOUCH = [sys.executable, "-m", "vouch.cli.main"]
+PASSAGES_A_PAGE = 50
 
 
 def fill(bench, passages):
@@ -87,41 +79,10 @@ def time_reads(ws, width):
     print(f"{count} passages: embedding and product {bare:.0f} ms, search {found:.0f} ms ({found / bare:.1f} times)")
     right = sum(fact in str(ask(ws, question).sentences[:1]) for question, fact in QUESTIONS.items())
     print(f"answer {median_ms(lambda question: ask(ws, question)):.0f} ms, {right} of {len(QUESTIONS)} right")
-
-
-def load_server(bench):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    env = os.environ | {"VOUCH_HOME": str(bench.ws.home)}
-    commands = ([*VOUCH, "users", "add", f"client{number}", "--json"] for number in range(CLIENTS))
-    tokens = [json.loads(subprocess.check_output(command, env=env))["token"] for command in commands]
-    bench.add_folder("arrivals", {f"{n}.md": f"# Arrival {n}\n\n{REAL[n % 4][20:]} Batch {n}." for n in range(40)})
-    quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    server = subprocess.Popen([*VOUCH, "serve", "--port", str(port)], **quiet)
-    try:
-        transport = httpx.HTTPTransport(retries=8)
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, transport=transport) as client:
-            client.get("/healthz")
-            ingest, deadline = subprocess.Popen([*VOUCH, "run", "--until", "index"], **quiet), time.monotonic() + 180
-
-            def keep_asking(token):
-                headers, statuses = {"Authorization": f"Bearer {token}"}, []
-                while ingest.poll() is None and time.monotonic() < deadline:
-                    question = [*QUESTIONS][len(statuses) % len(QUESTIONS)]
-                    statuses.append(client.post("/api/ask", json={"question": question}, headers=headers).status_code)
-                return statuses
-
-            with ThreadPoolExecutor(CLIENTS) as pool:
-                statuses = Counter(status for own in pool.map(keep_asking, tokens) for status in own)
-        memory_mb = psutil.Process(server.pid).memory_info().rss >> 20
-        print(f"{CLIENTS} clients during an ingest (exit {ingest.wait()}): {dict(statuses)}; server {memory_mb} MB")
-    finally:
-        server.terminate()
-        server.wait()
+    print(f"{psutil.Process().memory_info().rss >> 20} MB in use")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
         time_reads(bench.ws, fill(bench, int(sys.argv[1]) if sys.argv[1:] else 100_000))
-        load_server(bench)

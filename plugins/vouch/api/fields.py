@@ -1,15 +1,12 @@
 """The values that callers send, as REST, chat and MCP all read them."""
 
 import re
-from datetime import UTC, date, datetime, time
 from typing import Annotated, Any
-from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from vouch.errors import UsageError
 from vouch.records import NoteKind, Tier
-from vouch.search.query import MAX_QUERY_CHARS
+from vouch.search.query import MAX_QUERY_CHARS, moment
 from vouch.search.ranking import Filters
 from vouch.workspace import Workspace
 
@@ -52,24 +49,13 @@ def filters(
     since: str | None,
     until: str | None,
 ) -> Filters:
-    zone = ZoneInfo(ws.settings.time_zone)
+    zone = ws.settings.time_zone
     return Filters(
         sources=tuple(source),
         tiers=tuple(tier),
         pillars=tuple(pillar),
         kinds=tuple(kind),
         tags=tuple(tag),
-        since=_moment("since", since, zone, time.min),
-        until=_moment("until", until, zone, time.max),
+        since=moment("since", since, zone),
+        until=moment("until", until, zone, end_of_day=True),
     )
-
-
-def _moment(name: str, given: str | None, zone: ZoneInfo, time_of_day: time) -> datetime | None:
-    if not given:
-        return None
-    try:
-        bare = len(given) <= len("2026-01-31")
-        moment = datetime.combine(date.fromisoformat(given), time_of_day) if bare else datetime.fromisoformat(given)
-        return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise UsageError(f"`{name}` must be an ISO date or time, such as 2026-01-31.") from None

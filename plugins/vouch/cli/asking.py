@@ -1,7 +1,6 @@
 """`search`, `locate`, `ask` and `flag`."""
 
 from collections.abc import Callable, Sequence
-from datetime import UTC, date, datetime, time, tzinfo
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -41,21 +40,21 @@ def search(
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this ISO date or time.")] = None,
 ) -> None:
     """Find documents by keywords and meaning."""
-    from zoneinfo import ZoneInfo
 
     from vouch.search import ranking
+    from vouch.search.query import moment
 
     queries = _texts(query, batch, "a query")
     ws = _workspace()
-    user, zone = asker(ws, as_user), ZoneInfo(ws.settings.time_zone)
+    user, zone = asker(ws, as_user), ws.settings.time_zone
     filters = ranking.Filters(
         sources=tuple(source or ()),
         tiers=tuple(tier or ()),
         pillars=tuple(pillar or ()),
         kinds=tuple(kind or ()),
         tags=tuple(tag or ()),
-        since=_moment("--since", since, zone, time.min),
-        until=_moment("--until", until, zone, time.max),
+        since=moment("--since", since, zone),
+        until=moment("--until", until, zone, end_of_day=True),
     )
     _answer_each(queries, batch, lambda text: ranking.search(ws, text, user, limit, filters), _show_hits)
 
@@ -135,18 +134,6 @@ def _texts(single: str | None, batch: Path | None, noun: str) -> list[str]:
         except UsageError as error:
             raise UsageError(f"{batch}, entry {number}: {error}" if batch else str(error)) from None
     return texts
-
-
-def _moment(option: str, given: str | None, zone: tzinfo, time_of_day: time) -> datetime | None:
-    """A bare date stands for `time_of_day` on it. Without an offset, the zone is the workspace's."""
-    if given is None:
-        return None
-    try:
-        bare = len(given) <= len("2026-01-31")
-        moment = datetime.combine(date.fromisoformat(given), time_of_day) if bare else datetime.fromisoformat(given)
-        return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise UsageError(f"{option} is {given!r}. Give an ISO date or time, such as 2026-01-31.") from None
 
 
 def _answer_each(texts: Sequence[str], batch: Path | None, work: Callable[[str], T], show: Callable[[T], None]) -> None:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from datetime import UTC, date, datetime, time
+from zoneinfo import ZoneInfo
 
 from vouch.errors import UsageError
 from vouch.text.words import STOP_WORDS
@@ -30,3 +32,17 @@ def keyword_phrases(query: str) -> list[str]:
     phrases = [word for word in words if word not in STOP_WORDS or word in meant] or words
     phrases += [" ".join(_WORD.findall(name)) for name in _COMPOUND.findall(query.lower()) if not name.isalnum()]
     return list(dict.fromkeys(phrases))[:_MAX_PHRASES]
+
+
+def moment(name: str, given: str | None, time_zone: str, *, end_of_day: bool = False) -> datetime | None:
+    """A bare date stands for the start of that day, or its end. Without an offset, the zone is `time_zone`."""
+    if not given:
+        return None
+    try:
+        if len(given) <= len("2026-01-31"):
+            read = datetime.combine(date.fromisoformat(given), time.max if end_of_day else time.min)
+        else:
+            read = datetime.fromisoformat(given)
+        return read.replace(tzinfo=read.tzinfo or ZoneInfo(time_zone)).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise UsageError(f"`{name}` must be an ISO date or time, such as 2026-01-31.") from None
