@@ -1,12 +1,14 @@
 """Topics, and articles as spans.
 
-Names are the only words stored here. Each sits beside `name_document_id`, a document that holds those words, so a name
-is hidden when that document is, and a purge knows which names to erase.
+Names and a language model's prose are the only words stored here. A name sits beside `name_document_id`, a document that
+holds those words, so it is hidden when that document is, and a purge knows which names to erase. Prose sits beside the
+one version that the model received.
 """
 
 from typing import Any
 
 from sqlalchemy import (
+    JSON,
     Boolean,
     CheckConstraint,
     Column,
@@ -71,6 +73,8 @@ article_revisions = counted_table(
     *_name("title"),
     required("input_hash", Text),
     required("compiled_at", Time),
+    Column("language_model", Text, comment="The model that was asked to word it."),
+    Column("wording_failure", Text, comment="Why that model's words are missing. It quotes nothing."),
     UniqueConstraint("article_id", "number"),
 )
 
@@ -95,6 +99,18 @@ article_citations = counted_table(
     required("sentence", Integer),
     version_id(index=True),
     *span(),
+)
+
+# One row for each sentence of a reworded paragraph. The paragraph's citations stay, and show if its prose cannot.
+article_prose = counted_table(
+    "article_prose",
+    _revision_id(index=True),
+    required("section", Integer),
+    required("paragraph", Integer),
+    version_id(index=True),
+    required("text", Text),
+    required("confidence", Float),
+    required("spans", JSON, comment="The start and end of each sentence that supports it."),
 )
 
 article_conflicts = counted_table(

@@ -294,6 +294,8 @@ def _create_tables() -> None:
         sa.Column("name_document_id", sa.Text(), nullable=True),
         sa.Column("input_hash", sa.Text(), nullable=False),
         sa.Column("compiled_at", sa.DateTime(), nullable=False),
+        sa.Column("language_model", sa.Text(), nullable=True),
+        sa.Column("wording_failure", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["article_id"], ["articles.id"], name=op.f("fk_article_revisions_article_id")),
         sa.ForeignKeyConstraint(
             ["name_document_id"], ["documents.id"], name=op.f("fk_article_revisions_name_document_id")
@@ -466,6 +468,23 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("revision_id", "version_id", name=op.f("pk_article_inputs")),
     )
     op.create_index(op.f("ix_article_inputs_version_id"), "article_inputs", ["version_id"], unique=False)
+    op.create_table(
+        "article_prose",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("revision_id", _ID, nullable=False),
+        sa.Column("section", sa.Integer(), nullable=False),
+        sa.Column("paragraph", sa.Integer(), nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Float(), nullable=False),
+        sa.Column("spans", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["revision_id"], ["article_revisions.id"], name=op.f("fk_article_prose_revision_id")),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_article_prose_version_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_article_prose")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_article_prose_revision_id"), "article_prose", ["revision_id"], unique=False)
+    op.create_index(op.f("ix_article_prose_version_id"), "article_prose", ["version_id"], unique=False)
     op.create_table(
         "article_sections",
         sa.Column("revision_id", _ID, nullable=False),
