@@ -1,6 +1,18 @@
 """Documents, their numbered versions, and the erasable text of each."""
 
-from sqlalchemy import JSON, Boolean, CheckConstraint, Column, ForeignKey, Integer, Table, Text, UniqueConstraint, false
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+)
 
 from vouch.store.tables.base import Id, Time, counted_table, metadata, required, version_id
 
@@ -16,11 +28,14 @@ documents = Table(
     Column("tier", Text, comment="The tier that an operator gave it, in place of its source's."),
     Column("kind", Text, comment="The kind of a typed note."),
     Column("duplicate_of", Text, ForeignKey("documents.id"), index=True, comment="The first of its copies."),
+    Column("edited_title", Text, comment="An operator's title, which stands in for that of every version."),
+    Column("note", Text, comment="An operator's words for other operators. They are never served."),
     required("first_seen_at", Time),
     Column("confirmed_at", Time, comment="When a fetch last read it or found it unchanged."),
     Column("last_error", Text),
     CheckConstraint("state IN ('active', 'gone', 'withdrawn', 'purged')", "state"),
     UniqueConstraint("id", "state"),
+    Index("ix_documents_newest", "first_seen_at", "id"),
 )
 
 document_urls = Table(
@@ -37,7 +52,18 @@ document_tags = Table(
     Column("document_id", Text, ForeignKey("documents.id"), primary_key=True),
     Column("tag", Text, primary_key=True, index=True),
     required("by_operator", Boolean),
+    # A tag that Vouch chose is words of the served version, so it leaves service with them.
+    Column("version_id", Id, ForeignKey("served.version_id", ondelete="CASCADE"), index=True),
 )
+
+tag_removals = Table(
+    "tag_removals",
+    metadata,
+    Column("document_id", Text, ForeignKey("documents.id"), primary_key=True),
+    Column("tag_hash", Text, primary_key=True),
+)
+
+tag_merges = Table("tag_merges", metadata, Column("tag_hash", Text, primary_key=True), required("into_tag", Text))
 
 versions = counted_table(
     "versions",

@@ -1,6 +1,6 @@
 """What is in service, and the index over it."""
 
-from sqlalchemy import CheckConstraint, Column, ForeignKey, ForeignKeyConstraint, LargeBinary, Table, Text
+from sqlalchemy import JSON, CheckConstraint, Column, ForeignKey, ForeignKeyConstraint, LargeBinary, Table, Text
 
 from vouch.store.tables.base import Id, Time, counted_table, metadata, required, span, version_id
 
@@ -35,6 +35,16 @@ passages = counted_table(
     required("text_hash", Text, index=True),
     required("context", Text),
     required("text", Text),
+)
+
+summaries = Table(
+    "summaries",
+    metadata,
+    required(
+        "version_id", Id, ForeignKey("served.version_id", ondelete="CASCADE"), primary_key=True, autoincrement=False
+    ),
+    required("rules", Text, comment="The rules that chose it and the version's tags."),
+    required("spans", JSON),
 )
 
 vectors = Table(

@@ -180,6 +180,12 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_step_runs_run_id"), "step_runs", ["run_id"], unique=False)
     op.create_table(
+        "tag_merges",
+        sa.Column("tag_hash", sa.Text(), nullable=False),
+        sa.Column("into_tag", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("tag_hash", name=op.f("pk_tag_merges")),
+    )
+    op.create_table(
         "users",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
@@ -221,6 +227,8 @@ def _create_tables() -> None:
         sa.Column("tier", sa.Text(), nullable=True),
         sa.Column("kind", sa.Text(), nullable=True),
         sa.Column("duplicate_of", sa.Text(), nullable=True),
+        sa.Column("edited_title", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
         sa.Column("first_seen_at", sa.DateTime(), nullable=False),
         sa.Column("confirmed_at", sa.DateTime(), nullable=True),
         sa.Column("last_error", sa.Text(), nullable=True),
@@ -231,6 +239,7 @@ def _create_tables() -> None:
         sa.UniqueConstraint("id", "state", name=op.f("uq_documents_id_state")),
     )
     op.create_index(op.f("ix_documents_duplicate_of"), "documents", ["duplicate_of"], unique=False)
+    op.create_index("ix_documents_newest", "documents", ["first_seen_at", "id"], unique=False)
     op.create_index(op.f("ix_documents_source_id"), "documents", ["source_id"], unique=False)
     op.create_table(
         "source_fetches",
@@ -324,15 +333,6 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_copy_bands_document_id"), "copy_bands", ["document_id"], unique=False)
     op.create_table(
-        "document_tags",
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("tag", sa.Text(), nullable=False),
-        sa.Column("by_operator", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_document_tags_document_id")),
-        sa.PrimaryKeyConstraint("document_id", "tag", name=op.f("pk_document_tags")),
-    )
-    op.create_index(op.f("ix_document_tags_tag"), "document_tags", ["tag"], unique=False)
-    op.create_table(
         "document_urls",
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("source_id", sa.Text(), nullable=False),
@@ -367,6 +367,13 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_fetches_document_id"), "fetches", ["document_id"], unique=False)
     op.create_index(op.f("ix_fetches_run_id"), "fetches", ["run_id"], unique=False)
     op.create_index(op.f("ix_fetches_source_id"), "fetches", ["source_id"], unique=False)
+    op.create_table(
+        "tag_removals",
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("tag_hash", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_tag_removals_document_id")),
+        sa.PrimaryKeyConstraint("document_id", "tag_hash", name=op.f("pk_tag_removals")),
+    )
     op.create_table(
         "topics",
         sa.Column("id", sa.Text(), nullable=False),
@@ -734,6 +741,20 @@ def _create_tables() -> None:
         sa.UniqueConstraint("version_id", name=op.f("uq_served_version_id")),
     )
     op.create_table(
+        "document_tags",
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("by_operator", sa.Boolean(), nullable=False),
+        sa.Column("version_id", _ID, nullable=True),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_document_tags_document_id")),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["served.version_id"], name=op.f("fk_document_tags_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("document_id", "tag", name=op.f("pk_document_tags")),
+    )
+    op.create_index(op.f("ix_document_tags_tag"), "document_tags", ["tag"], unique=False)
+    op.create_index(op.f("ix_document_tags_version_id"), "document_tags", ["version_id"], unique=False)
+    op.create_table(
         "evidence_terms",
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("rules", sa.Text(), nullable=False),
@@ -760,3 +781,13 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_passages_text_hash"), "passages", ["text_hash"], unique=False)
     op.create_index(op.f("ix_passages_version_id"), "passages", ["version_id"], unique=False)
+    op.create_table(
+        "summaries",
+        sa.Column("version_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("spans", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["served.version_id"], name=op.f("fk_summaries_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("version_id", name=op.f("pk_summaries")),
+    )
