@@ -1,8 +1,8 @@
 """Topics, and articles as spans.
 
-Names and a language model's prose are the only words stored here. A name sits beside `name_document_id`, a document that
-holds those words, so it is hidden when that document is, and a purge knows which names to erase. Prose sits beside the
-one version that the model received.
+Names and a language model's prose are the only words stored here. A name sits beside `name_document_id`, a document
+that holds those words, so it is hidden when that document is, and a purge knows which names to erase. Prose goes with
+every document that its section quotes.
 """
 
 from typing import Any
@@ -79,7 +79,11 @@ article_revisions = counted_table(
 )
 
 article_inputs = Table(
-    "article_inputs", metadata, _revision_id(primary_key=True), version_id(primary_key=True, index=True)
+    "article_inputs",
+    metadata,
+    _revision_id(primary_key=True),
+    version_id(primary_key=True, index=True),
+    Column("facts_hash", Text, comment="This version's share of the input hash, which tells what caused a revision."),
 )
 
 article_sections = Table(
@@ -107,10 +111,9 @@ article_prose = counted_table(
     _revision_id(index=True),
     required("section", Integer),
     required("paragraph", Integer),
-    version_id(index=True),
     required("text", Text),
     required("confidence", Float),
-    required("spans", JSON, comment="The start and end of each sentence that supports it."),
+    required("places", JSON, comment="The version, start and end of each sentence that supports it."),
 )
 
 article_conflicts = counted_table(

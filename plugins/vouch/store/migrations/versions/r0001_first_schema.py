@@ -470,6 +470,7 @@ def _create_tables() -> None:
         "article_inputs",
         sa.Column("revision_id", _ID, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
+        sa.Column("facts_hash", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["revision_id"], ["article_revisions.id"], name=op.f("fk_article_inputs_revision_id")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_article_inputs_version_id")),
         sa.PrimaryKeyConstraint("revision_id", "version_id", name=op.f("pk_article_inputs")),
@@ -481,17 +482,14 @@ def _create_tables() -> None:
         sa.Column("revision_id", _ID, nullable=False),
         sa.Column("section", sa.Integer(), nullable=False),
         sa.Column("paragraph", sa.Integer(), nullable=False),
-        sa.Column("version_id", _ID, nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("confidence", sa.Float(), nullable=False),
-        sa.Column("spans", sa.JSON(), nullable=False),
+        sa.Column("places", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["revision_id"], ["article_revisions.id"], name=op.f("fk_article_prose_revision_id")),
-        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_article_prose_version_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_article_prose")),
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_article_prose_revision_id"), "article_prose", ["revision_id"], unique=False)
-    op.create_index(op.f("ix_article_prose_version_id"), "article_prose", ["version_id"], unique=False)
     op.create_table(
         "article_sections",
         sa.Column("revision_id", _ID, nullable=False),
