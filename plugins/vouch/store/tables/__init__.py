@@ -11,6 +11,7 @@ AREAS = [
     "claims",
     "documents",
     "fetches",
+    "graph",
     "index",
     "memory",
     "operations",

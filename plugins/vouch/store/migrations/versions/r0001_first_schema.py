@@ -57,6 +57,14 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
     )
     op.create_table(
+        "entities",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("name_hash", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entities")),
+        sa.UniqueConstraint("name_hash", name=op.f("uq_entities_name_hash")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "gaps",
         sa.Column("id", _ID, nullable=False),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
@@ -763,6 +771,15 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("version_id", name=op.f("pk_evidence_terms")),
     )
     op.create_table(
+        "graph_versions",
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("read_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["served.version_id"], name=op.f("fk_graph_versions_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("version_id", name=op.f("pk_graph_versions")),
+    )
+    op.create_table(
         "passages",
         sa.Column("id", _ID, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
@@ -789,3 +806,60 @@ def _create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("version_id", name=op.f("pk_summaries")),
     )
+    op.create_table(
+        "mentions",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("version_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("aliases", sa.JSON(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=True),
+        sa.Column("times", sa.Integer(), nullable=False),
+        sa.Column("named_id", _ID, nullable=False),
+        sa.Column("acronym_id", _ID, nullable=True),
+        sa.Column("entity_id", _ID, nullable=True),
+        sa.ForeignKeyConstraint(["acronym_id"], ["entities.id"], name=op.f("fk_mentions_acronym_id")),
+        sa.ForeignKeyConstraint(["entity_id"], ["entities.id"], name=op.f("fk_mentions_entity_id")),
+        sa.ForeignKeyConstraint(["named_id"], ["entities.id"], name=op.f("fk_mentions_named_id")),
+        sa.ForeignKeyConstraint(
+            ["version_id"], ["graph_versions.version_id"], name=op.f("fk_mentions_version_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_mentions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_mentions_entity_id"), "mentions", ["entity_id"], unique=False)
+    op.create_index(op.f("ix_mentions_version_id"), "mentions", ["version_id"], unique=False)
+    op.create_table(
+        "mention_statements",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("mention_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("bearing", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["mention_id"], ["mentions.id"], name=op.f("fk_mention_statements_mention_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_mention_statements")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_mention_statements_mention_id"), "mention_statements", ["mention_id"], unique=False)
+    op.create_table(
+        "relations",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("subject_id", _ID, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("object_id", _ID, nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["object_id"], ["mentions.id"], name=op.f("fk_relations_object_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["subject_id"], ["mentions.id"], name=op.f("fk_relations_subject_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_relations")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_relations_object_id"), "relations", ["object_id"], unique=False)
+    op.create_index(op.f("ix_relations_subject_id"), "relations", ["subject_id"], unique=False)
