@@ -55,6 +55,15 @@ def test_the_one_memory_that_answers_is_recalled_for_its_owner_alone(ws, person,
         assert str(theirs.value) == str(nobodys.value)
 
 
+def test_a_bare_question_and_my_for_our_find_their_memories(ws, ada):
+    answers = {"What am I working on?": "I am working on the billing migration."}
+    answers["What is my cat called?"] = "Our cat is named Pickle."
+    for text in answers.values():
+        memory.remember(ws, ada, text)
+    for question, text in answers.items():
+        assert recalled(ws, question, ada) == [(Origin.USER_PROVIDED, text)]
+
+
 def test_shared_memory_is_generic_and_is_neither_the_asker_s_own_nor_evidence(ws, ada, ben):
     text = "Ada Quill (ada@example.org) found that the staging database needs a restart after each upgrade."
     preview = memory.preview_shared(ws, ada, text)

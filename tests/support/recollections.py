@@ -109,7 +109,7 @@ CASES = [
     ),
 ]
 
-# Written after the weights were chosen, and never fitted on.
+# The weights were not fitted on these.
 UNSEEN = [
     (
         "My favourite tea is lapsang souchong.",

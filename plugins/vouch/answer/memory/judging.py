@@ -1,7 +1,7 @@
 """Estimate the chance that a remembered statement answers a question.
 
-The reader rejects questions about "I", so both sides are retold about a stand-in first. The weights of `_log_odds` are
-a logistic fit to the cases in tests/support/recollections.py, with the default models.
+The reader rejects questions about "I", so both sides are retold about a stand-in first. The weights of `_log_odds` come
+from a logistic fit to the cases in tests/support/recollections.py, with the default models.
 """
 
 import math
@@ -96,8 +96,11 @@ def _margin(models: Models, asked: str, told: str, name: str, missing: float) ->
 
 
 def _retold(text: str, name: str) -> str:
-    return third_person(text, name, "the team").replace("the team's team", "the team")
+    """People say "my" and "our" of the same thing, so both become the stand-in's."""
+    return third_person(text, name, name)
 
 
 def _log_odds(found: Signals) -> float:
-    return 0.36 * found.relevance + 0.23 * found.margin - 0.73 * found.missing - 1.0
+    # A word is unaccounted for and the reader finds nothing: the question is most likely about something else.
+    doubted = found.missing >= 0.5 and found.margin < 0
+    return 0.36 * found.relevance + 0.23 * found.margin - 0.73 * found.missing - doubted - 1.0

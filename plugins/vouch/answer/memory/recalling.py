@@ -13,17 +13,21 @@ from vouch.search.query import clean_query
 from vouch.store import memories
 from vouch.store.memories import Embedding, Memory
 from vouch.text.sentences import split_sentences
+from vouch.text.words import terms
 from vouch.workspace import Workspace
 
 TURN_TAGS = ("chat", "conversation")
 SHARED_LEAD = "From shared memory: "
 _MEMORIES_READ = 6
-_MIN_COSINE = 0.2
+_MIN_NEARNESS, _WORDS_WEIGHT = 0.2, 0.3
 _MAX_TURN_STATEMENTS = 12
 _MAX_SENTENCES = 3
 _AS_SURE = 0.15
-_ADVICE = re.compile(r"\b(?:should|can|could|must) i\b|\bhow do i\b|\b(?:tell|show|give) me\b(?!.* my )", re.IGNORECASE)
-_OF_SOMEONE = re.compile(r"\b(?:someone|some people|that person)\b", re.IGNORECASE)
+_ADVICE = re.compile(
+    r"\b(?:should|can|could|must) i\b|\bhow do i\b|\bi (?:need|have) to\b|\b(?:tell|show|give) me\b(?!.* my )",
+    re.IGNORECASE,
+)
+_OF_SOMEONE = re.compile(r"\b(?:someone|some people|that person)\b(?! \w+ (?:out )?that\b| says\b)", re.IGNORECASE)
 _REQUEST = re.compile(
     r"\W*(?:wh(?:at|ich|o|om|ose|en|ere|y)|how|is|are|was|were|am|do|does|did|can|could|should|would|will|has|have|if"
     r"|please|tell|show|give|list|explain|describe|summari[sz]e|compare|find|write|define|translate|check|verify"
@@ -40,9 +44,12 @@ def recall(ws: Workspace, question: str, user: User | None) -> list[Sentence]:
         known = memories.recallable(db, user) if question else []
     if not known:
         return []
-    cosines = _vectors(ws, known) @ ws.models.embedder.embed_query(question)
+    nearness = _vectors(ws, known) @ ws.models.embedder.embed_query(question)
+    # A question as bare as "What am I working on?" means little to the embedder, so its words count too.
+    if wanted := set(terms(question)):
+        nearness += [_WORDS_WEIGHT * len(wanted.intersection(terms(each.text))) / len(wanted) for each, _ in known]
     # Each kind has its own places, so that a crowd of shared memories cannot push the user's own out.
-    near = [known[index][0] for index in np.argsort(-cosines, kind="stable") if cosines[index] >= _MIN_COSINE]
+    near = [known[index][0] for index in np.argsort(-nearness, kind="stable") if nearness[index] >= _MIN_NEARNESS]
     read = [memory for kind in (False, True) for memory in [m for m in near if m.shared == kind][:_MEMORIES_READ]]
     if speaks_of_self_alone(question) and not _ADVICE.search(question):
         # What someone else likes or owns says nothing of the asker.
