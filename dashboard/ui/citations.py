@@ -59,7 +59,7 @@ class Prose:
         )
         opened = component(key=key, data={"html": html}, on_opened_change=lambda: None).opened
         if sentence := next((sentence for sentence in self._sentences if _key(sentence) == opened), None):
-            _show_in_context(sentence.citations)
+            show_in_context(sentence.citations)
 
 
 def _key(sentence: Sentence) -> str:
@@ -68,7 +68,7 @@ def _key(sentence: Sentence) -> str:
 
 
 @st.dialog("In the source", width="medium")
-def _show_in_context(citations: Sequence[Citation]) -> None:
+def show_in_context(citations: Sequence[Citation]) -> None:
     ws, user = session.workspace(), session.user()
     served = read_cited(ws, user, citations)
     note_read(ws, user, [source.version_id for source in served.values()], "dashboard")
