@@ -12,7 +12,7 @@ from vouch.store.keywords import Filters
 from vouch.workspace import Workspace
 
 Locality = Literal["retrieved", "inferred", "generated"]
-_WEAKEST_FIRST = ("generated", "inferred", "retrieved")
+_WEAKEST_FIRST: tuple[Locality, ...] = ("generated", "inferred", "retrieved")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ def locate(ws: Workspace, question: str, user: User | None = None, kind: str | N
     """The whole is as weak as its weakest part. It calls no language model, and leaves no record."""
     inquiry = Inquiry(ws, user, Filters(kinds=(_checked(kind),) if kind else ()))
     parts = tuple(map(_part, resolve(inquiry, question)))
-    locality = min((part.locality for part in parts), key=_WEAKEST_FIRST.index, default="generated")
+    localities = {part.locality for part in parts}
+    locality = next((each for each in _WEAKEST_FIRST if each in localities), _WEAKEST_FIRST[0])
     if locality == "generated":
         return Location("generated", None, parts)
     return Location(locality, min(part.confidence or 0 for part in parts), parts)

@@ -1,9 +1,10 @@
 """Make what is served agree with what was decided."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from vouch.search.embedding import embed_passages, passages_of
-from vouch.store import passages, serving, versions
+from vouch.store import labels, passages, serving, versions
 from vouch.workspace import Workspace
 
 # Raise this when passages are cut differently: every served version is then indexed again.
@@ -21,7 +22,8 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
     if change.version_id is not None:
         with ws.store.read() as db:
             masks = serving.masks_of(db, [change.version_id])[change.version_id]
-            parts = passages_of(versions.content_of(db, change.version_id), masks)
+            content, title = versions.content_of(db, change.version_id), labels.edited_title(db, change.version_id)
+            parts = passages_of(replace(content, title=title or content.title), masks)
         embed_passages(ws, parts)
     with ws.store.write() as db:
         return passages.serve(db, change, index_key(ws), parts, ws.now())
