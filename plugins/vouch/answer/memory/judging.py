@@ -31,6 +31,10 @@ _NAMED = re.compile(r"(?<=[\w,] )[A-Z][\w-]+|(?<![Mm]y )(?<![Oo]ur )\b[\w-]+(?=[
 _OWNED = re.compile(r"\b[A-Z]\w+(?<!What)(?<!Who)(?<!Where)(?<!When)(?<!How)['’]s\b")
 _RELATIVE = re.compile(rf"\bmy (?:\w+['’]s\b|(?:{ROLES}) (?!is\b)[a-z]+s\b)", re.IGNORECASE)
 _ROLE = re.compile(rf"\b(?:who|{ROLES})s?\b", re.IGNORECASE)
+_ASKS_OWN_NAME = re.compile(r"\b(?:my name|am i called)\b", re.IGNORECASE)
+_GIVES_OWN_NAME = re.compile(
+    r"\b(?:my|user['’]s) (?:\w+ )?name|\bcall me|\bi go by|\bi(?: a|['’])m\b|^name", re.IGNORECASE
+)
 _MANNER = re.compile(r"\bhow (?:\w+ )?(?:to|do|does|can|should)\b", re.IGNORECASE)
 _TIME = re.compile(r"\d:\d\d|^\d+$|\d ?[ap]m\b|day\b")
 _FILLERS = frozenset(terms("name called like use again currently usually best many long kind get know say said"))
@@ -77,6 +81,8 @@ def _about_different_subjects(question: str, statement: str) -> bool:
     named = {term for each in _NAMED.findall(question) for term in terms(each)}
     if named and not named & set(terms(statement)) and (_OWNED.search(question) or not speaks_of_self(question)):
         return True
+    if _ASKS_OWN_NAME.search(question):
+        return not _GIVES_OWN_NAME.search(statement)
     theirs = _RELATIVE.match(statement)
     return bool(theirs) and speaks_of_self(question) and not _RELATIVE.search(question) and not _ROLE.search(question)
 
