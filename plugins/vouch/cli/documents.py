@@ -1,4 +1,4 @@
-"""`docs list` and `docs show`."""
+"""`docs`: list, show, label, explain and recommend documents."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vouch.cli.assessments import STYLES, line, show_bias, show_claim, show_findings
-from vouch.cli.common import Doc, Limit, emit, operator, plain, say, table, workspace
-from vouch.records import Document, Status
+from vouch.cli.common import As, Doc, Limit, emit, operator, plain, say, table, workspace
+from vouch.records import Document, Sentence, Status
 
 if TYPE_CHECKING:
+    from vouch.upkeep.explaining import Explanation
     from vouch.vetting.inspecting import Detail
+    from vouch.wiki.labelling import Labels
 
 SourceFilter = Annotated[str | None, typer.Option("--source", metavar="ID", help="Only this source.")]
 
@@ -19,6 +21,9 @@ def register(app: typer.Typer) -> None:
     docs = typer.Typer(help="Look at documents, served or not.", no_args_is_help=True)
     docs.command("list")(list_documents)
     docs.command("show")(show_document)
+    docs.command("label")(label_document)
+    docs.command("why")(explain_address)
+    docs.command("recommend")(recommend_documents)
     app.add_typer(docs, name="docs")
 
 
@@ -38,10 +43,56 @@ def list_documents(
 def show_document(doc: Doc, version: Annotated[int | None, typer.Option(help="Else the latest.")] = None) -> None:
     """Show a version's text, findings and provenance."""
     from vouch.vetting.inspecting import flattened, inspect
+    from vouch.wiki import browsing, labelling
 
     ws = workspace()
-    detail = inspect(ws, operator(ws), doc, version)
-    emit(flattened(detail), lambda _: _show(detail))
+    user = operator(ws)
+    detail = inspect(ws, user, doc, version)
+    labels, opened = (
+        labelling.labels_of(ws, user, detail.document.id),
+        browsing.open_document(ws, user, detail.document.id),
+    )
+    is_served = opened.served and detail.version and opened.served.version_id == detail.version.id
+    summary = browsing.summary_of(opened) if is_served else []
+    fields = flattened(detail) | {"summary": summary, "note": labels.note}
+    emit(fields | ({"title": labels.title} if labels.title else {}), lambda _: _show(detail, labels, summary))
+
+
+def label_document(
+    doc: Doc,
+    title: Annotated[str | None, typer.Option(help="For search and the wiki. An empty one restores its own.")] = None,
+    note: Annotated[str | None, typer.Option(help="For operators only. An empty one clears it.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="Add this tag.")] = None,
+    untag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Remove this tag, for good.")] = None,
+) -> None:
+    """Change a document's title, note or tags."""
+    from vouch.wiki.labelling import label
+
+    ws = workspace()
+    emit(label(ws, operator(ws), doc, title, note, tag or (), untag or ()), _show_labels)
+
+
+def explain_address(
+    url: Annotated[str, typer.Argument(metavar="URL", help="Any address, path or document id.")],
+) -> None:
+    """Say why an address is not served, and what to do next."""
+    from vouch.upkeep.explaining import explain
+
+    ws = workspace()
+    emit(explain(ws, operator(ws), url), _show_explanations)
+
+
+def recommend_documents(
+    limit: Annotated[int, typer.Option(min=1, help="Show at most this many.")] = 10, as_user: As = None
+) -> None:
+    """Suggest documents from a user's own reading history."""
+    from vouch.wiki.recommendations import recommend
+
+    ws = workspace()
+    found = recommend(ws, operator(ws, as_user), limit)
+    rows = [(each.document, each.title or each.url, each.why) for each in found]
+    empty = "Nothing to suggest yet. Suggestions follow what a user opens, or is quoted in answers."
+    emit(found, lambda _: table(["id", "title", "why"], rows, empty))
 
 
 def show_documents(documents: Sequence[Document], empty: str) -> None:
@@ -58,11 +109,28 @@ def show_outcome(document: Document) -> None:
     line(document.status, f"{document.title or document.url}{why}; {served}.")
 
 
-def _show(detail: "Detail") -> None:
+def _show_labels(labels: "Labels") -> None:
+    line("title", labels.title or "its own")
+    line("tags", ", ".join(labels.tags) or "none")
+    line("note", labels.note or "none")
+
+
+def _show_explanations(explanations: Sequence["Explanation"]) -> None:
+    for each in explanations:
+        line(each.cause.replace("_", " "), f"{each.why}{f' (source {each.source})' if each.source else ''}")
+        if each.next_step:
+            line("next", each.next_step)
+
+
+def _show(detail: "Detail", labels: "Labels", summary: Sequence[Sentence]) -> None:
     show_outcome(detail.document)
     line("address", detail.document.url)
     if detail.tags:
         line("tags", ", ".join(detail.tags))
+    if summary:
+        line("summary", " ".join(sentence.text for sentence in summary))
+    if labels.note:
+        line("note", labels.note)
     if detail.document.last_error:
         line("last error", detail.document.last_error)
     if (origin := detail.provenance) and detail.version:

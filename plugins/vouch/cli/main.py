@@ -24,6 +24,7 @@ MODULES = [
     "connect",
     "adding",
     "documents",
+    "tags",
     "checking",
     "review",
     "wiki",

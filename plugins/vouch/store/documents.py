@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, Select, insert, select, update
 from vouch.records import Document, Reason, Status, Tier, User, sha256
 from vouch.store import passages
 from vouch.store.database import upsert
-from vouch.store.serving import readable_by
+from vouch.store.serving import readable_by, shown_title
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_urls, documents, texts, versions
 from vouch.store.tables.index import served
@@ -79,7 +79,7 @@ def _query(user: User) -> Select[Any]:
         select(
             *documents.c["id", "source_id", "url", "state", "blocked", "last_error"],
             *versions.c["status", "reason", "number", "content_hash", "published_at", "fetched_at", "tier"],
-            texts.c.title,
+            shown_title,
             sources.c.tier.label("source_tier"),
             _in_service.c.number.label("served_number"),
         )

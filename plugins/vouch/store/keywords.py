@@ -13,7 +13,7 @@ from vouch.store import tags
 from vouch.store.database import chunks
 from vouch.store.serving import visible
 from vouch.store.tables.catalogue import sources
-from vouch.store.tables.documents import document_tags, documents, versions
+from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.index import passages, vectors
 
 _dated = func.coalesce(versions.c.published_at, versions.c.fetched_at)
@@ -58,10 +58,7 @@ def searchable_tiers(db: Connection, user: User | None, filters: Filters) -> dic
     if filters.kinds:
         query = query.where(func.coalesce(documents.c.kind, sources.c.kind).in_([k.lower() for k in filters.kinds]))
     if filters.tags:
-        tagged = select(document_tags.c.document_id).where(
-            document_tags.c.tag.in_([tags.tidy(tag) for tag in filters.tags])
-        )
-        query = query.where(documents.c.id.in_(tagged))
+        query = query.where(documents.c.id.in_(tags.carrying(tags.current_names(db, filters.tags))))
     if filters.since:
         query = query.where(_dated >= filters.since)
     if filters.until:

@@ -5,12 +5,12 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from vouch.records import Document, ServedText, Status, Tier, User
-from vouch.store.serving import masks_of, served_texts, visible
+from vouch.store.serving import masks_of, served_texts, shown_title, visible
 from vouch.store.tables.documents import document_urls, documents, texts, versions
 
 
 def list_served(db: Connection, user: User | None, source_id: str | None = None) -> list[Document]:
-    query = visible(user, versions, documents.c.source_id, documents.c.url.label("address"), texts.c.title)
+    query = visible(user, versions, documents.c.source_id, documents.c.url.label("address"), shown_title)
     query = query.join(texts, texts.c.version_id == versions.c.id).order_by(documents.c.source_id, documents.c.url)
     rows = db.execute(query if source_id is None else query.where(documents.c.source_id == source_id)).all()
     masked = served_texts(db, [id for id, spans in masks_of(db, [row.id for row in rows]).items() if spans], user)

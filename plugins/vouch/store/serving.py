@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
 from vouch.records import Effect, ServedText, Span, Tier, User
 from vouch.store.database import chunks
@@ -14,6 +14,9 @@ from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import served
 from vouch.store.tables.vetting import findings
 from vouch.text.masks import mask, masked_title
+
+# For a query that has `documents` and `texts`.
+shown_title = func.coalesce(documents.c.edited_title, texts.c.title).label("title")
 
 
 def readable_by(user: User | None) -> ColumnElement[bool]:
@@ -42,9 +45,7 @@ def visible_version_ids(db: Connection, user: User | None) -> list[int]:
 
 def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) -> dict[int, ServedText]:
     """The masked texts of those versions that `user` may be served; the others are left out."""
-    query = visible(
-        user, versions, documents.c.source_id, documents.c.url.label("address"), texts.c.title, texts.c.text
-    )
+    query = visible(user, versions, documents.c.source_id, documents.c.url.label("address"), shown_title, texts.c.text)
     query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(texts.c.page_starts)
     found, masks = {}, masks_of(db, version_ids)
     for ids in chunks(version_ids):

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from vouch.records import Span, Tier
 from vouch.store.database import chunks, upsert
-from vouch.store.serving import visible
+from vouch.store.serving import shown_title, visible
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import passages, served, vectors
 from vouch.store.tables.wiki import topic_members, topics
@@ -55,7 +55,7 @@ class CommonVersion:
 
 def common_versions(db: Connection) -> dict[str, CommonVersion]:
     """By document, in the order of their addresses."""
-    columns = served.c.document_id, versions.c.id, versions.c.content_hash, texts.c.title, versions.c.tier
+    columns = served.c.document_id, versions.c.id, versions.c.content_hash, shown_title, versions.c.tier
     query = visible(None, *columns, documents.c.url).join(texts, texts.c.version_id == versions.c.id)
     return {
         document_id: CommonVersion(document_id, version_id, content_hash, title, Tier(tier), url)

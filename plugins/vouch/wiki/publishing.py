@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from vouch.catalogue.sync import sync
 from vouch.wiki import placing
 from vouch.wiki.compiling import compile_changed
+from vouch.wiki.describing import describe_pending
 from vouch.wiki.folder import write_folder
 from vouch.workspace import Workspace
 
@@ -32,5 +33,6 @@ def rebuild_topics(ws: Workspace) -> WikiReport:
 def _publish(ws: Workspace, place: Callable[[Workspace], placing.Placed]) -> WikiReport:
     sync(ws, strict=False)
     with ws.store.lock("wiki"):
+        describe_pending(ws)
         placed = place(ws)
         return WikiReport(placed.documents, placed.created, placed.retired, compile_changed(ws), write_folder(ws))

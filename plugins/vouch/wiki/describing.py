@@ -1,0 +1,58 @@
+"""Give every served version its summary and tags, once."""
+
+from collections.abc import Sequence
+
+from vouch.records import ServedText, Span, User
+from vouch.store import Connection, serving, summaries, tags, topics
+from vouch.store.database import chunks
+from vouch.wiki.material import Material, unpack
+from vouch.wiki.summaries import summarise
+from vouch.wiki.tagging import Tagger
+from vouch.workspace import Workspace
+
+# Raise it when summaries or tags are chosen differently: every served version is then described again.
+_RULES = "describing/1"
+_VERSIONS_A_BATCH = 50
+
+
+def describe_pending(ws: Workspace, document_id: str | None = None) -> int:
+    """Returns how many were described. With none pending it loads no model."""
+    with ws.store.read() as db:
+        pending = summaries.pending(db, _RULES, document_id)
+        known = tags.served_counts(db, None) if pending else {}
+    tagger = Tagger(lambda phrases: ws.models.embedder.embed(phrases), known)
+    return sum(
+        _describe(ws, tagger, reader, batch)
+        for reader, version_ids in pending.items()
+        for batch in chunks(version_ids, _VERSIONS_A_BATCH)
+    )
+
+
+def summary_spans(db: Connection, texts: Sequence[ServedText]) -> dict[int, tuple[Span, ...]]:
+    """By version. A sentence that has been masked since it was chosen is left out."""
+    stored = summaries.of_versions(db, [text.version_id for text in texts])
+    return {
+        text.version_id: tuple(s for s in stored.get(text.version_id, ()) if not any(map(s.overlaps, text.masks)))
+        for text in texts
+    }
+
+
+def _describe(ws: Workspace, tagger: Tagger, reader: User | None, version_ids: Sequence[int]) -> int:
+    with ws.store.read() as db:
+        texts = serving.served_texts(db, version_ids, reader)
+        stored = topics.passage_vectors(db, ws.settings.embedding_model, list(texts))
+    materials = [
+        Material(texts[key], tuple(span for span, _ in parts), unpack([vector for _, vector in parts]))
+        for key, parts in stored.items()
+    ]
+    if not materials:
+        return 0
+    described = list(zip(materials, map(summarise, materials), tagger.tags(materials), strict=True))
+    with ws.store.write() as db:
+        # One that was withdrawn, masked or retitled meanwhile must not get words of what it was.
+        current = serving.served_texts(db, list(stored), reader)
+        described = [each for each in described if current.get(each[0].served.version_id) == each[0].served]
+        for material, spans, chosen in described:
+            summaries.save(db, material.served.version_id, _RULES, spans)
+            tags.choose(db, material.served.document_id, material.served.version_id, chosen)
+    return len(described)
