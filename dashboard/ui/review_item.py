@@ -83,12 +83,16 @@ def _show_text(item: Item) -> None:
 
 def _show_changes(item: Item) -> None:
     st.caption("Against the version in service, which stays there while this one waits.")
+    show_diff(item.served_text or "", item.content.text)
+
+
+def show_diff(before: str, after: str) -> None:
     shapes = {
         "same": "{}",
         "removed": '<del><mark class="v-bad">{}</mark></del>',
         "added": '<mark class="v-good">{}</mark>',
     }
-    runs = word_diff(item.served_text or "", item.content.text)
+    runs = word_diff(before, after)
     text.draw(Html("".join(shapes[change].format(text.plain(words)) for change, words in runs)), style="body")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import pairwise
 from typing import Literal, NamedTuple, NewType
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -64,6 +64,11 @@ def link(url: str, label: str | None = None) -> Html:
     if not on_the_web:
         return plain(label or url)
     return Html(f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{plain(label or url)}</a>')
+
+
+def page_link(page: str, label: str, **parameters: str) -> Html:
+    """A link to another page of the dashboard."""
+    return Html(f'<a href="{page}?{escape(urlencode(parameters))}">{plain(label)}</a>')
 
 
 def highlighted(text: str, highlights: Iterable[Highlight] = ()) -> Html:

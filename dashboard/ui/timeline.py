@@ -1,13 +1,12 @@
 """A topic's timeline, and the topics that are growing."""
 
 from collections.abc import Sequence
-from urllib.parse import quote
 
 import altair as alt
 import streamlit as st
 
 from ui import tables, text, times
-from ui.text import Html, Tone
+from ui.text import Tone
 from vouch.text.counting import counted
 from vouch.wiki.timeline import WINDOW_DAYS, Timeline, Trend
 
@@ -28,7 +27,7 @@ def show_timeline(timeline: Timeline) -> None:
         (
             [
                 text.plain(times.day(times.local(event.at).date())),
-                _link("library?document", event.document, event.title or event.url),
+                text.page_link("library", event.title or event.url, document=event.document),
                 text.plain(event.source),
             ]
             for event in timeline.latest
@@ -44,7 +43,7 @@ def show_trends(trends: Sequence[Trend]) -> None:
         ["Topic", f"Last {WINDOW_DAYS} days", f"The {WINDOW_DAYS} before", "Trend"],
         (
             [
-                _link("wiki?article", trend.topic, trend.label),
+                text.page_link("wiki", trend.label, article=trend.topic),
                 text.plain(str(trend.recent)),
                 text.plain(str(trend.earlier)),
                 text.badge(trend.direction, _TONES[trend.direction]),
@@ -52,10 +51,6 @@ def show_trends(trends: Sequence[Trend]) -> None:
             for trend in trends[:_TRENDS_SHOWN]
         ),
     )
-
-
-def _link(page: str, target: str, label: str) -> Html:
-    return Html(f'<a href="{page}={quote(target, safe="")}" target="_self">{text.plain(label)}</a>')
 
 
 def _chart(timeline: Timeline) -> alt.Chart:
