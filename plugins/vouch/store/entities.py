@@ -12,6 +12,7 @@ from vouch.store.database import chunks
 from vouch.store.serving import visible
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.graph import entities, graph_versions, mention_statements, mentions
+from vouch.store.tables.wiki import topic_members
 
 EntityKind = Literal["person", "organisation", "tool", "project", "concept"]
 
@@ -161,3 +162,11 @@ def statements_of(db: Connection, entity_ids: Sequence[int]) -> list[Described]:
         for ids in chunks(entity_ids)
         for entity_id, *place, bearing in db.execute(query.where(mentions.c.entity_id.in_(ids)))
     )
+
+
+def documents_by_topic(db: Connection, entity_ids: Sequence[int]) -> list[tuple[int, str, int]]:
+    """For each entity and topic, how many of the topic's documents name the entity."""
+    pair = mentions.c.entity_id, topic_members.c.topic_id
+    query = common_mentions(*pair, func.count()).join(topic_members, topic_members.c.document_id == documents.c.id)
+    query = query.group_by(*pair).order_by(*pair)
+    return [(*row,) for ids in chunks(entity_ids) for row in db.execute(query.where(mentions.c.entity_id.in_(ids)))]

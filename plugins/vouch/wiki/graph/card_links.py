@@ -1,0 +1,46 @@
+"""How cards and topic articles link to each other. Found on reading, so a new link recompiles nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from vouch.store import Connection, entities, relations
+from vouch.text.counting import counted
+from vouch.wiki.graph.profiles import profiles_of, public_id, stored_id
+
+_MOST_TOPICS, _MOST_CARDS = 4, 8
+
+
+def card_links(db: Connection, article_ids: Iterable[str]) -> dict[str, list[str]]:
+    """By article: for a card its topics and related cards, and for a topic the cards most named in its documents."""
+    cards = {key for article_id in article_ids if (key := stored_id(article_id))}
+    topics_of, cards_of, neighbours = (defaultdict(Counter[str]) for _ in range(3))
+    for key, topic_id, documents in entities.documents_by_topic(db, list(cards)):
+        topics_of[public_id(key)][topic_id] = documents
+    for card, topics in topics_of.items():
+        for topic_id, documents in topics.most_common(_MOST_TOPICS):
+            cards_of[topic_id][card] = documents
+    for subject, _, other, _ in relations.common(db) if cards else ():
+        if subject in cards and other in cards:
+            neighbours[public_id(subject)][public_id(other)] += 1
+            neighbours[public_id(other)][public_id(subject)] += 1
+    links = {
+        key: _most(topics, _MOST_TOPICS) + _most(neighbours[key], _MOST_CARDS) for key, topics in topics_of.items()
+    }
+    return links | {topic_id: _most(named, _MOST_CARDS) for topic_id, named in cards_of.items()}
+
+
+def card_scope(db: Connection, article_id: str) -> str:
+    """The line under a card's title, such as "Organisation, also called WTO. Named in 12 documents." """
+    key = stored_id(article_id) or 0
+    if (profile := profiles_of(entities.mentions_of(db, [key])).get(key)) is None:
+        return ""
+    name = profile.name.text.casefold()
+    aliases = [
+        each for each in entities.aliases_of(db, key) if each.casefold() not in name and name not in each.casefold()
+    ]
+    also = f", also called {' or '.join(aliases[:3])}" if aliases else ""
+    return f"{profile.kind.capitalize()}{also}. Named in {counted(profile.documents, 'document')}. "
+
+
+def _most(counts: Counter[str], most: int) -> list[str]:
+    return [key for key, _ in counts.most_common(most)]

@@ -1,0 +1,133 @@
+"""Choose and arrange the sentences of one entity's card."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from vouch.records import ServedText
+from vouch.store.articles import Disagreement, Draft, DraftSection, Place
+from vouch.store.topics import Name
+from vouch.text.blocks import unwrap
+from vouch.text.words import terms
+from vouch.wiki.graph.kinds import Bearing
+from vouch.wiki.graph.profiles import Profile
+from vouch.wiki.graph.quotable import is_quotable
+
+_MOST_SECTIONS, _MOST_IN_A_SECTION, _MOST_FROM_A_DOCUMENT, _MOST_RELATIONS = 4, 4, 2, 5
+_SHARED_WORDS_OF_A_REPEAT = 0.5
+_IDEAL_CHARS = 140
+_OF_THE_MOMENT = re.compile(r"\b(?:\w{3,6}day|tonight|(?:last|this|next) (?:night|week|month)|said|says|told)\b|[\"“]")
+
+
+@dataclass(frozen=True)
+class CardInputs:
+    """`links` holds the kind and other end of the relation that a sentence states; `topics` is by version."""
+
+    profile: Profile
+    bearings: Mapping[Place, int]
+    links: Mapping[Place, tuple[str, int]]
+    topics: Mapping[int, Name | None]
+    disputes: tuple[Disagreement, ...]
+
+
+def write_card(inputs: CardInputs, texts: Mapping[int, ServedText]) -> Draft:
+    """A lead that says what the entity is, what each topic's documents say of it, and its relations."""
+    card = _Card(inputs, texts)
+    sections = [DraftSection(None, card.lead())]
+    relations = card.relations()
+    sections += card.by_topic()
+    if relations:
+        sections.append(DraftSection(Name("Relations", texts[relations[0][0].version_id].document_id), relations))
+    considered = {place.version_id for place in inputs.bearings} | {place.version_id for place in card.taken}
+    return Draft(tuple(sections), tuple(sorted(considered)), inputs.disputes)
+
+
+Paragraphs = tuple[tuple[Place, ...], ...]
+
+
+class _Card:
+    def __init__(self, inputs: CardInputs, texts: Mapping[int, ServedText]) -> None:
+        self._inputs, self._texts = inputs, texts
+        places = (place for place in (*inputs.bearings, *inputs.links) if place.version_id in texts)
+        self._words = {place: unwrap(place.span.of(texts[place.version_id].text)) for place in places}
+        own = set(terms(inputs.profile.name.text))
+        self._terms = {place: set(terms(words)) - own for place, words in self._words.items()}
+        self._focus = {each.version_id: each.times for each in inputs.profile.mentions}
+        self._ranked = sorted((place for place in inputs.bearings if place in self._words), key=self._rank)
+        self.taken: list[Place] = []
+
+    def lead(self) -> Paragraphs:
+        bearings = self._inputs.bearings
+        introducing = [place for place in self._ranked if bearings[place] >= Bearing.INTRODUCES]
+        first = self._take(sorted(introducing, key=self._rank_as_lead), 1)
+        general = (place for place in self._ranked if bearings[place] in (Bearing.DEFINES, Bearing.CHARACTERISES))
+        return _paragraphs([*first, *self._take(general, 2)])
+
+    def relations(self) -> Paragraphs:
+        """A sentence for each relation that the lead has not stated, the most often stated first."""
+        links = self._inputs.links
+        stated, times = {links.get(place) for place in self.taken}, Counter(links.values())
+        stating = defaultdict(list)
+        for place in sorted((place for place in links if place in self._words), key=self._rank):
+            if links[place] not in stated and is_quotable(self._words[place], opens_document=False):
+                stating[links[place]].append(place)
+        ranked = sorted(stating, key=lambda link: -times[link])[:_MOST_RELATIONS]
+        return tuple((place,) for link in ranked for place in self._take(stating[link], 1))
+
+    def by_topic(self) -> list[DraftSection]:
+        """A section for each topic that has two things to say. What remains goes into one more."""
+        telling = [place for place in self._ranked if self._inputs.bearings[place] > Bearing.NAMES]
+        pool = [place for place in (telling if len(telling) >= 8 else self._ranked) if place not in self.taken]
+        filed = defaultdict(list)
+        for place in pool:
+            filed[self._inputs.topics[place.version_id]].append(place)
+        names = sorted((name for name in filed if name and len(filed[name]) > 1), key=lambda name: -len(filed[name]))
+        sections = [
+            DraftSection(name, _paragraphs(sorted(chosen, key=self._reading_order)))
+            for name in names[:_MOST_SECTIONS]
+            if (chosen := self._take(filed[name], _MOST_IN_A_SECTION))
+        ]
+        unfiled = (place for place in pool if self._inputs.topics[place.version_id] not in names)
+        if len(sections) < _MOST_SECTIONS and (rest := self._take(unfiled, _MOST_IN_A_SECTION - len(sections))):
+            name = Name("Elsewhere" if sections else "In the sources", self._texts[rest[0].version_id].document_id)
+            sections.append(DraftSection(name, _paragraphs(sorted(rest, key=self._reading_order))))
+        return sections
+
+    def _take(self, places: Iterable[Place], most: int) -> list[Place]:
+        chosen: list[Place] = []
+        for place in places:
+            crowded = sum(each.version_id == place.version_id for each in chosen) >= _MOST_FROM_A_DOCUMENT
+            if len(chosen) < most and not crowded and not any(self._repeats(place, each) for each in self.taken):
+                chosen.append(place)
+                self.taken.append(place)
+        return chosen
+
+    def _repeats(self, one: Place, other: Place) -> bool:
+        shared = len(self._terms[one] & self._terms[other])
+        return shared >= _SHARED_WORDS_OF_A_REPEAT * min(len(self._terms[one]), len(self._terms[other]))
+
+    def _reading_order(self, place: Place) -> tuple[float, Place]:
+        return -self._texts[place.version_id].tier.weight, place
+
+    def _rank(self, place: Place) -> tuple[float, float, Place]:
+        """Most trusted first; then lasting facts, from documents that dwell on the entity."""
+        words = self._words[place]
+        merit = (
+            min(self._inputs.bearings.get(place, 0), Bearing.CHARACTERISES) + min(self._focus[place.version_id], 8) / 4
+        )
+        merit -= bool(_OF_THE_MOMENT.search(words)) + abs(len(words) - _IDEAL_CHARS) / 200
+        return -self._texts[place.version_id].tier.weight, -merit, place
+
+    def _rank_as_lead(self, place: Place) -> tuple[float, float, Place]:
+        """A definition beats an aside, and the name should come whole and early."""
+        trust, demerit, _ = self._rank(place)
+        at = self._words[place].find(self._inputs.profile.name.text)
+        lateness = 0 if self._inputs.bearings[place] == Bearing.DEFINES else 3 if at < 0 else at / 25
+        return trust, demerit + lateness - 2 * self._inputs.bearings[place], place
+
+
+def _paragraphs(places: Iterable[Place]) -> Paragraphs:
+    """A paragraph holds sentences of one document, in their order there."""
+    return tuple(tuple(sorted(group)) for _, group in groupby(places, lambda place: place.version_id))

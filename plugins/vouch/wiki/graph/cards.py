@@ -1,0 +1,104 @@
+"""Compile a card for each prominent entity whose input hash has changed. No model is needed."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from vouch.records import Span, sha256
+from vouch.store import Connection, articles, entities, relations, serving, topics
+from vouch.store.articles import Disagreement, Place
+from vouch.store.entities import Mention
+from vouch.store.topics import CommonVersion, Name
+from vouch.wiki.graph.card_writing import CardInputs, write_card
+from vouch.wiki.graph.extracting import RULES_VERSION
+from vouch.wiki.graph.kinds import Bearing
+from vouch.wiki.graph.profiles import profiles_of, public_id
+from vouch.workspace import Workspace
+
+# Raise this when the same inputs would give a different card.
+CARD_VERSION = 1
+MOST_CARDS = 500
+FEWEST_DOCUMENTS = 2
+FEWEST_STATEMENTS = 4
+_MOST_DOCUMENTS_READ = 60
+
+
+def compile_cards(ws: Workspace, mentions: Sequence[Mention]) -> int:
+    """Each card is committed as it is done. Returns how many were compiled. The caller holds the wiki's lock."""
+    with ws.store.read() as db:
+        revisions = {key: each for key, each in articles.in_service(db).items() if each.kind == "entity"}
+        common = {each.version_id: each for each in topics.common_versions(db).values()}
+        masks = serving.masks_of(db, list(common))
+        wanted = {public_id(each.profile.id): each for each in _prominent(db, mentions, common)}
+    if retired := [key for key in revisions if key not in wanted]:
+        with ws.store.write() as db:
+            articles.retire(db, retired)
+    compiled = 0
+    for key, inputs in wanted.items():
+        input_hash = _hash(inputs, common, masks)
+        if key not in revisions or revisions[key].input_hash != input_hash:
+            with ws.store.read() as db:
+                texts = serving.served_texts(db, _worth_reading(inputs, common), None)
+            draft = write_card(inputs, texts)
+            with ws.store.write() as db:
+                articles.add_revision(db, key, "entity", inputs.profile.name, input_hash, draft, ws.now())
+            compiled += 1
+    return compiled
+
+
+def _prominent(db: Connection, mentions: Sequence[Mention], common: Mapping[int, CommonVersion]) -> list[CardInputs]:
+    """Those that several documents name, and that some sentence introduces: a card has to say what its subject is."""
+    profiles = {key: each for key, each in profiles_of(mentions).items() if each.documents >= FEWEST_DOCUMENTS}
+    disputes = defaultdict(list)
+    for dispute in articles.disagreements(db):
+        for side in (dispute.claim, dispute.against):
+            disputes[side.version_id].append((side.span, dispute))
+
+    def disputed(place: Place) -> list[Disagreement]:
+        return [dispute for span, dispute in disputes.get(place.version_id, ()) if span.overlaps(place.span)]
+
+    said: dict[int, dict[Place, int]] = defaultdict(dict)
+    linked: dict[int, dict[Place, tuple[str, int]]] = defaultdict(dict)
+    contested = defaultdict(set)
+    for key, place, bearing in entities.statements_of(db, list(profiles)):
+        contested[key].update(against := disputed(place))
+        if not against:
+            said[key][place] = bearing
+    for subject, kind, other, place in relations.common(db):
+        if not disputed(place):
+            linked[subject][place], linked[other][place] = (kind, other), (kind, subject)
+    chosen = [
+        profiles[key]
+        for key, bearings in said.items()
+        if len(bearings) >= FEWEST_STATEMENTS and max(bearings.values()) >= Bearing.INTRODUCES
+    ]
+    chosen = [each for each in chosen if all(mention.version_id in common for mention in each.mentions)]
+    labels = {topic.id: topic.name for topic in topics.live(db)}
+    topic_of = {each.version_id: labels.get(each.topic_id) for each in topics.members(db).values() if not each.stray}
+    return [
+        CardInputs(
+            profile,
+            said[profile.id],
+            linked[profile.id],
+            {place.version_id: topic_of.get(place.version_id) for place in said[profile.id]},
+            tuple(sorted(contested[profile.id])),
+        )
+        for profile in sorted(chosen, key=lambda each: (-each.documents, each.id))[:MOST_CARDS]
+    ]
+
+
+def _hash(inputs: CardInputs, common: Mapping[int, CommonVersion], masks: Mapping[int, Sequence[Span]]) -> str:
+    def named(name: Name | None) -> tuple[str, str] | None:
+        return (name.text, name.document_id) if name else None
+
+    versions = [common[key] for key in sorted({each.version_id for each in inputs.profile.mentions})]
+    documents = [(x.version_id, x.url, x.content_hash, x.title, x.tier, masks[x.version_id]) for x in versions]
+    parts = [CARD_VERSION, RULES_VERSION, named(inputs.profile.name), inputs.profile.kind, documents]
+    filed = [(key, named(name)) for key, name in inputs.topics.items()]
+    return sha256(json.dumps([*parts, [*inputs.bearings.items()], [*inputs.links.items()], filed, inputs.disputes]))
+
+
+def _worth_reading(inputs: CardInputs, common: Mapping[int, CommonVersion]) -> list[int]:
+    ranked = sorted(inputs.bearings, key=lambda at: (-inputs.bearings[at], -common[at.version_id].tier.weight))
+    best = list(dict.fromkeys(place.version_id for place in ranked))[:_MOST_DOCUMENTS_READ]
+    return list({*best, *(place.version_id for place in list(inputs.links)[:_MOST_DOCUMENTS_READ])})
