@@ -1,6 +1,5 @@
 """Why an address is not served, and what to do about it. Nothing is requested."""
 
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -61,8 +60,8 @@ def _addresses(reference: str) -> list[str]:
     """People paste addresses without their scheme, and paths."""
     if "://" in reference:
         spellings = [reference]
-    elif reference.startswith(("/", "./", "../", "~/")):
-        spellings = [Path(os.path.abspath(os.path.expanduser(reference))).as_uri()]
+    elif reference.startswith(("/", "./", "../")):
+        spellings = [Path(reference).absolute().as_uri()]
     else:
         spellings = [f"{scheme}://{reference}" for scheme in ("https", "http") if "." in reference.partition("/")[0]]
     return [canonical(url) for url in spellings if normal(url)]

@@ -53,13 +53,16 @@ def _names(body: str) -> list[tuple[str, int]]:
         name, words = match[0], match[0].lower().split()
         if len(words) <= 3 and STOP_WORDS.isdisjoint(words) and (len(words) > 1 or words[0] not in common):
             found[name] += 1
-            if body[max(match.start() - 2, 0) : match.start() - 1].isalpha() and not _is_adjective(match):
+            full_name = len(words) > 1 and not words[0].endswith("ing") and not common.issuperset(words)
+            if full_name or (
+                body[max(match.start() - 2, 0) : match.start() - 1].isalpha() and not _is_adjective(match)
+            ):
                 amid.add(name)
     full = {name.split()[-1]: name for name, _ in reversed(found.most_common()) if name.count(" ") == 1}
     merged = Counter[str]()
     for name, uses in found.items():
         merged[full.get(name, name)] += uses
-    # A capital that only ever opens a sentence makes no name.
+    # One capital that only ever opens a sentence makes no name.
     return [(name, uses) for name, uses in merged.most_common() if name in amid][:_NAMES]
 
 
