@@ -19,6 +19,7 @@ AREAS = [
     "users",
     "vetting",
     "wiki",
+    "withdrawals",
 ]
 
 

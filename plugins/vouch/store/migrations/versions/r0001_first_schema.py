@@ -115,6 +115,16 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_memories_owner"), "memories", ["owner"], unique=False)
     op.create_index(op.f("ix_memories_shared"), "memories", ["shared"], unique=False)
     op.create_table(
+        "outside_copies",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.CheckConstraint("kind IN ('export', 'backup')", name=op.f("ck_outside_copies_kind")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outside_copies")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "pair_scores",
         sa.Column("pair_hash", sa.Text(), nullable=False),
         sa.Column("scores", sa.JSON(), nullable=False),
@@ -249,6 +259,32 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_documents_duplicate_of"), "documents", ["duplicate_of"], unique=False)
     op.create_index("ix_documents_newest", "documents", ["first_seen_at", "id"], unique=False)
     op.create_index(op.f("ix_documents_source_id"), "documents", ["source_id"], unique=False)
+    op.create_table(
+        "quarantines",
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("was_enabled", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_quarantines_source_id")),
+        sa.PrimaryKeyConstraint("source_id", name=op.f("pk_quarantines")),
+    )
+    op.create_table(
+        "receipts",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.Column("remark_id", _ID, nullable=True),
+        sa.Column("effects", sa.JSON(), nullable=False),
+        sa.CheckConstraint(
+            "action IN ('withdraw', 'purge', 'reinstate', 'quarantine', 'release')", name=op.f("ck_receipts_action")
+        ),
+        sa.ForeignKeyConstraint(["remark_id"], ["remarks.id"], name=op.f("fk_receipts_remark_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_receipts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_receipts_subject"), "receipts", ["subject"], unique=False)
     op.create_table(
         "source_fetches",
         sa.Column("id", _ID, nullable=False),
@@ -607,6 +643,19 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("memory_id", "position", name=op.f("pk_memory_spans")),
     )
     op.create_index(op.f("ix_memory_spans_version_id"), "memory_spans", ["version_id"], unique=False)
+    op.create_table(
+        "quarantined_versions",
+        sa.Column("version_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["quarantines.source_id"], name=op.f("fk_quarantined_versions_source_id")
+        ),
+        sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_quarantined_versions_version_id")),
+        sa.PrimaryKeyConstraint("version_id", name=op.f("pk_quarantined_versions")),
+    )
+    op.create_index(op.f("ix_quarantined_versions_source_id"), "quarantined_versions", ["source_id"], unique=False)
     op.create_table(
         "reads",
         sa.Column("id", _ID, nullable=False),
