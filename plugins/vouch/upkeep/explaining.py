@@ -10,7 +10,7 @@ from vouch.catalogue.sync import stored_sources, sync
 from vouch.catalogue.urls import canonical, host_of, normal
 from vouch.errors import UsageError
 from vouch.records import Document, Reason, Role, Status, Tier, User
-from vouch.store import Connection, addresses, documents, health, sources
+from vouch.store import Connection, documents, fates, health, sources
 from vouch.upkeep.advice import advise
 from vouch.workspace import Workspace
 
@@ -90,7 +90,7 @@ def _unfetched(db: Connection, source: Source, urls: list[str]) -> Explanation:
     if not source.enabled:
         step = f"Enable it with `vouch sources enable {source.id}`." if standing.listed else "Add the source again."
         return Explanation("disabled", f"Its source is {'disabled' if standing.listed else 'no longer listed'}.", step)
-    if cause := addresses.last_cause(db, source.id, urls):
+    if cause := fates.last_cause(db, source.id, urls):
         return Explanation("failed", f"The last attempt failed: {cause.replace('_', ' ')}.", advise(source.kind, cause))
     if standing.last_fetched_at is None:
         return Explanation("never_fetched", "Its source has not been fetched yet.", f"Fetch it now with {run}.")
@@ -105,7 +105,7 @@ def _unfetched(db: Connection, source: Source, urls: list[str]) -> Explanation:
 
 
 def _of_document(db: Connection, user: User, document: Document, source: Source) -> Explanation:
-    standing, key = addresses.standing_of(db, document.id), document.id
+    standing, key = fates.standing_of(db, document.id), document.id
     kept = f" Version {document.served_version} stays in service." if document.served_version else ""
     because = _REASONS.get(document.reason or Reason.OPERATOR)
     if document.reason is Reason.BLOCKED or source.tier is Tier.BLOCKED:
@@ -122,7 +122,7 @@ def _of_document(db: Connection, user: User, document: Document, source: Source)
             step = "It returns if its source offers it again. If it has moved, add the new address."
             return Explanation("gone", "It is no longer at its source.", step)
         case Status.FAILED:
-            step = advise(source.kind, addresses.last_cause(db, source.id, [document.url]))
+            step = advise(source.kind, fates.last_cause(db, source.id, [document.url]))
             return Explanation("failed", f"It has never been read. {document.last_error or ''}".strip(), step)
         case Status.HELD:
             step = f"Decide on the Review page, or with `vouch review approve {key}`."
