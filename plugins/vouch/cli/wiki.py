@@ -1,17 +1,24 @@
 """`vouch topics` and `vouch wiki`."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vouch.cli.common import Limit, console, emit, plain, say, table, workspace
+from vouch.text.counting import counted
 
 if TYPE_CHECKING:
+    from vouch.records import Sentence
+    from vouch.wiki.history import Cause, Comparison, PastRevision
     from vouch.wiki.pages import Article, ArticleSummary, Topic
     from vouch.wiki.publishing import WikiReport
 
 _WIDTH = 100
+_CAUSES_SHOWN = 5
+
+ArticleId = Annotated[str, typer.Argument(metavar="ID", help="An id from `wiki list`.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -22,6 +29,8 @@ def register(app: typer.Typer) -> None:
     wiki = typer.Typer(help="A cited article for each topic.", no_args_is_help=True)
     wiki.command("list")(list_articles)
     wiki.command("show")(show_article)
+    wiki.command("history")(list_revisions)
+    wiki.command("diff")(compare_revisions)
     app.add_typer(wiki, name="wiki")
 
 
@@ -46,11 +55,64 @@ def list_articles(limit: Limit = None) -> None:
     emit(reading.list_articles(workspace())[:limit], _show_articles)
 
 
-def show_article(article_id: Annotated[str, typer.Argument(metavar="ID", help="An id from `wiki list`.")]) -> None:
+def show_article(article_id: ArticleId) -> None:
     """Show an article with its citations."""
     from vouch.wiki import reading
 
     emit(reading.read_article(workspace(), article_id), _show_article)
+
+
+def list_revisions(article_id: ArticleId, limit: Limit = None) -> None:
+    """List an article's revisions, newest first, with the sources that caused each."""
+    from vouch.wiki import history
+
+    emit(history.list_revisions(workspace(), article_id, limit), _show_revisions)
+
+
+def compare_revisions(
+    article_id: ArticleId,
+    earlier: Annotated[int | None, typer.Option("--from", help="A revision; by default the one before `--to`.")] = None,
+    later: Annotated[int | None, typer.Option("--to", help="A revision; by default the latest.")] = None,
+) -> None:
+    """Show the sentences that an article gained and lost between two revisions, and why."""
+    from vouch.wiki import history
+
+    emit(history.compare(workspace(), article_id, earlier, later), _show_comparison)
+
+
+def _accounts(causes: Sequence["Cause"]) -> list[str]:
+    more = len(causes) - _CAUSES_SHOWN
+    return [cause.account for cause in causes[:_CAUSES_SHOWN]] + [f"And {more} more, which --json lists."] * (more > 0)
+
+
+def _show_revisions(revisions: Sequence["PastRevision"]) -> None:
+    rows = [
+        (each.revision, each.compiled_at, " ".join(_accounts(each.causes)) or "First compiled.") for each in revisions
+    ]
+    table(["revision", "compiled", "why"], rows, "There are no revisions.")
+
+
+def _show_comparison(comparison: "Comparison") -> None:
+    if comparison.earlier == comparison.later:
+        return say(f"That is revision {comparison.later} alone, so there is nothing to compare it with.")
+    say(f"From revision {comparison.earlier} to {comparison.later}:")
+    for account in _accounts(comparison.causes):
+        say(f"  {account}")
+    changed = [line for line in comparison.lines if line.change != "kept"]
+    for section, lines in groupby(changed, lambda line: line.section):
+        console().print(plain("", ""), plain(section or "Lead", "bold"), sep="\n")
+        for line in lines:
+            sign, style = ("+", "green") if line.change == "added" else ("-", "red")
+            console().print(plain(f"{sign} {line.text} ({line.source})", style))
+    if comparison.withheld:
+        say(f"Not shown: {counted(comparison.withheld, 'sentence')} from text that is out of service.")
+    elif not changed:
+        say("The sentences are the same.")
+    return None
+
+
+def _marks(sentence: "Sentence", numbers: dict[str, int]) -> str:
+    return "".join(f"[{number}]" for number in sorted({numbers[each.document] for each in sentence.citations}))
 
 
 def _show_topics(topics: Sequence["Topic"]) -> None:
@@ -84,11 +146,13 @@ def _show_article(article: "Article") -> None:
     numbers = {reference.document: number for number, reference in enumerate(article.references, 1)}
     block(article.title, "bold underline")
     block(article.scope + (f" Part of {article.parent.title} ({article.parent.id})." if article.parent else ""), "dim")
+    for note in article.notes:
+        block(note, "dim")
     for section in article.sections:
         if section.title:
             block(section.title + (f" ({section.main_article.id})" if section.main_article else ""), "bold")
         for paragraph in section.paragraphs:
-            cited = " ".join(f"{each.text} [{numbers[each.citations[0].document]}]" for each in paragraph.sentences)
+            cited = " ".join(f"{each.text} {_marks(each, numbers)}" for each in paragraph.sentences)
             block(f"{paragraph.label}: {cited}" if paragraph.label else cited)
     disagreements = [
         f"{word}: {sentence.text} ({sentence.citations[0].url})"

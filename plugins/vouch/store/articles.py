@@ -1,13 +1,13 @@
-"""Articles and their revisions, which hold spans and never sentences."""
+"""Articles and their revisions, which hold spans, and no sentences but a language model's."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Table, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, Table, delete, func, insert, select, update
 
 from vouch.records import Span, Verdict
 from vouch.store.database import chunks, upsert
@@ -17,6 +17,7 @@ from vouch.store.tables.wiki import (
     article_citations,
     article_conflicts,
     article_inputs,
+    article_prose,
     article_revisions,
     article_sections,
     articles,
@@ -42,11 +43,28 @@ class Disagreement(NamedTuple):
     verdict: Verdict
 
 
+class Worded(NamedTuple):
+    """A language model's sentence, to be shown in place of a paragraph, and the quotations that support it."""
+
+    paragraph: int
+    places: tuple[Place, ...]
+    text: str
+    confidence: float
+
+    def rests_on(self, paragraph: Sequence[Place]) -> bool:
+        return any(
+            own.version_id == place.version_id and own.span.overlaps(place.span)
+            for own in self.places
+            for place in paragraph
+        )
+
+
 @dataclass(frozen=True)
 class DraftSection:
     name: Name | None
     paragraphs: tuple[tuple[Place, ...], ...]
     main_article_id: str | None = None
+    prose: tuple[Worded, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +74,9 @@ class Draft:
     sections: tuple[DraftSection, ...]
     inputs: tuple[int, ...]
     disagreements: tuple[Disagreement, ...] = ()
+    facts_hashes: Mapping[int, str] = field(default_factory=dict)
+    language_model: str | None = None
+    wording_failure: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,25 +89,32 @@ class Revision:
     input_hash: str
     compiled_at: datetime
     written_hash: str | None
+    language_model: str | None
+    wording_failure: str | None
 
 
 def in_service(db: Connection) -> dict[str, Revision]:
     """By article, oldest article first."""
+    query = _select_revisions().where(articles.c.revision_id == article_revisions.c.id)
+    rows = db.execute(query.order_by(func.length(articles.c.id), articles.c.id))
+    return {row.article_id: _revision(row) for row in rows}
+
+
+def revisions_of(db: Connection, article_id: str) -> list[Revision]:
+    """Oldest first."""
+    query = _select_revisions().where(articles.c.id == article_id).order_by(article_revisions.c.number)
+    return [_revision(row) for row in db.execute(query)]
+
+
+def _select_revisions() -> Select[Any]:
     query = select(article_revisions, articles.c.kind, articles.c.written_hash)
-    query = query.join(articles, articles.c.revision_id == article_revisions.c.id)
-    return {
-        row.article_id: Revision(
-            row.id,
-            row.article_id,
-            row.kind,
-            row.number,
-            as_name(row.title, row.name_document_id),
-            row.input_hash,
-            row.compiled_at,
-            row.written_hash,
-        )
-        for row in db.execute(query.order_by(func.length(articles.c.id), articles.c.id))
-    }
+    return query.join(articles, articles.c.id == article_revisions.c.article_id)
+
+
+def _revision(row: Row[Any]) -> Revision:
+    name = as_name(row.title, row.name_document_id)
+    compiled = row.input_hash, row.compiled_at, row.written_hash, row.language_model, row.wording_failure
+    return Revision(row.id, row.article_id, row.kind, row.number, name, *compiled)
 
 
 def add_revision(
@@ -96,11 +124,17 @@ def add_revision(
     upsert(db, articles, [{"id": article_id, "kind": kind}], replace=False)
     last = db.scalar(select(func.max(article_revisions.c.number)).where(article_revisions.c.article_id == article_id))
     row = {"article_id": article_id, "number": (last or 0) + 1, "input_hash": input_hash, "compiled_at": at}
+    row |= {"language_model": draft.language_model, "wording_failure": draft.wording_failure}
     revision_id = db.scalar(
         insert(article_revisions).returning(article_revisions.c.id), {**row, **name_columns("title", name)}
     )
     parts: dict[Table, list[dict[str, Any]]] = {
-        article_inputs: [{"version_id": version_id} for version_id in draft.inputs],
+        article_inputs: [{"version_id": key, "facts_hash": draft.facts_hashes.get(key)} for key in draft.inputs],
+        article_prose: [
+            {"section": number, **worded._asdict()}
+            for number, section in enumerate(draft.sections)
+            for worded in section.prose
+        ],
         article_sections: [
             {"section": number, "main_article_id": section.main_article_id, **name_columns("title", section.name)}
             for number, section in enumerate(draft.sections)
@@ -127,24 +161,40 @@ def retire(db: Connection, article_ids: Sequence[str]) -> None:
         db.execute(update(articles).where(articles.c.id.in_(ids)).values(revision_id=None, written_hash=None))
 
 
+def erase_prose(db: Connection, version_ids: Sequence[int]) -> None:
+    """Delete what a language model wrote for any revision, past or present, that quotes one of the versions."""
+    for ids in chunks(version_ids):
+        quoting = select(article_citations.c.revision_id).where(article_citations.c.version_id.in_(ids))
+        db.execute(delete(article_prose).where(article_prose.c.revision_id.in_(quoting)))
+
+
 def mark_written(db: Connection, written_hashes: Mapping[str, str]) -> None:
     for article_id, written_hash in written_hashes.items():
         db.execute(update(articles).where(articles.c.id == article_id).values(written_hash=written_hash))
 
 
 def draft_of(db: Connection, revision_id: int) -> Draft:
-    """The revision as it was compiled, including whatever has left service since."""
+    """The revision as it was compiled, including whatever has left service since. `Revision` has how it was worded."""
     cited = select(article_citations).where(article_citations.c.revision_id == revision_id)
     rows = db.execute(cited.order_by(*article_citations.c["section", "paragraph", "sentence"]))
     paragraphs = defaultdict(list)
     for (section, _), group in groupby(rows, lambda row: (row.section, row.paragraph)):
         paragraphs[section].append(tuple(Place(row.version_id, row.start, row.end) for row in group))
+    prose = defaultdict(list)
+    worded = select(article_prose).where(article_prose.c.revision_id == revision_id)
+    for row in db.execute(worded.order_by(article_prose.c.id)):
+        prose[row.section].append(Worded(row.paragraph, tuple(Place(*p) for p in row.places), row.text, row.confidence))
     sections = select(article_sections).where(article_sections.c.revision_id == revision_id)
     inputs = select(article_inputs.c.version_id).where(article_inputs.c.revision_id == revision_id)
     conflicts = select(article_conflicts).where(article_conflicts.c.revision_id == revision_id)
     return Draft(
         tuple(
-            DraftSection(as_name(row.title, row.name_document_id), tuple(paragraphs[row.section]), row.main_article_id)
+            DraftSection(
+                as_name(row.title, row.name_document_id),
+                tuple(paragraphs[row.section]),
+                row.main_article_id,
+                tuple(prose[row.section]),
+            )
             for row in db.execute(sections.order_by(article_sections.c.section))
         ),
         tuple(db.scalars(inputs.order_by(article_inputs.c.version_id))),

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
-from vouch.records import Effect, ServedText, Span, Tier, User
+from vouch.records import Effect, ServedText, Span, Status, Tier, User
 from vouch.store.database import chunks
 from vouch.store.outdated import outdated_spans
 from vouch.store.tables.catalogue import source_readers, sources
@@ -45,7 +45,20 @@ def visible_version_ids(db: Connection, user: User | None) -> list[int]:
 
 def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) -> dict[int, ServedText]:
     """The masked texts of those versions that `user` may be served; the others are left out."""
-    query = visible(user, versions, documents.c.source_id, documents.c.url.label("address"), shown_title, texts.c.text)
+    return _masked_texts(db, visible(user, versions), version_ids)
+
+
+def once_served_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, ServedText]:
+    """For history: versions served to everyone, and the earlier ones of those documents that are still admitted."""
+    latest = visible(None, served.c.document_id, versions.c.number).subquery()
+    query = select(versions).join(documents, documents.c.id == versions.c.document_id)
+    query = query.join(latest, latest.c.document_id == documents.c.id)
+    admitted = (versions.c.number < latest.c.number) & (versions.c.status == Status.ADMITTED)
+    return _masked_texts(db, query.where((versions.c.number == latest.c.number) | admitted), version_ids)
+
+
+def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]) -> dict[int, ServedText]:
+    query = query.add_columns(documents.c.source_id, documents.c.url.label("address"), shown_title, texts.c.text)
     query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(texts.c.page_starts)
     found, masks = {}, masks_of(db, version_ids)
     for ids in chunks(version_ids):

@@ -16,12 +16,13 @@ SETTLED_DOCUMENTS = 30
 # More documents than this make sub-topics, since one article could not do them justice.
 LARGEST_TOPIC = 48
 SMALLEST_TOPIC = 5
-_USUAL_TOPIC = 22
+# The size of a sub-topic, which grows with the base between these bounds.
+_USUAL_SIZES = (12, 22)
 _MOST_PIECES = 200
 # The mean cosine between two groups' documents above which they are one topic. Few documents need a plainer case.
 _KINSHIP, _PROVISIONAL_KINSHIP = 0.14, 0.25
 # A topic is cut in two where its halves are less than this share as alike as each is within itself.
-_SEAM = 0.55
+_SEAM, _NO_SEAM = 0.55, 0.94
 _COMPONENTS = 20
 _KEPT_OVERLAP = 0.25
 
@@ -31,10 +32,10 @@ def cluster(vectors: Vectors) -> list[list[Rows]]:
     if len(vectors) < SETTLED_DOCUMENTS:
         topics = [[part] for rows in _kin(vectors, _PROVISIONAL_KINSHIP) for part in _cut_at_seams(vectors, rows)]
     else:
-        topics = []
+        topics, usual = [], float(np.clip(1.2 * np.sqrt(len(vectors)), *_USUAL_SIZES))
         for rows in _settle(vectors, _kin(vectors, _KINSHIP)):
             if len(rows) > LARGEST_TOPIC:
-                topics.append(_divide(vectors, rows))
+                topics.append(_divide(vectors, rows, usual))
             else:
                 topics += [[part] for part in _cut_at_seams(vectors, rows)]
     if len(topics) == 1:  # A parent of everything would say nothing.
@@ -71,19 +72,43 @@ def _settle(vectors: Vectors, groups: list[Rows]) -> list[Rows]:
     return groups
 
 
-def _divide(vectors: Vectors, rows: Rows) -> list[Rows]:
+def _divide(vectors: Vectors, rows: Rows, usual_size: float) -> list[Rows]:
     from sklearn.decomposition import PCA
 
     if len(rows) <= LARGEST_TOPIC or not np.ptp(vectors[rows], axis=0).any():
         return [rows]
     # What the whole topic has in common, and what is peculiar to one document, both hide its parts.
     reduced = unit(PCA(min(_COMPONENTS, vectors.shape[1]), random_state=0).fit_transform(vectors[rows]))
-    parts = _settle(reduced, _k_means(reduced, min(round(len(rows) / _USUAL_TOPIC), _MOST_PIECES)))
+    parts = _settle(reduced, _k_means(reduced, min(round(len(rows) / usual_size), _MOST_PIECES)))
+    parts = _rejoin(vectors[rows], parts)
     if len(parts) == 1:
         return [rows]
     return [
-        piece for part in parts for smaller in _divide(vectors, rows[part]) for piece in _cut_at_seams(vectors, smaller)
+        piece
+        for part in parts
+        for smaller in _divide(vectors, rows[part], usual_size)
+        for piece in _cut_at_seams(vectors, smaller)
     ]
+
+
+def _rejoin(vectors: Vectors, parts: list[Rows]) -> list[Rows]:
+    """Undo the cuts that only k-means wanted, between parts that are as like each other as themselves."""
+    joined: list[Rows] = []
+    for part in parts:
+        for at, other in enumerate(joined):
+            if len(part) + len(other) <= LARGEST_TOPIC and _likeness(vectors[part], vectors[other]) >= _NO_SEAM:
+                joined[at] = np.sort(np.concatenate([other, part]))
+                break
+        else:
+            joined.append(part)
+    return joined
+
+
+def _likeness(one: Vectors, other: Vectors) -> float:
+    """The mean cosine between two groups' documents, as a share of that within each."""
+    means = [group.mean(axis=0) for group in (one, other)]
+    within = [(len(g) * mean @ mean - 1) / max(1, len(g) - 1) for g, mean in zip((one, other), means, strict=True)]
+    return float(means[0] @ means[1] / np.sqrt(max(1e-6, within[0] * within[1])))
 
 
 def _cut_at_seams(vectors: Vectors, rows: Rows) -> list[Rows]:
@@ -92,9 +117,7 @@ def _cut_at_seams(vectors: Vectors, rows: Rows) -> list[Rows]:
     halves = [rows[half] for half in _k_means(vectors[rows], 2)]
     if len(halves) == 1 or min(map(len, halves)) < SMALLEST_TOPIC:
         return [rows]
-    one, other = (vectors[half].mean(axis=0) for half in halves)
-    within = [(len(half) * mean @ mean - 1) / (len(half) - 1) for half, mean in zip(halves, (one, other), strict=True)]
-    if one @ other >= _SEAM * np.sqrt(max(0, within[0] * within[1])):
+    if _likeness(vectors[halves[0]], vectors[halves[1]]) >= _SEAM:
         return [rows]
     return [part for half in halves for part in _cut_at_seams(vectors, half)]
 

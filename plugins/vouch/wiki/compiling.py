@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from vouch.records import Span, sha256
@@ -13,22 +13,27 @@ from vouch.store.topics import CommonVersion, Member, StoredTopic
 from vouch.text.blocks import unwrap
 from vouch.wiki.composing import compose
 from vouch.wiki.material import load_material
+from vouch.wiki.wording import Writer
 from vouch.workspace import Workspace
 
 # Raise this when the same documents would give a different page: every article is then compiled again.
-COMPILER_VERSION = 1
+COMPILER_VERSION = 2
 _MOST_DOCUMENTS_READ = 120
 _DOCUMENTS_FOR_AN_OVERVIEW = 40
 
 
 @dataclass(frozen=True)
 class _Inputs:
-    """Members are most trusted and then nearest first, and `subtopics` largest first."""
+    """Members are most trusted and then nearest first, and `subtopics` largest first.
+
+    `facts_hashes` has each member's share of `hash`, by version, and for a parent those of its sub-topics' members.
+    """
 
     topic: StoredTopic
     members: list[Member]
     disagreements: list[Disagreement]
     subtopics: list["_Inputs"]
+    facts_hashes: dict[int, str]
     hash: str
 
 
@@ -39,16 +44,23 @@ def compile_changed(ws: Workspace) -> int:
         common, disagreements = topics.common_versions(db), articles.disagreements(db)
         masks = serving.masks_of(db, [each.version_id for each in common.values()])
     current = [m for key, m in members.items() if key in common and common[key].version_id == m.version_id]
-    wanted = _gather(live, current, common, masks, disagreements)
-    changed = [each for key, each in wanted.items() if key not in revisions or revisions[key].input_hash != each.hash]
-    for inputs in changed:
-        draft = _overview(ws, inputs) if inputs.subtopics else _article(ws, inputs)
-        with ws.store.write() as db:
-            articles.add_revision(db, inputs.topic.id, "topic", inputs.topic.name, inputs.hash, draft, ws.now())
+    writer, compiled = Writer(ws), 0
+    wanted = _gather(live, current, common, masks, disagreements, writer.model)
+    for key, inputs in wanted.items():
+        unchanged = key in revisions and revisions[key].input_hash == inputs.hash
+        # One whose wording failed is tried again, and gets a revision only if that works.
+        if unchanged and (writer.failure or not revisions[key].wording_failure):
+            continue
+        draft = writer.reword(_overview(ws, inputs) if inputs.subtopics else _article(ws, inputs))
+        if not (unchanged and draft.wording_failure):
+            draft = replace(draft, facts_hashes=inputs.facts_hashes)
+            with ws.store.write() as db:
+                articles.add_revision(db, key, "topic", inputs.topic.name, inputs.hash, draft, ws.now())
+            compiled += 1
     if retired := [key for key, revision in revisions.items() if revision.kind == "topic" and key not in wanted]:
         with ws.store.write() as db:
             articles.retire(db, retired)
-    return len(changed)
+    return compiled
 
 
 def _gather(
@@ -57,41 +69,48 @@ def _gather(
     common: Mapping[str, CommonVersion],
     masks: Mapping[int, Sequence[Span]],
     disagreements: Sequence[Disagreement],
+    language_model: str | None,
 ) -> dict[str, _Inputs]:
     """Each topic's inputs, sub-topics before their parents."""
     members_of, disagreements_of = defaultdict(list), defaultdict(list)
+    disputes_over = defaultdict(list)
     for member in sorted(members, key=lambda m: (-common[m.document_id].tier.weight, -m.similarity, m.document_id)):
         members_of[member.topic_id].append(member)
     topic_of = {member.version_id: member.topic_id for member in members}
     for each in disagreements:
+        for place in (each.claim, each.against):
+            disputes_over[place.version_id].append(each)
         for topic_id in {topic_of.get(each.claim.version_id), topic_of.get(each.against.version_id)}:
             disagreements_of[topic_id].append(each)
 
-    def facts(member: Member) -> list[object]:
+    def facts_hash(member: Member) -> str:
         version = common[member.document_id]
         # The version's id counts as well as its hash: text that comes back is a new version, and spans point at one.
         where = version.document_id, version.version_id, version.url, member.stray
-        return [*where, version.content_hash, version.title, version.tier, masks[version.version_id]]
+        marked = masks[version.version_id], disputes_over.get(version.version_id)
+        return sha256(json.dumps([*where, version.content_hash, version.title, version.tier, *marked]))
 
     found: dict[str, _Inputs] = {}
     for topic in sorted(live, key=lambda topic: topic.parent_id is None):
         own, disputes = members_of[topic.id], disagreements_of[topic.id]
         below = sorted((x for x in found.values() if x.topic.parent_id == topic.id), key=lambda x: -len(x.members))
         name = topic.name and (topic.name.text, topic.name.document_id)
-        documents = [facts(member) for member in sorted(own, key=lambda member: member.document_id)]
-        parts = [COMPILER_VERSION, topic.model, name, documents, disputes, [(x.topic.id, x.hash) for x in below]]
-        found[topic.id] = _Inputs(topic, own, disputes, below, sha256(json.dumps(parts)))
+        facts = {member.version_id: facts_hash(member) for member in own}
+        models = COMPILER_VERSION, topic.model, language_model
+        parts = [models, name, sorted(facts.items()), [(x.topic.id, x.hash) for x in below]]
+        facts |= {key: value for x in below for key, value in x.facts_hashes.items()}
+        found[topic.id] = _Inputs(topic, own, disputes, below, facts, sha256(json.dumps(parts)))
     return found
 
 
 def _article(ws: Workspace, inputs: _Inputs) -> Draft:
     quotable = [member for member in inputs.members if not member.stray] or inputs.members
     sections = _compose(ws, inputs, quotable[:_MOST_DOCUMENTS_READ], body=True)
-    return Draft(sections, tuple(member.version_id for member in inputs.members), tuple(inputs.disagreements))
+    return Draft(sections, tuple(inputs.facts_hashes), tuple(inputs.disagreements))
 
 
 def _overview(ws: Workspace, inputs: _Inputs) -> Draft:
-    """A lead of its own, then for each sub-topic the first paragraph there that says something new."""
+    """A definition if there is one, then for each sub-topic the first paragraph there that says something new."""
     nearest = [member for rank in zip_longest(*(x.members for x in inputs.subtopics)) for member in rank if member]
     lead = _compose(ws, inputs, nearest[:_DOCUMENTS_FOR_AN_OVERVIEW], body=False) or (DraftSection(None, ()),)
     with ws.store.read() as db:
@@ -111,7 +130,7 @@ def _overview(ws: Workspace, inputs: _Inputs) -> Draft:
         if paragraph := next((each for each in paragraphs if said.isdisjoint(words(each))), None):
             sections.append(DraftSection(topic.name, (paragraph,), topic.id))
             said |= words(paragraph)
-    return Draft(tuple(sections), tuple({each[0].version_id for part in sections for each in part.paragraphs}))
+    return Draft(tuple(sections), tuple(inputs.facts_hashes))
 
 
 def _compose(ws: Workspace, inputs: _Inputs, members: Sequence[Member], *, body: bool) -> tuple[DraftSection, ...]:

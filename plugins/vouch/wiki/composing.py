@@ -16,21 +16,25 @@ from vouch.records import Span
 from vouch.store.articles import DraftSection
 from vouch.store.topics import Name
 from vouch.text.blocks import unwrap
-from vouch.wiki.clustering import groups_of
+from vouch.text.words import terms
 from vouch.wiki.material import Material, Vectors, direction
-from vouch.wiki.naming import Embed, Sample, as_heading, name_group, sample_of, title_of
-from vouch.wiki.phrases import key_of
+from vouch.wiki.naming import Embed, Sample, as_heading, title_of
 from vouch.wiki.statements import Opens, Statement, speaks_of_itself, statements_of
+from vouch.wiki.themes import MOST_THEMES, find_themes
 
-_MOST_SECTIONS = 6
 _PARAGRAPHS_A_SECTION = 4
-_PARAGRAPH_CHARS = 480
+_MOST_OWN_SECTIONS = 12
+_PARAGRAPH_CHARS = 520
+# A paragraph this long does not run on into the source's next one.
+_ENOUGH_CHARS = 200
+_SHORTEST_THOUGHT_CHARS = 70
 _LEAD_SHORTLIST = 24
-_MOST_THREADS = 300
+_MOST_THREADS = 400
 _REPEAT_OVERLAP = 0.6
 _OPENING_BONUS = {Opens.DOCUMENT: 0.6, Opens.SECTION: 0.2, Opens.PARAGRAPH: 0.15, Opens.NOTHING: 0.0}
 _DEFINES = re.compile(
-    r"(?:An? |The )?([^,;:]{2,50}?) (?:(?:is|are) (?:an?|the|one of)|refers? to|means|consists? of|(?:is|are) used) "
+    r"(?!(?:As|If|When|While|Since|Because|Although|Where|There|What|\w+ing (?:an?|the)) )"
+    r"(?:An? |The )?([^,;:\d]{2,50}?) (?:(?:is|are) (?:an?|the \w+ of|one of)|refers? to|consists? of) "
 )
 
 Paragraph = list[Statement]
@@ -39,29 +43,35 @@ Sections = list[tuple[Name | None, list[Paragraph]]]
 
 @dataclass(frozen=True, eq=False)
 class _Thread:
-    """What one paragraph may be drawn from: a document, or a passage where documents are not about one thing each."""
+    """A paragraph that could be quoted: the opening of a document, or one thought of a miscellany."""
 
-    material: Material
-    statements: list[Statement]
+    start: Statement
     vector: Vectors
     sample: Sample
 
     @property
     def weight(self) -> float:
-        return self.material.served.tier.weight
+        return self.start.material.served.tier.weight
 
 
 def compose(
     title: str, materials: Sequence[Material], barred: Mapping[int, Sequence[Span]], embed: Embed, *, body: bool = True
 ) -> tuple[DraftSection, ...]:
-    """The lead and, with `body`, the sections. No sentence overlaps `barred`, which is by version."""
+    """The lead and the sections. Without `body`, only a lead that defines the title, if the documents have one.
+
+    No sentence overlaps `barred`, which is by version.
+    """
     for strict in (True, False):
-        found = {m: statements_of(m, barred.get(m.served.version_id, ()), strict=strict) for m in materials}
+        found = {
+            m: statements_of(m, barred.get(m.served.version_id, ()), strict=strict, with_sequels=True)
+            for m in materials
+        }
         if found := {material: statements for material, statements in found.items() if statements}:
             composer = _Composer(title, found, embed)
+            lead = composer.lead(or_typical=body)
             return tuple(
                 DraftSection(name, tuple(tuple(statement.place for statement in each) for each in paragraphs))
-                for name, paragraphs in [(None, composer.lead()), *(composer.body() if body else [])]
+                for name, paragraphs in [(None, lead), *(composer.body() if body else [])]
                 if paragraphs
             )
     return ()
@@ -72,7 +82,6 @@ class _Composer:
         self._title, self._statements, self._embed = title, statements, embed
         self._centre = direction(np.stack([material.vector for material in statements]))
         self._said: list[Statement] = []
-        self._names = [title]
         self._miscellany = len(statements) > 1 and not _have_own_subjects(list(statements))
 
     def body(self) -> Sections:
@@ -80,33 +89,37 @@ class _Composer:
         if len(materials) == 1:
             return self._by_heading(materials[0])
         if self._miscellany:
-            return self._by_theme([thread for material in materials for thread in self._passages(material)])
-        if len(materials) <= _MOST_SECTIONS + 1:
+            return self._by_theme([thread for material in materials for thread in self._thoughts(material)])
+        if len(materials) <= MOST_THEMES:
             return self._by_document(materials)
-        return self._by_theme([_Thread(m, self._statements[m], m.vector, sample_of(m)) for m in materials])
+        return self._by_theme([thread for material in materials if (thread := self._opening(material))])
 
-    def lead(self) -> list[Paragraph]:
-        """Open with the most general statement of the most trusted sources, a definition if there is one."""
+    def lead(self, *, or_typical: bool) -> list[Paragraph]:
+        """From the most trusted sources, a definition of the title, or else the most typical document's opening."""
         best_weight = max(material.served.tier.weight for material in self._statements)
-        pool = [s for m, each in self._statements.items() if m.served.tier.weight == best_weight for s in each]
+        trusted = [each for m, each in self._statements.items() if m.served.tier.weight == best_weight]
+        pool = [statement for each in trusted for statement in each if statement.alone]
         if len(self._statements) == 1:
             return [self._paragraph(pool[0])]
-        subject = set(key_of(self._title)) - {"and"}
+        subjects = [set(terms(part)) for part in self._title.split(" and ")]
+        definitions = [statement for statement in pool if _defines(statement, subjects)]
+        if not (definitions or or_typical):
+            return []
+        least = Opens.PARAGRAPH if self._miscellany else Opens.DOCUMENT
+        openings = [statement for statement in pool if statement.opens >= least and not statement.needs_context]
         typical = _typicality(self._statements.values())
 
         def promise(statement: Statement) -> float:
-            defined = _DEFINES.match(statement.text)
-            named = set(key_of(defined[1])) if defined else set()
             return (
-                0.2 * bool(named and subject & named and len(named - subject) <= 1)
-                + 0.08 * len(subject.intersection(key_of(statement.text))) / max(1, len(subject))
+                0.1 * any(subject <= statement.terms for subject in subjects)
                 + 0.2 * _OPENING_BONUS[statement.opens]
-                - 0.25 * statement.needs_context
-                - 0.1 * speaks_of_itself(statement.text)
+                + 0.5 * float(statement.material.vector @ self._centre)
+                - 0.05 * speaks_of_itself(statement.text)
                 - 0.025 * _particulars(statement.text)
             )
 
-        shortlist = sorted(pool, key=lambda s: -promise(s) - 0.3 * typical(s))[:_LEAD_SHORTLIST]
+        shortlist = sorted(definitions or openings or pool, key=lambda s: -promise(s) - 0.3 * typical(s))
+        shortlist = shortlist[:_LEAD_SHORTLIST]
         scores = self._embed([s.text for s in shortlist]) @ self._centre + [promise(s) for s in shortlist]
         return [self._paragraph(shortlist[int(np.argmax(scores))])]
 
@@ -115,12 +128,12 @@ class _Composer:
         for statement in self._statements[material]:
             under.setdefault(statement.heading, []).append(statement)
         if len(under) == 1:
-            threads = self._passages(material)
-            if len(threads) > _MOST_SECTIONS:
+            threads = self._thoughts(material)
+            if len(material.passages) > MOST_THEMES and len(threads) > MOST_THEMES:
                 return self._by_theme(threads)
             return [(Name("Details", material.served.document_id), self._in_order(self._statements[material], 4))]
         closeness = material.passage_vectors @ material.vector
-        central = sorted(under, key=lambda heading: -closeness[under[heading][0].passage])[: _MOST_SECTIONS + 2]
+        central = sorted(under, key=lambda heading: -closeness[under[heading][0].passage])[: MOST_THEMES + 1]
         document_id = material.served.document_id
         return [
             (as_heading("Details" if heading in ("", self._title) else heading, document_id), self._in_order(each, 2))
@@ -134,69 +147,53 @@ class _Composer:
 
     def _by_theme(self, threads: list[_Thread]) -> Sections:
         threads = sorted(threads, key=lambda t: (-t.weight, -float(t.vector @ self._centre)))[:_MOST_THREADS]
-        themes = [[threads[row] for row in rows] for rows in _themes(np.stack([t.vector for t in threads]))]
-        centres = [direction(np.stack([thread.vector for thread in theme])) for theme in themes]
-        sections: Sections = []
-        rest = []
-        for theme, centre in zip(themes, centres, strict=True):
-            rivals = [other for other in centres if other is not centre]
-            samples = [thread.sample for thread in theme[:40]]
-            name = name_group(samples, centre, rivals, self._names, self._embed) if len(theme) > 1 else None
-            if name:
-                self._names.append(name.text)
-                sections.append((name, self._quote(theme, centre, name.text)))
-            else:
-                rest += theme
-        if rest:
-            sections.append((None, self._quote(rest, self._centre, self._title)))
-        return sorted(sections, key=lambda each: -max((p[0].material.served.tier.weight for p in each[1]), default=0))
+        if not threads:
+            return []
+        samples, vectors = [thread.sample for thread in threads], np.stack([thread.vector for thread in threads])
+        literal = self._miscellany or len(self._statements) == 1
+        themes = find_themes(samples, vectors, self._title, self._embed, literal=literal)
+        placed = {row for theme in themes for row in theme.rows}
+        if not literal and len(threads) <= _MOST_OWN_SECTIONS and (len(themes) < 2 or 2 * len(placed) < len(threads)):
+            return [(title_of(thread.start.material), self._quote([thread])) for thread in threads]
+        sections: Sections = [(theme.name, self._quote([threads[row] for row in theme.rows])) for theme in themes]
+        sections.sort(key=lambda each: -max((p[0].material.served.tier.weight for p in each[1]), default=0))
+        # A miscellany has no end of other thoughts, and they make no section.
+        if not (literal and len(themes) > 1):
+            sections.append((None, self._quote([each for row, each in enumerate(threads) if row not in placed])))
+        return sections
 
-    def _quote(self, threads: Sequence[_Thread], centre: Vectors, heading: str) -> list[Paragraph]:
-        """Paragraphs from the most trusted threads, and among those from the ones that answer best to the heading."""
-        typical = _typicality(thread.statements for thread in threads)
-        parts = [set(key_of(part)) for part in heading.split(" and ")]
-
-        def merit(thread: _Thread) -> float:
-            words = set(key_of(thread.sample.text[:_PARAGRAPH_CHARS]))
-            opening = max(_OPENING_BONUS[statement.opens] for statement in thread.statements)
-            return float(thread.vector @ centre) + 0.5 * opening + 0.15 * any(part <= words for part in parts)
-
+    def _quote(self, threads: Sequence[_Thread]) -> list[Paragraph]:
+        """The first threads that say something new, the most trusted before all others."""
         paragraphs: list[Paragraph] = []
-        for thread in sorted(threads, key=lambda thread: (-thread.weight, -merit(thread))):
-            if len(paragraphs) < _PARAGRAPHS_A_SECTION and (start := self._best_start(thread, typical)):
-                paragraphs.append(self._paragraph(start))
+        for thread in sorted(threads, key=lambda thread: -thread.weight):
+            if len(paragraphs) < _PARAGRAPHS_A_SECTION and not self._repeats(thread.start):
+                paragraphs.append(self._paragraph(thread.start))
         return paragraphs
 
-    def _passages(self, material: Material) -> list[_Thread]:
-        within: dict[int, list[Statement]] = {}
-        for statement in self._statements[material]:
-            within.setdefault(statement.passage, []).append(statement)
-        served = material.served
-        return [
-            _Thread(
-                material,
-                statements,
-                material.passage_vectors[passage],
-                Sample(served.document_id, unwrap(material.passages[passage].of(served.text))),
-            )
-            for passage, statements in within.items()
-        ]
+    def _opening(self, material: Material) -> _Thread | None:
+        """Where the document says what it is about. None if the lead has told its story."""
+        statements = [statement for statement in self._statements[material] if statement.alone]
+        start = max(statements, key=lambda s: _OPENING_BONUS[s.opens] - 0.3 * s.needs_context - 0.01 * s.number)
+        if self._repeats(start):
+            return None
+        words = f"{unwrap(material.served.title)}\n{' '.join(each.text for each in self._run_from(start))}"
+        return _Thread(start, material.vector, Sample(material.served.document_id, words))
 
-    def _best_start(self, thread: _Thread, typical: Callable[[Statement], float]) -> Statement | None:
-        starts = [s for s in thread.statements if s.opens] or [s for s in thread.statements if not s.needs_context]
-        opening = next((statement for statement in starts if statement.opens is Opens.DOCUMENT), None)
-        if opening and self._repeats(opening):
-            return None  # The story has been told.
-        return max(
-            (statement for statement in starts if not self._repeats(statement)),
-            key=lambda s: _OPENING_BONUS[s.opens] + 0.4 * typical(s) - 0.2 * s.needs_context - 0.002 * s.number,
-            default=None,
-        )
+    def _thoughts(self, material: Material) -> list[_Thread]:
+        threads = []
+        for start in self._statements[material]:
+            if start.opens and start.alone:
+                words = " ".join(each.text for each in self._run_from(start))
+                if len(words) >= _SHORTEST_THOUGHT_CHARS:
+                    sample = Sample(material.served.document_id, f"\n{words}")
+                    threads.append(_Thread(start, material.passage_vectors[start.passage], sample))
+        return threads
 
     def _in_order(self, statements: Sequence[Statement], count: int) -> list[Paragraph]:
         """The first paragraphs not said yet, from the document's real opening on."""
         first = next((at for at, s in enumerate(statements) if s.opens is Opens.DOCUMENT), 0)
-        starts = [statement for statement in statements[first:] if statement.opens] or statements
+        alone = [statement for statement in statements[first:] if statement.alone]
+        starts = [statement for statement in alone if statement.opens] or alone
         paragraphs: list[Paragraph] = []
         for start in starts:
             if len(paragraphs) < count and not self._repeats(start):
@@ -204,18 +201,25 @@ class _Composer:
         return paragraphs
 
     def _paragraph(self, start: Statement) -> Paragraph:
+        paragraph: Paragraph = []
+        for statement in self._run_from(start):
+            if paragraph and self._repeats(statement):
+                break
+            paragraph.append(statement)
+            self._said.append(statement)
+        return paragraph
+
+    def _run_from(self, start: Statement) -> Paragraph:
         statements = self._statements[start.material]
-        paragraph = [start]
-        self._said.append(start)
+        run = [start]
         for following in statements[statements.index(start) + 1 :]:
             fits = following.span.end - start.span.start <= _PARAGRAPH_CHARS
             # In a miscellany the next paragraph is another thought.
-            turns = self._miscellany and bool(following.opens)
-            if turns or not fits or following.number != paragraph[-1].number + 1 or self._repeats(following):
+            turns = following.opens and (self._miscellany or following.span.start - start.span.start > _ENOUGH_CHARS)
+            if turns or not fits or following.number != run[-1].number + 1:
                 break
-            paragraph.append(following)
-            self._said.append(following)
-        return paragraph
+            run.append(following)
+        return run
 
     def _repeats(self, statement: Statement) -> bool:
         return any(
@@ -231,13 +235,20 @@ def _have_own_subjects(materials: Sequence[Material]) -> bool:
     return not (alike and sum(len(material.passages) for material in materials) > 4 * len(materials))
 
 
-def _themes(vectors: Vectors) -> list[np.ndarray]:
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    count = min(_MOST_SECTIONS, round(len(vectors) / 5))
-    if count < 2:
-        return [np.arange(len(vectors))]
-    return groups_of(fcluster(linkage(vectors, "ward"), count, "maxclust"))
+def _defines(statement: Statement, subjects: Sequence[set[str]]) -> bool:
+    if statement.needs_context or speaks_of_itself(statement.text) or not (defined := _DEFINES.match(statement.text)):
+        return False
+    named = set(terms(defined[1]))
+    # "Python packaging is" defines packaging, and "a broken package is" does not.
+    qualifiers = named - {term for word in defined[1].split() if word[0].isupper() for term in terms(word)}
+    return any(
+        subject
+        and subject <= named
+        and qualifiers <= subject
+        and len(named - subject) <= 1
+        and set(terms(defined[1].split()[-1])) <= subject
+        for subject in subjects
+    )
 
 
 def _typicality(groups: Iterable[Sequence[Statement]]) -> Callable[[Statement], float]:

@@ -1,7 +1,7 @@
 """Articles as Markdown. Fetched words stay words: they make no link, image, heading or HTML."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from urllib.parse import quote
 
 from vouch.records import Sentence
@@ -35,6 +35,7 @@ def _blocks(article: Article) -> Iterator[str]:
     numbers = {reference.document: number for number, reference in enumerate(article.references, 1)}
     yield f"# {escape(article.title)}"
     yield f"*{escape(article.scope)}*" + (f" Part of {_link(article.parent)}." if article.parent else "")
+    yield from (f"> {escape(note)}" for note in article.notes)
     for section in article.sections:
         if section.title:
             yield f"## {escape(section.title)}"
@@ -42,7 +43,7 @@ def _blocks(article: Article) -> Iterator[str]:
             yield f"Main article: {_link(section.main_article)}"
         for paragraph in section.paragraphs:
             label = f"**{escape(paragraph.label)}:** " if paragraph.label else ""
-            yield label + " ".join(_cited(each, numbers[each.citations[0].document]) for each in paragraph.sentences)
+            yield label + " ".join(_cited(each, numbers) for each in paragraph.sentences)
     if article.conflicts:
         yield "## Where sources disagree"
         for conflict in article.conflicts:
@@ -58,8 +59,9 @@ def _listed(heading: str, lines: Iterable[str]) -> Iterator[str]:
         yield f"## {heading}\n\n{body}"
 
 
-def _cited(sentence: Sentence, number: int) -> str:
-    return f"{escape(sentence.text)} " + _outside_link(f"\\[{number}\\]", sentence.citations[0].url)
+def _cited(sentence: Sentence, numbers: Mapping[str, int]) -> str:
+    urls = {numbers[citation.document]: citation.url for citation in sentence.citations}
+    return " ".join([escape(sentence.text), *(_outside_link(f"\\[{number}\\]", url) for number, url in urls.items())])
 
 
 def _attributed(sentence: Sentence) -> str:

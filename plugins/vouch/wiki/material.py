@@ -16,6 +16,7 @@ from vouch.workspace import Workspace
 Vectors = NDArray[np.float32]
 
 _VERSIONS_A_READ = 500
+_PASSAGES_TO_HALVE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Material:
 
     @cached_property
     def vector(self) -> Vectors:
-        return direction(self.passage_vectors)
+        return gist(self.passage_vectors)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -36,6 +37,11 @@ class Material:
 def direction(rows: Vectors) -> Vectors:
     """The mean of the rows, at unit length."""
     return unit(rows.mean(axis=0))
+
+
+def gist(passages: Vectors) -> Vectors:
+    """A document's direction. Early passages count most: they say what it is about, and later ones go into detail."""
+    return direction(passages / (1 + np.arange(len(passages), dtype=np.float32) / _PASSAGES_TO_HALVE)[:, None])
 
 
 def unit(rows: Vectors) -> Vectors:
@@ -56,7 +62,7 @@ def document_vectors(ws: Workspace, version_ids: Sequence[int]) -> dict[int, Vec
     for ids in chunks(version_ids, _VERSIONS_A_READ):
         with ws.store.read() as db:
             stored = topics.passage_vectors(db, ws.settings.embedding_model, ids)
-        found |= {key: direction(unpack([vector for _, vector in parts])) for key, parts in stored.items()}
+        found |= {key: gist(unpack([vector for _, vector in parts])) for key, parts in stored.items()}
     return found
 
 

@@ -1,39 +1,70 @@
 """Name a group of texts by a phrase that many of them use and that means what they are about."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from vouch.store.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.masks import MASK
-from vouch.wiki.material import Material, Vectors
+from vouch.wiki.material import Material, Vectors, direction
 from vouch.wiki.phrases import Key, Phrase, common_phrases, key_of, spread
+from vouch.wiki.statements import is_field
+from vouch.wiki.subjects import SUBJECTS
 
 Embed = Callable[[Sequence[str]], Vectors]
 
-_SHORTLIST = 36
+_SHORTLIST = 48
 # A phrase whose meaning is further than this from a group does not describe it, however common it is there.
 _LEAST_FIT = 0.22
 _SUBJECT_FIT = 0.3
-_SAMPLE_CHARS = 5_000
+_SUBJECT_REACH = 0.62
+_SAMPLE_CHARS = 3_000
 _LONGEST_NAME = 100
+# "Book IV" and "Chapter 12" say nothing about their subject.
+_NUMBERED = re.compile(r"\w+ [\dIVXLC]+")
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Prose from one document."""
+    """Prose from one document. The first line is its title, or empty."""
 
     document_id: str
     text: str
 
+    def count(self, key: Key) -> int:
+        return self._words.count(_spaced(key))
+
+    def has_in_title(self, key: Key) -> bool:
+        return _spaced(key) in self._title_words
+
+    @cached_property
+    def _words(self) -> str:
+        return _spaced(key_of(self.text))
+
+    @cached_property
+    def _title_words(self) -> str:
+        return _spaced(key_of(self.text.partition("\n")[0]))
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """The centres of the groups to tell one from, the names in use, and the centres of its own sub-topics."""
+
+    rivals: Sequence[Vectors]
+    names: Collection[str]
+    parts: Sequence[Vectors]
+
 
 def sample_of(material: Material, limit_chars: int = _SAMPLE_CHARS) -> Sample:
     text = material.served.text
-    lines, length = [material.served.title], 0
+    title = unwrap(material.served.title)
+    lines, length = ["" if _NUMBERED.fullmatch(title) else title], 0
     for block in material.blocks:
-        if block.kind in ("paragraph", "item") and length < limit_chars:
+        if block.kind in ("paragraph", "item") and length < limit_chars and not is_field(block.span.of(text)):
             lines.append(unwrap(block.span.of(text)[:limit_chars]))
             length += len(lines[-1])
     return Sample(material.served.document_id, "\n".join(lines))
@@ -48,61 +79,86 @@ def as_heading(text: str, document_id: str) -> Name | None:
     return Name(text, document_id) if 0 < len(text) <= _LONGEST_NAME and MASK not in text else None
 
 
+def candidates(samples: Sequence[Sample], limit: int, embed: Embed) -> tuple[list[Phrase], Vectors]:
+    """The phrases that several samples use and then every broad subject, each with its meaning."""
+    found = common_phrases([sample.text for sample in samples], limit)
+    own = [phrase for phrase in found if not phrase.is_subject and len(phrase.uses) >= min(2, len(samples))]
+    used = {phrase.text: phrase for phrase in found if phrase.is_subject}
+    subjects = [used.get(subject) or Phrase(key_of(subject), subject, {}, True) for subject in SUBJECTS]
+    meanings = [embed([phrase.text for phrase in own])] if own else []
+    return [*own, *subjects], np.concatenate([*meanings, _subject_meanings(embed)])
+
+
 def name_group(
-    samples: Sequence[Sample],
-    centre: Vectors,
-    rivals: Sequence[Vectors],
-    taken: Collection[str],
-    embed: Embed,
-    parts: Sequence[Vectors] = (),
+    samples: Sequence[Sample], vectors: Vectors, others: Sequence[Sample], surroundings: Surroundings, embed: Embed
 ) -> Name | None:
-    """`rivals` are the centres of groups to tell this one from, `taken` their names, and `parts` its sub-topics'."""
-    used = {key_of(part) for name in taken for part in name.split(" and ")}
-    phrases = [p for p in common_phrases([sample.text for sample in samples], _SHORTLIST) if p.key not in used]
-    phrases = [phrase for phrase in phrases if len(phrase.uses) >= min(len(samples), max(2, len(samples) // 12))]
-    if not phrases:
-        return None
-    meanings = embed([phrase.text for phrase in phrases])
-    fit = meanings @ centre
-    apart = fit - (meanings @ np.stack(rivals).T).max(axis=1) if len(rivals) else 0 * fit
-    reach = np.array([_reach(phrase, len(samples), each) for phrase, each in zip(phrases, fit, strict=True)])
-    scores = np.maximum(fit + 0.6 * np.minimum(apart, 0.1), 0.01) * reach * (fit >= _LEAST_FIT)
-    if len(parts):  # A parent's name has to suit every part, and not just the largest, as a broad subject may.
-        fits = np.maximum(meanings @ np.stack(parts).T, 0.01)
+    """`vectors` are those of the samples' documents, and `others` are documents of the neighbouring groups."""
+    phrases, meanings = candidates(samples, _SHORTLIST, embed)
+    fit = meanings @ direction(vectors)
+    rivals = np.stack(surroundings.rivals) if surroundings.rivals else direction(vectors)[None]
+    apart = fit - (meanings @ rivals.T).max(axis=1)
+    reach = np.array(
+        [
+            _reach(phrase, samples, others) if near else 0
+            for phrase, near in zip(phrases, fit >= _LEAST_FIT, strict=True)
+        ]
+    )
+    reach = np.where(
+        [phrase.is_subject for phrase in phrases] & (fit >= _SUBJECT_FIT),
+        np.maximum(1.1 * reach, _SUBJECT_REACH),
+        reach,
+    )
+    scores = np.maximum(fit + 0.8 * np.minimum(apart, 0.15), 0.01) * reach
+    taken = {key_of(part) for name in surroundings.names for part in name.split(" and ")}
+    scores *= [phrase.key not in taken for phrase in phrases]
+    if surroundings.parts:  # A parent's name has to suit every part, and not just the largest, as a broad subject may.
+        fits = np.maximum(meanings @ np.stack(surroundings.parts).T, 0.01)
         scores *= fits.mean(axis=1) / fits.max(axis=1) * [1.5 if phrase.is_subject else 1 for phrase in phrases]
     if not scores.any():
         return None
-    best, *others = np.argsort(-scores, kind="stable")
+    best, *rest = np.argsort(-scores, kind="stable")
     first = phrases[best]
-    for other in others:
+    for other in rest:
         second = phrases[other]
-        if scores[other] < 0.75 * scores[best]:
+        if scores[other] < 0.65 * scores[best]:
             break
         if meanings[other] @ meanings[best] < 0.6 and _widens(first, second, len(samples)):
             holder = min(first.uses.keys() & second.uses.keys())
-            return Name(_capitalised(f"{first.text} and {second.text}"), samples[holder].document_id)
-    return Name(_capitalised(first.text), samples[min(first.uses)].document_id)
+            return Name(capitalised(f"{first.text} and {second.text}"), samples[holder].document_id)
+    return Name(capitalised(first.text), samples[min(first.uses, default=0)].document_id)
 
 
-def _reach(phrase: Phrase, count: int, fit: float) -> float:
-    share = spread(phrase.uses) / count
-    if phrase.is_subject and fit >= _SUBJECT_FIT:
-        return 1.1 * min(max(share, 0.3), 3 * share) ** 0.33
-    return (1.1 if len(phrase.key) > 1 else 1.0) * share**0.33
+def share_a_word(one: Key, other: Key) -> bool:
+    return not {word[:5] for word in one}.isdisjoint(word[:5] for word in other)
+
+
+def capitalised(text: str) -> str:
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text
+
+
+@lru_cache(maxsize=1)
+def _subject_meanings(embed: Embed) -> Vectors:
+    return embed(SUBJECTS)
+
+
+def _reach(phrase: Phrase, samples: Sequence[Sample], others: Sequence[Sample]) -> float:
+    """How much of the group dwells on the phrase, beyond what its neighbours do."""
+    uses = {row: count + 3 * samples[row].has_in_title(phrase.key) for row, count in phrase.uses.items()}
+    if len(uses) < min(len(samples), max(2, len(samples) // 12)):
+        return 0
+    outside = spread({row: sample.count(phrase.key) for row, sample in enumerate(others)}) / max(1, len(others))
+    share = max(0, spread(uses) / len(samples) - 1.5 * outside)
+    return (1.15 if len(phrase.key) > 1 else 1.0) * share**0.33
 
 
 def _widens(first: Phrase, second: Phrase, count: int) -> bool:
     """Whether the first phrase misses enough of the group for the second to be worth saying."""
-    if _share_a_word(first.key, second.key) or first.uses.keys().isdisjoint(second.uses):
+    if share_a_word(first.key, second.key) or first.uses.keys().isdisjoint(second.uses):
         return False
     if first.is_subject and not second.is_subject:
         return False
     return len(first.uses) < 0.7 * count and len(second.uses.keys() - first.uses.keys()) >= 0.15 * count
 
 
-def _share_a_word(one: Key, other: Key) -> bool:
-    return not {word[:5] for word in one}.isdisjoint(word[:5] for word in other)
-
-
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:] if text.split()[0].islower() else text
+def _spaced(key: Key) -> str:
+    return f" {'  '.join(key)} "

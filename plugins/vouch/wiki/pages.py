@@ -49,7 +49,7 @@ class Reference:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Sentences of one document. `label` is its title, to be shown first where they speak of "this guide"."""
+    """One document's sentences, or prose in their place. `label` is its title, to show before "this guide"."""
 
     label: str | None
     sentences: tuple[Sentence, ...]
@@ -77,7 +77,7 @@ class Conflict:
 
 @dataclass(frozen=True)
 class Article(ArticleSummary):
-    """`sentences` are those of `sections`, in order. `scope` describes the page itself, so it cites nothing."""
+    """`sentences` are those of `sections`, in order. `scope` and `notes` describe the page, and cite nothing."""
 
     scope: str
     sections: tuple[Section, ...]
@@ -87,3 +87,4 @@ class Article(ArticleSummary):
     left_out: tuple[Reference, ...]
     parent: Link | None
     related: tuple[Link, ...]
+    notes: tuple[str, ...] = ()

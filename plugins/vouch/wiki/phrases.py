@@ -29,7 +29,10 @@ _SMALL_WORDS = STOP_WORDS | frozenset(_SMALL.split()) - {"new", "six"}
 # Nouns that fit any subject, and so name none.
 _VAGUE = """approach area book case change chapter company day detail document end example fact firm group idea issue
 kind level lot man matter million month news number page part people person place plan point problem proposal reason
-report result section side sort thing time top type user version way week work world year new six future home figure"""
+report result section side sort thing time top type user version way week work world year new six future home figure
+january february march april june july august september october november december monday tuesday wednesday thursday
+friday saturday sunday date support information feature ability use form addition purpose act other member
+implementation"""
 _VAGUE_NOUNS = frozenset(_VAGUE.split())
 _PARTICIPLE = re.compile(r".+[^e]ed|.{4,}[^ipb]ly")
 
@@ -51,15 +54,15 @@ def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
     occurrences = [list(_runs(text)) for text in texts]
     framed: Counter[Key] = Counter()
     for position, runs in enumerate(occurrences):
-        for words, after_frame, opens_sentence in runs:
+        for words, after_frame, opens_sentence, in_title in runs:
             keys = [singular(word) for word in words]
             for start in range(len(words)):
                 for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
                     key = tuple(keys[start:end])
                     uses[key][position] += 1
-                    framed[key] += after_frame and end == len(words) and start <= words[0].islower()
+                    framed[key] += end == len(words) and (in_title or (after_frame and start <= words[0].islower()))
                     # A capital that opens a sentence or a title says nothing about the word.
-                    forms[key][" ".join(words[start:end])] += 1 if opens_sentence and start == 0 else 100
+                    forms[key][" ".join(words[start:end])] += 1 if in_title or (opens_sentence and start == 0) else 100
     nouns = [key for key, count in framed.items() if count * 4 >= uses[key].total() and not _is_vague(key)]
     nouns.sort(key=lambda key: (-spread(uses[key]) * (1 + 0.5 * (len(key) > 1)), key))
     whole = _without_fragments(nouns[: limit * 2], uses)
@@ -94,9 +97,11 @@ def _subjects() -> dict[Key, str]:
     return {key_of(subject): subject for subject in SUBJECTS}
 
 
-def _runs(text: str) -> Iterator[tuple[list[str], bool, bool]]:
-    """Stretches of telling words, with whether a noun's frame comes before each, and whether it opens a sentence."""
-    for line in text.split("\n"):
+def _runs(text: str) -> Iterator[tuple[list[str], bool, bool, bool]]:
+    """Stretches of telling words, and whether each follows a noun's frame, opens a sentence, and is in a title."""
+    for number, line in enumerate(lines := text.split("\n")):
+        # A title in sentence case has verbs at the ends of its runs, as prose has.
+        in_title = number == 0 and len(lines) > 1 and sum(word.islower() for word in line.split()) * 2 < line.count(" ")
         run: list[str] = []
         before = "."
         for token in [*_TOKEN.findall(line), "."]:
@@ -104,13 +109,13 @@ def _runs(text: str) -> Iterator[tuple[list[str], bool, bool]]:
             word = token[:-2] if possessive else token
             telling = _WORD.fullmatch(word) and (word.lower() not in _SMALL_WORDS or word in ("US", "IT"))
             if telling and word[0].isupper() and run and run[-1].islower():  # A name, after its description.
-                yield run, before in _BEFORE_NOUNS, before in _STOPS
+                yield run, before in _BEFORE_NOUNS, before in _STOPS, in_title
                 run, before = [], "the"
             if telling:
                 run.append(word)
             if possessive or not telling:
                 if run:
-                    yield run, before in _BEFORE_NOUNS, before in _STOPS
+                    yield run, before in _BEFORE_NOUNS, before in _STOPS, in_title
                 run, before = [], "the" if possessive else token.lower()
 
 

@@ -1,8 +1,9 @@
 """Keep every document that is served to everyone in a topic. The caller holds the wiki's lock."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -10,16 +11,17 @@ import numpy as np
 from vouch.store import marks, topics
 from vouch.store.topics import CommonVersion, Member, StoredTopic
 from vouch.wiki.clustering import LARGEST_TOPIC, SETTLED_DOCUMENTS, SMALLEST_TOPIC, cluster, inherit_ids
-from vouch.wiki.material import Vectors, direction, document_vectors, load_material, pack, unit, unpack
-from vouch.wiki.naming import name_group, sample_of, title_of
+from vouch.wiki.material import Material, Vectors, direction, document_vectors, load_material, pack, unit, unpack
+from vouch.wiki.naming import Sample, Surroundings, name_group, sample_of, title_of
 from vouch.wiki.phrases import key_of
+from vouch.wiki.subjects import SUBJECTS
 from vouch.workspace import Workspace
 
 _REBUILD_GROWTH = 1.5
 _STRAY_SIMILARITY = 0.3
 # An edited document moves only to a topic that is clearly nearer, so that small edits disturb one article.
 _MOVING_MARGIN = 0.1
-_NAMING_SAMPLE = 80
+_NAMING_SAMPLE = 60
 _SIZE_AT_REBUILD = "topics_size_at_rebuild"
 
 
@@ -165,11 +167,17 @@ def _commit(
     moved = [member for key, member in members.items() if member != state.members.get(key)]
     gone = [key for key in state.members if key not in members]
     touched = {member.document_id for member in moved} | set(gone)
+
+    @cache
+    def neighbourhood(parent_id: str | None) -> list[Sample]:
+        keys = documents[parent_id] if parent_id else list(members)
+        return [sample_of(material) for material in _sampled(ws, [state.common[key] for key in keys])]
+
     for topic in sorted(live.values(), key=lambda topic: (topic.parent_id is not None, -len(documents[topic.id]))):
         if touched.intersection([topic.name.document_id] if topic.name else documents[topic.id]) or (
             rebuilt and not topic.name
         ):
-            live[topic.id] = _named(ws, topic, [state.common[key] for key in documents[topic.id]], live)
+            live[topic.id] = _named(ws, topic, [state.common[key] for key in documents[topic.id]], live, neighbourhood)
     changed = [topic for topic in live.values() if topic != state.topics.get(topic.id)]
     retired = [topic_id for topic_id in state.topics if topic_id not in live]
     if moved or gone or changed or retired or rebuilt:
@@ -183,22 +191,34 @@ def _commit(
     return Placed(len(moved), len(live.keys() - state.topics.keys()), len(retired))
 
 
+def _sampled(ws: Workspace, versions: Sequence[CommonVersion]) -> list[Material]:
+    return load_material(ws, [each.version_id for each in versions[:: max(1, len(versions) // _NAMING_SAMPLE)]])
+
+
 def _named(
-    ws: Workspace, topic: StoredTopic, versions: Sequence[CommonVersion], live: Mapping[str, StoredTopic]
+    ws: Workspace,
+    topic: StoredTopic,
+    versions: Sequence[CommonVersion],
+    live: Mapping[str, StoredTopic],
+    neighbourhood: Callable[[str | None], list[Sample]],
 ) -> StoredTopic:
     """The topic under its old name if one of its documents still has those words, or else under a new one."""
-    sampled = versions[:: max(1, len(versions) // _NAMING_SAMPLE)]
-    materials = load_material(ws, [each.version_id for each in sampled])
+    if not (materials := _sampled(ws, versions)):
+        return topic
     if len(materials) == 1 and (title := title_of(materials[0])):
         return replace(topic, name=title)
     samples = [sample_of(material) for material in materials]
     if topic.name:
         words = set(key_of(topic.name.text)) - {"and"}
-        if holder := next((sample for sample in samples if words <= set(key_of(sample.text))), None):
+        is_subject = topic.name.text.lower() in SUBJECTS  # Vouch's own word, which no document has to use.
+        if holder := next((sample for sample in samples if is_subject or words <= set(key_of(sample.text))), None):
             return replace(topic, name=replace(topic.name, document_id=holder.document_id))
     others = [other for other in live.values() if other.id != topic.id]
     rivals = [unpack([other.centre])[0] for other in others if other.parent_id == topic.parent_id]
     taken = [other.name.text for other in others if other.name]
     parts = [unpack([other.centre])[0] for other in others if other.parent_id == topic.id]
-    name = name_group(samples, unpack([topic.centre])[0], rivals, taken, ws.models.embedder.embed, parts)
+    own = {each.document_id for each in versions}
+    outside = [sample for sample in neighbourhood(topic.parent_id) if sample.document_id not in own]
+    vectors = np.stack([material.vector for material in materials])
+    name = name_group(samples, vectors, outside, Surroundings(rivals, taken, parts), ws.models.embedder.embed)
     return replace(topic, name=name or next(filter(None, map(title_of, materials)), None))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from vouch.text.sentences import sentences_of
 from vouch.text.words import terms
 from vouch.wiki.material import Material
 
-_LENGTHS_CHARS = range(25, 381)
+_LENGTHS_CHARS = range(25, 421)
 _FEWEST_WORDS = 5
 
 
@@ -33,6 +33,7 @@ _LEANING_OPENER = re.compile(
     in_both in_contrast in_fact in_other_words in_particular in_short in_turn indeed instead it its lastly
     later likewise meanwhile moreover neither nevertheless next nonetheless nor note now on_the_other or other
     others otherwise overall rather second secondly see separately she similarly since_then so specifically still
+    sixth seventh eighth ninth tenth
     such that the_first the_former the_latter the_other the_same the_second the_two their then thereafter therefore
     these they third thirdly this those thus too unfortunately well which yes yet
     """)
@@ -50,6 +51,7 @@ _POINTS_ELSEWHERE = re.compile(
 _EARLY_BACKLINK = re.compile(
     r"(?:\S+ ){0,3}?(?:he|she|him|them|they|it|these|those|such|also|too|then|this(?! (?:year|week|month|season)))\b"
 )
+_CARRIES_ON = re.compile(r"(?:It|Its|He|She|They|This|These)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 _KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sir|Lord)\.? [A-Z]|\b(?:s?he|they) (?:said|says|added|told)")
 # "The company" is one that was named before; "the price of oil" needs no introduction.
@@ -77,7 +79,10 @@ class Opens(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`number` counts the document's sentences, so consecutive numbers under one heading follow on."""
+    """`number` counts the document's sentences, so consecutive numbers under one heading follow on.
+
+    One that does not stand `alone` is clear only after the sentence before it.
+    """
 
     material: Material
     span: Span
@@ -85,6 +90,7 @@ class Statement:
     number: int
     heading: str
     opens: Opens
+    alone: bool = True
 
     @property
     def place(self) -> Place:
@@ -105,20 +111,34 @@ class Statement:
         return bool(_FIRST_PERSON.search(self.text) or (known and self.opens is not Opens.DOCUMENT))
 
 
-def statements_of(material: Material, barred: Sequence[Span], *, strict: bool = True) -> list[Statement]:
-    """Without `strict`, any prose will do that is clear of masks and of `barred`."""
+def statements_of(
+    material: Material, barred: Sequence[Span], *, strict: bool = True, with_sequels: bool = False
+) -> list[Statement]:
+    """Without `strict`, any prose will do that is clear of masks and of `barred`.
+
+    `with_sequels` adds those that are not `alone`, but carry on from the statement before them.
+    """
     barred = [*barred, *material.served.masks]
-    return [
-        statement
-        for statement in _sentences(material)
-        if not any(statement.span.overlaps(span) for span in barred)
-        and MASK not in statement.text
-        and (
-            stands_alone(statement.text) and not _BACK_MATTER.match(statement.heading)
-            if strict
-            else len(statement.text) < _LENGTHS_CHARS.stop * 2
-        )
-    ]
+    clear = [s for s in _sentences(material) if not any(map(s.span.overlaps, barred)) and MASK not in s.text]
+    if not strict:
+        return [statement for statement in clear if len(statement.text) < _LENGTHS_CHARS.stop * 2]
+    found: list[Statement] = []
+    for statement in clear:
+        if _BACK_MATTER.match(statement.heading) or not _is_quotable(statement.text):
+            continue
+        # A document's first sentence has nothing before it to lean on.
+        if not leans(statement.text) or (
+            statement.opens is Opens.DOCUMENT and not _LEANING_OPENER.match(statement.text)
+        ):
+            found.append(statement)
+        elif with_sequels and found and found[-1].number == statement.number - 1 and _CARRIES_ON.match(statement.text):
+            found.append(replace(statement, alone=False))
+    return found
+
+
+def is_field(text: str) -> bool:
+    """Whether it is a line of a form or header, such as "Status: Draft"."""
+    return bool(_FIELDS.match(text))
 
 
 def speaks_of_itself(text: str) -> bool:
@@ -127,12 +147,19 @@ def speaks_of_itself(text: str) -> bool:
 
 
 def stands_alone(text: str) -> bool:
+    return _is_quotable(text) and not leans(text)
+
+
+def leans(text: str) -> bool:
+    """Whether it is clear only after the sentence before it."""
+    text = _SELF_REFERENCE.sub("The work", text)
+    return bool(_LEANING_OPENER.match(text) or _EARLY_BACKLINK.match(text))
+
+
+def _is_quotable(text: str) -> bool:
     if len(text) not in _LENGTHS_CHARS or text.count(" ") < _FEWEST_WORDS - 1 or not _is_whole(text):
         return False
-    if _POINTS_ELSEWHERE.search(text) or _BOILERPLATE.search(text) or _FIELDS.match(text):
-        return False
-    text = _SELF_REFERENCE.sub("The work", text)
-    return not (_LEANING_OPENER.match(text) or _EARLY_BACKLINK.match(text))
+    return not (_POINTS_ELSEWHERE.search(text) or _BOILERPLATE.search(text) or is_field(text))
 
 
 def _is_whole(text: str) -> bool:

@@ -40,8 +40,10 @@ class Context:
     memories: tuple[Sentence, ...]
 
     def message(self, question: str) -> str:
-        parts = [*(_passage(served, span) for served, span in self.passages), *map(_note, self.memories)]
-        return "".join(parts) + f"Question: {unwrap(question)}"
+        return f"{self.quoted()}Question: {unwrap(question)}"
+
+    def quoted(self) -> str:
+        return "".join([*(_passage(served, span) for served, span in self.passages), *map(_note, self.memories)])
 
 
 def gather(sentences: Sequence[Sentence], passages: Sequence[tuple[ServedText, Span]]) -> Context:
