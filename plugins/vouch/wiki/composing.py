@@ -18,7 +18,7 @@ from vouch.store.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.words import terms
 from vouch.wiki.material import Material, Vectors, direction
-from vouch.wiki.naming import Embed, Sample, as_heading, title_of
+from vouch.wiki.naming import Embed, Sample, as_heading, parts_of, title_of
 from vouch.wiki.statements import Opens, Statement, speaks_of_itself, statements_of
 from vouch.wiki.themes import MOST_THEMES, find_themes
 
@@ -27,6 +27,7 @@ _MOST_OWN_SECTIONS = 12
 _PARAGRAPH_CHARS = 520
 # A paragraph this long does not run on into the source's next one.
 _ENOUGH_CHARS = 200
+_EARLY_CHARS = 120
 _SHORTEST_THOUGHT_CHARS = 70
 _LEAD_SHORTLIST = 24
 _MOST_THREADS = 400
@@ -101,7 +102,7 @@ class _Composer:
         pool = [statement for each in trusted for statement in each if statement.alone]
         if len(self._statements) == 1:
             return [self._paragraph(pool[0])]
-        subjects = [set(terms(part)) for part in self._title.split(" and ")]
+        subjects = [set(terms(part)) for part in parts_of(self._title)[": " in self._title :]]
         definitions = [statement for statement in pool if _defines(statement, subjects)]
         if not (definitions or or_typical):
             return []
@@ -176,7 +177,9 @@ class _Composer:
         start = max(statements, key=lambda s: _OPENING_BONUS[s.opens] - 0.3 * s.needs_context - 0.01 * s.number)
         if self._repeats(start):
             return None
-        words = f"{unwrap(material.served.title)}\n{' '.join(each.text for each in self._run_from(start))}"
+        # What comes later is mentioned in passing, and would file the document under the wrong heading.
+        early = [each.text for each in self._run_from(start) if each.span.start - start.span.start < _EARLY_CHARS]
+        words = f"{unwrap(material.served.title)}\n{' '.join(early)}"
         return _Thread(start, material.vector, Sample(material.served.document_id, words))
 
     def _thoughts(self, material: Material) -> list[_Thread]:

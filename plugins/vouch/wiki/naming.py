@@ -20,8 +20,8 @@ Embed = Callable[[Sequence[str]], Vectors]
 _SHORTLIST = 48
 # A phrase whose meaning is further than this from a group does not describe it, however common it is there.
 _LEAST_FIT = 0.22
-_SUBJECT_FIT = 0.3
-_SUBJECT_REACH = 0.62
+_FIELD_FIT, _PLAIN_FIELD_FIT = 0.27, 0.39
+_FIELD_SHARE = 0.25
 _SAMPLE_CHARS = 3_000
 _LONGEST_NAME = 100
 # "Book IV" and "Chapter 12" say nothing about their subject.
@@ -52,11 +52,12 @@ class Sample:
 
 @dataclass(frozen=True)
 class Surroundings:
-    """The centres of the groups to tell one from, the names in use, and the centres of its own sub-topics."""
+    """The centres of the groups to tell one from, the names in use, its sub-topics' centres and its parent's name."""
 
     rivals: Sequence[Vectors]
     names: Collection[str]
     parts: Sequence[Vectors]
+    parent: str
 
 
 def sample_of(material: Material, limit_chars: int = _SAMPLE_CHARS) -> Sample:
@@ -94,38 +95,46 @@ def name_group(
 ) -> Name | None:
     """`vectors` are those of the samples' documents, and `others` are documents of the neighbouring groups."""
     phrases, meanings = candidates(samples, _SHORTLIST, embed)
-    fit = meanings @ direction(vectors)
-    rivals = np.stack(surroundings.rivals) if surroundings.rivals else direction(vectors)[None]
-    apart = fit - (meanings @ rivals.T).max(axis=1)
-    reach = np.array(
-        [
-            _reach(phrase, samples, others) if near else 0
-            for phrase, near in zip(phrases, fit >= _LEAST_FIT, strict=True)
-        ]
+    centre = direction(vectors)
+    fit = meanings @ centre
+    apart = fit - (meanings @ np.stack(surroundings.rivals or [centre]).T).max(axis=1)
+    is_subject = np.array([phrase.is_subject for phrase in phrases])
+    # Writers seldom name their field, so a subject that fits needs little use. It needs some: to the embedding model,
+    # rugby is much like cricket.
+    is_field = is_subject & (fit >= _FIELD_FIT) & [len(phrase.uses) > 1 for phrase in phrases]
+    field = int(np.argmax(fit * is_field))
+    if not surroundings.parts:
+        is_field &= fit >= 0.85 * fit[field]
+    shares = np.zeros(len(phrases))
+    for at in np.flatnonzero(fit >= _LEAST_FIT):
+        shares[at] = _share(phrases[at], samples, others) * (1.25 if len(phrases[at].key) > 1 else 1)
+    scores = np.maximum(fit + 0.8 * np.minimum(apart, 0.15), 0.01) * np.sqrt(
+        np.maximum(shares, _FIELD_SHARE * is_field)
     )
-    reach = np.where(
-        [phrase.is_subject for phrase in phrases] & (fit >= _SUBJECT_FIT),
-        np.maximum(1.1 * reach, _SUBJECT_REACH),
-        reach,
-    )
-    scores = np.maximum(fit + 0.8 * np.minimum(apart, 0.15), 0.01) * reach
-    taken = {key_of(part) for name in surroundings.names for part in name.split(" and ")}
+    taken = {key_of(name) for name in surroundings.names}
     scores *= [phrase.key not in taken for phrase in phrases]
     if surroundings.parts:  # A parent's name has to suit every part, and not just the largest, as a broad subject may.
         fits = np.maximum(meanings @ np.stack(surroundings.parts).T, 0.01)
-        scores *= fits.mean(axis=1) / fits.max(axis=1) * [1.5 if phrase.is_subject else 1 for phrase in phrases]
+        scores *= (fits.mean(axis=1) / fits.max(axis=1)) ** 2 * np.where(is_subject, 1.6, 1)
     if not scores.any():
         return None
     best, *rest = np.argsort(-scores, kind="stable")
-    first = phrases[best]
-    for other in rest:
-        second = phrases[other]
-        if scores[other] < 0.65 * scores[best]:
-            break
-        if meanings[other] @ meanings[best] < 0.6 and _widens(first, second, len(samples)):
-            holder = min(first.uses.keys() & second.uses.keys())
-            return Name(capitalised(f"{first.text} and {second.text}"), samples[holder].document_id)
-    return Name(capitalised(first.text), samples[min(first.uses, default=0)].document_id)
+    first, unlike = phrases[best], meanings @ meanings[best] < 0.6
+    text, holders = capitalised(first.text), set(first.uses)
+    plain_field = is_field[field] and unlike[field] and fit[field] >= min(_PLAIN_FIELD_FIT, 0.85 * fit[best])
+    seconds = (phrases[at] for at in rest if unlike[at] and scores[at] >= 0.8 * scores[best])
+    if plain_field and not (
+        first.is_subject or surroundings.parts or phrases[field].key == key_of(surroundings.parent)
+    ):
+        text = f"{capitalised(phrases[field].text)}: {first.text}"
+    elif second := next((each for each in seconds if _widens(first, each, len(samples))), None):
+        text, holders = f"{text} and {second.text}", holders & second.uses.keys()
+    return Name(text, samples[min(holders)].document_id)
+
+
+def parts_of(name: str) -> list[str]:
+    """The phrases that a name is made of."""
+    return re.split(" and |: ", name)
 
 
 def share_a_word(one: Key, other: Key) -> bool:
@@ -141,21 +150,20 @@ def _subject_meanings(embed: Embed) -> Vectors:
     return embed(SUBJECTS)
 
 
-def _reach(phrase: Phrase, samples: Sequence[Sample], others: Sequence[Sample]) -> float:
+def _share(phrase: Phrase, samples: Sequence[Sample], others: Sequence[Sample]) -> float:
     """How much of the group dwells on the phrase, beyond what its neighbours do."""
     uses = {row: count + 3 * samples[row].has_in_title(phrase.key) for row, count in phrase.uses.items()}
     if len(uses) < min(len(samples), max(2, len(samples) // 12)):
         return 0
     outside = spread({row: sample.count(phrase.key) for row, sample in enumerate(others)}) / max(1, len(others))
-    share = max(0, spread(uses) / len(samples) - 1.5 * outside)
-    return (1.15 if len(phrase.key) > 1 else 1.0) * share**0.33
+    return max(0, spread(uses) / len(samples) - outside)
 
 
 def _widens(first: Phrase, second: Phrase, count: int) -> bool:
     """Whether the first phrase misses enough of the group for the second to be worth saying."""
     if share_a_word(first.key, second.key) or first.uses.keys().isdisjoint(second.uses):
         return False
-    if first.is_subject and not second.is_subject:
+    if first.is_subject != second.is_subject:
         return False
     return len(first.uses) < 0.7 * count and len(second.uses.keys() - first.uses.keys()) >= 0.15 * count
 

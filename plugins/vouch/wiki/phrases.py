@@ -32,7 +32,7 @@ kind level lot man matter million month news number page part people person plac
 report result section side sort thing time top type user version way week work world year new six future home figure
 january february march april june july august september october november december monday tuesday wednesday thursday
 friday saturday sunday date support information feature ability use form addition purpose act other member
-implementation"""
+implementation win victory public country show product record inside start winning former deal"""
 _VAGUE_NOUNS = frozenset(_VAGUE.split())
 _PARTICIPLE = re.compile(r".+[^e]ed|.{4,}[^ipb]ly")
 
@@ -135,5 +135,5 @@ def _usual_form(forms: Counter[str]) -> str:
     """The commonest spelling, in the plural if that is in fair use, as headings have it."""
     plurals = Counter({form: n for form, n in forms.items() if singular(last := form.split()[-1]) != last.casefold()})
     usual = forms.most_common(1)[0][0]
-    fair_share = 0.12 if usual.split()[-1].islower() else 0.5
+    fair_share = 0.08 if usual.split()[-1].islower() else 0.5
     return plurals.most_common(1)[0][0] if plurals.total() >= fair_share * forms.total() else usual

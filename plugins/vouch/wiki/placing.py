@@ -12,7 +12,7 @@ from vouch.store import marks, topics
 from vouch.store.topics import CommonVersion, Member, StoredTopic
 from vouch.wiki.clustering import LARGEST_TOPIC, SETTLED_DOCUMENTS, SMALLEST_TOPIC, cluster, inherit_ids
 from vouch.wiki.material import Material, Vectors, direction, document_vectors, load_material, pack, unit, unpack
-from vouch.wiki.naming import Sample, Surroundings, name_group, sample_of, title_of
+from vouch.wiki.naming import Sample, Surroundings, name_group, parts_of, sample_of, title_of
 from vouch.wiki.phrases import key_of
 from vouch.wiki.subjects import SUBJECTS
 from vouch.workspace import Workspace
@@ -209,16 +209,18 @@ def _named(
         return replace(topic, name=title)
     samples = [sample_of(material) for material in materials]
     if topic.name:
-        words = set(key_of(topic.name.text)) - {"and"}
-        is_subject = topic.name.text.lower() in SUBJECTS  # Vouch's own word, which no document has to use.
-        if holder := next((sample for sample in samples if is_subject or words <= set(key_of(sample.text))), None):
+        # A broad subject is Vouch's own word, which no document has to use.
+        words = {word for part in parts_of(topic.name.text) if part.lower() not in SUBJECTS for word in key_of(part)}
+        if holder := next((sample for sample in samples if words <= set(key_of(sample.text))), None):
             return replace(topic, name=replace(topic.name, document_id=holder.document_id))
     others = [other for other in live.values() if other.id != topic.id]
     rivals = [unpack([other.centre])[0] for other in others if other.parent_id == topic.parent_id]
     taken = [other.name.text for other in others if other.name]
     parts = [unpack([other.centre])[0] for other in others if other.parent_id == topic.id]
+    parent = live[topic.parent_id].name if topic.parent_id else None
+    surroundings = Surroundings(rivals, taken, parts, parent.text if parent else "")
     own = {each.document_id for each in versions}
     outside = [sample for sample in neighbourhood(topic.parent_id) if sample.document_id not in own]
     vectors = np.stack([material.vector for material in materials])
-    name = name_group(samples, vectors, outside, Surroundings(rivals, taken, parts), ws.models.embedder.embed)
+    name = name_group(samples, vectors, outside, surroundings, ws.models.embedder.embed)
     return replace(topic, name=name or next(filter(None, map(title_of, materials)), None))

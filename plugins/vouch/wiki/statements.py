@@ -31,7 +31,8 @@ _LEANING_OPENER = re.compile(
     at_the_same_time at_the_time besides both but by_contrast consequently conversely earlier either elsewhere even_so
     fifth finally first firstly fourth further furthermore he hence her here his however in_addition
     in_both in_contrast in_fact in_other_words in_particular in_short in_turn indeed instead it its lastly
-    later likewise meanwhile moreover neither nevertheless next nonetheless nor note now on_the_other or other
+    later likewise meanwhile moreover neither nevertheless next nonetheless nor note now obviously on_the_other
+    or other
     others otherwise overall rather second secondly see separately she similarly since_then so specifically still
     sixth seventh eighth ninth tenth
     such that the_first the_former the_latter the_other the_same the_second the_two their then thereafter therefore
@@ -58,7 +59,9 @@ _KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sir|Lord)\.? [A-Z]|\b(?:s?he
 _KNOWN_THING = re.compile(r"The (?!(?:[\w-]{1,24} ){1,2}of )[a-z\d]")
 _FIELDS = re.compile(r"[\w -]{1,24}: ")
 _BOILERPLATE = re.compile(
-    r"©|in the public domain|all rights reserved|we use cookies|subscribe to our|click here", re.IGNORECASE
+    r"©|in the public domain|all rights reserved|we use cookies|subscribe to our|click here"
+    r"|^(?:listen to|watch|read|download) (?:the full|more|our)|^(?:sign up|follow us|share this)",
+    re.IGNORECASE,
 )
 _BACK_MATTER = re.compile(
     r"acknowledg|references$|reference impl|copyright$|licen[cs]e$|footnote|see also|reject|alternative|appendix"

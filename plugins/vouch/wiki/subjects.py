@@ -7,9 +7,9 @@ So these count for more than their frequency, once a group's own documents use t
 _SUBJECTS = """
 accessibility, accounting, advertising, agriculture, algebra, algorithms, anatomy, animation, anthropology,
 archaeology, architecture, art, artificial intelligence, astronomy, athletics, authentication, aviation, backups,
-baking, banking, baseball, basketball, beekeeping, biology, books, botany, boxing, broadcasting, business, cancer,
+baking, banking, baseball, basketball, beekeeping, biology, botany, boxing, broadcasting, business, cancer,
 cars, chemistry, chess, climate, cloud computing, compilers, computing, concurrency, conservation, construction,
-cooking, cricket, crime, cryptography, cycling, dance, databases, debugging, defence, design, diplomacy, doping,
+cooking, cricket, crime, cryptography, cycling, dance, databases, debugging, design, diplomacy, doping,
 ecology, economics, economy, education, elections, electronics, employment, energy, engineering, entertainment,
 environment, epidemiology, ethics, evolution, farming, fashion, film, finance, fishing, fitness, food, football,
 forestry, fraud, gadgets, gardening, genetics, geography, geology, geometry, golf, governance, health, history, hockey,

@@ -7,7 +7,7 @@ import numpy as np
 
 from vouch.store.topics import Name
 from vouch.wiki.material import Vectors
-from vouch.wiki.naming import Embed, Sample, candidates, capitalised, share_a_word
+from vouch.wiki.naming import Embed, Sample, candidates, capitalised, parts_of, share_a_word
 from vouch.wiki.phrases import key_of
 
 MOST_THEMES = 7
@@ -35,17 +35,21 @@ def find_themes(samples: Sequence[Sample], vectors: Vectors, title: str, embed: 
     titled = np.array([[sample.has_in_title(phrase.key) for sample in samples] for phrase in phrases])
     fit = meanings @ vectors.T
     lift = fit - fit.mean(axis=1, keepdims=True)
+    is_subject = np.array([phrase.is_subject for phrase in phrases])
     belongs = said & (fit >= _FIT_IF_SAID) & (lift >= _LIFT_IF_SAID)
     if not literal:
-        belongs |= (fit >= _FIT_UNSAID) & (lift >= _LIFT_UNSAID)
+        # One person's name is much like another's, and one sport like the next.
+        is_name = np.array([[phrase.text[0].isupper()] for phrase in phrases])
+        outdone = is_subject[:, None] & (fit < 0.9 * fit[is_subject].max(axis=0))
+        belongs |= (fit >= _FIT_UNSAID) & (lift >= _LIFT_UNSAID) & ~is_name & ~outdone
     # A word may be used in another sense, which shows as a far weaker fit than the best.
     belongs &= fit >= _SHARE_OF_BEST_FIT * fit.max(axis=1, keepdims=True)
     gains = (0.4 * fit + lift + 0.05 * said + 0.1 * titled) * belongs
     merit = np.array([1.15 if phrase.is_subject or len(phrase.key) > 1 else 1.0 for phrase in phrases])
     # What most of the article says, or its title, sets no section apart.
-    merit *= [" and " in title or not set(phrase.key) <= set(key_of(title)) for phrase in phrases]
+    merit *= [len(parts_of(title)) > 1 or not set(phrase.key) <= set(key_of(title)) for phrase in phrases]
     merit *= said.mean(axis=1) <= 0.6
-    is_subject = np.array([phrase.is_subject for phrase in phrases])
+    merit[np.argmax(fit.mean(axis=1) * is_subject)] = 0  # The whole article's field.
     chosen, free = list[int](), np.ones(len(samples), bool)
     while len(chosen) < MOST_THEMES:
         enough = ((belongs & free).sum(axis=1) >= 2) & (is_subject | ((belongs & said & free).sum(axis=1) >= 2))
