@@ -15,6 +15,7 @@ from vouch.pipeline import adding
 from vouch.pipeline.run import RunReport, run
 from vouch.records import Claim, Document, NoteKind, Role, Tier, User
 from vouch.search.ranking import Filters, Hit, search
+from vouch.upkeep import withdrawal
 from vouch.vetting import inspecting, queue, review
 from vouch.vetting.trial import Trial, Trials, typed
 from vouch.wiki import pages, reading
@@ -79,6 +80,33 @@ class Vouch:
 
     def reject(self, doc: str, *, reason: str, version: int | None = None) -> Document:
         return review.reject(self._ws, self._operator(), doc, reason, version=version)
+
+    def withdraw(self, doc: str, *, reason: str, purge: bool = False, dry_run: bool = False) -> withdrawal.Done:
+        if dry_run:
+            return withdrawal.preview(self._ws, self._operator(), doc, purge=purge)
+        return withdrawal.withdraw(self._ws, self._operator(), doc, reason, purge=purge)
+
+    def reinstate(self, doc: str, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Done:
+        if dry_run:
+            return withdrawal.preview_reinstating(self._ws, self._operator(), doc)
+        return withdrawal.reinstate(self._ws, self._operator(), doc, reason)
+
+    def quarantine(
+        self, source: str, *, since: datetime, reason: str | None = None, dry_run: bool = False
+    ) -> withdrawal.Receipt:
+        if since.tzinfo is None:
+            raise UsageError("`since` has no time zone. Give one, such as `tzinfo=datetime.UTC`.")
+        if dry_run:
+            return withdrawal.preview_quarantine(self._ws, self._operator(), source, since)
+        return withdrawal.quarantine(self._ws, self._operator(), source, since, reason)
+
+    def release(self, source: str, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Receipt:
+        if dry_run:
+            return withdrawal.preview_release(self._ws, self._operator(), source)
+        return withdrawal.release(self._ws, self._operator(), source, reason)
+
+    def receipts(self, subject: str | None = None) -> list[withdrawal.Receipt]:
+        return withdrawal.list_receipts(self._ws, self._operator(), subject)
 
     def search(
         self,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vouch.cli import sources_adding
+from vouch.cli import sources_adding, withdrawal
 from vouch.cli.common import As, Limit, emit, operator, say, table, workspace
 from vouch.cli.sources_adding import Allow, Category, Frequency, Name, Pillar, Readers, Why, listed
 from vouch.errors import UsageError
@@ -26,6 +26,8 @@ def register(app: typer.Typer) -> None:
     group.command("disable")(disable)
     group.command("set")(set_fields)
     group.command("remove")(remove)
+    group.command("quarantine")(withdrawal.quarantine)
+    group.command("release")(withdrawal.release)
     app.add_typer(group, name="sources")
 
 

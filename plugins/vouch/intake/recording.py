@@ -7,7 +7,7 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import REFUSALS, Attempt, Part, Result
 from vouch.intake.visit import Visit
 from vouch.records import Content, Reason, Status, Version
-from vouch.store import Connection, documents, fetches, versions
+from vouch.store import Connection, documents, fetches, purging, versions, withdrawals
 from vouch.store.fetches import Fetch
 from vouch.store.versions import Arrival
 
@@ -30,7 +30,10 @@ def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[A
     raw_hashes = [_keep_raw(visit, attempt) for attempt, _ in timed]
     now, recorded = ws.now(), []
     with ws.store.write() as db:
-        for (attempt, duration_s), raw_hash in zip(timed, raw_hashes, strict=True):
+        if withdrawals.is_halted(db, source_id):  # It was quarantined since the visit began.
+            return []
+        for (attempt, duration_s), written in zip(timed, raw_hashes, strict=True):
+            raw_hash = written and _unless_purged(db, visit, attempt, written)
             error = attempt.error
             cause, status = (error.cause, error.http_status) if error else (None, attempt.http_status)
             for document_id, outcome in _apply(db, visit, attempt, raw_hash):
@@ -58,6 +61,16 @@ def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
             for document_id, state, part in zip(ids, states, attempt.parts, strict=True)
         )
     return visit.ws.blobs.put(attempt.raw) if wanted else None
+
+
+def _unless_purged(db: Connection, visit: Visit, attempt: Attempt, raw_hash: str) -> str | None:
+    """A purge may have come between writing the bytes and this transaction."""
+    ids = filter(None, (_existing_id(db, visit, attempt, part) for part in attempt.parts))
+    if all(documents.state_of(db, document_id) != "purged" for document_id in ids):
+        return raw_hash
+    purging.disown_raw(db, [raw_hash])
+    visit.ws.blobs.remove(raw_hash)
+    return None
 
 
 def _apply(db: Connection, visit: Visit, attempt: Attempt, raw_hash: str | None) -> Iterator[_Outcome]:

@@ -10,6 +10,7 @@ from vouch.catalogue.scope import refusal
 from vouch.records import sha256
 from vouch.store import fetches
 from vouch.store.fetches import KnownDocument, UrlState
+from vouch.store.seals import sealed
 from vouch.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ class Visit:
         return self._by_address.get(url, [])
 
     def is_tombstoned(self, url: str) -> bool:
-        return url in self.known and self.known[url].tombstoned
+        document = self.known.get(url) or self.known.get(sealed(url))
+        return document is not None and document.tombstoned
 
     def may_request(self, url: str) -> bool:
         return refusal(self.source, url, self.blocked) is None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vouch.search.embedding import embed_passages, passages_of
-from vouch.store import labels, passages, serving, versions
+from vouch.store import documents, labels, passages, serving, versions
 from vouch.workspace import Workspace
 
 # Raise this when passages are cut differently: every served version is then indexed again.
@@ -21,6 +21,8 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
     parts = []
     if change.version_id is not None:
         with ws.store.read() as db:
+            if documents.state_of(db, change.document_id) != "active":
+                return False
             masks = serving.masks_of(db, [change.version_id])[change.version_id]
             content, title = versions.content_of(db, change.version_id), labels.edited_title(db, change.version_id)
             parts = passages_of(replace(content, title=title or content.title), masks)

@@ -49,6 +49,12 @@ def waiting_for(db: Connection, stage: Stage) -> list[Version]:
     return [as_version(row) for row in db.execute(query)]
 
 
+def has_cleared(db: Connection, version_id: int, stage: Stage) -> bool:
+    """Whether the gate after `stage` let the version through, and no later one set it aside."""
+    query = select(versions.c.id).where(versions.c.id == version_id, versions.c.set_aside_by.is_(None))
+    return db.scalar(query.where(_has(stage, stage_results.c.gated))) is not None
+
+
 def checked_but_undecided(db: Connection) -> list[Version]:
     query = _in_play().where(versions.c.status == Status.UNDECIDED)
     return [

@@ -1,13 +1,19 @@
 """Raw bytes, kept compressed under their hash in any fsspec file system."""
 
 import gzip
+import time
 import uuid
 import zlib
+from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from vouch.errors import StoreError
 from vouch.records import sha256
+
+# A fetch writes raw bytes before the version that names them, and may wait for the store in between.
+_IN_FLIGHT_S = 300
 
 
 class Blobs:
@@ -37,6 +43,25 @@ class Blobs:
     def has(self, raw_hash: str) -> bool:
         files, path = self._locate(raw_hash)
         return bool(files.exists(path))
+
+    def remove(self, raw_hash: str) -> None:
+        self._remove(self._locate(raw_hash)[1])
+
+    def remove_strays(self, in_use: Collection[str]) -> None:
+        """Remove what a killed fetch left behind. No version names it, so nobody knows whose text it holds."""
+        files, root = self._root
+        for path in files.find(f"{root}/raw"):
+            if path.rpartition("/")[2].removesuffix(".gz") not in in_use:
+                with suppress(FileNotFoundError):
+                    if time.time() - files.modified(path).timestamp() > _IN_FLIGHT_S:
+                        self._remove(path)
+
+    def _remove(self, path: str) -> None:
+        try:
+            with suppress(FileNotFoundError):
+                self._root[0].rm_file(path)
+        except OSError as error:
+            raise StoreError(f"Raw bytes could not be removed: {error}. Check the folder's permissions.") from error
 
     @cached_property
     def _root(self) -> tuple[Any, str]:

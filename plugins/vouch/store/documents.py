@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, Select, insert, select, update
 from vouch.records import Document, Reason, Status, Tier, User, sha256
 from vouch.store import passages
 from vouch.store.database import upsert
+from vouch.store.seals import sealed
 from vouch.store.serving import readable_by, shown_title
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_urls, documents, texts, versions
@@ -20,7 +21,7 @@ _in_service = versions.alias("in_service")
 
 
 def id_at(db: Connection, source_id: str, url: str) -> str | None:
-    at_url = (document_urls.c.source_id == source_id) & (document_urls.c.url == url)
+    at_url = (document_urls.c.source_id == source_id) & document_urls.c.url.in_([url, sealed(url)])
     return db.scalar(select(document_urls.c.document_id).where(at_url))
 
 
@@ -36,7 +37,10 @@ def ensure(db: Connection, source_id: str, url: str, at: datetime) -> str:
 
 
 def add_alias(db: Connection, source_id: str, url: str, document_id: str) -> None:
-    upsert(db, document_urls, [{"source_id": source_id, "url": url, "document_id": document_id}], replace=False)
+    if id_at(db, source_id, url) is None:
+        kept = sealed(url) if state_of(db, document_id) == "purged" else url
+        row = {"source_id": source_id, "url": kept, "document_id": document_id}
+        upsert(db, document_urls, [row], replace=False)
 
 
 def describe(db: Connection, document_id: str, tier: Tier, kind: str | None) -> None:
@@ -69,7 +73,8 @@ def list_documents(
 
 def find(db: Connection, user: User, *ids_or_urls: str) -> list[Document]:
     """The documents with one of these ids or addresses. Several sources may hold the same address."""
-    aliased = select(document_urls.c.document_id).where(document_urls.c.url.in_(ids_or_urls))
+    urls = [*ids_or_urls, *map(sealed, ids_or_urls)]
+    aliased = select(document_urls.c.document_id).where(document_urls.c.url.in_(urls))
     query = _query(user).where(documents.c.id.in_(ids_or_urls) | documents.c.id.in_(aliased))
     return [_document(row) for row in db.execute(query.order_by(documents.c.source_id))]
 

@@ -1,13 +1,13 @@
 """What fetching records, and what it reads back to know what changed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlalchemy import Connection, case, delete, insert, select, update
 
 from vouch.records import Version
-from vouch.store import copies
+from vouch.store import copies, seals
 from vouch.store.database import chunks, upsert
 from vouch.store.documents import State
 from vouch.store.tables.catalogue import sources
@@ -104,7 +104,15 @@ def states_of(db: Connection, source_id: str) -> dict[str, UrlState]:
 
 
 def put_states(db: Connection, source_id: str, states: Mapping[str, UrlState]) -> None:
-    upsert(db, url_states, [{"source_id": source_id, "url": url, "state": _set_fields(s)} for url, s in states.items()])
+    """A purged document's address is left out, though listings go on naming it."""
+    is_sealed, rows = seals.seal_test(db), []
+    for url, state in states.items():
+        if not is_sealed(url):
+            listed = [each for each in state.listed if not is_sealed(each)]
+            changed = {each: stamp for each, stamp in state.changed.items() if not is_sealed(each)}
+            kept = _set_fields(replace(state, listed=listed, changed=changed))
+            rows.append({"source_id": source_id, "url": url, "state": kept})
+    upsert(db, url_states, rows)
 
 
 def _set_fields(state: UrlState) -> dict[str, object]:
@@ -140,7 +148,8 @@ def confirm(db: Connection, document_ids: Sequence[str], at: datetime) -> None:
 
 
 def note_error(db: Connection, document_id: str, message: str) -> None:
-    db.execute(update(documents).where(documents.c.id == document_id).values(last_error=message))
+    unpurged = (documents.c.id == document_id) & (documents.c.state != "purged")
+    db.execute(update(documents).where(unpurged).values(last_error=message))
 
 
 def link_copies(db: Connection, content_hash: str) -> None:
@@ -150,7 +159,9 @@ def link_copies(db: Connection, content_hash: str) -> None:
 
 def record(db: Connection, attempts: Sequence[Fetch]) -> None:
     if attempts:
-        db.execute(insert(fetches), [vars(attempt) for attempt in attempts])
+        is_sealed = seals.seal_test(db)
+        kept = [replace(each, url=seals.sealed(each.url)) if is_sealed(each.url) else each for each in attempts]
+        db.execute(insert(fetches), [vars(attempt) for attempt in kept])
 
 
 def record_source(db: Connection, outcome: SourceFetch) -> None:

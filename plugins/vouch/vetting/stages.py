@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from vouch.catalogue.sync import stored_sources, sync
-from vouch.errors import ModelError, StageError, StoreError
+from vouch.errors import ModelError, NotFoundError, StageError, StoreError
 from vouch.records import Outcome, Stage, StageResult, Status, Tier, Version
 from vouch.search import indexing
 from vouch.search.embedding import embed_passages, passages_of
@@ -85,6 +85,8 @@ class _Pass:
             return self._decide(version, record) if self.stage is Stage.REVIEW else self._assess(version, record)
         except (ModelError, StoreError):
             raise
+        except NotFoundError:  # It was purged since the list was read.
+            return "skipped"
         except Exception as error:  # noqa: BLE001
             # One odd document must not stop the others. The message is left out, since it may quote the text.
             trace = "".join(traceback.format_tb(error.__traceback__))
@@ -119,7 +121,7 @@ class _Pass:
     def _decide(self, version: Version, record: Callable[[], StageRun]) -> str:
         with self.ws.store.write() as db:
             version = versions.get(db, version.id)  # An operator may have acted since the list was read.
-            if documents.state_of(db, version.document_id) != "active":
+            if documents.state_of(db, version.document_id) != "active" or version.status is Status.WITHDRAWN:
                 return "skipped"
             case = deciding.case_of(db, version, versions.content_of(db, version.id), self.sources[version.source_id])
             outcome = deciding.decide(self.ws, db, version, case).outcome

@@ -13,10 +13,17 @@ from vouch.workspace import Workspace
 # Anything else in the folder is someone's own, and is left alone.
 _OURS = re.compile(r"(?:topic|entity)-\d+\.md")
 _PARTIAL = ".partial"
+# A withdrawal rewrites the files while a publish is under way, and an older snapshot must not overwrite them.
+LOCK = "wiki-folder"
 
 
 def write_folder(ws: Workspace) -> int:
     """Write the files that are missing or out of date, remove those of retired articles, and count the former."""
+    with ws.store.lock(LOCK):
+        return _write(ws)
+
+
+def _write(ws: Workspace) -> int:
     folder = ws.home / "wiki"
     written = {}
     try:

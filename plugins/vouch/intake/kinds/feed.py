@@ -31,7 +31,8 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
     entries = _by_document(
         visit, feed_url, read_feed(page.reply.body, page.url, page.reply.headers.get("content-type"))
     )
-    backlog = set([url for url in entries if url not in visit.known][visit.source.max_documents :])
+    new = [url for url in entries if url not in visit.known and not visit.is_tombstoned(url)]
+    backlog = set(new[visit.source.max_documents :])
     settled = not backlog
     for url, entry in entries.items():
         if url not in backlog and not visit.is_tombstoned(url):

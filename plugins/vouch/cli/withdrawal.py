@@ -1,0 +1,126 @@
+"""`withdraw`, `reinstate`, `receipts`, and the quarantine of a source."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vouch.cli.common import As, Doc, Limit, emit, operator, plain, say, workspace
+
+if TYPE_CHECKING:
+    from vouch.upkeep.withdrawal import Done, Receipt
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what it would touch, and change nothing.")]
+Why = Annotated[str | None, typer.Option(help="Why, for the receipt.")]
+SourceId = Annotated[str, typer.Argument(metavar="ID", help="The source's id.")]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(withdraw)
+    app.command()(reinstate)
+    app.command()(receipts)
+
+
+def withdraw(
+    doc: Doc,
+    reason: Annotated[str, typer.Option(help="Why, for the receipt.")],
+    purge: Annotated[bool, typer.Option("--purge", help="Also erase it from every file. This is final.")] = False,
+    dry_run: DryRun = False,
+    user: As = None,
+) -> None:
+    """Take a document out of service, and keep it out."""
+    from vouch.upkeep import withdrawal
+
+    ws = workspace()
+    if dry_run:
+        done = withdrawal.preview(ws, operator(ws, user), doc, purge=purge)
+    else:
+        done = withdrawal.withdraw(ws, operator(ws, user), doc, reason, purge=purge)
+    emit(done, lambda _: _show_done(done, None if purge else f"`vouch reinstate {done.id}` undoes it."))
+
+
+def reinstate(doc: Doc, reason: Why = None, dry_run: DryRun = False, user: As = None) -> None:
+    """Put a withdrawn document back where it stood."""
+    from vouch.upkeep import withdrawal
+
+    ws = workspace()
+    if dry_run:
+        done = withdrawal.preview_reinstating(ws, operator(ws, user), doc)
+    else:
+        done = withdrawal.reinstate(ws, operator(ws, user), doc, reason)
+    standing = (
+        f"Version {done.served_version} is served." if done.served_version else f"It is {done.status}, and not served."
+    )
+    emit(done, lambda _: _show_done(done, standing))
+
+
+def receipts(
+    subject: Annotated[str | None, typer.Argument(metavar="[ID]", help="Only this document's or source's.")] = None,
+    limit: Limit = None,
+    user: As = None,
+) -> None:
+    """Show what was withdrawn, purged, reinstated, quarantined and released."""
+    from vouch.upkeep import withdrawal
+
+    ws = workspace()
+    found = withdrawal.list_receipts(ws, operator(ws, user), subject, limit)
+
+    def show(_: object) -> None:
+        for each in found:
+            say(f"{each.id}. {each.action} {each.subject}, by {each.who}, {plain(each.started_at)} UTC", "bold")
+            for line in [*withdrawal.describe(each), *([f"Reason: {each.reason}"] if each.reason else [])]:
+                say(f"   {line}")
+        if not found:
+            say("There are no receipts.")
+
+    emit(found, show)
+
+
+def quarantine(
+    source_id: SourceId,
+    since: Annotated[str, typer.Option(metavar="TIME", help="The ISO date or time from which it is suspect.")],
+    reason: Why = None,
+    dry_run: DryRun = False,
+    user: As = None,
+) -> None:
+    """Stop fetching a compromised source, and go back to what it said before."""
+    from vouch.errors import UsageError
+    from vouch.search.query import moment
+    from vouch.upkeep import withdrawal
+
+    ws = workspace()
+    if (start := moment("--since", since, ws.settings.time_zone)) is None:
+        raise UsageError("`--since` is empty. Give an ISO date or time, such as 2026-01-31.")
+    if dry_run:
+        receipt = withdrawal.preview_quarantine(ws, operator(ws, user), source_id, start)
+    else:
+        receipt = withdrawal.quarantine(ws, operator(ws, user), source_id, start, reason)
+    next_step = (
+        f"Once it is clean, `vouch sources enable {receipt.subject}` resumes fetching and keeps these versions out. "
+        f"After a false alarm, `vouch sources release {receipt.subject}` puts them back."
+    )
+    emit(receipt, lambda _: _show(receipt, next_step))
+
+
+def release(source_id: SourceId, reason: Why = None, dry_run: DryRun = False, user: As = None) -> None:
+    """Undo a quarantine, and put back what it withdrew."""
+    from vouch.upkeep import withdrawal
+
+    ws = workspace()
+    if dry_run:
+        receipt = withdrawal.preview_release(ws, operator(ws, user), source_id)
+    else:
+        receipt = withdrawal.release(ws, operator(ws, user), source_id, reason)
+    emit(receipt, lambda _: _show(receipt, None))
+
+
+def _show_done(done: "Done", next_step: str | None) -> None:
+    say(f"{done.id}  {done.title or done.url}", "bold")
+    _show(done.receipt, next_step)
+
+
+def _show(receipt: "Receipt", next_step: str | None) -> None:
+    from vouch.upkeep.withdrawal import describe
+
+    for line in describe(receipt):
+        say(line)
+    say("Nothing was changed." if receipt.id is None else f"Receipt {receipt.id}. {next_step or ''}".strip(), "dim")

@@ -1,0 +1,43 @@
+"""The steps that make a purged document leave the workspace's files."""
+
+import re
+from contextlib import ExitStack
+from urllib.parse import unquote
+
+from vouch.errors import StoreError
+from vouch.store import erasing, purging
+from vouch.upkeep.withdrawal.receipts import Act
+from vouch.workspace import Workspace
+
+PUBLISH_PATIENCE_S = 120.0
+_TELLING_WORD = re.compile(r"[^\W_]{4,}|\d{3}")
+
+
+def censored(reason: str, wording: str) -> str:
+    """The reason is kept, so it must not repeat the document."""
+    said = set(_TELLING_WORD.findall(unquote(wording).casefold()))
+    return _TELLING_WORD.sub(lambda word: "…" if word[0].casefold() in said else word[0], reason)
+
+
+def remove_raw(ws: Workspace, act: Act) -> None:
+    with ws.store.read() as db:
+        in_use = purging.raw_in_use(db)
+    for raw_hash in act.effects.raw_hashes:
+        ws.blobs.remove(raw_hash)
+    ws.blobs.remove_strays(in_use)
+
+
+def erase_late_writes(ws: Workspace, act: Act) -> None:
+    """A publish that began before the purge may yet store a name that it took from the document."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(ws.store.lock("wiki", wait_s=PUBLISH_PATIENCE_S))
+        except StoreError:
+            raise StoreError("A publish that may have read the document is still under way.") from None
+        with ws.store.write() as db:
+            purging.erase(db, act.subject)
+
+
+def scrub(ws: Workspace, _: Act) -> None:
+    if erasing.within_reach(ws.store) and not erasing.scrub(ws.store):
+        raise StoreError("A program that is reading the store keeps old pages in vouch.db and its log.")

@@ -1,0 +1,68 @@
+"""The work that follows a change of service. Every step can be repeated, and one that fails stops no other."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from vouch.errors import StoreError, VouchError
+from vouch.records import User
+from vouch.store import withdrawals
+from vouch.upkeep.withdrawal import receipts
+from vouch.upkeep.withdrawal.receipts import Act, Receipt
+from vouch.vetting import rejudging
+from vouch.workspace import Workspace
+
+Step = Callable[[Workspace, Act], None]
+
+
+def settle(ws: Workspace, user: User, act: Act, steps: Sequence[Step], standing: str) -> Receipt:
+    """`standing` says what holds even if a step fails."""
+    failures = []
+    for step in steps:
+        try:
+            step(ws, act)
+        except (VouchError, OSError) as failure:
+            failures.append(str(failure))
+    receipt = receipts.close(ws, user, act, finished=not failures)
+    if failures:
+        causes = " ".join(dict.fromkeys(failures))
+        raise VouchError(f"{standing}, but the work is not finished. {causes} Repeat the command to resume it.")
+    return receipt
+
+
+def rewrite_wiki_folder(ws: Workspace, _: Act) -> None:
+    """Pages are filtered as they are read, so this needs neither a model nor the lock that a publish holds."""
+    from vouch.wiki.folder import LOCK, write_folder
+
+    with ws.store.lock(LOCK):
+        with ws.store.write() as db:
+            if not withdrawals.any_article(db):
+                return
+            withdrawals.expire_wiki_files(db)
+        write_folder(ws)
+
+
+def bring_into_service(ws: Workspace, act: Act) -> None:
+    rejudging.bring_into_service(ws, set(act.effects.documents))
+
+
+def rejudge(ws: Workspace, act: Act) -> None:
+    """Evidence that returns has left no trace in the claims, so the receipt names those to check."""
+    effects = act.effects
+    checked = rejudging.rejudge(ws, effects.rejudged if act.action in ("reinstate", "release") else ())
+    effects.rejudged = sorted({*effects.rejudged, *checked})
+    effects.released = sorted({*effects.released, *(document for document, freed in checked.items() if freed)})
+
+
+def recompile(ws: Workspace, _: Act) -> None:
+    """If a publish is under way, the next one closes the gaps that the act left in its articles."""
+    from vouch.wiki.publishing import publish
+
+    with ws.store.read() as db:
+        if not withdrawals.any_article(db):
+            return
+    with ExitStack() as held:
+        try:
+            held.enter_context(ws.store.lock("wiki", wait_s=0))
+        except StoreError:
+            return
+        publish(ws)

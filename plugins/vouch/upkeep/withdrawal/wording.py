@@ -1,0 +1,47 @@
+"""A receipt or a preview in words, the same at every door."""
+
+from vouch.upkeep.withdrawal.receipts import Receipt
+
+_VERBS = {
+    "withdraw": ("Would withdraw", "Withdrew"),
+    "purge": ("Would erase, for good,", "Erased"),
+    "reinstate": ("Would reinstate", "Reinstated"),
+    "quarantine": ("Would stop fetching and withdraw", "Stopped fetching and withdrew"),
+    "release": ("Would put back", "Put back"),
+}
+_IDS_NAMED = 8
+
+
+def describe(receipt: Receipt) -> list[str]:
+    """Plain sentences, the first of which sums up. They may hold addresses, so show them as text."""
+    done = receipt.id is not None
+    what = f"{_counted(receipt.versions, 'version')} of {_counted(len(receipt.documents), 'document')}"
+    lines = [f"{_VERBS[receipt.action][done]} {what}."]
+    listed = {
+        ("Would serve an earlier version", "Serving an earlier version"): receipt.restored,
+        ("Articles that would change", "Articles changed"): receipt.articles,
+        ("Claims would be checked again in", "Claims checked again in"): receipt.rejudged,
+        ("", "Released from review"): receipt.released,
+    }
+    lines += [f"{labels[done]}: {_named(ids)}." for labels, ids in listed.items() if ids]
+    if receipt.saved_turns:
+        fate = ("would be deleted", "deleted") if receipt.action == "purge" else ("would lose quotes", "lost quotes")
+        lines.append(f"{_counted(receipt.saved_turns, 'saved turn')} {fate[done]}.")
+    for user in dict.fromkeys(reader.user for reader in receipt.readers):
+        own = [reader for reader in receipt.readers if reader.user == user]
+        doors, last_at = ", ".join(sorted({each.door for each in own})), max(each.last_at for each in own)
+        times = _counted(sum(each.times for each in own), "time")
+        lines.append(f"Served to {user or 'unnamed askers'} {times} ({doors}), last on {last_at:%Y-%m-%d %H:%M} UTC.")
+    lines += [f"A duplicate still has the text: {each.document}, {each.url}" for each in receipt.duplicates]
+    lines += [f"The {each.kind} of {each.made_at:%Y-%m-%d} may still have it: {each.place}" for each in receipt.copies]
+    if done and receipt.finished_at is None:
+        lines.append("Not finished. Repeat the command to resume it.")
+    return lines
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _named(ids: tuple[str, ...]) -> str:
+    return ", ".join(ids[:_IDS_NAMED]) + (f" and {len(ids) - _IDS_NAMED:,} more" if len(ids) > _IDS_NAMED else "")

@@ -1,0 +1,94 @@
+"""Judge decided versions again at an operator's request, without waiting for a run that holds the vetting lock.
+
+Each version is one transaction, and needs no batch gate for the reason that an operator's decision needs none.
+"""
+
+import time
+from collections.abc import Collection
+
+from vouch.catalogue.sync import stored_sources
+from vouch.errors import NotFoundError
+from vouch.records import Stage, StageResult, Status, Version
+from vouch.search.indexing import index_documents
+from vouch.store import Connection, assessments, claims, documents, passages, versions
+from vouch.store.assessments import StageRun
+from vouch.vetting import deciding, factcheck
+from vouch.vetting.stages import rules_of
+from vouch.vetting.subject import Subject
+from vouch.workspace import Workspace
+
+# A released hold can bring new evidence into service, but such chains are short; the next run takes what is left.
+_ROUNDS = 3
+
+
+def bring_into_service(ws: Workspace, document_ids: Collection[str]) -> None:
+    """Index these documents, first deciding the versions whose tier changed while they were out."""
+    with ws.store.write() as db:
+        for version in assessments.waiting_for(db, Stage.REVIEW):
+            if version.document_id in document_ids and _is_decided(db, version):
+                _decide(ws, db, version)
+    for document_id in document_ids:
+        index_documents(ws, [document_id])
+
+
+def rejudge(ws: Workspace, also: Collection[str] = ()) -> dict[str, bool]:
+    """Check again what rested on evidence that has left, and the documents in `also`.
+
+    Returns each document that was checked, and whether that released it from a hold.
+    """
+    with ws.store.read() as db:
+        due = {version_id for document_id in also for version_id in _current_version_ids(db, document_id)}
+    released: dict[str, bool] = {}
+    for _ in range(_ROUNDS):
+        with ws.store.read() as db:
+            due.update(claims.resting_on_lost_evidence(db))
+            batch = [version for id_ in sorted(due) if _is_decided(db, version := versions.get(db, id_))]
+        if not batch:
+            break
+        checker, due = factcheck.FactChecker(ws), set()
+        for version in batch:
+            freed = _check_again(ws, checker, version) is Status.ADMITTED and version.status is Status.HELD
+            released[version.document_id] = freed or released.get(version.document_id, False)
+            index_documents(ws, [version.document_id])
+    return released
+
+
+def _check_again(ws: Workspace, checker: factcheck.FactChecker, version: Version) -> Status | None:
+    started = time.perf_counter()
+    try:
+        with ws.store.read() as db:
+            content, earlier = versions.content_of(db, version.id), assessments.load_without_claims(db, version.id)
+    except NotFoundError:  # Purged meanwhile.
+        return None
+    result = checker.assess(Subject(content, version.tier, version, earlier))
+    run = StageRun(
+        Stage.FACT_CHECK, rules_of(ws, Stage.FACT_CHECK), time.perf_counter() - started, ws.now(), gated=True
+    )
+    with ws.store.write() as db:
+        if not _is_decided(db, version := versions.get(db, version.id)):
+            return None
+        assessments.save(db, version.id, result, run)
+        _decide(ws, db, version)
+        return versions.get(db, version.id).status
+
+
+def _decide(ws: Workspace, db: Connection, version: Version) -> None:
+    case = deciding.case_of(db, version, versions.content_of(db, version.id), stored_sources(db)[version.source_id])
+    outcome = deciding.decide(ws, db, version, case).outcome
+    assessments.save(
+        db, version.id, StageResult(), StageRun(Stage.REVIEW, deciding.RULES, 0, ws.now(), gated=True), outcome
+    )
+
+
+def _is_decided(db: Connection, version: Version) -> bool:
+    """One that is on its way through the stages, or that a gate set aside, is left to the run."""
+    return (
+        version.status in (Status.ADMITTED, Status.HELD, Status.REJECTED)
+        and documents.state_of(db, version.document_id) == "active"
+        and assessments.has_cleared(db, version.id, Stage.FACT_CHECK)
+    )
+
+
+def _current_version_ids(db: Connection, document_id: str) -> set[int]:
+    latest = [version.id for version in versions.of_document(db, document_id)[-1:]]
+    return {id_ for id_ in (*latest, passages.served_version_id(db, document_id)) if id_}
