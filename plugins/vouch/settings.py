@@ -46,6 +46,10 @@ class Settings(BaseModel):
     )
     drastic_change: float = Field(default=0.5, gt=0, le=1, description="The share of changed text that holds.")
 
+    graph_budget_s: float = Field(
+        default=120, ge=0, description="The time that a run may spend finding entities; the next run does the rest."
+    )
+
     embedding_model: str = Field(
         default="sentence-transformers/all-MiniLM-L6-v2", description="A sentence-transformers name or folder."
     )

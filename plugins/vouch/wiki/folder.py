@@ -38,7 +38,9 @@ def _write(ws: Workspace) -> int:
                     _replace(folder / f"{key}.md", render_article(shelf.article(key)))
                     written[key] = wanted
         tops = sorted(shelf.links(key for key in shelf.summaries if not shelf.parent(key)), key=lambda link: link.title)
-        _replace(folder / "index.md", render_index([(top, shelf.subtopics(top.id)) for top in tops]))
+        cards = [top for top in tops if shelf.summaries[top.id].kind == "entity"]
+        entries = [(top, shelf.subtopics(top.id)) for top in tops if top not in cards]
+        _replace(folder / "index.md", render_index(entries, cards))
         for name in present - {f"{key}.md" for key in shelf.summaries}:
             (folder / name).unlink()
     except OSError as error:

@@ -25,9 +25,10 @@ def render_article(article: Article) -> str:
     return "\n\n".join(_blocks(article)) + "\n"
 
 
-def render_index(entries: Sequence[tuple[Link, Sequence[Link]]]) -> str:
+def render_index(entries: Sequence[tuple[Link, Sequence[Link]]], cards: Sequence[Link] = ()) -> str:
     """Each entry is a topic and its sub-topics."""
     lines = [line for top, below in entries for line in (f"- {_link(top)}", *(f"  - {_link(each)}" for each in below))]
+    lines += ["", "## Entities", "", *(f"- {_link(card)}" for card in cards)] if cards else []
     return "\n".join(["# Wiki", "", *lines]) + "\n"
 
 

@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
 from vouch.catalogue.sync import sync
 from vouch.wiki import placing
 from vouch.wiki.compiling import compile_changed
 from vouch.wiki.describing import describe_pending
 from vouch.wiki.folder import write_folder
+from vouch.wiki.graph.cards import compile_cards
+from vouch.wiki.graph.updating import merge_aliases, update_graph
 from vouch.workspace import Workspace
+
+_BRIEF_BUDGET_S = 1
 
 
 @dataclass(frozen=True)
@@ -18,21 +23,28 @@ class WikiReport:
     topics_retired: int
     articles_compiled: int
     files_written: int
+    graph_backlog: int
 
 
-def publish(ws: Workspace) -> WikiReport:
-    """Place what is new and compile what changed. With nothing to do, it loads no model and writes nothing."""
-    return _publish(ws, placing.update_topics)
+def publish(ws: Workspace, *, brief: bool = False) -> WikiReport:
+    """Place what is new and compile what changed. With nothing to do, it loads no model and writes nothing.
+
+    With `brief`, for a caller whom someone waits on, the graph's backlog is left to the next run.
+    """
+    return _publish(ws, placing.update_topics, min(ws.settings.graph_budget_s, _BRIEF_BUDGET_S if brief else inf))
 
 
 def rebuild_topics(ws: Workspace) -> WikiReport:
     """Group all documents afresh, keeping the ids of topics that are much the same, and publish."""
-    return _publish(ws, placing.rebuild)
+    return _publish(ws, placing.rebuild, ws.settings.graph_budget_s)
 
 
-def _publish(ws: Workspace, place: Callable[[Workspace], placing.Placed]) -> WikiReport:
+def _publish(ws: Workspace, place: Callable[[Workspace], placing.Placed], graph_budget_s: float) -> WikiReport:
     sync(ws, strict=False)
     with ws.store.lock("wiki"):
         describe_pending(ws)
         placed = place(ws)
-        return WikiReport(placed.documents, placed.created, placed.retired, compile_changed(ws), write_folder(ws))
+        compiled = compile_changed(ws)
+        backlog = update_graph(ws, graph_budget_s)
+        compiled += compile_cards(ws, merge_aliases(ws))
+        return WikiReport(placed.documents, placed.created, placed.retired, compiled, write_folder(ws), backlog)

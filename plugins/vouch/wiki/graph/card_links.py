@@ -16,21 +16,24 @@ def card_links(db: Connection, article_ids: Iterable[str]) -> dict[str, list[str
     topics_of, cards_of, neighbours = (defaultdict(Counter[str]) for _ in range(3))
     for key, topic_id, documents in entities.documents_by_topic(db, list(cards)):
         topics_of[public_id(key)][topic_id] = documents
+    links = defaultdict(list)
     for card, topics in topics_of.items():
         for topic_id, documents in topics.most_common(_MOST_TOPICS):
-            cards_of[topic_id][card] = documents
+            # One passing mention is no reason for a link, unless the entity has no better home.
+            if documents > 1 or card not in links:
+                cards_of[topic_id][card] = documents
+                links[card].append(topic_id)
     for subject, _, other, _ in relations.common(db) if cards else ():
         if subject in cards and other in cards:
             neighbours[public_id(subject)][public_id(other)] += 1
             neighbours[public_id(other)][public_id(subject)] += 1
-    links = {
-        key: _most(topics, _MOST_TOPICS) + _most(neighbours[key], _MOST_CARDS) for key, topics in topics_of.items()
-    }
-    return links | {topic_id: _most(named, _MOST_CARDS) for topic_id, named in cards_of.items()}
+    for key, cards_named in (*neighbours.items(), *cards_of.items()):
+        links[key] += (card for card, _ in cards_named.most_common(_MOST_CARDS))
+    return dict(links)
 
 
-def card_scope(db: Connection, article_id: str) -> str:
-    """The line under a card's title, such as "Organisation, also called WTO. Named in 12 documents." """
+def card_scope(db: Connection, article_id: str, quoted: int) -> str:
+    """The line under a card's title, with its kind and other names. Empty for any other article."""
     key = stored_id(article_id) or 0
     if (profile := profiles_of(entities.mentions_of(db, [key])).get(key)) is None:
         return ""
@@ -39,8 +42,5 @@ def card_scope(db: Connection, article_id: str) -> str:
         each for each in entities.aliases_of(db, key) if each.casefold() not in name and name not in each.casefold()
     ]
     also = f", also called {' or '.join(aliases[:3])}" if aliases else ""
-    return f"{profile.kind.capitalize()}{also}. Named in {counted(profile.documents, 'document')}. "
-
-
-def _most(counts: Counter[str], most: int) -> list[str]:
-    return [key for key, _ in counts.most_common(most)]
+    named = counted(profile.documents, "document")
+    return f"{profile.kind.capitalize()}{also}. Named in {named}; this card quotes {quoted}."

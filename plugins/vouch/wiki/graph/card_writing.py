@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from vouch.records import ServedText
-from vouch.store.articles import Disagreement, Draft, DraftSection, Place
+from vouch.store.articles import Disagreement, DraftSection, Place
 from vouch.store.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.words import terms
@@ -15,8 +15,9 @@ from vouch.wiki.graph.kinds import Bearing
 from vouch.wiki.graph.profiles import Profile
 from vouch.wiki.graph.quotable import is_quotable
 
-_MOST_SECTIONS, _MOST_IN_A_SECTION, _MOST_FROM_A_DOCUMENT, _MOST_RELATIONS = 4, 4, 2, 5
+_MOST_SECTIONS, _MOST_IN_A_SECTION, _MOST_FROM_A_DOCUMENT, _MOST_RELATIONS = 4, 4, 3, 5
 _SHARED_WORDS_OF_A_REPEAT = 0.5
+_UNINTRODUCED = re.compile(r"\b(?:Mr|Mrs|Ms|Dr)\b|^[^,]{0,40}\b(?:its|his|her|their)\b")
 _IDEAL_CHARS = 140
 _OF_THE_MOMENT = re.compile(r"\b(?:\w{3,6}day|tonight|(?:last|this|next) (?:night|week|month)|said|says|told)\b|[\"“]")
 
@@ -32,7 +33,12 @@ class CardInputs:
     disputes: tuple[Disagreement, ...]
 
 
-def write_card(inputs: CardInputs, texts: Mapping[int, ServedText]) -> Draft:
+def weakest_lead(profile: Profile) -> Bearing:
+    """What a tool does says well enough what it is. A person or a body needs a role."""
+    return Bearing.INTRODUCES if profile.kind in ("person", "organisation") else Bearing.CHARACTERISES
+
+
+def write_card(inputs: CardInputs, texts: Mapping[int, ServedText]) -> tuple[DraftSection, ...]:
     """A lead that says what the entity is, what each topic's documents say of it, and its relations."""
     card = _Card(inputs, texts)
     sections = [DraftSection(None, card.lead())]
@@ -40,8 +46,7 @@ def write_card(inputs: CardInputs, texts: Mapping[int, ServedText]) -> Draft:
     sections += card.by_topic()
     if relations:
         sections.append(DraftSection(Name("Relations", texts[relations[0][0].version_id].document_id), relations))
-    considered = {place.version_id for place in inputs.bearings} | {place.version_id for place in card.taken}
-    return Draft(tuple(sections), tuple(sorted(considered)), inputs.disputes)
+    return tuple(sections)
 
 
 Paragraphs = tuple[tuple[Place, ...], ...]
@@ -60,7 +65,7 @@ class _Card:
 
     def lead(self) -> Paragraphs:
         bearings = self._inputs.bearings
-        introducing = [place for place in self._ranked if bearings[place] >= Bearing.INTRODUCES]
+        introducing = [place for place in self._ranked if bearings[place] >= weakest_lead(self._inputs.profile)]
         first = self._take(sorted(introducing, key=self._rank_as_lead), 1)
         general = (place for place in self._ranked if bearings[place] in (Bearing.DEFINES, Bearing.CHARACTERISES))
         return _paragraphs([*first, *self._take(general, 2)])
@@ -84,14 +89,15 @@ class _Card:
         for place in pool:
             filed[self._inputs.topics[place.version_id]].append(place)
         names = sorted((name for name in filed if name and len(filed[name]) > 1), key=lambda name: -len(filed[name]))
-        sections = [
-            DraftSection(name, _paragraphs(sorted(chosen, key=self._reading_order)))
-            for name in names[:_MOST_SECTIONS]
-            if (chosen := self._take(filed[name], _MOST_IN_A_SECTION))
-        ]
+        sections, rest = [], []
+        for name in names[:_MOST_SECTIONS]:
+            if len(chosen := self._take(filed[name], _MOST_IN_A_SECTION)) > 1:
+                sections.append(DraftSection(name, _paragraphs(sorted(chosen, key=self._reading_order))))
+            else:
+                rest += chosen
         unfiled = (place for place in pool if self._inputs.topics[place.version_id] not in names)
-        if len(sections) < _MOST_SECTIONS and (rest := self._take(unfiled, _MOST_IN_A_SECTION - len(sections))):
-            name = Name("Elsewhere" if sections else "In the sources", self._texts[rest[0].version_id].document_id)
+        if rest := rest + self._take(unfiled, _MOST_SECTIONS - len(sections)):
+            name = Name("In other topics" if sections else "Details", self._texts[rest[0].version_id].document_id)
             sections.append(DraftSection(name, _paragraphs(sorted(rest, key=self._reading_order))))
         return sections
 
@@ -117,7 +123,8 @@ class _Card:
         merit = (
             min(self._inputs.bearings.get(place, 0), Bearing.CHARACTERISES) + min(self._focus[place.version_id], 8) / 4
         )
-        merit -= bool(_OF_THE_MOMENT.search(words)) + abs(len(words) - _IDEAL_CHARS) / 200
+        merit -= bool(_OF_THE_MOMENT.search(words)) + 1.5 * bool(_UNINTRODUCED.search(words))
+        merit -= abs(len(words) - _IDEAL_CHARS) / 200
         return -self._texts[place.version_id].tier.weight, -merit, place
 
     def _rank_as_lead(self, place: Place) -> tuple[float, float, Place]:
@@ -125,7 +132,7 @@ class _Card:
         trust, demerit, _ = self._rank(place)
         at = self._words[place].find(self._inputs.profile.name.text)
         lateness = 0 if self._inputs.bearings[place] == Bearing.DEFINES else 3 if at < 0 else at / 25
-        return trust, demerit + lateness - 2 * self._inputs.bearings[place], place
+        return trust, demerit + lateness - 2 * self._inputs.bearings[place] - (place in self._inputs.links), place
 
 
 def _paragraphs(places: Iterable[Place]) -> Paragraphs:

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from vouch.records import Span, sha256
 from vouch.store import Connection, articles, entities, relations, serving, topics
-from vouch.store.articles import Disagreement, Place
+from vouch.store.articles import Disagreement, Draft, Place
 from vouch.store.entities import Mention
 from vouch.store.topics import CommonVersion, Name
-from vouch.wiki.graph.card_writing import CardInputs, write_card
+from vouch.wiki.graph.card_writing import CardInputs, weakest_lead, write_card
 from vouch.wiki.graph.extracting import RULES_VERSION
-from vouch.wiki.graph.kinds import Bearing
 from vouch.wiki.graph.profiles import profiles_of, public_id
 from vouch.workspace import Workspace
 
@@ -19,7 +18,7 @@ from vouch.workspace import Workspace
 CARD_VERSION = 1
 MOST_CARDS = 500
 FEWEST_DOCUMENTS = 2
-FEWEST_STATEMENTS = 4
+FEWEST_STATEMENTS = 5
 _MOST_DOCUMENTS_READ = 60
 
 
@@ -35,11 +34,12 @@ def compile_cards(ws: Workspace, mentions: Sequence[Mention]) -> int:
             articles.retire(db, retired)
     compiled = 0
     for key, inputs in wanted.items():
-        input_hash = _hash(inputs, common, masks)
+        facts = {x.version_id: _facts_hash(common[x.version_id], masks[x.version_id]) for x in inputs.profile.mentions}
+        input_hash = _hash(inputs, facts)
         if key not in revisions or revisions[key].input_hash != input_hash:
             with ws.store.read() as db:
                 texts = serving.served_texts(db, _worth_reading(inputs, common), None)
-            draft = write_card(inputs, texts)
+            draft = Draft(write_card(inputs, texts), tuple(facts), inputs.disputes, facts)
             with ws.store.write() as db:
                 articles.add_revision(db, key, "entity", inputs.profile.name, input_hash, draft, ws.now())
             compiled += 1
@@ -70,7 +70,7 @@ def _prominent(db: Connection, mentions: Sequence[Mention], common: Mapping[int,
     chosen = [
         profiles[key]
         for key, bearings in said.items()
-        if len(bearings) >= FEWEST_STATEMENTS and max(bearings.values()) >= Bearing.INTRODUCES
+        if len(bearings) >= FEWEST_STATEMENTS and max(bearings.values()) >= weakest_lead(profiles[key])
     ]
     chosen = [each for each in chosen if all(mention.version_id in common for mention in each.mentions)]
     labels = {topic.id: topic.name for topic in topics.live(db)}
@@ -87,15 +87,20 @@ def _prominent(db: Connection, mentions: Sequence[Mention], common: Mapping[int,
     ]
 
 
-def _hash(inputs: CardInputs, common: Mapping[int, CommonVersion], masks: Mapping[int, Sequence[Span]]) -> str:
+def _facts_hash(version: CommonVersion, masks: Sequence[Span]) -> str:
+    return sha256(
+        json.dumps([version.version_id, version.url, version.content_hash, version.title, version.tier, masks])
+    )
+
+
+def _hash(inputs: CardInputs, facts: Mapping[int, str]) -> str:
     def named(name: Name | None) -> tuple[str, str] | None:
         return (name.text, name.document_id) if name else None
 
-    versions = [common[key] for key in sorted({each.version_id for each in inputs.profile.mentions})]
-    documents = [(x.version_id, x.url, x.content_hash, x.title, x.tier, masks[x.version_id]) for x in versions]
-    parts = [CARD_VERSION, RULES_VERSION, named(inputs.profile.name), inputs.profile.kind, documents]
+    subject = CARD_VERSION, RULES_VERSION, named(inputs.profile.name), inputs.profile.kind
     filed = [(key, named(name)) for key, name in inputs.topics.items()]
-    return sha256(json.dumps([*parts, [*inputs.bearings.items()], [*inputs.links.items()], filed, inputs.disputes]))
+    said = [*inputs.bearings.items()], [*inputs.links.items()], inputs.disputes
+    return sha256(json.dumps([subject, sorted(facts.items()), filed, said]))
 
 
 def _worth_reading(inputs: CardInputs, common: Mapping[int, CommonVersion]) -> list[int]:

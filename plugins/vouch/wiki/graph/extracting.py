@@ -22,7 +22,7 @@ RULES_VERSION = 1
 MOST_SENTENCES = 5000
 MOST_ENTITIES = 200
 _LONGEST_SENTENCE_CHARS = 1000
-_MOST_STATEMENTS = 3
+_MOST_STATEMENTS = 4
 _BYLINE_WITHIN, _ABSTRACT_WITHIN = 3, 30
 _MOST_OCCURRENCES_JUDGED = 40
 
@@ -121,12 +121,12 @@ def _short_forms(group: Sequence[Occurrence], sentences: Sequence[str]) -> Itera
     if could_be_a_person(name) and kind in (None, "person"):
         yield key_of(words[-1])
         yield key_of(" ".join(words[next((at for at, x in enumerate(words) if x in PARTICLES), 1) :]))
-        if kind:
+        if any(each.titled for each in group):
             yield key_of(words[0])
         if len(words) > 2 and words[1].endswith("."):
             yield key_of(f"{words[0]} {words[-1]}")
-    elif kind == "organisation":
-        yield from (short.lower() for short in initials(name) if len(short) > 2)
+    elif kind in ("organisation", "tool"):
+        yield from (short.lower() for short in initials(name))
 
 
 def _named(key: str, group: Sequence[Occurrence], sentences: Sequence[str], spans: Sequence[Span]) -> Named:
@@ -136,6 +136,7 @@ def _named(key: str, group: Sequence[Occurrence], sentences: Sequence[str], span
     acronym = next((each.acronym for each in group if each.acronym), None)
     if acronym and kind in (None, "person"):
         kind = "concept"
+    acronym = acronym or next((each.text for each in group if each.text in initials(first.text)), None)
     aliases = {unwrap(each.text) for each in group} | {acronym or first.text}
     offset = spans[first.sentence].start
     return Named(

@@ -11,7 +11,8 @@ from vouch.wiki.graph.names import Occurrence, head_of
 
 _KIND_OF_NOUN = {noun: kind for kind, nouns in NOUNS.items() for noun in nouns}
 _NOUN = either(frozenset(_KIND_OF_NOUN))
-_MODIFIERS = rf"(?:(?!{either(FUNCTION_WORDS - {'new', 'first', 'second', 'former', 'most', 's'})} )[\w'’-]+ ){{0,5}}?"
+_NO_MODIFIER = either(FUNCTION_WORDS - {"new", "first", "second", "former", "most", "s"})
+_MODIFIERS = rf"(?:(?!{_NO_MODIFIER} )[\w'’-]+ ){{0,5}}?"
 _PHRASE_ENDS = r"(?=[,.;:)]| (?:of|for|at|in|that|which|who|with|and|to|on|from|by|\w+ed|\w+ing|built|written|run)\b)"
 _ASIDE = r"(?: \([^()]{1,40}\))?"
 _IS_A = re.compile(rf"{_ASIDE} (?:is|was) (?:an?|the) {_MODIFIERS}({_NOUN}){_PHRASE_ENDS}")
@@ -19,10 +20,8 @@ _IS_SOMETHING = re.compile(
     rf"{_ASIDE} (?:is|are) (?:an?|the|one of the) (?!(?:\w+ )?(?:bit|lot|little|latest|same|only|result|good|bad)\b)"
     rf"|{_ASIDE} (?:stands for|refers to|is defined as)\b"
 )
-_APPOSED = re.compile(
-    rf"{_ASIDE}(?:, | - )(?:who is |which is )?{_MODIFIERS.replace('(?:(?!', '(?:an? |the )?(?:(?!', 1)}({_NOUN}){_PHRASE_ENDS}"
-)
-_CALLED = re.compile(rf"\b({_NOUN})(?:,? (?:called|named|known as))? $", re.IGNORECASE)
+_APPOSED = re.compile(rf"{_ASIDE}(?:, | - )(?:who is |which is )?(?:an? |the )?{_MODIFIERS}({_NOUN}){_PHRASE_ENDS}")
+_CALLED = re.compile(rf"\b(?!standard )({_NOUN})(?:,? (?:called|named|known as))? $", re.IGNORECASE)
 _CLASSED = re.compile(rf" (?:[\d.]+ )?({either(NOUNS['tool'] - {'language'} | NOUNS['concept'] | {'project'})})\b")
 _DOES = re.compile(
     rf"{_ASIDE} (?:provides|allows|lets|enables|makes|offers|represents|defines|describes|specifies|introduce[sd]"
@@ -45,6 +44,8 @@ _AFTER: dict[EntityKind, re.Pattern[str]] = {
     ),
     "tool": re.compile(r" v?\d{1,2}\.(?:\d{1,2}|x)\b(?!%)| (?:depends on|requires|is written in|is implemented in) "),
 }
+_PRONOUN_FOLLOWS = re.compile(r" (?:says|said|wrote|writes|\w+ed|was|had|used to)\b[a-z, ]{0,25} (?:s?he|his|her)\b")
+_EARLIER_REFERENT = re.compile(r"[A-Z]|\b(?:s?he|his|her|him|the|at|in|of|for|to|with)\b")
 _CONTEXT_CHARS = 70
 _STRONG, _WEAK = 3, 1
 
@@ -78,7 +79,8 @@ def kind_of(
     for each in occurrences:
         for kind, weight in _signs(each, sentences[each.sentence]):
             votes[kind] += weight
-    if not could_be_a_person(name):
+    articled = sum(sentences[each.sentence].endswith(("the ", "The "), 0, each.span.start) for each in occurrences)
+    if not could_be_a_person(name) or 2 * articled >= len(occurrences):
         del votes["person"]
     elif surname_used:
         votes["person"] += _STRONG
@@ -111,6 +113,8 @@ def _called(before: str) -> EntityKind | None:
 
 def _signs(occurrence: Occurrence, sentence: str) -> Iterator[tuple[EntityKind, int]]:
     before, after = _around(occurrence, sentence)
+    if _PRONOUN_FOLLOWS.match(after) and not _EARLIER_REFERENT.search(sentence, 1, occurrence.span.start):
+        yield "person", _STRONG
     if occurrence.titled or (BYLINE.match(sentence) and before.endswith((": ", ", ", " and "))):
         yield "person", _STRONG
     if kind := _called(before):
@@ -129,6 +133,8 @@ def _signs(occurrence: Occurrence, sentence: str) -> Iterator[tuple[EntityKind, 
 
 
 _GOVERNED = re.compile(r"\b(?:of|in|at|for|on|from|with|to|than|and) (?:the )?$")
+# After anything else the name only qualifies a noun, as in "Python packaging".
+_VERB_OR_BREAK = re.compile(rf"[,.;:]| [(-]| (?:{either(FUNCTION_WORDS)}|said|\w+ed|\w+s(?! (?:are|have|were)\b))\b")
 _KIND_NOUN = re.compile(rf" {_NOUN}\b")
 
 
@@ -137,13 +143,14 @@ def bearing_of(occurrence: Occurrence, sentence: str, kind: EntityKind | None) -
     subject = _SUBJECT.fullmatch(before)
     if subject and (noun := _KIND_NOUN.match(after)) and _KIND_OF_NOUN[noun[0][1:]] == kind != "person":
         after = after[noun.end() :]
-    if subject and (_IS_A.match(after) or (_IS_SOMETHING.match(after) and kind in ("tool", "concept", "project"))):
+    if subject and (_IS_A.match(after) or (_IS_SOMETHING.match(after) and kind not in (None, "person"))):
         return Bearing.DEFINES
     if (found := _APPOSED.match(after)) and kind in (None, _KIND_OF_NOUN[found[1]]) and not _GOVERNED.search(before):
         return Bearing.DESCRIBES
     called = _called(before)
-    if called and kind in (None, called) and not after.startswith(("'", "’")):
+    stands_free = _VERB_OR_BREAK.match(after)
+    if called and kind in (None, called) and (stands_free or (called == "person" and after.startswith(" "))):
         return Bearing.INTRODUCES
     if subject and _DOES.match(after):
         return Bearing.CHARACTERISES
-    return Bearing.IS_ABOUT if subject else Bearing.NAMES
+    return Bearing.IS_ABOUT if subject and stands_free else Bearing.NAMES

@@ -16,7 +16,7 @@ def either(words: frozenset[str]) -> str:
 
 
 TITLES = _words(
-    "mr mrs ms miss dr prof sir dame lord lady baroness rev judge justice senator general king queen prince"
+    "mr mrs ms miss dr prof sir dame lord lady baroness rev judge justice senator gen general king queen prince"
 )
 ROLES = _words("""
     actor actress analyst architect artist astronomer author boss captain ceo chair chairman chairwoman champion

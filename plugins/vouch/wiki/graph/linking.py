@@ -55,6 +55,7 @@ _VERBAL = (
     _passive("created by", rf"(?:{_MADE}|written|made|set up|established)(?: in \d{{4}})? by"),
     _active("created by", f"{_MADE}|wrote|set up", backwards=True),
     _passive("belongs to", "(?:a )?part of|owned by|(?:an?|the) (?:unit|subsidiary|division|member|arm) of"),
+    _passive("belongs to", rf"(?:an?|the) (?:{_PLAIN_WORD}){{0,3}}{_THING} at"),
     _active("belongs to", "belongs to|works (?:for|at)|plays for"),
     _active("belongs to", "owns", backwards=True),
     _active(
@@ -64,7 +65,8 @@ _VERBAL = (
     ),
     _passive(
         "related to",
-        "similar to|(?:replaced|superseded|inspired|bought|acquired|sued) by|derived from|based on|modell?ed (?:on|after)|compatible with",
+        "similar to|(?:replaced|superseded|inspired|bought|acquired|sued) by"
+        "|derived from|based on|modell?ed (?:on|after)|compatible with",
     ),
 )
 _STAFF = either(ROLES - {"champion", "star", "author", "actor", "actress", "singer", "writer", "creator", "inventor"})

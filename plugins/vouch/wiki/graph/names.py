@@ -28,10 +28,12 @@ _VAGUE = re.compile(
     r"\b(?:same|last|next|first|second|third|other|following|previous|current|latest|past|whole|main|only|long|good"
     r"|best|little|great|\w+est|\w+ed|\w+ly|year|month|week|time|half|thing|case|part|example|number)s?\b"
 )
-_NAMES_ITS_SUBJECT = re.compile(r" (?:is an? |uses |depends on |relies on |was (?:created|founded|written) )")
+_NAMES_ITS_SUBJECT = re.compile(
+    r"['’]s | (?:said |says |has (?:said|announced) |is an? |uses |depends on |relies on |was (?:created|founded|written) )"
+)
 _OF_HEADS = HEADS["organisation"] - {"capital", "research", "team"}
 _LONGEST_NAME_WORDS, _LONGEST_NAME_CHARS = 7, 80
-_FEWEST_USES_OF_A_TERM = 4
+_FEWEST_USES_OF_A_TERM = 3
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def _spelled_out(number: int, sentence: str) -> Iterator[Occurrence]:
         words = list(re.finditer(r"[\w'’]+", sentence[: found.start()]))[-_LONGEST_NAME_WORDS:]
         for first in reversed(words[:-1]):
             name = sentence[first.start() : found.start()]
-            if first[0].lower() not in FUNCTION_WORDS and found[1].upper() in initials(name):
+            if first[0].lower() not in FUNCTION_WORDS and re.sub("[a-z]", "", found[1]) in initials(name):
                 if len(name) <= _LONGEST_NAME_CHARS:
                     yield Occurrence(number, Span(first.start(), found.start()), name, acronym=found[1])
                 break

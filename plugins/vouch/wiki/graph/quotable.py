@@ -6,7 +6,8 @@ from vouch.wiki.statements import speaks_of_itself, stands_alone
 
 _UNINTRODUCED = re.compile(
     r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us|[Yy]our?|also|too|these|those|this(?! (?:year|week|month|season))|such an?)\b"
-    r"|\b(?:s?he|they) (?:said|says|added|told)|\bthe (?:move|deal|decision|report|news|case|proposal|change|plan)s?\b"
+    r"|\b(?:s?he|they) (?:said|says|added|told)|\badded that\b"
+    r"|\b[Tt]he (?:agreement|case|change|deal|decision|job|move|news|pair|plan|proposal|report)s?\b(?! of)"
 )
 _KNOWN_THING = re.compile(r"The (?:[a-z\d][\w-]* )(?!(?:[\w-]+ )?(?:of|[A-Z]))")
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vouch.records import Span, sha256
 from vouch.store import entities, relations, serving
@@ -14,16 +13,11 @@ from vouch.workspace import Workspace
 _VERSIONS_A_BATCH = 25
 
 
-@dataclass(frozen=True)
-class Progress:
-    read: int
-    waiting: int
-
-
-def update_graph(ws: Workspace, budget_s: float) -> Progress:
+def update_graph(ws: Workspace, budget_s: float) -> int:
     """Read unread versions, newest first, until the budget is spent. Each batch is committed, so the next run resumes.
 
     Any budget above zero reads at least one batch. What may no longer be shown is dropped whatever the budget.
+    Returns how many versions still wait.
     """
     deadline = time.monotonic() + budget_s
     with ws.store.read() as db:
@@ -45,7 +39,7 @@ def update_graph(ws: Workspace, budget_s: float) -> Progress:
             for key, each in found.items():
                 relations.save(db, entities.save(db, key, _read_key(texts[key].masks), each.entities), each.relations)
         read += len(batch)
-    return Progress(read, len(unread) - read)
+    return len(unread) - read
 
 
 def merge_aliases(ws: Workspace) -> list[entities.Mention]:
