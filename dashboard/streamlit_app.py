@@ -17,6 +17,7 @@ PAGES = [
     ("sources", "rss_feed", Role.REVIEWER),
     ("ask", "forum", Role.READER),
     ("wiki", "menu_book", Role.READER),
+    ("library", "local_library", Role.READER),
 ]
 
 

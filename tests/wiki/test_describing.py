@@ -4,8 +4,9 @@ from support.bench import OPERATOR
 from support.shelf import shelve
 from vouch.errors import ForbiddenError, NotFoundError, UsageError
 from vouch.records import Role, User
-from vouch.store import audit, documents, topics
+from vouch.store import audit, documents, topics, vectors
 from vouch.store.tables.operations import audit as audit_rows
+from vouch.upkeep.withdrawal import reinstate, withdraw
 from vouch.wiki import browsing, labelling
 from vouch.wiki.describing import describe_pending
 from vouch.wiki.publishing import publish
@@ -135,6 +136,27 @@ def test_a_refused_label_changes_nothing(bench, ws, change):
     with pytest.raises(UsageError):
         labelling.label(ws, BEN, mites, note="Lost with it.", **change)
     assert labelling.labels_of(ws, BEN, mites) == labelling.Labels(mites, None, None, ())
+
+
+def test_a_purge_erases_titles_notes_tags_and_merges(bench, ws):
+    mites = shelve(bench, "mites", MITES)
+    describe_pending(ws)
+    labelling.label(ws, BEN, mites, title="Quillon one", note="Quillon.", add=["quillon a"], remove=["varroa mites"])
+    labelling.label(ws, BEN, mites, title="Quillon two")
+    labelling.merge_tags(ws, BEN, ["oxalic acid"], "quillon b")
+    withdraw(ws, OPERATOR, mites, "Asked to.", purge=True)
+    held = b"".join(path.read_bytes() for path in ws.home.rglob("*") if path.is_file()).lower()
+    assert [word for word in (b"quillon", b"varroa", b"oxalic") if word in held] == []
+    with ws.store.read() as db:
+        assert vectors.count(db) == 0
+
+
+def test_a_reinstated_document_has_its_summary_and_tags_again(bench, ws):
+    mites = shelve(bench, "mites", MITES)
+    before = opened(ws, mites)
+    withdraw(ws, OPERATOR, mites, "Checking.")
+    reinstate(ws, OPERATOR, mites)
+    assert browsing.open_document(ws, OPERATOR, mites) == before
 
 
 def test_a_reader_changes_no_label(bench, ws):

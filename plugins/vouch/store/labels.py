@@ -1,8 +1,12 @@
 """The titles and notes that operators give documents."""
 
-from sqlalchemy import Connection, delete, select, update
+from collections.abc import Sequence
 
+from sqlalchemy import Connection, delete, exists, select, update
+
+from vouch.store.database import chunks
 from vouch.store.tables.documents import document_tags, documents, tag_merges, tag_removals, versions
+from vouch.store.tables.index import passages, served, vectors
 
 
 def title_and_note(db: Connection, document_id: str) -> tuple[str | None, str | None]:
@@ -17,6 +21,17 @@ def edited_title(db: Connection, version_id: int) -> str | None:
 
 def put(db: Connection, document_id: str, title: str | None, note: str | None) -> None:
     db.execute(update(documents).where(documents.c.id == document_id).values(edited_title=title, note=note))
+
+
+def passage_hashes(db: Connection, document_id: str) -> list[str]:
+    query = select(passages.c.text_hash).join(served, served.c.version_id == passages.c.version_id)
+    return list(db.scalars(query.where(served.c.document_id == document_id)))
+
+
+def drop_unused_vectors(db: Connection, text_hashes: Sequence[str]) -> None:
+    used = exists().where(passages.c.text_hash == vectors.c.text_hash)
+    for some in chunks(text_hashes):
+        db.execute(delete(vectors).where(vectors.c.text_hash.in_(some), ~used))
 
 
 def erase(db: Connection, document_id: str) -> None:

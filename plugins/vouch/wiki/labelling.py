@@ -13,6 +13,7 @@ from vouch.store import Connection, audit, documents, labels, marks, passages, t
 from vouch.vetting import sanitise
 from vouch.vetting.inspecting import find_document
 from vouch.vetting.subject import Subject
+from vouch.wiki.describing import describe_pending
 from vouch.workspace import Workspace
 
 MAX_TITLE_CHARS, MAX_TAG_CHARS, MAX_NOTE_CHARS, MAX_TAGS = 300, 60, 5_000, 50
@@ -71,13 +72,15 @@ def label(
             raise UsageError(f"A document can have at most {MAX_TAGS} tags. Remove some first.")
         if changed := [part for part in ("title", "note", "tags") if getattr(before, part) != getattr(after, part)]:
             audit.append(db, ws.now(), user.name, "document.labelled", document_id, changed=changed)
+        retitled = labels.passage_hashes(db, document_id) if before.title else []
         if "title" in changed and (version_id := passages.served_version_id(db, document_id)):
             passages.expire(db, [version_id])
             marks.advance_generation(db)
     if "title" in changed:
-        from vouch.wiki.describing import describe_pending
-
         index_documents(ws, [document_id])
+        # Passages are embedded with their title, and a purge could not find those made with a forgotten one.
+        with ws.store.write() as db:
+            labels.drop_unused_vectors(db, retitled)
         describe_pending(ws, document_id)
     return labels_of(ws, user, document_id)
 

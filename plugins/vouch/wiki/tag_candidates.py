@@ -31,7 +31,7 @@ class Candidate:
 def candidates_of(material: Material) -> tuple[list[Candidate], dict[str, int]]:
     """With its mentions of broad subjects. Headlines are terse, so a phrase has to stand in the text too."""
     title = material.served.title
-    body = sample_of(material, _SAMPLE_CHARS).text[len(title) :]
+    body = sample_of(material, _SAMPLE_CHARS).text.partition("\n")[2]
     phrases, title_key = common_phrases([body], _PHRASES), key_of(title)
     found = {p.key: (p.text, p.uses[0]) for p in phrases if not p.is_subject}
     found |= {key_of(text): (text, uses) for text, uses in (*_title_nouns(title, body), *_names(body))}

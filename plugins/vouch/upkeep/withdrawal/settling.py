@@ -42,7 +42,11 @@ def rewrite_wiki_folder(ws: Workspace, _: Act) -> None:
 
 
 def bring_into_service(ws: Workspace, act: Act) -> None:
+    from vouch.wiki.describing import describe_pending
+
     rejudging.bring_into_service(ws, set(act.effects.documents))
+    if act.action == "reinstate":
+        describe_pending(ws, act.subject)
 
 
 def rejudge(ws: Workspace, act: Act) -> None:
@@ -65,4 +69,4 @@ def recompile(ws: Workspace, _: Act) -> None:
             held.enter_context(ws.store.lock("wiki", wait_s=0))
         except StoreError:
             return
-        publish(ws)
+        publish(ws, brief=True)

@@ -1,0 +1,105 @@
+"""Library: find documents, open one, and see why an address is not served."""
+
+import streamlit as st
+
+from ui import library_document, library_list, session, tables, text
+from ui.citations import TIER_TONES
+from ui.library_links import document_button
+from vouch.access.roles import allows
+from vouch.errors import NotFoundError, VouchError
+from vouch.records import Role
+from vouch.text.counting import counted
+from vouch.upkeep.explaining import MAX_ADDRESS_CHARS, explain
+from vouch.wiki import browsing, labelling
+from vouch.wiki.recommendations import recommend
+
+TAGS_SHOWN = 500
+
+
+def show_recommendations() -> None:
+    found = recommend(session.workspace(), session.user())
+    if not found:
+        st.info("Nothing to suggest yet. Open a few documents or ask a question first.", icon=":material/lightbulb:")
+        return
+    st.caption("From your own reading, the most recent counting most. Being suggested says nothing of trust.")
+    for each in found:
+        with st.container(border=True, gap=None):
+            document_button(each.title or each.url, each.document, "suggested", bold=True)
+            text.draw(
+                text.badge(each.tier, TIER_TONES[each.tier]), text.plain(f"{each.source} · {each.why}"), style="note"
+            )
+
+
+def merge() -> None:
+    state = st.session_state
+    try:
+        merged = labelling.merge_tags(session.workspace(), session.user(), state.merged_tags, state.merged_into)
+    except VouchError as error:
+        state.merge_error = error
+        return
+    state.merged_tags, state.merged_into = [], ""
+    st.toast(text.literal(f"Merged. “{merged.tag}” is on {counted(merged.documents, 'document')}."))
+
+
+def show_tags() -> None:
+    user = session.user()
+    found = labelling.list_tags(session.workspace(), user, TAGS_SHOWN)
+    if not found:
+        st.info("No tags yet. Documents are tagged when the wiki is published.", icon=":material/sell:")
+        return
+    listed, merging = st.columns(2, gap="large")
+    with listed:
+        tables.show(["Tag", "Documents"], ([text.plain(each.tag), text.plain(f"{each.documents:,}")] for each in found))
+        if len(found) == TAGS_SHOWN:
+            st.caption("These are the commonest. `vouch tags list` has them all.")
+    if allows(user, Role.REVIEWER):
+        with merging.form("merge"):
+            st.multiselect("Merge these tags", [each.tag for each in found], key="merged_tags", accept_new_options=True)
+            st.text_input("Into this one", key="merged_into", max_chars=labelling.MAX_TAG_CHARS)
+            st.caption("It applies to every document, and to those that are tagged later.")
+            st.form_submit_button("Merge", type="primary", on_click=merge)
+            if error := st.session_state.pop("merge_error", None):
+                text.error(error)
+
+
+def show_why() -> None:
+    url = st.text_input("Address", placeholder="Paste any URL or file path", max_chars=MAX_ADDRESS_CHARS)
+    if not url.strip():
+        st.caption("The answer comes from what is on record. The address is not requested.")
+        return
+    for each in explain(session.workspace(), session.user(), url):
+        with st.container(border=True):
+            text.draw(
+                text.badge(each.cause.replace("_", " "), "good" if each.served else "warn"), text.with_code(each.why)
+            )
+            if each.next_step:
+                text.draw(text.strong("Next:"), text.with_code(each.next_step))
+            if each.source:
+                text.draw(text.plain(f"Source: {each.source}"), style="note")
+            if each.document:
+                document_button("Open the document", each.document, "why")
+
+
+def main() -> None:
+    ws, user = session.workspace(), session.user()
+    if reference := st.query_params.get("document"):
+        try:
+            opened = browsing.open_document(ws, user, reference)
+        except NotFoundError:
+            st.warning("There is no such document here. It may have been withdrawn.")
+        else:
+            return library_document.show(opened)
+    st.session_state.pop("last_opened", None)
+    st.title("Library", anchor=False)
+    views = {"Documents": library_list.show, "For you": show_recommendations, "Tags": show_tags}
+    if allows(user, Role.REVIEWER):
+        views["Why is this URL not served?"] = show_why
+    # Only the open tab is run, so that listing documents never pays for the others.
+    for tab, show in zip(st.tabs(list(views), key="library_view", on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
+    return None
+
+
+main()

@@ -1,0 +1,120 @@
+"""One document of the Library: its text and neighbours for everyone, and its record for operators."""
+
+import streamlit as st
+
+from ui import library_record, library_withdrawal, session, text, times
+from ui.citations import TIER_TONES
+from ui.library_links import STATUS_TONES, document_button, go_to, tag_badges
+from ui.text import Highlight
+from vouch.access.roles import allows
+from vouch.answer.feedback import note_read
+from vouch.errors import VouchError
+from vouch.records import Role, ServedText
+from vouch.upkeep.explaining import explain
+from vouch.wiki import graph, labelling
+from vouch.wiki.browsing import Opened, summary_of
+
+_ENTITIES_SHOWN = 15
+
+
+def show(opened: Opened) -> None:
+    operating = allows(session.user(), Role.REVIEWER)
+    _note_read(opened)
+    st.button("All documents", icon=":material/arrow_back:", type="tertiary", on_click=go_to, args=[None])
+    body, side = st.columns([3, 1], gap="large")
+    with body:
+        _show_heading(opened, operating)
+        if not operating:
+            _show_text(opened)
+        else:
+            views = {
+                "Text": _show_text,
+                "Versions": library_record.show_versions,
+                "Provenance": library_record.show_provenance,
+                "Title, tags and note": _show_labels,
+                "Withdrawal": library_withdrawal.show,
+            }
+            tabs = st.tabs(list(views), key=f"view-{opened.document.id}", on_change="rerun")
+            for tab, view in zip(tabs, views.values(), strict=True):
+                if tab.open:
+                    with tab:
+                        view(opened)
+    if opened.served:
+        with side:
+            _show_neighbours(opened.served)
+
+
+def _note_read(opened: Opened) -> None:
+    """Once a visit, though every click draws the page again."""
+    if opened.served and st.session_state.get("last_opened") != opened.served.version_id:
+        st.session_state.last_opened = opened.served.version_id
+        note_read(session.workspace(), session.user(), [opened.served.version_id], "dashboard")
+
+
+def _show_heading(opened: Opened, operating: bool) -> None:
+    ws, user, document = session.workspace(), session.user(), opened.document
+    st.header(text.literal((opened.served or document).title or document.url), anchor=False)
+    marks = [text.badge(document.tier, TIER_TONES[document.tier])]
+    if operating:
+        marks.append(text.badge(document.status, STATUS_TONES[document.status]))
+    fetched = opened.served.updated_at if opened.served else document.updated_at
+    facts = [document.source, *([f"fetched {times.moment(fetched)}"] if fetched else [])]
+    text.draw(*marks, text.link(document.url), text.plain(f"· {' · '.join(facts)}"), style="note")
+    if operating:
+        for each in explain(ws, user, document.id):
+            if each.cause != "served":
+                st.warning(text.message(f"{each.why} {each.next_step or ''}"), icon=":material/visibility_off:")
+        if note := labelling.labels_of(ws, user, document.id).note:
+            text.draw(text.strong("Note:"), text.plain(note), style="note")
+    if summary := summary_of(opened):
+        with st.container(border=True):
+            text.draw(text.strong("Summary"), text.with_code(" ".join(sentence.text for sentence in summary)))
+    if opened.tags:
+        text.draw(*tag_badges(opened.tags))
+
+
+def _show_text(opened: Opened) -> None:
+    if opened.served is None:
+        return library_record.show_unserved(opened)
+    marks = [Highlight(span, "info", "In the summary") for span in opened.summary]
+    return library_record.show_body(opened.served.text, opened.document.id, marks)
+
+
+def _show_neighbours(served: ServedText) -> None:
+    ws, user = session.workspace(), session.user()
+    if related := graph.related_documents(ws, user, served.document_id):
+        with st.container(border=True, gap=None):
+            st.caption("Related documents")
+            for each in related:
+                document_button(each.title or each.url, each.document, "related")
+    if entities := graph.entities_of(ws, user, served.document_id):
+        with st.container(border=True, gap="xxsmall"):
+            st.caption("Entities")
+            for entity in entities[:_ENTITIES_SHOWN]:
+                name = (
+                    text.page_link("wiki", entity.name, article=entity.id) if entity.card else text.plain(entity.name)
+                )
+                text.draw(name, text.badge(entity.kind))
+
+
+def _show_labels(opened: Opened) -> None:
+    ws, key = session.workspace(), opened.document.id
+    labels = labelling.labels_of(ws, session.user(), key)
+    with st.form(f"labels-{key}", border=False):
+        title = st.text_input(
+            "Title",
+            labels.title or "",
+            max_chars=labelling.MAX_TITLE_CHARS,
+            placeholder="Empty keeps the document's own",
+            help="Search and the wiki use it.",
+        )
+        tags = st.multiselect("Tags", labels.tags, labels.tags, accept_new_options=True, placeholder="Type a tag")
+        note = st.text_area("Note", labels.note or "", max_chars=labelling.MAX_NOTE_CHARS, help="For operators only.")
+        if st.form_submit_button("Save", type="primary"):
+            added, removed = [t for t in tags if t not in labels.tags], [t for t in labels.tags if t not in tags]
+            try:
+                labelling.label(ws, session.user(), key, title, note, added, removed)
+            except VouchError as error:
+                text.error(error)
+            else:
+                st.rerun()

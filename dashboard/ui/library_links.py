@@ -1,0 +1,36 @@
+"""Moving about the Library without reloading the page."""
+
+import streamlit as st
+
+from ui import text
+from ui.text import Html, Tone
+from vouch.records import Status
+
+STATUS_TONES: dict[Status, Tone] = {
+    Status.ADMITTED: "good",
+    Status.UNDECIDED: "muted",
+    Status.HELD: "warn",
+    Status.REJECTED: "bad",
+    Status.WITHDRAWN: "bad",
+    Status.GONE: "muted",
+    Status.FAILED: "bad",
+}
+
+
+def go_to(document_id: str | None) -> None:
+    st.query_params.from_dict({"document": document_id} if document_id else {})
+
+
+def document_button(label: str, document_id: str, place: str, bold: bool = False) -> None:
+    words = text.literal(label[:200])
+    st.button(
+        f"**{words}**" if bold else words,
+        key=f"card-{'title-' * bold}{place}-{document_id}",
+        type="tertiary",
+        on_click=go_to,
+        args=[document_id],
+    )
+
+
+def tag_badges(tags: tuple[str, ...]) -> list[Html]:
+    return [text.badge(tag) for tag in tags]
