@@ -134,8 +134,8 @@ def _named(key: str, group: Sequence[Occurrence], sentences: Sequence[str], span
     surname_used = len(key.split()) > 1 and any(key.endswith(f" {key_of(each.text)}") for each in group)
     kind = kind_of(first.text, group[:_MOST_OCCURRENCES_JUDGED], sentences, surname_used)
     acronym = next((each.acronym for each in group if each.acronym), None)
-    if acronym and kind in (None, "person"):
-        kind = "concept"
+    if acronym and kind == "person":
+        kind = None
     acronym = acronym or next((each.text for each in group if each.text in initials(first.text)), None)
     aliases = {unwrap(each.text) for each in group} | {acronym or first.text}
     offset = spans[first.sentence].start

@@ -30,7 +30,9 @@ _DOES = re.compile(
 BYLINE = re.compile(r"(?:Authors?|Written by): ")
 _SUBJECT = re.compile(r"(?:The |An? )?$")
 _BEFORE: dict[EntityKind, re.Pattern[str]] = {
-    "person": re.compile(r"(?:[\"”] (?:said|says)|[Tt]hanks to|written by|\d\d-year-old) $"),
+    "person": re.compile(
+        r"(?:[\"”] (?:said|says)|[Tt]hanks to|(?:written|created|founded|invented)(?: in \d{4})? by|\d\d-year-old) $"
+    ),
     "organisation": re.compile(rf"\b(?:{either(ROLES)} at|(?:shares|stake) in|takeover of|subsidiary of) (?:the )?$"),
     "tool": re.compile(
         r"\b(?:written in|implemented in|install(?:ed|ing)?|running on|runs on|uses|depends on|relies on) $"
@@ -108,7 +110,9 @@ def _around(occurrence: Occurrence, sentence: str) -> tuple[str, str]:
 def _called(before: str) -> EntityKind | None:
     """The kind of the noun in "software giant X"."""
     found = _CALLED.search(before[-30:])
-    return _KIND_OF_NOUN[found[1].lower()] if found and found[1].lower() in _KIND_OF_NOUN else None
+    kind = _KIND_OF_NOUN.get(found[1].lower()) if found else None
+    # Only a role takes a capital. Any other such word is part of a name.
+    return kind if found and (kind == "person" or found[1].islower()) else None
 
 
 def _signs(occurrence: Occurrence, sentence: str) -> Iterator[tuple[EntityKind, int]]:

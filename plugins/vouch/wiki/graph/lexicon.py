@@ -50,9 +50,9 @@ NOUNS: dict[EntityKind, frozenset[str]] = {
 HEADS: dict[EntityKind, frozenset[str]] = {
     "organisation": _words("""
         academy administration agency airlines airways alliance assembly association authority bank board bureau
-        capital centre center club co-operative college commission committee communications company congress
+        capital centre center chamber club co-operative college commission committee communications company congress
         consortium cooperative corporation council court democrats department electronics energy entertainment
-        exchange federation foundation fund group holdings industries institute institution laboratories laboratory
+        exchange federation force foundation fund group holdings industries institute institution laboratories laboratory
         labs ministry motors museum nations networks observatory office organisation organization parliament partners
         party pictures police records research reserve school securities service services society studios systems
         team technologies telecom treasury trust union united university

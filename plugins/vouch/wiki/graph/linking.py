@@ -32,7 +32,7 @@ _THING = either(NOUNS["tool"] | NOUNS["project"] | NOUNS["concept"] | NOUNS["org
 _PLAIN_WORD = rf"(?!{either(FUNCTION_WORDS)} )[\w-]+ "
 _OPENING = rf"(?: [\d.]+)?(?: {_THING})?(?: \([^()]{{1,30}}\))?(?:,? (?:which|who))?"
 _ADVERB = r"(?:(?:also|already|currently|now|still|originally|first|recently|heavily|largely|mainly|itself) )?"
-_CLOSING = rf" (?:the )?(?:(?:{_PLAIN_WORD}){{0,3}}{either(NOUNS['organisation'])} )?"
+_CLOSING = rf" (?:the |an? )?(?:(?:{_PLAIN_WORD}){{0,3}}{either(NOUNS['organisation'])} )?"
 
 
 def _active(kind: RelationKind, verbs: str, backwards: bool = False) -> _Rule:
@@ -40,24 +40,28 @@ def _active(kind: RelationKind, verbs: str, backwards: bool = False) -> _Rule:
 
 
 def _passive(kind: RelationKind, phrases: str, backwards: bool = False) -> _Rule:
-    link = rf"(?:,| is| was| are| has been)(?: an? (?:{_PLAIN_WORD}){{0,3}}{_THING})?"
+    link = rf"(?:,| -| is| is being| was| are| has been)(?: an? (?:{_PLAIN_WORD}){{0,3}}{_THING})?"
     return _Rule(kind, re.compile(rf"{_OPENING}{link} {_ADVERB}(?:{phrases}){_CLOSING}"), backwards)
 
 
 _MADE = "created|developed|designed|founded|co-founded|invented|built|launched"
 _VERBAL = (
-    _active("uses", "uses|use|used|using|runs on|makes use of|adopted"),
-    _passive("uses", "written in|implemented in|powered by"),
+    _active("uses", "uses|use|used|using|runs on|makes (?:extensive |heavy )?use of|adopted"),
+    _passive("uses", "written in|implemented (?:in|using)|powered by"),
     _passive("uses", "used (?:by|in)", backwards=True),
     _active("depends on", "depends (?:on|upon)|relies (?:on|upon)|requires|builds (?:on|upon)"),
     _passive("depends on", "built (?:on|upon)|built on top of|dependent on"),
     _passive("depends on", "required by", backwards=True),
-    _passive("created by", rf"(?:{_MADE}|written|made|set up|established)(?: in \d{{4}})? by"),
+    _passive(
+        "created by",
+        rf"(?:{_MADE}|written|co-written|(?:written and )?directed|made|set up|established)(?: in \d{{4}})? by",
+    ),
     _active("created by", f"{_MADE}|wrote|set up", backwards=True),
     _passive("belongs to", "(?:a )?part of|owned by|(?:an?|the) (?:unit|subsidiary|division|member|arm) of"),
     _passive("belongs to", rf"(?:an?|the) (?:{_PLAIN_WORD}){{0,3}}{_THING} at"),
     _active("belongs to", "belongs to|works (?:for|at)|plays for"),
     _active("belongs to", "owns", backwards=True),
+    _passive("belongs to", "the (?:parent company|owner) of", backwards=True),
     _active(
         "related to",
         "replace[sd]|supersede[sd]|extends|bought|acquired|sued|suing|merged with|(?:teamed up|partnered) with"

@@ -22,15 +22,18 @@ _SPELLED_OUT = re.compile(r" \([\"“]?([A-Z][A-Za-z]{1,7}?)s?[\"”]?\)")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s$")
 _DEMONYM = re.compile(r"(\w{4,}?)(?:ian|an|ish|ese)s?")
 _INNER_CAPITAL = re.compile(r"[a-z]{1,2}[A-Z][a-z]+")
-_LOWER_WORD = re.compile(r"(?<![\w`.-])[a-z]{2,}\b")
+_LOWER_WORD = re.compile(r"(?<![\w`./<@-])[a-z]{2,}\b(?!@|\.\w)")
 _TERM = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]hy|[Ii]ts) ([a-z]{4,20} [a-z]{4,20})(?=[,.;]| (?:is|of|and|in|which)\b)")
 _VAGUE = re.compile(
     r"\b(?:same|last|next|first|second|third|other|following|previous|current|latest|past|whole|main|only|long|good"
     r"|best|little|great|\w+est|\w+ed|\w+ly|year|month|week|time|half|thing|case|part|example|number)s?\b"
 )
 _NAMES_ITS_SUBJECT = re.compile(
-    r"['’]s | (?:said |says |has (?:said|announced) |is an? |uses |depends on |relies on |was (?:created|founded|written) )"
+    r"['’]s | (?:said |says |has (?:said|announced) |is an? |uses "
+    r"|depends on |relies on |was (?:created|founded|written) )"
 )
+_INFLECTED = re.compile(r"\w{4,}(?:ing|ly|ed)")
+_ONE_WORD_SUBJECT = re.compile(r"([A-Z][a-z]+) (?:is|[a-z]{2,}s) ")
 _OF_HEADS = HEADS["organisation"] - {"capital", "research", "team"}
 _LONGEST_NAME_WORDS, _LONGEST_NAME_CHARS = 7, 80
 _FEWEST_USES_OF_A_TERM = 3
@@ -61,6 +64,8 @@ def find_names(sentences: Sequence[str]) -> list[Occurrence]:
     # A capital at the start of a sentence shows nothing, so such words are judged by their use elsewhere.
     tokens = ((text, token) for text, found in zip(sentences, runs, strict=True) for run in found for token in run)
     inside = Counter(token[0] for text, token in tokens if not _opens(text, token))
+    subjects = Counter(found[1] for found in map(_ONE_WORD_SUBJECT.match, sentences) if found)
+    inside.update(word for word, times in subjects.items() if times > 1 and word.lower() not in ordinary)
     software = {found[1] for sentence in sentences for found in _SOFTWARE.finditer(sentence)}
     recurring = _recurring(software, _terms(sentences))
     names = []
@@ -100,10 +105,10 @@ def _spelled_out(number: int, sentence: str) -> Iterator[Occurrence]:
     for found in _SPELLED_OUT.finditer(sentence):
         words = list(re.finditer(r"[\w'’]+", sentence[: found.start()]))[-_LONGEST_NAME_WORDS:]
         for first in reversed(words[:-1]):
-            name = sentence[first.start() : found.start()]
+            name = re.sub("['’]s$", "", sentence[first.start() : found.start()])
             if first[0].lower() not in FUNCTION_WORDS and re.sub("[a-z]", "", found[1]) in initials(name):
                 if len(name) <= _LONGEST_NAME_CHARS:
-                    yield Occurrence(number, Span(first.start(), found.start()), name, acronym=found[1])
+                    yield Occurrence(number, Span(first.start(), first.start() + len(name)), name, acronym=found[1])
                 break
 
 
@@ -154,7 +159,7 @@ def _name(
         skip = 1
     elif doubtful and words[0] not in TITLES | ROLES:
         new = words[0] == "new" and " ".join(words[:2]) not in lexicon.not_names()
-        skip = new or words[0] in ordinary or words[0].endswith(("ing", "ly", "ed"))
+        skip = new or words[0] in ordinary or bool(_INFLECTED.fullmatch(words[0]))
         skip = skip or (len(run) == 1 and not _NAMES_ITS_SUBJECT.match(sentence, run[0].end()))
     if _head(words) not in _ALL_HEADS:
         for at, word in enumerate(words[:-1]):
@@ -169,6 +174,9 @@ def _name(
     if not 1 < len(text) <= _LONGEST_NAME_CHARS or not (_capitalised(text) and _capitalised(run[-1][0])):
         return None
     if not titled and (_is_something_else(text, words) or sentence[span.end : span.end + 1] in ("(", "[", "=")):
+        return None
+    # An everyday word in capitals is a keyword or a shout, and one that is mostly in lower case is no name.
+    if text.isupper() and all(len(word) > 3 and ordinary[word] > 1 for word in words):
         return None
     if len(words) == 1 and not titled and text.istitle() and ordinary[words[0]] > inside[text]:
         return None
