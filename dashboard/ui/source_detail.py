@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from ui import charts, tables, text, times
+from ui import charts, source_quarantine, tables, text, times
 from ui.citations import TIER_TONES
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
@@ -27,6 +27,7 @@ def show(ws: Workspace, user: User, source_id: str) -> None:
     st.button("All sources", icon=":material/arrow_back:", type="tertiary", on_click=st.query_params.clear)
     history = source_history(ws, user, source_id)
     _show_standing(history.listing)
+    source_quarantine.show_standing(ws, user, history.listing.source.id)
     if allows(user, Role.ADMIN) and history.listing.standing.listed:
         try:
             _offer_actions(ws, user, history.listing)
@@ -99,6 +100,7 @@ def _offer_actions(ws: Workspace, user: User, listing: Listing) -> None:
     if listing.probation:
         with action("End probation", "task_alt"):
             change("End it now", {"probation_until": None}, "probation ended")
+    source_quarantine.offer(ws, user, source.id, row, stamp, done)
     with action("Remove", "delete"):
         st.caption("It leaves sources.yml. What was admitted stays in service.")
         if (reason := confirmed("Remove source")) is not None:

@@ -1,6 +1,6 @@
 """Erase a document from the store's rows. `store.erasing` then makes them leave its files.
 
-To erase something new, write a step and add it to `STEPS`. Each step may run again on a document that is already erased.
+To erase something new, write a step and add it to `STEPS`. Each step may run again after it is done.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, delete, exists, select, update
 
 from vouch.records import Effect, Span
-from vouch.store import entities, fetches, labels, seals, serving
+from vouch.store import articles, entities, fetches, labels, seals, serving
 from vouch.store.database import chunks
 from vouch.store.tables import fetches as fetching
 from vouch.store.tables import wiki
@@ -76,6 +76,10 @@ def _entity_names(db: Connection, _: str) -> None:
     entities.erase_unused_names(db)
 
 
+def _prose(db: Connection, document_id: str) -> None:
+    articles.erase_prose(db, db.scalars(versions_of(document_id)).all())
+
+
 def _addresses(db: Connection, document_id: str) -> None:
     """An address that is the source's own stays, since sources.yml and the audit chain hold it anyway."""
     source_id, url, own = db.execute(
@@ -109,6 +113,7 @@ STEPS: list[Callable[[Connection, str], None]] = [
     _peoples_words,
     labels.erase,
     _wiki_names,
+    _prose,
     _entity_names,
     _addresses,
     _texts,

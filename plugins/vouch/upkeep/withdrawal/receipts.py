@@ -22,8 +22,8 @@ class Duplicate:
 class Receipt:
     """A preview has no `id`, and an act that is yet to be resumed has no `finished_at`.
 
-    `restored` documents serve an earlier version, `rejudged` ones had claims checked again, and `released` ones left the
-    queue for that. `duplicates` and `copies` still have the text. Only an admin is shown `readers` and `copies`.
+    `restored` documents serve an earlier version, `rejudged` ones had claims checked again, and `released` ones left
+    review for that. `duplicates` and `copies` still have the text. Only an admin is shown `readers` and `copies`.
     """
 
     id: str | None
