@@ -52,10 +52,10 @@ HEADS: dict[EntityKind, frozenset[str]] = {
         academy administration agency airlines airways alliance assembly association authority bank board bureau
         capital centre center chamber club co-operative college commission committee communications company congress
         consortium cooperative corporation council court democrats department electronics energy entertainment
-        exchange federation force foundation fund group holdings industries institute institution laboratories laboratory
-        labs ministry motors museum nations networks observatory office organisation organization parliament partners
-        party pictures police records research reserve school securities service services society studios systems
-        team technologies telecom treasury trust union united university
+        exchange federation force foundation fund group holdings industries institute institution laboratories
+        laboratory labs ministry motors museum nations networks observatory office organisation organization parliament
+        partners party pictures police records research reserve school securities service services society studios
+        systems team technologies telecom treasury trust union united university
     """),
     "tool": _words("compiler database engine explorer framework library server spectrograph telescope toolkit"),
     "project": _words("campaign initiative mission programme project scheme survey"),

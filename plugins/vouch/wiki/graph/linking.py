@@ -46,7 +46,7 @@ def _passive(kind: RelationKind, phrases: str, backwards: bool = False) -> _Rule
 
 _MADE = "created|developed|designed|founded|co-founded|invented|built|launched"
 _VERBAL = (
-    _active("uses", "uses|use|used|using|runs on|makes (?:extensive |heavy )?use of|adopted"),
+    _active("uses", "uses|use|used|using|makes (?:extensive |heavy )?use of|adopted"),
     _passive("uses", "written in|implemented (?:in|using)|powered by"),
     _passive("uses", "used (?:by|in)", backwards=True),
     _active("depends on", "depends (?:on|upon)|relies (?:on|upon)|requires|builds (?:on|upon)"),
@@ -65,7 +65,7 @@ _VERBAL = (
     _active(
         "related to",
         "replace[sd]|supersede[sd]|extends|bought|acquired|sued|suing|merged with|(?:teamed up|partnered) with"
-        "|competes with|took over|taken over",
+        "|competes with|runs on|took over|taken over",
     ),
     _passive(
         "related to",
