@@ -1,18 +1,22 @@
-"""Wiki: the articles, each sentence of which opens the span that it quotes."""
+"""Wiki: articles and entity cards, each sentence of which opens its span, with the graph, timelines and history."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
 from ui import session, text, times
 from ui.citations import TIER_TONES, Prose
+from ui.graph import show_graph
 from ui.text import Html
+from ui.timeline import show_timeline, show_trends
+from ui.wiki_history import show_changes, show_history
 from vouch.errors import NotFoundError
 from vouch.text.counting import counted
-from vouch.wiki import reading
-from vouch.wiki.pages import Article, ArticleSummary, Conflict, Reference, Section
+from vouch.wiki import reading, timeline
+from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Reference, Section
 
 CARDS_SHOWN = 60
+ICONS = {"topic": ":material/article:", "entity": ":material/label:"}
 
 
 def go_to(article_id: str | None) -> None:
@@ -21,6 +25,13 @@ def go_to(article_id: str | None) -> None:
 
 def link_button(label: str, article_id: str | None, key: str, icon: str | None = None) -> None:
     st.button(label, key=key, icon=icon, type="tertiary", on_click=go_to, args=[article_id])
+
+
+def show_views(views: Mapping[str, Callable[[], None]], key: str) -> None:
+    for tab, show in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
 
 
 def show_index(articles: Sequence[ArticleSummary]) -> None:
@@ -32,21 +43,63 @@ def show_index(articles: Sequence[ArticleSummary]) -> None:
             icon=":material/menu_book:",
         )
         return
-    st.caption("Compiled from admitted documents. Every sentence quotes its source.")
-    wanted = st.text_input("Find an article", placeholder="Find an article", label_visibility="collapsed", width=420)
-    found = [article for article in articles if wanted.strip().casefold() in article.title.casefold()]
+    st.caption("Compiled from admitted documents. Every sentence cites its source.")
+    views: dict[str, Callable[[], None]] = {
+        "Topics": lambda: show_topics([each for each in articles if each.kind == "topic"]),
+        "Entities": lambda: show_entities([each for each in articles if each.kind == "entity"]),
+        "Graph": show_graph,
+        "Timeline": show_activity,
+        "Recent changes": lambda: show_changes(articles),
+    }
+    show_views(views, "wiki_view")
+
+
+def show_topics(articles: Sequence[ArticleSummary]) -> None:
+    found, narrowed = search(articles, "Find an article")
+    if narrowed:
+        return show_cards([(article, []) for article in found])
+    by_id = {article.id: article for article in articles}
+    tops = [each for each in reading.list_topics(session.workspace()) if each.id in by_id and each.parent not in by_id]
+    return show_cards([(by_id[top.id], [by_id[key] for key in top.subtopics if key in by_id]) for top in tops])
+
+
+def show_entities(cards: Sequence[ArticleSummary]) -> None:
+    if not cards:
+        st.caption("No cards yet. A person, organisation or tool gets one when several documents speak of it.")
+        return
+    found, _ = search(cards, "Find an entity")
+    show_cards([(card, []) for card in sorted(found, key=lambda card: -len(card.documents))])
+
+
+def search(articles: Sequence[ArticleSummary], prompt: str) -> tuple[list[ArticleSummary], bool]:
+    wanted = st.text_input(prompt, placeholder=prompt, label_visibility="collapsed", width=420).strip().casefold()
+    found = [article for article in articles if wanted in article.title.casefold()]
     if not found:
         st.caption("No title has those words. Ask searches the documents themselves.")
-    for row in range(0, min(len(found), CARDS_SHOWN), 3):
-        for column, article in zip(st.columns(3), found[row : row + 3], strict=False):
+    return found, bool(wanted)
+
+
+def show_cards(cards: Sequence[tuple[ArticleSummary, Sequence[ArticleSummary]]]) -> None:
+    """Each is an article and its sub-topics."""
+    for row in range(0, min(len(cards), CARDS_SHOWN), 3):
+        for column, (article, below) in zip(st.columns(3), cards[row : row + 3], strict=False):
             with column.container(border=True, height="stretch", gap=None):
-                link_button(
-                    f"**{text.literal(article.title)}**", article.id, f"card-{article.id}", ":material/article:"
+                link_button(f"**{text.literal(article.title)}**", article.id, f"card-{article.id}", ICONS[article.kind])
+                cites = f"Cites {counted(len(article.documents), 'document')}"
+                st.caption(
+                    f"{counted(len(below), 'sub-topic') if below else cites} · {times.moment(article.compiled_at)}"
                 )
-                cites = counted(len(article.documents), "document")
-                st.caption(f"Cites {cites} · {times.moment(article.compiled_at)}")
-    if len(found) > CARDS_SHOWN:
-        st.caption(f"{len(found) - CARDS_SHOWN} more. Type a title to narrow the list.")
+                for each in below:
+                    link_button(text.literal(each.title), each.id, f"part-{each.id}", ":material/chevron_right:")
+    if len(cards) > CARDS_SHOWN:
+        st.caption(f"{len(cards) - CARDS_SHOWN} more. Type a title to narrow the list.")
+
+
+def show_activity() -> None:
+    ws = session.workspace()
+    show_timeline(timeline.timeline(ws))
+    st.subheader("Trends", anchor=False)
+    show_trends(timeline.trends(ws))
 
 
 def show_article(article: Article) -> None:
@@ -54,25 +107,36 @@ def show_article(article: Article) -> None:
     body, side = st.columns([3, 1], gap="large")
     with body:
         st.title(text.literal(article.title), anchor=False)
-        text.draw(text.plain(article.scope), text.plain("Click a sentence to see it in its source."), style="note")
-        prose = Prose([reference.document for reference in article.references])
-        parts = [section_html(section, prose) for section in article.sections]
-        if article.conflicts:
-            parts += ["<h3>Where sources disagree</h3>", *(conflict_html(each, prose) for each in article.conflicts)]
-        parts += ["<h3>Sources</h3>", references_html(article.references)]
-        prose.draw(Html("".join(parts)), key="article")
-        if article.left_out:
-            with st.expander(f"{counted(len(article.left_out), 'document')} left out for space"):
-                text.draw(Html(references_html(article.left_out)))
+        views: dict[str, Callable[[], None]] = {"Article": lambda: show_text(article)}
+        if article.kind == "entity":
+            views["Graph"] = lambda: show_graph(article.id)
+        else:
+            views["Timeline"] = lambda: show_timeline(timeline.timeline(session.workspace(), article.id))
+        show_views(views | {"What changed": lambda: show_history(article.id)}, f"view-{article.id}")
     with side:
         show_neighbours(article)
 
 
+def show_text(article: Article) -> None:
+    prose = Prose([reference.document for reference in article.references])
+    parts = [f"<p><em>{text.plain(article.scope)}</em></p>"]
+    parts += [f'<p class="v-note">{text.with_code(note)}</p>' for note in article.notes]
+    parts += [section_html(section, prose) for section in article.sections]
+    if article.conflicts:
+        parts += ["<h3>Where sources disagree</h3>", *(conflict_html(each, prose) for each in article.conflicts)]
+    parts += ["<h3>Sources</h3>", references_html(article.references)]
+    prose.draw(Html("".join(parts)), key="article")
+    if article.left_out:
+        with st.expander(f"{counted(len(article.left_out), 'document')} left out for space"):
+            text.draw(Html(references_html(article.left_out)))
+
+
 def show_neighbours(article: Article) -> None:
-    groups = {
+    groups: dict[str, Sequence[Link]] = {
         "Part of": [article.parent] if article.parent else [],
         "Sub-topics": [section.main_article for section in article.sections if section.main_article],
-        "Related": article.related,
+        "Related topics": [link for link in article.related if link.id.startswith("topic-")],
+        "Entities": [link for link in article.related if link.id.startswith("entity-")],
     }
     with st.container(border=any(groups.values())):
         for label, links in groups.items():
@@ -80,8 +144,10 @@ def show_neighbours(article: Article) -> None:
                 with st.container(gap=None):
                     st.caption(label)
                     for link in links:
-                        link_button(text.literal(link.title), link.id, f"{label}-{link.id}", ":material/article:")
+                        icon = ICONS[link.id.partition("-")[0]]
+                        link_button(text.literal(link.title), link.id, f"{label}-{link.id}", icon)
         st.caption(f"Revision {article.revision}, compiled {times.moment(article.compiled_at)}")
+        st.caption("Click a sentence to see it in its source.")
 
 
 def section_html(section: Section, prose: Prose) -> str:

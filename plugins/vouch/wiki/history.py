@@ -90,6 +90,15 @@ def list_revisions(ws: Workspace, article_id: str, limit: int | None = None) -> 
         ]
 
 
+def latest_causes(ws: Workspace, article_ids: Sequence[str]) -> dict[str, tuple[Cause, ...]]:
+    """Why each article last changed. One that never has is left out."""
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        shown = Shelf(db).summaries
+        last = {key: articles.revisions_of(db, key)[-2:] for key in article_ids if key in shown}
+        return {key: _causes(db, pair[0], pair[1]) for key, pair in last.items() if pair[1:]}
+
+
 def compare(ws: Workspace, article_id: str, earlier: int | None = None, later: int | None = None) -> Comparison:
     """By default, the latest revision with the one before it."""
     sync(ws, strict=False)

@@ -13,7 +13,7 @@ from vouch.text.masks import MASK
 from vouch.wiki.material import Material, Vectors, direction
 from vouch.wiki.phrases import Key, Phrase, common_phrases, key_of, spread
 from vouch.wiki.statements import is_field
-from vouch.wiki.subjects import SUBJECTS
+from vouch.wiki.subjects import SUBJECTS, UMBRELLAS
 
 Embed = Callable[[Sequence[str]], Vectors]
 
@@ -116,6 +116,7 @@ def name_group(
     if surroundings.parts:  # A parent's name has to suit every part, and not just the largest, as a broad subject may.
         fits = np.maximum(meanings @ np.stack(surroundings.parts).T, 0.01)
         scores *= (fits.mean(axis=1) / fits.max(axis=1)) ** 2 * np.where(is_subject, 1.6, 1)
+        scores *= [1.4 if phrase.text in UMBRELLAS else 1 for phrase in phrases]
     if not scores.any():
         return None
     best, *rest = np.argsort(-scores, kind="stable")

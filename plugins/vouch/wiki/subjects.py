@@ -22,4 +22,8 @@ railways, religion, replication, retail, robotics, rugby, sailing, science, secu
 software, space, sport, statistics, swimming, syntax, taxation, technology, telecoms, television, tennis, terrorism,
 testing, theatre, tourism, trade, transport, travel, typing, vaccines, video games, war, weather, wildlife, writing
 """
+# The subjects that hold many others, and so suit a topic that has sub-topics.
+UMBRELLAS = frozenset(
+    {"business", "entertainment", "health", "medicine", "philosophy", "politics", "science", "sport", "technology"}
+)
 SUBJECTS = tuple(" ".join(subject.split()) for subject in _SUBJECTS.split(","))
