@@ -7,7 +7,7 @@ from ui.citations import TIER_TONES
 from ui.library_links import document_button
 from vouch.access.roles import allows
 from vouch.errors import NotFoundError, VouchError
-from vouch.records import Role
+from vouch.records import Role, sha256
 from vouch.text.counting import counted
 from vouch.upkeep.explaining import MAX_ADDRESS_CHARS, explain
 from vouch.wiki import browsing, labelling
@@ -80,8 +80,17 @@ def show_why() -> None:
                 document_button("Open the document", each.document, "why")
 
 
+def scroll_up_on_moving() -> None:
+    """Streamlit keeps the scroll position, and runs a script again only when its text changes."""
+    place = sha256(repr((st.query_params.get("document"), st.session_state.get("library_page"))))
+    with st.container(key="scroller"):
+        script = f"""<script>/* {place} */ document.querySelector('[data-testid="stMain"]').scrollTo(0, 0)</script>"""
+        st.html(script, unsafe_allow_javascript=True)
+
+
 def main() -> None:
     ws, user = session.workspace(), session.user()
+    scroll_up_on_moving()
     if reference := st.query_params.get("document"):
         try:
             opened = browsing.open_document(ws, user, reference)

@@ -1,6 +1,7 @@
 """The Library's documents, a page at a time."""
 
 from dataclasses import asdict
+from textwrap import shorten
 
 import streamlit as st
 
@@ -11,7 +12,6 @@ from ui.review_item import reason_words
 from vouch.access.roles import allows
 from vouch.records import Role, Status, Tier
 from vouch.search.ranking import Filters, search
-from vouch.text.blocks import unwrap
 from vouch.text.counting import counted
 from vouch.wiki.browsing import PAGE_SIZE, Entry, Page, Wanted, browse
 
@@ -111,7 +111,7 @@ def _show_hits(wanted: Wanted) -> None:
     for hit in hits:
         with st.container(border=True, gap="xxsmall"):
             document_button(hit.title or hit.url, hit.document, "found", bold=True)
-            passage = unwrap(hit.text)
-            text.draw(text.with_code(passage[:_EXCERPT_CHARS] + " …" * (len(passage) > _EXCERPT_CHARS)))
+            passage = hit.text.removeprefix(f"{hit.title}\n")
+            text.draw(text.with_code(shorten(passage, _EXCERPT_CHARS, placeholder=" …")))
             updated = text.plain(f"{hit.source} · updated {times.brief(hit.updated_at)}")
             text.draw(text.badge(hit.tier, TIER_TONES[hit.tier]), updated, style="note")

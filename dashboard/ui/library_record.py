@@ -23,7 +23,7 @@ def show_body(body: str, document_id: str, marks: Sequence[Highlight] = ()) -> N
 
 def show_unserved(opened: Opened) -> None:
     detail = inspect(session.workspace(), session.user(), opened.document.id)
-    st.caption("The latest version, which is not served." if detail.content else _NO_TEXT)
+    st.caption("The latest version, as stored. It is not served to you." if detail.content else _NO_TEXT)
     if detail.content:
         marks = [Highlight(finding.span, "warn", finding.message) for finding in detail.assessment.findings]
         show_body(detail.content.text, opened.document.id, marks)

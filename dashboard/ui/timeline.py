@@ -57,7 +57,7 @@ def _chart(timeline: Timeline) -> alt.Chart:
     rows = [
         {"from": format(each.start, _LABELS[timeline.unit]), "documents": each.documents} for each in timeline.periods
     ]
-    labelled = [row["from"] for row in rows[:: 1 + len(rows) // 6]]
+    labelled = [str(row["from"]) for row in rows[:: 1 + len(rows) // 6]]
     return (
         alt.Chart(alt.Data(values=rows))
         .mark_bar(color="#14a89a")

@@ -64,7 +64,7 @@ class Listing:
         return self._db.execute(select(func.count()).select_from(found)).scalar_one()
 
     def common_tags(self, among_newest: int, limit: int) -> list[str]:
-        newest = self._db.scalars(self._newest().with_only_columns(documents.c.id).limit(among_newest)).all()
+        newest: list[str] = list(self._db.scalars(self._newest().with_only_columns(documents.c.id).limit(among_newest)))
         query = select(document_tags.c.tag).where(document_tags.c.document_id.in_(newest)).group_by(document_tags.c.tag)
         return list(self._db.scalars(query.order_by(func.count().desc(), document_tags.c.tag).limit(limit)))
 

@@ -41,7 +41,9 @@ def remove(db: Connection, document_id: str, tags: Iterable[str]) -> None:
 
 def choose(db: Connection, document_id: str, version_id: int, tags: Iterable[str]) -> None:
     """Replace the tags that Vouch chose, within what operators have merged and removed."""
-    removed = set(db.scalars(select(tag_removals.c.tag_hash).where(tag_removals.c.document_id == document_id)))
+    removed: set[str] = set(
+        db.scalars(select(tag_removals.c.tag_hash).where(tag_removals.c.document_id == document_id))
+    )
     db.execute(delete(document_tags).where(document_tags.c.document_id == document_id, ~document_tags.c.by_operator))
     row = {"document_id": document_id, "by_operator": False, "version_id": version_id}
     names = current_names(db, (tag for tag in tags if sha256(tidy(tag)) not in removed))
@@ -56,7 +58,7 @@ def merge(db: Connection, tag: str, into: str) -> None:
     db.execute(delete(document_tags).where(_tag == tag))
     refusing = select(tag_removals.c.document_id).where(tag_removals.c.tag_hash == sha256(tag))
     refusing = refusing.where(tag_removals.c.document_id.not_in(carrying([into])))
-    upsert(db, tag_removals, [{"document_id": each, "tag_hash": sha256(into)} for each in db.scalars(refusing)])
+    upsert(db, tag_removals, [{"document_id": row[0], "tag_hash": sha256(into)} for row in db.execute(refusing)])
     db.execute(delete(tag_merges).where(tag_merges.c.tag_hash == sha256(into)))
     db.execute(update(tag_merges).where(tag_merges.c.into_tag == tag).values(into_tag=into))
     upsert(db, tag_merges, [{"tag_hash": sha256(tag), "into_tag": into}])
