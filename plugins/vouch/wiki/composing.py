@@ -154,8 +154,9 @@ class _Composer:
         literal = self._miscellany or len(self._statements) == 1
         themes = find_themes(samples, vectors, self._title, self._embed, literal=literal)
         placed = {row for theme in themes for row in theme.rows}
-        if not literal and len(threads) <= _MOST_OWN_SECTIONS and (len(themes) < 2 or 2 * len(placed) < len(threads)):
-            return [(title_of(thread.start.material), self._quote([thread])) for thread in threads]
+        scattered = len(threads) <= _MOST_OWN_SECTIONS and 2 * len(placed) < len(threads)
+        if not literal and (len(themes) < 2 or scattered):
+            return [(title_of(each.start.material), self._quote([each])) for each in threads[:_MOST_OWN_SECTIONS]]
         sections: Sections = [(theme.name, self._quote([threads[row] for row in theme.rows])) for theme in themes]
         sections.sort(key=lambda each: -max((p[0].material.served.tier.weight for p in each[1]), default=0))
         # A miscellany has no end of other thoughts, and they make no section.

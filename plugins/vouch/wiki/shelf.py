@@ -188,9 +188,10 @@ def _scope(
         return f"{title} is a broad topic, with an article on each of its parts: {_in_words(titles)}."
     covers = f", and covers {_in_words(titles)}" if len(titles) > 1 else ""
     sources = sorted({each.source for each in everything})
-    origin = _in_words(sources) if len(sources) <= _MOST_SOURCES_NAMED else counted(len(sources), "source")
+    named = f"the source{'s' * (len(sources) > 1)} {_in_words(sources)}"
+    origin = named if len(sources) <= _MOST_SOURCES_NAMED else counted(len(sources), "source")
     share = f"{len(references)} of " if left_out else ""
-    return f"This article on {title} quotes {share}{counted(len(everything), 'document')} from {origin}{covers}."
+    return f"This article on “{title}” quotes {share}{counted(len(everything), 'document')} from {origin}{covers}."
 
 
 def _in_words(items: Sequence[str]) -> str:

@@ -17,6 +17,8 @@ _COUNTED_TEXTS = 5
 _FIT_IF_SAID, _LIFT_IF_SAID = 0.2, 0.03
 _FIT_UNSAID, _LIFT_UNSAID = 0.3, 0.15
 _SHARE_OF_BEST_FIT = 0.55
+# A subject this near to all of an article's texts is its whole field.
+_FIT_OF_A_FIELD = 0.22
 _SYNONYMS = 0.7
 
 
@@ -49,7 +51,7 @@ def find_themes(samples: Sequence[Sample], vectors: Vectors, title: str, embed: 
     # What most of the article says, or its title, sets no section apart.
     merit *= [len(parts_of(title)) > 1 or not set(phrase.key) <= set(key_of(title)) for phrase in phrases]
     merit *= said.mean(axis=1) <= 0.6
-    merit[np.argmax(fit.mean(axis=1) * is_subject)] = 0  # The whole article's field.
+    merit *= ~is_subject | (fit.mean(axis=1) < _FIT_OF_A_FIELD)
     chosen, free = list[int](), np.ones(len(samples), bool)
     while len(chosen) < MOST_THEMES:
         enough = ((belongs & free).sum(axis=1) >= 2) & (is_subject | ((belongs & said & free).sum(axis=1) >= 2))
