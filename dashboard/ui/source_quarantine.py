@@ -17,7 +17,7 @@ def show_standing(ws: Workspace, user: User, source_id: str) -> None:
     if (since := withdrawal.quarantined_since(ws, source_id)) is None:
         return
     lines = [line for last in withdrawal.list_receipts(ws, user, source_id, 1) for line in withdrawal.describe(last)]
-    heading = text.strong(f"In quarantine: what arrived from {times.moment(since)} is withdrawn.")
+    heading = text.strong(f"In quarantine: suspect from {times.moment(since)}.")
     words = tables.noted(heading, text.plain(" ".join(lines)))
     text.draw(Html(f'<div class="v-concern v-bad">{words}</div>'))
 

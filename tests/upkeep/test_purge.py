@@ -45,7 +45,7 @@ def test_its_address_hidden_text_and_what_people_said_of_it_go_too(bench, site, 
     done = vouch("withdraw", url, "--reason", f"Request from {MARKER.upper()}", "--purge")
 
     assert traces(ws.home, MARKER) == []
-    assert (done["status"], done["title"], done["receipt"]["reason"]) == ("withdrawn", None, "Request … …")
+    assert (done["status"], done["title"], done["receipt"]["reason"]) == ("withdrawn", None, "Request from …")
     feed(site, entries | {"/canal": "Canals."})
     site.serve_page("/canal", CANAL)
     bench.day(1).run()

@@ -116,7 +116,7 @@ def test_a_failure_leaves_it_out_of_service_and_is_resumed(bench, ws, monkeypatc
     def broken(*_):
         raise ModelError("The model is missing.")
 
-    with monkeypatch.context() as patch, pytest.raises(VouchError, match="The model is missing. Repeat"):
+    with monkeypatch.context() as patch, pytest.raises(VouchError, match=r"The model is missing\. Repeat"):
         patch.setattr(rejudging, "rejudge", broken)
         withdrawal.withdraw(ws, OPERATOR, bread, "stale")
     assert bench.document("bread.md").served_version is None

@@ -105,7 +105,7 @@ def states_of(db: Connection, source_id: str) -> dict[str, UrlState]:
 
 def put_states(db: Connection, source_id: str, states: Mapping[str, UrlState]) -> None:
     """A purged document's address is left out, though listings go on naming it."""
-    is_sealed, rows = seals.seal_test(db), []
+    is_sealed, rows = seals.seal_test(db, source_id), []
     for url, state in states.items():
         if not is_sealed(url):
             listed = [each for each in state.listed if not is_sealed(each)]
@@ -158,8 +158,9 @@ def link_copies(db: Connection, content_hash: str) -> None:
 
 
 def record(db: Connection, attempts: Sequence[Fetch]) -> None:
+    """The attempts are all of one source."""
     if attempts:
-        is_sealed = seals.seal_test(db)
+        is_sealed = seals.seal_test(db, attempts[0].source_id)
         kept = [replace(each, url=seals.sealed(each.url)) if is_sealed(each.url) else each for each in attempts]
         db.execute(insert(fetches), [vars(attempt) for attempt in kept])
 

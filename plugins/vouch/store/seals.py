@@ -14,8 +14,9 @@ def sealed(url: str) -> str:
     return url if url.startswith(SEAL) else SEAL + sha256(url)[:32]
 
 
-def seal_test(db: Connection) -> Callable[[str], bool]:
-    """Tells whether an address was sealed, and so must not be stored again."""
+def seal_test(db: Connection, source_id: str) -> Callable[[str], bool]:
+    """Tells whether an address of this source was sealed, and so must not be stored again."""
     # A range, which the primary key serves, and not LIKE, which reads every row.
-    seals = set(db.scalars(select(document_urls.c.url).where(document_urls.c.url.between(f"{SEAL}0", f"{SEAL}g"))))
+    query = select(document_urls.c.url).where(document_urls.c.url.between(f"{SEAL}0", f"{SEAL}g"))
+    seals = set(db.scalars(query.where(document_urls.c.source_id == source_id)))
     return lambda url: bool(seals) and sealed(url) in seals

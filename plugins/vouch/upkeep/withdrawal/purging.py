@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from vouch.errors import StoreError
 from vouch.store import erasing, purging
+from vouch.text.words import STOP_WORDS
 from vouch.upkeep.withdrawal.receipts import Act
 from vouch.workspace import Workspace
 
@@ -15,7 +16,7 @@ _TELLING_WORD = re.compile(r"[^\W_]{4,}|\d{3}")
 
 def censored(reason: str, wording: str) -> str:
     """The reason is kept, so it must not repeat the document."""
-    said = set(_TELLING_WORD.findall(unquote(wording).casefold()))
+    said = set(_TELLING_WORD.findall(unquote(wording).casefold())) - STOP_WORDS
     return _TELLING_WORD.sub(lambda word: "…" if word[0].casefold() in said else word[0], reason)
 
 
