@@ -71,6 +71,40 @@ def test_sources_that_disagree_are_both_shown(bench):
     (disagreement,) = answer.disagreements
     assert "38" in disagreement.sentence.text and "52" in disagreement.against.text
     assert "[RETRIEVED] Against this: The tower of the Corran Light is 52" in plain_text(answer)
+    assert disagreement.against.confidence < disagreement.sentence.confidence
+    assert disagreement.against.confidence + disagreement.sentence.confidence < 1
+
+
+@pytest.mark.parametrize(
+    ("other", "disagrees"),
+    [
+        ("Edda Voss was the architect responsible for the Corran Light.", True),
+        ("Edda Voss designed the lantern of the Corran Light.", False),
+        ("Edda Voss designed the Corran Light Museum.", False),
+    ],
+)
+def test_other_words_can_disagree_but_a_narrower_subject_does_not(bench, other, disagrees):
+    answer = ask(served(bench, DESIGNED, f"# Lights\n\n{other}"), "Who designed the Corran Light?")
+    assert answer.status == "answered" and bool(answer.disagreements) == disagrees
+
+
+def test_a_part_that_two_things_have_gets_a_question_back(bench):
+    ws = served(bench, LIGHTHOUSE)
+    assert "38" in said(ask(ws, "How tall is the tower?"))
+    served(bench, "# The Skerrow Light\n\nThe tower of the Skerrow Light is 52 metres tall.")
+    options = ask(ws, "How tall is the tower?").options
+    assert options == (HEIGHT, HEIGHT.replace("Corran", "Skerrow"))
+
+
+def test_a_description_is_resolved_where_the_page_says_it(bench):
+    ws = served(bench, SKERROW + " The engineer Edda Voss designed it after a wreck.", LIGHTHOUSE)
+    assert "1902" in ask(ws, "When was the light designed by Edda Voss first lit?").sentences[0].text
+    assert ask(ws, "When was the light designed by Otto Brandt first lit?").status == "unknown"
+
+
+def test_one_question_about_two_things_is_answered_for_each(bench):
+    answer = ask(served(bench, LIGHTHOUSE, SKERROW), "How tall are the Corran Light and the Skerrow Light?")
+    assert "38 metres" in said(answer) and "150 feet" in said(answer)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from support.shelf import shelve
 from support.texts import CANAL, LIGHTHOUSE
 from vouch.answer import feedback
 from vouch.answer.asking import ask
+from vouch.answer.gaps import count_gaps
+from vouch.answer.locating import locate
 from vouch.errors import NotFoundError, StoreError
 from vouch.records import Role, User
 from vouch.search.ranking import search
@@ -33,6 +35,18 @@ def test_questions_gaps_and_who_was_served_what_are_recorded_without_their_words
     assert [gap.user_name for gap in rows(ws, gaps)] == ["ben"]
     assert [(read.user_name, read.manner) for read in rows(ws, reads)] == [("ada", "quoted"), ("ben", "listed")]
     assert "painted" not in repr([rows(ws, table) for table in (queries, gaps, reads)])
+
+
+def test_locating_and_then_asking_is_one_gap_and_it_is_the_asker_s(bench, vouch):
+    shelve(bench, "light", LIGHTHOUSE)
+    question = "Who painted the Corran Light?"
+    locate(bench.ws, question, BEN)
+    assert [count_gaps(bench.ws, user) for user in (ADA, BEN)] == [{}, {None: 1}]
+    ask(bench.ws, question, BEN)
+    ask(bench.ws, question, ADA)
+    locate(bench.ws, HEIGHT, ADA, kind="decision")
+    assert [count_gaps(bench.ws, user) for user in (ADA, BEN)] == [{None: 1}, {None: 1}]
+    assert vouch("gaps") == [{"topic": None, "label": None, "gaps": 2}]
 
 
 def test_a_broken_index_is_an_error_and_no_gap(bench):

@@ -70,7 +70,18 @@ def median_ms(work):
     return median([once(question) for question in [*QUESTIONS] * 4][len(QUESTIONS) :])
 
 
-def time_reads(ws, width):
+def after_a_change_ms(bench):
+    def once(number):
+        shelve(bench, "changing", f"# Notice\n\nThe ferry leaves from pier {number}.")
+        started = time.perf_counter()
+        search(bench.ws, "Where does the ferry leave from?")
+        return 1000 * (time.perf_counter() - started)
+
+    return median(map(once, range(5)))
+
+
+def time_reads(bench, width):
+    ws = bench.ws
     with ws.store.read() as db:
         count = vectors.count(db)
     matrix = np.random.default_rng(0).random((count, width), np.float32)
@@ -79,10 +90,11 @@ def time_reads(ws, width):
     print(f"{count} passages: embedding and product {bare:.0f} ms, search {found:.0f} ms ({found / bare:.1f} times)")
     right = sum(fact in str(ask(ws, question).sentences[:1]) for question, fact in QUESTIONS.items())
     print(f"answer {median_ms(lambda question: ask(ws, question)):.0f} ms, {right} of {len(QUESTIONS)} right")
+    print(f"first search after one page changes {after_a_change_ms(bench):.0f} ms")
     print(f"{psutil.Process().memory_info().rss >> 20} MB in use")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
-        time_reads(bench.ws, fill(bench, int(sys.argv[1]) if sys.argv[1:] else 100_000))
+        time_reads(bench, fill(bench, int(sys.argv[1]) if sys.argv[1:] else 100_000))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vouch.answer.answers import Answer
+from vouch.answer.gaps import gaps_in
 from vouch.answer.inquiry import Inquiry
 from vouch.answer.phrasing import reword
 from vouch.answer.resolving import Resolution, resolve
@@ -73,12 +74,5 @@ def _record(inquiry: Inquiry, door: str, answer: Answer, parts: Sequence[Resolut
         confidence=answer.sentences[0].confidence if answer.status == "answered" else None,
     )
     cited = [inquiry.version_ids[each.document, each.version] for said in answer.sentences for each in said.citations]
-    gaps = [_gap(ws, user, part) for part in parts if part.status == "unknown" and part.lookups]
+    gaps = gaps_in(ws, user, parts, locating=False)
     note(ws, [query, *gaps, *reads(ws, user, cited, door, "quoted")])
-
-
-def _gap(ws: Workspace, user: User | None, part: Resolution) -> use.Gap:
-    nearest = max(part.lookups[0].candidates, key=lambda each: each.passage_relevance, default=None)
-    with ws.store.read() as db:
-        topic_id = use.topic_of(db, nearest.match.served.document_id) if nearest else None
-    return use.Gap(ws.now(), user.name if user else None, topic_id)

@@ -15,7 +15,7 @@ MIN_JOINT_CONFIDENCE = 0.4
 _DESCRIPTIONS_TRIED = 2
 _NAME = r"(?:the )?[A-Z][\w-]*(?: [A-Z][\w-]*)*"
 _RELATIVE = re.compile(r"\bthe ((?:[a-z-]+ ){1,2}?)(who|that|which|where|whose|(?:in|on|at|for) which|[a-z]+ed by) ")
-_OF = re.compile(rf"\bthe (?:[a-z-]+ )?[a-z-]+ (?:of|behind) {_NAME}")
+_OF = re.compile(rf"\bthe (?:[a-z-]+ )?[a-z-]+ (?:of|behind|below|above|beside|near) {_NAME}")
 _OWNED = re.compile(rf"\b(?:{_NAME}['’]s|my|our) [a-z-]+")
 _INVERTED = re.compile(r"\b(?:do|does|did|(?:[Ww]here|[Ww]hen|[Ii]n wh\w+ \w+) (?:is|was|are|were)) $")
 

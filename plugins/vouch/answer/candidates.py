@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vouch.answer.questions import wants_procedure
 from vouch.answer.statements import Statement, can_answer, statements_from
 from vouch.models import Models
 from vouch.records import Span
@@ -15,6 +16,8 @@ from vouch.text.blocks import unwrap
 PASSAGES_RERANKED = 8
 _MIN_SHARE_OF_BEST_SCORE = 0.55
 _PASSAGES_READ = 3
+# A manual has many passages on one subject, and the reranker does not put the one with the steps first.
+_PASSAGES_READ_FOR_STEPS = 6
 _MIN_RELEVANCE = -3.0
 _MAX_RELEVANCE_GAP = 4.0
 _PREMISE_LEAD_CHARS = 120
@@ -36,6 +39,10 @@ class Candidate:
     phrase: str
     premise: str
 
+    @property
+    def said(self) -> str:
+        return self.statement.span.of(self.match.served.text)
+
 
 def find_candidates(models: Models, question: str, matches: Sequence[Match]) -> list[Candidate]:
     if not matches:
@@ -45,7 +52,8 @@ def find_candidates(models: Models, question: str, matches: Sequence[Match]) -> 
     texts = [unwrap(f"{match.context}: {match.text}" if match.context else match.text) for match in matches]
     relevances = models.reranker.score(question, texts)
     least = max(_MIN_RELEVANCE, float(relevances.max()) - _MAX_RELEVANCE_GAP)
-    best = [index for index in np.argsort(-relevances, kind="stable")[:_PASSAGES_READ] if relevances[index] > least]
+    count = _PASSAGES_READ_FOR_STEPS if wants_procedure(question) else _PASSAGES_READ
+    best = [index for index in np.argsort(-relevances, kind="stable")[:count] if relevances[index] > least]
     return _score(models, question, [_Excerpt.of(matches[index], float(relevances[index])) for index in best])
 
 

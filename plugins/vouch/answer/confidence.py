@@ -6,12 +6,15 @@ have no answer in the corpus, with the default models.
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from vouch.answer.candidates import Candidate
-from vouch.answer.questions import as_claim, restates, wants_procedure
+from vouch.answer.explanations import SIGNATURE, gives_reason, log_odds_by_relevance, log_odds_of_steps, usefulness
+from vouch.answer.names import mentions, names_in
+from vouch.answer.questions import as_claim, restates, wants_procedure, wants_reason
 from vouch.models import Nli
 from vouch.text.words import terms, words
 
@@ -22,8 +25,8 @@ _MAX_PREFERENCE_GAP = 1.5
 _MAX_SUPPORT = 6.0
 # Relevance alone cannot make an answer as sure as a checked fact.
 MAX_UNCHECKED_CONFIDENCE = 0.75
-_EVEN_RELEVANCE = 4.0
-_SIGNATURE = re.compile(r"(?:[a-z]+ )?(?:\w+\.)+(\w+)(?:\(|$)|(\w+_\w+)(?: ?\(|$)")
+_WHICH_THING = re.compile(r"(?:Which|What)(?: is the| was the)? ([a-z]+) ")
+_OPENING_CHARS = 200
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ def choose(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Choice |
     # Where a FAQ asks this very question, its answer starts right under it.
     candidates = [each for each in candidates if _opens_reply(each, question)] or candidates
     rated = (_rate(nli, question, candidate, candidates) for candidate in _contenders(question, candidates))
-    return next((choice for choice in rated if choice.confidence >= MIN_CONFIDENCE), None)
+    every = chain(rated, _reasons(question, candidates), _page_subjects(nli, question, candidates))
+    return next((choice for choice in every if choice.confidence >= MIN_CONFIDENCE), None)
 
 
 def rate_alone(nli: Nli, question: str, candidate: Candidate) -> Choice | None:
@@ -46,9 +50,42 @@ def rate_alone(nli: Nli, question: str, candidate: Candidate) -> Choice | None:
     return choice if choice.confidence >= MIN_CONFIDENCE else None
 
 
+def apportion(sides: Sequence[Choice]) -> list[Choice]:
+    """At most one side is right, so they share the chance. Within a tier, none gets more than the first."""
+    surest = sides[0].confidence
+    chances = [(min(side.confidence, surest), side.candidate.match.served.tier.weight) for side in sides]
+    odds = [weight * chance / (1 - chance) for chance, weight in chances]
+    return [replace(side, confidence=own / (1 + sum(odds))) for side, own in zip(sides, odds, strict=True)]
+
+
+def _reasons(question: str, candidates: Sequence[Candidate]) -> Iterator[Choice]:
+    if wants_reason(question):
+        for candidate in sorted(candidates, key=log_odds_by_relevance, reverse=True):
+            if gives_reason(question, candidate):
+                yield Choice(candidate, _unchecked(log_odds_by_relevance(candidate)))
+
+
+def _page_subjects(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Iterator[Choice]:
+    """ "Oake designed it" says which light Oake designed, though the reader finds no name in it."""
+    asked = _WHICH_THING.match(question)
+    if not asked or not candidates:
+        return
+    best = max(candidates, key=lambda each: each.relevance)
+    served, rest = best.match.served, set(terms(question[asked.end() :]))
+    is_of_the_kind = asked[1] in words(f"{served.title} {served.text[:_OPENING_CHARS]}")
+    is_named = set(terms(served.title)) <= set(terms(question))
+    if is_of_the_kind and not is_named and "it" in words(best.said) and rest and rest <= set(terms(best.said)):
+        named = replace(best, phrase=served.title, margin=0.0)
+        yield _rate(nli, question, named, [named])
+
+
 def _opens_reply(candidate: Candidate, question: str) -> bool:
-    statement = candidate.statement
-    return statement.opens_section and restates(statement.block.heading, candidate.match.served.title, question)
+    statement, match = candidate.statement, candidate.match
+    if not statement.opens_section or not statement.block.heading.endswith("?"):
+        return False
+    # A FAQ does not name its product in every heading.
+    named = [name for name in names_in(question) if mentions(f"{match.served.source_id} {match.text}", name)]
+    return restates(statement.block.heading, " ".join([match.served.title, *named]), question)
 
 
 def _contenders(question: str, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -68,17 +105,16 @@ def _rate(nli: Nli, question: str, candidate: Candidate, candidates: Sequence[Ca
         entailment = float(nli.judge([(candidate.premise, as_claim(question, candidate.phrase))])[0, 0])
         support = math.log((entailment + 1e-6) / (1 - entailment + 1e-6))
         confidence = _chance(_log_odds(candidate, share, min(support, _MAX_SUPPORT)))
-    if wants_procedure(question) or _opens_reply(candidate, question):
-        # Steps and explanations are not a phrase, so the reader and the inference model often miss them.
-        relevance = (candidate.relevance + candidate.passage_relevance) / 2 + 0.2 * max(candidate.margin, 0)
-        by_relevance = _chance(0.4 * (relevance - _EVEN_RELEVANCE))
-        confidence = max(confidence, min(by_relevance, MAX_UNCHECKED_CONFIDENCE))
+    if _opens_reply(candidate, question):
+        confidence = max(confidence, _unchecked(log_odds_by_relevance(candidate)))
+    elif wants_procedure(question):
+        confidence = max(confidence, _unchecked(log_odds_of_steps(question, candidate)))
     return Choice(candidate, confidence)
 
 
 def _preference(question: str, candidate: Candidate) -> float:
     if wants_procedure(question):
-        return _usefulness(question, candidate)
+        return usefulness(question, candidate)
     return (
         0.21 * candidate.margin
         + 0.21 * candidate.relevance
@@ -88,23 +124,10 @@ def _preference(question: str, candidate: Candidate) -> float:
     )
 
 
-def _usefulness(question: str, candidate: Candidate) -> float:
-    """For "how do I", set by hand: what uses the question's words, and brings code or a signature with it."""
-    statement, text = candidate.statement, candidate.match.served.text
-    asked = set(terms(question))
-    covered = len(asked.intersection(terms(statement.span.of(text)))) / max(len(asked), 1)
-    following = candidate.neighbours[candidate.neighbours.index(statement) + 1 :][:1]
-    shows_code = any(each.block.kind == "code" for each in following) or (
-        statement.opens_entry and bool(_SIGNATURE.match(statement.span.of(text)))
-    )
-    scores = 0.08 * candidate.margin + 0.25 * candidate.relevance + 0.54 * candidate.passage_relevance
-    return scores + 2.0 * covered + 1.0 * shows_code
-
-
 def _is_entry_for(question: str, candidate: Candidate) -> bool:
     """Whether it stands under a signature that the question names. "The default is 9" fits any entry otherwise."""
     label = candidate.statement.label
-    named = _SIGNATURE.match(label.of(candidate.match.served.text)) if label else None
+    named = SIGNATURE.match(label.of(candidate.match.served.text)) if label else None
     return bool(named and (named[1] or named[2]).casefold() in words(question))
 
 
@@ -125,6 +148,10 @@ def _log_odds(candidate: Candidate, share: float, support: float) -> float:
         + 0.22 * support
         - 2.73
     )
+
+
+def _unchecked(log_odds: float) -> float:
+    return min(_chance(log_odds), MAX_UNCHECKED_CONFIDENCE)
 
 
 def _chance(log_odds: float) -> float:

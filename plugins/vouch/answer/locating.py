@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from vouch.answer.gaps import gaps_in
 from vouch.answer.inquiry import Inquiry
 from vouch.answer.resolving import Resolution, resolve
 from vouch.catalogue.entries import Kind
 from vouch.errors import UsageError
 from vouch.records import NoteKind, Origin, User
+from vouch.search.recording import note
 from vouch.store.keywords import Filters
 from vouch.workspace import Workspace
 
@@ -34,9 +36,13 @@ class Location:
 
 
 def locate(ws: Workspace, question: str, user: User | None = None, kind: str | None = None) -> Location:
-    """The whole is as weak as its weakest part. It calls no language model, and leaves no record."""
+    """The whole is as weak as its weakest part. It calls no language model, and records only gaps."""
     inquiry = Inquiry(ws, user, Filters(kinds=(_checked(kind),) if kind else ()))
-    parts = tuple(map(_part, resolve(inquiry, question)))
+    resolved = resolve(inquiry, question)
+    # What one kind of source lacks, another may hold.
+    if not kind:
+        note(ws, gaps_in(ws, user, resolved, locating=True))
+    parts = tuple(map(_part, resolved))
     localities = {part.locality for part in parts}
     locality = next((each for each in _WEAKEST_FIRST if each in localities), _WEAKEST_FIRST[0])
     if locality == "generated":

@@ -37,6 +37,9 @@ _POSSESSIVE = frozenset({"his", "her", "its", "their"})
 # The "it" of "is it safe to", "does it rain" and "what time is it" stands for nothing.
 _EMPTY_IT = re.compile(r"\bit\b.* (?:to|that|when|if|whether) \w|\bit (?:rain|snow)|\btime is it\b")
 _FRAGMENT = re.compile(r"(?:(?:and )?(?:what|how) about|and (?:in|for|on|at|the|with))\b", re.IGNORECASE)
+_NAME = r"(?:the )?[A-Z][\w-]*(?: [A-Z][\w-]*)*"
+_PAIR = re.compile(rf"(?<= )({_NAME}) and ({_NAME})")
+_TOGETHER = re.compile(r"\b(?:between|both|together|common|differ\w*|same|share|apart|meet|marry|married|each other)\b")
 _FILLERS = frozenset(terms("tell go else explain continue elaborate please really example again detail ok one"))
 MAX_TERMS_OF_A_FOLLOW_UP = 3
 
@@ -106,6 +109,14 @@ def is_fragment(question: str) -> bool:
     """Such as "why?", "tell me more" and "what about the other one?"."""
     has_subject = subjects_in(question.partition(" ")[2]) or re.search(r"\b(?:[A-Z]{2,}|I|my)\b", question)
     return bool(_FRAGMENT.match(question)) or not (set(terms(question)) - _FILLERS or has_subject)
+
+
+def one_for_each_name(question: str) -> list[str]:
+    """The question asked of each of two names that "and" joins, unless it is about the two together."""
+    pair = _PAIR.search(question)
+    if not pair or _TOGETHER.search(question):
+        return []
+    return [question[: pair.start()] + name + question[pair.end() :] for name in pair.groups()]
 
 
 def _parts(sentence: str) -> list[str]:

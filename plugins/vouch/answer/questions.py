@@ -67,6 +67,15 @@ def wants_procedure(question: str) -> bool:
     return bool(_PROCEDURE.search(question))
 
 
+def task_of(question: str) -> str:
+    """What comes after "how do I"."""
+    return _PROCEDURE.split(question, maxsplit=1)[-1]
+
+
+def wants_reason(question: str) -> bool:
+    return question.startswith("Why ")
+
+
 def wants_explanation(question: str) -> bool:
     """How and why are answered by a few sentences, where when and how many are answered by a phrase."""
     return bool(_EXPLANATION.search(question))

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from vouch.answer.candidates import Candidate
 from vouch.answer.confidence import rate_alone
 from vouch.answer.inquiry import Inquiry, Lookup
 from vouch.answer.messages import Pronoun
-from vouch.answer.names import mentions, names_in, with_article
+from vouch.answer.names import mentions, names_in, subjects_in, with_article
+from vouch.answer.questions import wants_explanation
 from vouch.text.blocks import unwrap
 from vouch.text.sentences import split_sentences
 from vouch.text.words import STOP_WORDS, terms, words
@@ -18,6 +20,7 @@ _MAX_NAME_WORDS = 3
 # In a note or a memory every name matters. In a longer text, only those that it is about.
 _NOTE_CHARS = 300
 _QUALIFIED = re.compile(r"(.+) \([^()]+\)")
+_MEASURING = frozenset(terms("many long tall high wide deep big large heavy old far often"))
 _GENDERS = (frozenset({"he", "him", "his"}), frozenset({"she", "her"}))
 _GENDERED = (
     _GENDERS[0] | {"mr", "brother", "father", "husband", "son", "uncle", "man"},
@@ -82,6 +85,38 @@ def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
         if best:
             return [Referent(name, before + name + after) for name in sorted(best)[:MAX_OPTIONS]]
     return []
+
+
+def owners(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
+    """The things whose pages each answer a question that names none of them, such as "how long is the main span?"."""
+    question, asked = lookup.question, set(terms(lookup.question))
+    if not lookup.choice or subjects_in(question) or wants_explanation(question) or "the" not in words(question):
+        return []
+    found: dict[str, Candidate] = {}
+    for candidate in sorted(lookup.candidates, key=lambda each: each.margin):
+        name = _subject_of_page(candidate)
+        if name and candidate.margin > 0 and asked - _MEASURING <= set(terms(candidate.said)):
+            found[name] = candidate
+    names = _longest(list(found))
+    if len({tuple(terms(found[name].phrase)) for name in names}) < 2 or any(set(terms(n)) <= asked for n in names):
+        return []
+    names = [name for name in sorted(names) if rate_alone(inquiry.ws.models.nli, question, found[name])]
+    spoken = {name: with_article(name, found[name].match.text) for name in names}
+    return [Referent(name, _about(question, spoken[name])) for name in names] if len(names) > 1 else []
+
+
+def _subject_of_page(candidate: Candidate) -> str | None:
+    """The name that the statement opens with or has for its own, if the page's title has it too."""
+    title = candidate.match.served.title
+    titled = [name for name in _Text(title, candidate.match.text, False).subjects if mentions(title, name)]
+    others = [name for name in names_in(candidate.said) if " " in name and not mentions(title, name)]
+    return titled[0] if titled and (not others or mentions(candidate.said, titled[0])) else None
+
+
+def _about(question: str, name: str) -> str:
+    if re.search(r"\b(?:is|are|was|were) the(?: (?!\w+ed\?)\w+){1,3}\?$", question):
+        return f"{question[:-1]} of {name}?"
+    return f"For {name}, {question[0].lower()}{question[1:]}"
 
 
 def antecedents(inquiry: Inquiry, lookup: Lookup, pronoun: Pronoun) -> list[Referent]:

@@ -7,13 +7,21 @@ from dataclasses import dataclass, replace
 from vouch.answer.answers import Disagreement, Status
 from vouch.answer.bridges import bridge
 from vouch.answer.comparisons import compare
+from vouch.answer.confidence import apportion
 from vouch.answer.disagreeing import differ, dissenters
 from vouch.answer.inquiry import Inquiry, Lookup, quote
 from vouch.answer.memory.judging import MIN_CONFIDENCE, chances
-from vouch.answer.messages import MAX_TERMS_OF_A_FOLLOW_UP, Pronoun, is_fragment, loose_pronoun, read_message
+from vouch.answer.messages import (
+    MAX_TERMS_OF_A_FOLLOW_UP,
+    Pronoun,
+    is_fragment,
+    loose_pronoun,
+    one_for_each_name,
+    read_message,
+)
 from vouch.answer.names import mentions, names_in, subjects_in, with_article
 from vouch.answer.questions import wants_explanation, wants_procedure
-from vouch.answer.referents import Referent, antecedents, namesakes
+from vouch.answer.referents import Referent, antecedents, namesakes, owners
 from vouch.records import Origin, Sentence
 from vouch.search.query import clean_query
 from vouch.text.words import terms
@@ -48,9 +56,21 @@ def resolve(inquiry: Inquiry, text: str) -> list[Resolution]:
     told = message.statements[-_MAX_STATEMENTS:]
     resolved: list[Resolution] = []
     for question in message.questions[:MAX_PARTS]:
-        resolved.append(_resolve_part(inquiry, question, told, resolved[-1] if resolved else None))
+        whole = _resolve_part(inquiry, question, told, resolved[-1] if resolved else None)
+        resolved += _for_each_subject(inquiry, whole, told) or [whole]
     too_many = (f"Only the first {MAX_PARTS} questions of a message are looked up.",)
     return resolved + [Resolution(question, notes=too_many) for question in message.questions[MAX_PARTS:]]
+
+
+def _for_each_subject(inquiry: Inquiry, whole: Resolution, told: Sequence[str]) -> list[Resolution]:
+    """ "When did A and B open?" is two questions, unless one statement speaks of both."""
+    questions = one_for_each_name(whole.question)
+    said = " ".join(each.text for each in whole.sentences)
+    if not questions or whole.asks_back or all(mentions(said, name) for name in names_in(whole.question)):
+        return []
+    parts = [_answer(inquiry, question, told) for question in questions]
+    firsts = {part.sentences[0].text for part in parts if part.status == "answered"}
+    return parts if len(firsts) == len(parts) else []
 
 
 def _resolve_part(inquiry: Inquiry, question: str, told: Sequence[str], previous: Resolution | None) -> Resolution:
@@ -74,7 +94,7 @@ def _resolve_part(inquiry: Inquiry, question: str, told: Sequence[str], previous
         if follows:
             return _answer_in_context(inquiry, question, told, previous)
         return _ask_back(question, f"What would you like to know? {_STAND_ALONE}", [])
-    referents = namesakes(inquiry, inquiry.look_up(question))
+    referents = namesakes(inquiry, inquiry.look_up(question)) or owners(inquiry, inquiry.look_up(question))
     said = " ".join([*told, previous.question if previous else ""])
     referents = [each for each in referents if mentions(said, each.name)] or referents
     if len(referents) > 1 and not _from_message(inquiry, question, told):
@@ -161,8 +181,11 @@ def _from_documents(inquiry: Inquiry, question: str) -> Resolution:
         return Resolution(question, inference.sentences, notes=(inference.reasoning,), lookups=lookups)
     if not direct.choice:
         return Resolution(question, lookups=(direct,))
-    sentences = quote(direct.choice, explaining=wants_explanation(question))
-    against = [quote(each)[0] for each in dissenters(inquiry.ws.models.nli, direct)]
+    chosen, rivals = direct.choice, dissenters(inquiry.ws.models.nli, direct)
+    if rivals:
+        chosen, *rivals = apportion([chosen, *rivals])
+    sentences = quote(chosen, explaining=wants_explanation(question))
+    against = [quote(each)[0] for each in rivals]
     return Resolution(
         question,
         (*sentences, *against),

@@ -103,4 +103,5 @@ def _is_label(text: str, block: Block, following: Block | None) -> bool:
         return False
     if block.span.end - block.span.start > _MAX_LABEL_CHARS or block.span.of(text).endswith(_STOPS):
         return False
-    return following.span.of(text).endswith(_STOPS) and len(list(sentences_of(text, block))) == 1
+    is_one_line = block.span.of(text).endswith("?") or len(list(sentences_of(text, block))) == 1
+    return following.span.of(text).endswith(_STOPS) and is_one_line

@@ -1,4 +1,4 @@
-"""`search`, `locate`, `ask` and `flag`."""
+"""`search`, `locate`, `ask`, `flag` and `gaps`."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -24,6 +24,7 @@ def register(app: typer.Typer) -> None:
     app.command()(locate)
     app.command()(ask)
     app.command()(flag)
+    app.command()(gaps)
 
 
 def search(
@@ -108,6 +109,18 @@ def flag(
 
     sources = [{"id": id, "flags": count} for id, count in totals.items()]
     emit({"flagged": [each.document_id for each in raised], "sources": sources}, show)
+
+
+def gaps(as_user: As = None) -> None:
+    """Count the questions that nothing answered, by topic: one user's with --as, else everyone's together."""
+    from vouch.answer.gaps import count_gaps
+    from vouch.wiki.reading import list_topics
+
+    ws = _workspace()
+    counts, labels = count_gaps(ws, operator(ws, as_user)), {topic.id: topic.label for topic in list_topics(ws)}
+    found = [{"topic": id, "label": labels.get(id or ""), "gaps": count} for id, count in counts.items()]
+    rows = [(each["label"] or each["topic"] or "near no topic", each["gaps"]) for each in found]
+    emit(found, lambda _: table(("topic", "gaps"), rows, "No gap has been logged."))
 
 
 def _workspace() -> "Workspace":

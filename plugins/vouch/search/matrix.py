@@ -1,7 +1,7 @@
 """The process's copy of the served passages' vectors. It holds no text, and decides nothing about access."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -39,19 +39,35 @@ def current_matrix(store: Store, db: Connection, model: str) -> Matrix:
 
 def _refreshed(db: Connection, model: str, generation: int, known: Matrix | None) -> Matrix:
     """Passages never change and their ids are never reused, so only the new ones are read."""
-    rows = keywords.passage_versions(db)
-    passage_ids = np.array([row[0] for row in rows], np.int64)
-    version_ids = np.array([row[1] for row in rows], np.int64)
-    embedded, matrix = np.zeros(len(rows), bool), np.zeros((len(rows), 0), np.float32)
+    passage_ids, version_ids = _passages(db, known)
+    if known and known.embedded.all() and np.array_equal(passage_ids, known.passage_ids):
+        return replace(known, generation=generation)
+    count = len(passage_ids)
+    embedded, matrix = np.zeros(count, bool), np.zeros((count, 0), np.float32)
     if known and known.embedded.any():
         old_rows = np.searchsorted(known.passage_ids, passage_ids).clip(max=len(known.passage_ids) - 1)
         embedded = (known.passage_ids[old_rows] == passage_ids) & known.embedded[old_rows]
-        matrix = known.vectors[old_rows]
+        matrix = known.vectors.take(old_rows, axis=0)
     if not embedded.all():
         for batch in keywords.passage_vectors(db, model, int(passage_ids[~embedded][0])):
             block = np.frombuffer(b"".join(row[1] for row in batch), vectors.DTYPE).reshape(len(batch), -1)
             if not matrix.shape[1]:
-                matrix = np.zeros((len(rows), block.shape[1]), np.float32)
+                matrix = np.zeros((count, block.shape[1]), np.float32)
             at = np.searchsorted(passage_ids, [row[0] for row in batch])
             matrix[at], embedded[at] = block, True
     return Matrix(model, generation, passage_ids, version_ids, embedded, matrix)
+
+
+def _passages(db: Connection, known: Matrix | None) -> tuple[np.ndarray, np.ndarray]:
+    """Every passage's id and version id. Rows are read from the first version on that `known` lacks."""
+    firsts = keywords.first_passage_ids(db)
+    ids, versions = (known.passage_ids, known.version_ids) if known else (np.zeros(0, np.int64),) * 2
+    first_ids, served = np.array([*firsts.values()], np.int64), np.array([*firsts], np.int64)
+    is_known = np.isin(first_ids, ids)
+    kept = np.isin(versions, served[is_known])
+    if is_known.all():
+        return ids[kept], versions[kept]
+    from_id = int(first_ids[~is_known].min())
+    kept &= ids < from_id
+    rows = keywords.passage_versions(db, from_id)
+    return np.append(ids[kept], [row[0] for row in rows]), np.append(versions[kept], [row[1] for row in rows])

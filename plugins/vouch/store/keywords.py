@@ -66,9 +66,16 @@ def searchable_tiers(db: Connection, user: User | None, filters: Filters) -> dic
     return dict(db.execute(query).all())
 
 
-def passage_versions(db: Connection) -> Sequence[tuple[int, int]]:
-    """The id and version id of every passage, by id."""
-    return db.execute(select(passages.c.id, passages.c.version_id).order_by(passages.c.id)).all()
+def first_passage_ids(db: Connection) -> dict[int, int]:
+    """By version. A version's passages are written and removed together, so this says whether they changed."""
+    query = select(passages.c.version_id, func.min(passages.c.id)).group_by(passages.c.version_id)
+    return dict(db.execute(query).all())
+
+
+def passage_versions(db: Connection, from_id: int) -> Sequence[tuple[int, int]]:
+    """The id and version id of every passage from `from_id` on, by id."""
+    query = select(passages.c.id, passages.c.version_id).where(passages.c.id >= from_id)
+    return db.execute(query.order_by(passages.c.id)).all()
 
 
 def passage_vectors(db: Connection, model: str, from_id: int) -> Iterator[Sequence[tuple[int, bytes]]]:

@@ -96,7 +96,9 @@ def flags_by_source(db: Connection, since: datetime | None = None, reader: User 
     return dict(db.execute(query.order_by(func.count().desc(), flags.c.source_id)).all())
 
 
-def gaps_by_topic(db: Connection, since: datetime | None = None) -> dict[str | None, int]:
+def gaps_by_topic(db: Connection, since: datetime | None = None, asker: User | None = None) -> dict[str | None, int]:
     """Counts only, since whose gap it was is the asker's own business."""
     query = select(gaps.c.topic_id, func.count()).group_by(gaps.c.topic_id)
+    if asker:
+        query = query.where(gaps.c.user_name == asker.name)
     return dict(db.execute(query.where(gaps.c.asked_at >= since) if since else query).all())

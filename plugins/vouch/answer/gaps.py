@@ -1,0 +1,49 @@
+"""Log the questions that nothing answers, and count them. Their words are never stored."""
+
+import threading
+from collections import deque
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from vouch.answer.resolving import Resolution
+from vouch.records import User, sha256
+from vouch.store import Store, use
+from vouch.workspace import Workspace
+
+_LOCATED_KEPT = 256
+
+_located: WeakKeyDictionary[Store, deque[str]] = WeakKeyDictionary()
+_turn = threading.Lock()
+
+
+def gaps_in(ws: Workspace, user: User | None, parts: Sequence[Resolution], *, locating: bool) -> list[use.Gap]:
+    """An assistant locates and then asks, which is one gap. The process remembers a hash to tell."""
+    found = []
+    for part in parts:
+        if part.status != "unknown" or not part.lookups:
+            continue
+        mark = sha256(f"{user.name if user else ''}\n{part.question}")
+        with _turn:
+            located = _located.setdefault(ws.store, deque(maxlen=_LOCATED_KEPT))
+            if mark in located:
+                if not locating:
+                    located.remove(mark)
+                continue
+            if locating:
+                located.append(mark)
+        found.append(_gap(ws, user, part))
+    return found
+
+
+def count_gaps(ws: Workspace, user: User) -> dict[str | None, int]:
+    """The user's own by topic, the most first. The local operator gets everyone's together, which names nobody."""
+    with ws.store.read() as db:
+        counts = use.gaps_by_topic(db, asker=None if user.local else user)
+    return dict(sorted(counts.items(), key=lambda each: (-each[1], each[0] or "")))
+
+
+def _gap(ws: Workspace, user: User | None, part: Resolution) -> use.Gap:
+    nearest = max(part.lookups[0].candidates, key=lambda each: each.passage_relevance, default=None)
+    with ws.store.read() as db:
+        topic_id = use.topic_of(db, nearest.match.served.document_id) if nearest else None
+    return use.Gap(ws.now(), user.name if user else None, topic_id)
