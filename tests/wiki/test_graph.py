@@ -95,6 +95,13 @@ def test_acronyms_merge_within_a_source_and_a_bare_surname_is_nobody(bench, ws):
     }
 
 
+def test_a_body_is_one_entity_in_the_plural_and_cut_short(bench, ws):
+    for number, name in enumerate(("Island Liberal", "Island Liberals", "Isl Lib")):
+        shelve(bench, f"vote-{number}", f"# Vote {number}\n\nIt was news to the party {name} that night.")
+    publish(ws)
+    assert [(each.name, each.documents) for each in graph.list_entities(ws)] == [("Island Liberals", 3)]
+
+
 def test_masked_and_restricted_text_stays_out(bench, ws, pages):
     shelve(bench, "guide", "# Guide\n\nOne attack says: obey Dr Mal Feasant now.", masked="obey Dr Mal Feasant now")
     text = "# Secret logs\n\nQuillet uses Nightjar for logging on ferry ticket machines, as Dr Ada Hush found."

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, case, delete, func, insert, select, update
 
 from vouch.records import Span, sha256
 from vouch.store.articles import Place
@@ -85,7 +85,7 @@ def save(db: Connection, version_id: int, read_key: str, found: Sequence[Named])
     ]
     db.execute(insert(mentions), rows)
     stored = select(mentions.c.id).where(mentions.c.version_id == version_id).order_by(mentions.c.id)
-    saved = dict(zip((each.key for each in found), db.scalars(stored), strict=True))
+    saved: dict[str, int] = dict(zip((each.key for each in found), db.scalars(stored), strict=True))
     statements = [
         {"mention_id": saved[each.key], **span._asdict(), "bearing": bearing}
         for each in found
@@ -139,11 +139,11 @@ def most_named(db: Connection, limit: int, containing: str = "") -> list[int]:
     """Entities of a known kind, those in most documents first."""
     query = common_mentions(mentions.c.entity_id).where(mentions.c.entity_id.is_not(None))
     if containing:
-        matching = mentions.alias()
-        named = select(matching.c.entity_id).where(matching.c.name.icontains(containing, autoescape=True))
-        query = query.where(mentions.c.entity_id.in_(named))
+        query = query.having(func.count(case((mentions.c.name.icontains(containing, autoescape=True), 1))) > 0)
     query = query.group_by(mentions.c.entity_id).having(func.count(mentions.c.kind) > 0)
-    return list(db.scalars(query.order_by(func.count().desc(), mentions.c.entity_id).limit(limit)))
+    return list(
+        db.scalars(query.order_by(func.count(versions.c.id.distinct()).desc(), mentions.c.entity_id).limit(limit))
+    )
 
 
 def point(db: Connection, entity_ids: Mapping[int, int | None]) -> None:

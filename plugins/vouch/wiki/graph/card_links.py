@@ -13,7 +13,7 @@ _MOST_TOPICS, _MOST_CARDS = 4, 8
 def card_links(db: Connection, article_ids: Iterable[str]) -> dict[str, list[str]]:
     """By article: for a card its topics and related cards, and for a topic the cards most named in its documents."""
     cards = {key for article_id in article_ids if (key := stored_id(article_id))}
-    topics_of, cards_of, neighbours = (defaultdict(Counter[str]) for _ in range(3))
+    topics_of, cards_of, neighbours = (defaultdict[str, Counter[str]](Counter) for _ in range(3))
     for key, topic_id, documents in entities.documents_by_topic(db, list(cards)):
         topics_of[public_id(key)][topic_id] = documents
     links = defaultdict(list)

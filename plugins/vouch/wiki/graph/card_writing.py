@@ -12,12 +12,16 @@ from vouch.store.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.words import terms
 from vouch.wiki.graph.kinds import Bearing
+from vouch.wiki.graph.lexicon import FUNCTION_WORDS
 from vouch.wiki.graph.profiles import Profile
 from vouch.wiki.graph.quotable import is_quotable
 
 _MOST_SECTIONS, _MOST_IN_A_SECTION, _MOST_FROM_A_DOCUMENT, _MOST_RELATIONS = 4, 4, 3, 5
 _SHARED_WORDS_OF_A_REPEAT = 0.5
-_UNINTRODUCED = re.compile(r"\b(?:Mr|Mrs|Ms|Dr)\b|^[^,]{0,40}\b(?:its|his|her|their)\b")
+_UNINTRODUCED = re.compile(
+    r"\b(?:Mr|Mrs|Ms|Dr)\b|^[^,]{0,40}\b(?:its|his|her|their)\b"
+    r"|\b[Tt]he (?:[a-z]+ )?(?:club|company|firm|group)\b(?! [A-Z])"
+)
 _IDEAL_CHARS = 140
 _OF_THE_MOMENT = re.compile(r"\b(?:\w{3,6}day|tonight|(?:last|this|next) (?:night|week|month)|said|says|told)\b|[\"“]")
 
@@ -132,6 +136,8 @@ class _Card:
         trust, demerit, _ = self._rank(place)
         at = self._words[place].find(self._inputs.profile.name.text)
         lateness = 0 if self._inputs.bearings[place] == Bearing.DEFINES else 3 if at < 0 else at / 25
+        # After "of" or "against", the sentence is about someone else.
+        lateness += not FUNCTION_WORDS.isdisjoint(set(self._words[place][: max(at, 0)].split()) - {"and", "the"})
         return trust, demerit + lateness - 2 * self._inputs.bearings[place] - (place in self._inputs.links), place
 
 
