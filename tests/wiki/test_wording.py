@@ -4,12 +4,17 @@ import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
+from support.shelf import shelve
 from vouch.records import ServedText, Span, Tier
 from vouch.text.masks import mask
 from vouch.wiki.markdown import escape
 from vouch.wiki.material import Material
+from vouch.wiki.naming import Sample
 from vouch.wiki.phrases import common_phrases
+from vouch.wiki.publishing import publish
+from vouch.wiki.reading import read_article
 from vouch.wiki.statements import stands_alone, statements_of
+from vouch.wiki.themes import find_themes
 
 
 @pytest.mark.parametrize(
@@ -65,3 +70,24 @@ def test_fetched_text_stays_text_in_markdown(text):
     opening, inline, _ = MarkdownIt().parse(escape(text))
     assert opening.type == "paragraph_open"
     assert [(child.type, child.content) for child in inline.children] == [("text", text)]
+
+
+def test_a_sentence_may_carry_on_from_the_one_before_but_never_opens_a_paragraph(bench, ws):
+    opening = "A pound lock lifts a boat between two levels. It has a gate at each end of the chamber."
+    shelve(bench, "locks", f"# Locks\n\n{opening}\n\nSee the list below.\n\nIt was rebuilt in stone after the flood.")
+    publish(ws)
+    assert " ".join(sentence.text for sentence in read_article(ws, "topic-1").sentences) == opening
+
+
+def test_a_heading_is_what_sets_its_texts_apart(ws):
+    texts = [
+        "Wendle boats wait at the lock gates while the chamber fills.",
+        "Oak lock gates on the Wendle last for twenty years.",
+        "Wendle crews close the lock gates behind them.",
+        "Wendle anglers stand on the towpath at dawn.",
+        "Cyclists share the towpath of the Wendle with walkers.",
+        "Horses once pulled Wendle barges from the towpath.",
+    ]
+    samples, embed = [Sample(str(at), f"\n{text}") for at, text in enumerate(texts)], ws.models.embedder.embed
+    themes = find_themes(samples, embed(texts), "Canals", embed, literal=True)
+    assert {theme.name.text: sorted(theme.rows) for theme in themes} == {"Lock gates": [0, 1, 2], "Towpath": [3, 4, 5]}

@@ -104,7 +104,7 @@ class Shelf:
         paragraphs = [each for part in draft.sections for each in part.paragraphs]
         selfish = sum(any(speaks_of_itself(s.text) for s in _sentences(each, texts)) for each in paragraphs)
         label_all = len({each[0].version_id for each in paragraphs}) > 1 and 3 * selfish >= len(paragraphs)
-        sections = (self._section(at, part, texts, label_all) for at, part in enumerate(draft.sections))
+        sections = (self._section(at, part, texts, label_all and at > 0) for at, part in enumerate(draft.sections))
         return tuple(section for section in sections if section.paragraphs)
 
     @cached_property
