@@ -27,8 +27,8 @@ def card_links(db: Connection, article_ids: Iterable[str]) -> dict[str, list[str
         if subject in cards and other in cards:
             neighbours[public_id(subject)][public_id(other)] += 1
             neighbours[public_id(other)][public_id(subject)] += 1
-    for key, cards_named in (*neighbours.items(), *cards_of.items()):
-        links[key] += (card for card, _ in cards_named.most_common(_MOST_CARDS))
+    for page, cards_named in (*neighbours.items(), *cards_of.items()):
+        links[page] += (card for card, _ in cards_named.most_common(_MOST_CARDS))
     return dict(links)
 
 
