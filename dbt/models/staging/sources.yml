@@ -33,3 +33,11 @@ sources:
       - {name: articles, description: "The wiki's articles, each with the id of its current revision."}
       - {name: article_revisions, description: Every compiled revision.}
       - {name: article_citations, description: The version behind each citation.}
+      - {name: topics, description: "Topics, without their names."}
+      - {name: topic_members, description: The topic of each document.}
+      - {name: queries, description: "Each question's outcome, without its words or its asker."}
+      - {name: gaps, description: "The questions that nothing answered, by topic."}
+      - {name: reads, description: "Each time that a version was served, without its reader."}
+      - {name: flags, description: The versions cited in answers that users flagged as wrong.}
+      - {name: step_runs, description: Each step of each run.}
+      - {name: gate_results, description: Each expectation's result at each gate.}

@@ -6,6 +6,10 @@ select
     outcome,
     cause,
     duration_s,
+    new as new_count,
+    changed as changed_count,
+    unchanged as unchanged_count,
+    failed as failed_count,
     outcome != 'failed' as is_success
 from {{ source('vouch', 'source_fetches') }}
 where not outage

@@ -12,4 +12,8 @@ models:
       - {name: outcome, description: "succeeded, failed, or partial when only some documents were read."}
       - {name: cause, description: "A stable code, such as dns, not_found or wall, for what could not be read."}
       - {name: duration_s, description: Seconds that the whole source took.}
+      - {name: new_count, description: Documents read for the first time.}
+      - {name: changed_count, description: Documents whose text had changed.}
+      - {name: unchanged_count, description: Documents whose text had not.}
+      - {name: failed_count, description: Documents that could not be read.}
       - {name: is_success, description: A source works if any of it could be read.}

@@ -8,6 +8,8 @@ select
     backlog as backlog_count,
     added_at,
     last_succeeded_at,
+    probation_until::date as probation_until,
+    listed as is_listed,
     enabled and tier != 'blocked' as is_enabled,
     restricted as is_restricted,
     case frequency

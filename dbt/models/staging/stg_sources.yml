@@ -14,6 +14,8 @@ models:
       - {name: backlog_count, description: New documents left for later runs.}
       - {name: added_at, description: When Vouch first saw the entry.}
       - {name: last_succeeded_at, description: When a fetch of it last worked.}
+      - {name: probation_until, description: The last day of its probation; null once someone has ended it.}
+      - {name: is_listed, description: Whether it is still in `sources.yml`.}
       - {name: is_enabled, description: "False if it is disabled, blocked or deleted from the file."}
       - {name: is_restricted, description: "Whether `readers:` limits who may read it."}
       - {name: days_between_fetches, description: Its frequency in days; null for once.}

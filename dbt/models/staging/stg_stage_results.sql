@@ -5,5 +5,10 @@ select
     rules,
     duration_s,
     finished_at,
-    overall as bias_score
+    leaning,
+    overall as bias_score,
+    political as political_score,
+    emotional as emotional_score,
+    logical as logical_score,
+    quality as quality_score
 from {{ source('vouch', 'stage_results') }}

@@ -1,7 +1,7 @@
 """The tables that leave the store for the warehouse.
 
 Columns are named one by one, so that a new column is never exported by accident. They hold ids, codes, counts, scores
-and times: no text, title, address or message, any of which a purge would have to chase.
+and times: no text, title, address or message, any of which a purge would have to chase, and no name of an asker.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,10 +14,13 @@ from vouch.store.tables.claims import claims
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import fetches, source_fetches
 from vouch.store.tables.index import service_intervals
-from vouch.store.tables.vetting import decisions, findings, stage_results
-from vouch.store.tables.wiki import article_citations, article_revisions, articles
+from vouch.store.tables.operations import step_runs
+from vouch.store.tables.use import flags, gaps, queries, reads
+from vouch.store.tables.vetting import decisions, findings, gate_results, stage_results
+from vouch.store.tables.wiki import article_citations, article_revisions, articles, topic_members, topics
 
 _BATCH_ROWS = 50_000
+_BIAS_SCORES = "overall", "political", "emotional", "logical", "quality"
 
 
 def _pick(table: Table, names: str, *derived: Any) -> tuple[str, Select[Any]]:
@@ -26,8 +29,15 @@ def _pick(table: Table, names: str, *derived: Any) -> tuple[str, Select[Any]]:
 
 TABLES = dict(
     [
-        _pick(sources, "id kind tier pillar category frequency enabled restricted backlog added_at last_succeeded_at"),
-        _pick(source_fetches, "id run_id source_id fetched_at outcome cause duration_s outage"),
+        _pick(
+            sources,
+            "id kind tier pillar category frequency enabled listed restricted backlog added_at last_succeeded_at",
+            sources.c.entry["probation_until"].as_string().label("probation_until"),
+        ),
+        _pick(
+            source_fetches,
+            "id run_id source_id fetched_at outcome cause duration_s outage new changed unchanged failed",
+        ),
         _pick(fetches, "id run_id source_id document_id fetched_at outcome cause http_status size_bytes duration_s"),
         _pick(
             documents,
@@ -42,7 +52,8 @@ TABLES = dict(
         _pick(
             stage_results,
             "version_id stage outcome rules duration_s finished_at",
-            stage_results.c.scores["overall"].as_float().label("overall"),
+            *(stage_results.c.scores[name].as_float().label(name) for name in _BIAS_SCORES),
+            stage_results.c.scores["leaning"].as_string().label("leaning"),
         ),
         _pick(findings, "id version_id stage code effect"),
         _pick(claims, "id version_id verdict confidence"),
@@ -51,6 +62,20 @@ TABLES = dict(
         _pick(articles, "id kind revision_id"),
         _pick(article_revisions, "id article_id number input_hash compiled_at"),
         _pick(article_citations, "id revision_id version_id"),
+        _pick(topics, "id parent_id created_at retired_at"),
+        _pick(topic_members, "document_id topic_id version_id similarity stray assigned_at"),
+        _pick(
+            queries,
+            "id asked_at door status retrieved inferred user_provided suggestion retrieval_ms relevance confidence",
+        ),
+        _pick(gaps, "id asked_at topic_id"),
+        _pick(reads, "id read_at version_id door manner"),
+        _pick(flags, "version_id document_id source_id flagged_at"),
+        _pick(step_runs, "id run_id step started_at duration_s", step_runs.c.error.is_not(None).label("failed")),
+        _pick(
+            gate_results,
+            "id run_id gate checked_at suite expectation column_name severity success row_count broken_count",
+        ),
     ]
 )
 
