@@ -53,6 +53,11 @@ def test_enabling_a_cleaned_source_keeps_the_suspect_versions_out(bench, folder,
 
     assert served(bench) == {"bread.md": 1, "canal.md": None, "light.md": 3}
 
+    vouch("sources", "quarantine", "office", "--since", "2026-05-07")
+    vouch("sources", "release", "office")
+
+    assert served(bench) == {"bread.md": 1, "canal.md": None, "light.md": 3}, "a later false alarm undoes only itself"
+
 
 def test_a_fetch_under_way_stores_nothing_more(bench, site, ws):
     def quarantined_while_answering(_):

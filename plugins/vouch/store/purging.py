@@ -85,8 +85,7 @@ def _addresses(db: Connection, document_id: str) -> None:
     source_id, url, own = db.execute(
         select(documents.c.source_id, documents.c.url, sources.c.url).join(sources).where(documents.c.id == document_id)
     ).one()
-    aliases = db.scalars(select(document_urls.c.url).where(document_urls.c.document_id == document_id)).all()
-    for alias in aliases:
+    for alias in _aliases(db, document_id):
         if alias != own and alias != (seal := seals.sealed(alias)):
             db.execute(update(document_urls).filter_by(source_id=source_id, url=alias).values(url=seal))
             db.execute(update(fetching.fetches).filter_by(source_id=source_id, url=alias).values(url=seal))
@@ -128,8 +127,8 @@ def erase(db: Connection, document_id: str) -> None:
 
 def raw_hashes(db: Connection, document_id: str) -> list[str]:
     """The raw bytes that may hold it: its own, and every stored state of a mailbox that it is a part of."""
-    found = set(db.scalars(select(versions.c.raw_hash).where(versions.c.document_id == document_id)))
-    for alias in db.scalars(select(document_urls.c.url).where(document_urls.c.document_id == document_id)).all():
+    found: set[str | None] = set(db.scalars(select(versions.c.raw_hash).where(versions.c.document_id == document_id)))
+    for alias in _aliases(db, document_id):
         file = alias.partition("#")[0]
         in_file = (document_urls.c.url == file) | document_urls.c.url.startswith(f"{file}#", autoescape=True)
         parts = select(document_urls.c.document_id).where(in_file)
@@ -153,4 +152,8 @@ def wording(db: Connection, document_id: str) -> str:
     rows = db.execute(select(texts).where(texts.c.version_id.in_(versions_of(document_id))))
     said = [part for r in rows for part in (r.title, r.text, *r.hidden, *r.authors, *r.metadata.values())]
     said += filter(None, labels.title_and_note(db, document_id))
-    return "\n".join([*said, *db.scalars(select(document_urls.c.url).filter_by(document_id=document_id))])
+    return "\n".join([*said, *_aliases(db, document_id)])
+
+
+def _aliases(db: Connection, document_id: str) -> list[str]:
+    return list(db.scalars(select(document_urls.c.url).filter_by(document_id=document_id)))

@@ -105,7 +105,7 @@ def duplicates_of(db: Connection, document_id: str) -> set[str]:
     hashes = select(versions.c.content_hash).where(versions.c.document_id == document_id)
     equal = select(versions.c.document_id).where(versions.c.content_hash.in_(hashes))
     query = select(documents.c.id).where((original == own_original) | documents.c.id.in_(equal))
-    return set(db.scalars(query)) - {document_id}
+    return set(db.scalars(query.where(documents.c.id != document_id)))
 
 
 def articles_built_on(db: Connection, version_ids: Sequence[int]) -> list[str]:
@@ -192,6 +192,11 @@ def quarantine(db: Connection, source_id: str, state: Quarantine, arrived: Seque
 def release(db: Connection, source_id: str) -> None:
     for row in db.execute(select(quarantined_versions).filter_by(source_id=source_id)).all():
         db.execute(update(versions).filter_by(id=row.version_id).values(status=row.status, reason=row.reason))
+    close_quarantine(db, source_id)
+
+
+def close_quarantine(db: Connection, source_id: str) -> None:
+    """Whatever it still holds stays withdrawn for good."""
     db.execute(delete(quarantined_versions).filter_by(source_id=source_id))
     db.execute(delete(quarantines).filter_by(source_id=source_id))
 

@@ -136,7 +136,7 @@ def _effects_of_returning(db: Connection, user: User, document: Document) -> Eff
     if state == "purged":
         raise ConflictError(f"Document {document.id} was purged, which is final.")
     if state != "withdrawn":
-        if document.status is Status.WITHDRAWN:
+        if document.status is Status.WITHDRAWN and withdrawals.quarantine_of(db, document.source):
             raise ConflictError(
                 f"Document {document.id} is in quarantine. `vouch sources release {document.source}` ends it."
             )

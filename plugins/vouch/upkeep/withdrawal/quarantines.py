@@ -36,6 +36,9 @@ def quarantine(ws: Workspace, user: User, source_id: str, since: datetime, reaso
     listing, reason = _listing(ws, user, source_id, since), checked_reason(reason) if reason else None
     source_id, refusal = listing.source.id, None
     with ws.store.write() as db:
+        if listing.source.enabled and not receipts.unfinished(db, user, source_id, "quarantine"):
+            # It was cleaned and enabled since. Releasing this quarantine must not bring back the last one's versions.
+            withdrawals.close_quarantine(db, source_id)
         # Recorded before the source is disabled, so that a crash between the two cannot lose how it stood.
         before = withdrawals.quarantine_of(db, source_id) or Quarantine(since, False)
         state = Quarantine(min(since, before.since), before.was_enabled or listing.source.enabled)
