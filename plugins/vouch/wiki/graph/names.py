@@ -67,14 +67,16 @@ def find_names(sentences: Sequence[str]) -> list[Occurrence]:
     subjects = Counter(found[1] for found in map(_ONE_WORD_SUBJECT.match, sentences) if found)
     inside.update(word for word, times in subjects.items() if times > 1 and word.lower() not in ordinary)
     software = {found[1] for sentence in sentences for found in _SOFTWARE.finditer(sentence)}
-    recurring = _recurring(software, _terms(sentences))
+    terms = _terms(sentences)
+    recurring = re.compile("|".join([r"`{1,2}[^`]{1,200}`{1,2}", *(rf"\b{term}\b" for term in sorted(terms))]))
     names = []
     for number, sentence in enumerate(sentences):
         found = [Occurrence(number, Span(*each.span()), each[0]) for each in NUMBERED.finditer(sentence)]
         found += _spelled_out(number, sentence)
         found += filter(None, (_name(number, sentence, run, ordinary, inside) for run in runs[number]))
-        if recurring:
-            found += (Occurrence(number, Span(*x.span()), x[0].strip("`")) for x in recurring.finditer(sentence))
+        for each in recurring.finditer(sentence):
+            if (name := each[0].strip("`")) in (software if each[0] != name else terms):
+                found.append(Occurrence(number, Span(*each.span()), name))
         kept: list[Occurrence] = []
         for each in found:
             if not any(each.span.overlaps(other.span) for other in kept):
@@ -93,11 +95,6 @@ def _terms(sentences: Sequence[str]) -> set[str]:
         if times > 1 and text.count(term) >= _FEWEST_USES_OF_A_TERM and not _VAGUE.search(term)
         if FUNCTION_WORDS.isdisjoint(term.split()) and term.split()[1] not in ROLES | NOUNS["organisation"]
     }
-
-
-def _recurring(software: set[str], terms: set[str]) -> re.Pattern[str] | None:
-    patterns = [*(f"`{{1,2}}{re.escape(name)}`{{1,2}}" for name in software), *(rf"\b{term}\b" for term in terms)]
-    return re.compile("|".join(sorted(patterns))) if patterns else None
 
 
 def _spelled_out(number: int, sentence: str) -> Iterator[Occurrence]:
