@@ -73,6 +73,14 @@ class Settings(BaseModel):
     llm_deadline_s: float = Field(default=30, gt=0, description="The time that the language model may take in all.")
     llm_max_tokens: int = Field(default=600, ge=1, description="The longest reply to ask for, reasoning included.")
 
+    backup_url: str | None = Field(
+        default=None, description="A folder or an fsspec URL for scheduled backups. Without it, none are made."
+    )
+    backups_kept: int = Field(default=7, ge=1, description="How many scheduled backups stay; older ones are deleted.")
+    archive_after_days: int = Field(
+        default=90, ge=0, le=36_500, description="The age at which a superseded version's text is compressed."
+    )
+
     dbt_project: Path | None = Field(default=None, description="The team's own dbt project, in place of Vouch's.")
     expectations_folder: Path | None = Field(default=None, description="The team's own copy of the gates' suites.")
     airflow_port: int = Field(default=8080, ge=1, le=65535, description="Airflow's port under `vouch up`.")
@@ -123,7 +131,11 @@ class Settings(BaseModel):
     def shown(self) -> dict[str, Any]:
         """The values as JSON types, without secrets or the passwords inside URLs."""
         values = self.model_dump(mode="json")
-        return {k: _CREDENTIALS.sub("://***@", v) if isinstance(v, str) else v for k, v in values.items()}
+        return {k: without_credentials(v) if isinstance(v, str) else v for k, v in values.items()}
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub("://***@", url)
 
 
 def find_home(given: Path | None = None) -> Path:
@@ -163,5 +175,5 @@ def _explain(problem: Any, path: Path, variables: dict[str, str]) -> str:
         close = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
         return f"{path}: there is no setting `{name}`." + (f" Did you mean `{close[0]}`?" if close else "")
     where = f"VOUCH_{name.upper()}" if name in variables else f"{path}: `{name}`"
-    given = "wrong" if name == "llm_key" else _CREDENTIALS.sub("://***@", repr(problem["input"]))
+    given = "wrong" if name == "llm_key" else without_credentials(repr(problem["input"]))
     return f"{where} is {given}: {problem['msg'].removeprefix('Value error, ')}."

@@ -13,6 +13,8 @@ from vouch.store.blobs import Blobs
 if TYPE_CHECKING:
     from vouch.models import Models
 
+# Stands in a home from the first step of a restore to the last.
+RESTORING = ".restoring"
 _EMPTY_CATALOGUE = """\
 # The sources that Vouch may read. Keep this file in git and review its changes.
 #
@@ -55,6 +57,8 @@ class Workspace:
 def existing_home(home: Path | None = None) -> Path:
     """The workspace at `home`, else at `VOUCH_HOME`, else in the user's data folder."""
     home = find_home(home)
+    if (home / RESTORING).exists():
+        raise StoreError(f"A restore into {home} has not finished. If it was stopped, run `vouch restore FILE` again.")
     if not any((home / name).exists() for name in ("sources.yml", "vouch.toml", "vouch.db")):
         raise UsageError(f"There is no workspace at {home}. Create one with `vouch init`, or name another with --home.")
     return home

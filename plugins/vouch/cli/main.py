@@ -32,6 +32,7 @@ MODULES = [
     "graph",
     "health",
     "doctor",
+    "backup",
     "audit",
     "users",
     "memory",

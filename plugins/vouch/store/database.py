@@ -22,14 +22,16 @@ T = TypeVar("T")
 
 
 class Store:
-    def __init__(self, home: Path, url: str | None = None) -> None:
+    def __init__(self, home: Path, url: str | None = None, *, migrated: bool = True) -> None:
+        """Only a restore, which builds the tables itself, opens a store that is not `migrated`."""
         self._locks = home / "locks"
         self._writing = threading.Lock()
         try:
             self.engine = _create_engine(url or URL.create("sqlite", database=str(home / "vouch.db")))
         except (exc.ArgumentError, ImportError) as error:
             raise UsageError(f"`database_url` cannot be used: {error}") from None
-        migrate(self)
+        if migrated:
+            migrate(self)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

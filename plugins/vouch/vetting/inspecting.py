@@ -92,7 +92,7 @@ def inspect(ws: Workspace, user: User, reference: str, number: int | None = None
         version = history[(number or len(history)) - 1]
         content = None if documents.state_of(db, document.id) == "purged" else versions.content_of(db, version.id)
         assessment = assessments.load(db, version.id, content.text) if content else Assessment()
-        provenance = _provenance(db, version, content, assessment)
+        provenance = provenance_of(db, version, content, assessment)
         return Detail(document, version, content, assessment, provenance, tags.of_document(db, document.id))
 
 
@@ -116,7 +116,7 @@ def _spellings(reference: str) -> list[str]:
     return [reference, other]
 
 
-def _provenance(db: Connection, version: Version, content: Content | None, assessment: Assessment) -> Provenance:
+def provenance_of(db: Connection, version: Version, content: Content | None, assessment: Assessment) -> Provenance:
     approval = None
     for last in decisions.standing(db, version.id)[-1:]:
         if last.decision.outcome is Outcome.ADMIT:

@@ -27,11 +27,14 @@ def migrate(store: "Store") -> None:
         return
     if revision is not None and revision not in REVISIONS:
         raise StoreError(f"This workspace has format {revision}, from a newer Vouch. Upgrade Vouch to open it.")
+    with store.lock("migrate"), store.write() as db:
+        upgrade(db)
 
+
+def upgrade(db: Connection, revision: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
 
-    with store.lock("migrate"), store.write() as db:
-        config = Config(attributes={"connection": db})
-        config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-        command.upgrade(config, "head")
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    command.upgrade(config, revision)

@@ -15,6 +15,7 @@ from sqlalchemy import (
 )
 
 from vouch.store.tables.base import Id, Time, counted_table, metadata, required, version_id
+from vouch.store.tables.packed import PackableText
 
 documents = Table(
     "documents",
@@ -99,5 +100,5 @@ texts = Table(
     required("page_starts", JSON),
     required("metadata", JSON),
     required("hidden", JSON),
-    required("text", Text),
+    required("text", PackableText),
 )

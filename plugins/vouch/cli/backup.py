@@ -1,0 +1,61 @@
+"""`backup`, `restore` and `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vouch.cli.common import asker, emit, invocation, operator, say, workspace
+from vouch.text.counting import counted
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="A path or an fsspec URL.")]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(backup)
+    app.command()(restore)
+    app.command()(export)
+
+
+def backup(file: File) -> None:
+    """Write the whole workspace, without its secrets, to one checksummed file. It is safe during a run."""
+    from rich.filesize import decimal
+
+    from vouch.upkeep.backup import back_up
+
+    ws = workspace()
+    made = back_up(ws, operator(ws), file)
+    lines = [f"Backed up to {made.place} ({decimal(made.size_bytes)}). It holds private memory, so guard it."]
+    if made.settings_left_out:
+        lines.append(f"Settings left out: {', '.join(made.settings_left_out)}.")
+    emit(made, lambda _: say("\n".join(lines)))
+    if made.raw_missing:
+        lost = counted(made.raw_missing, "raw file")
+        say(f"The workspace has lost {lost}, so the backup lacks them too. See `vouch doctor`.", "red", stderr=True)
+        raise typer.Exit(1)
+
+
+def restore(file: File) -> None:
+    """Make a working workspace from a backup, in a new or empty home."""
+    from vouch.upkeep import backup
+
+    done = backup.restore(file, invocation.home)
+    words = f"Restored {counted(done.documents, 'document')} to {done.home}, as of {done.made_at:%Y-%m-%d %H:%M} UTC."
+    since = "Repeat any withdrawal, purge or revocation made since then."
+    emit(done, lambda _: say("\n".join([words, since, *done.notes])))
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    as_user: Annotated[
+        str | None, typer.Option("--as", metavar="USER", help="Include this user's restricted sources and memory.")
+    ] = None,
+) -> None:
+    """Write everything that is served as Markdown and JSON Lines, with provenance."""
+    from vouch.upkeep import exporting
+
+    ws = workspace()
+    made = exporting.export(ws, operator(ws), folder, asker(ws, as_user))
+    memories = "1 memory" if made.memories == 1 else f"{made.memories:,} memories"
+    parts = f"{counted(made.documents, 'document')}, {counted(made.articles, 'article')} and {memories}"
+    emit(made, lambda _: say(f"Exported {parts} to {made.folder}."))

@@ -1,0 +1,96 @@
+"""Where a backup lies: a path or an fsspec URL."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, Any
+
+from vouch.errors import StoreError, UsageError
+from vouch.settings import without_credentials
+
+_PARTIAL = ".partial"
+
+
+@dataclass(frozen=True)
+class Place:
+    """`shown` is safe to print and to record. `files` is an fsspec file system."""
+
+    shown: str
+    files: Any
+    path: str
+
+    @property
+    def local(self) -> bool:
+        return "file" in self.files.protocol
+
+    def __truediv__(self, name: str) -> "Place":
+        return replace(self, shown=f"{self.shown.rstrip('/')}/{name}", path=f"{self.path.rstrip('/')}/{name}")
+
+    def is_file(self) -> bool:
+        with self._failing("read"):
+            return bool(self.files.isfile(self.path))
+
+    def size_bytes(self) -> int | None:
+        """None if nothing is there."""
+        with self._failing("read"):
+            return int(self.files.size(self.path)) if self.files.exists(self.path) else None
+
+    @contextmanager
+    def reading(self) -> Iterator[IO[bytes]]:
+        with self._failing("read"):
+            stream = self.files.open(self.path, "rb")
+        with stream:
+            yield stream
+
+    @contextmanager
+    def writing(self) -> Iterator[IO[bytes]]:
+        """The file takes its name only once it is whole, so an earlier one stays until then."""
+        partial = self.path + _PARTIAL
+        try:
+            with self._failing("written"):
+                self.files.makedirs(self.path.rpartition("/")[0] or "/", exist_ok=True)
+                with _private_file(Path(partial)) if self.local else self.files.open(partial, "wb") as stream:
+                    yield stream
+                self.files.mv(partial, self.path)
+        finally:
+            with suppress(OSError):
+                self.files.rm_file(partial)
+
+    def remove(self) -> None:
+        """With whatever a killed backup left."""
+        for path in (self.path, self.path + _PARTIAL):
+            with self._failing("removed"), suppress(FileNotFoundError):
+                self.files.rm_file(path)
+
+    @contextmanager
+    def _failing(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, NotImplementedError) as error:
+            cause = getattr(error, "strerror", None) or type(error).__name__
+            raise StoreError(f"{self.shown} cannot be {verb}: {cause}. Check the place and its permissions.") from None
+
+
+def locate(given: str, base: Path | None = None) -> Place:
+    """A relative path is taken from `base`, else from the working directory."""
+    import fsspec
+
+    if "://" not in given:
+        path = str(((base or Path()) / Path(given).expanduser()).resolve())
+        return Place(path, fsspec.filesystem("file"), path)
+    shown = without_credentials(given).partition("?")[0]
+    try:
+        return Place(shown, *fsspec.url_to_fs(given))
+    except (ValueError, ImportError) as error:
+        raise UsageError(f"{shown} cannot be used: {without_credentials(str(error))}") from None
+
+
+@contextmanager
+def _private_file(path: Path) -> Iterator[IO[bytes]]:
+    path.unlink(missing_ok=True)
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
