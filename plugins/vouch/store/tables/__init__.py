@@ -15,6 +15,7 @@ AREAS = [
     "index",
     "memory",
     "operations",
+    "quarterly",
     "use",
     "users",
     "vetting",

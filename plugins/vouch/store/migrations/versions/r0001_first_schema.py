@@ -260,6 +260,23 @@ def _create_tables() -> None:
     op.create_index("ix_documents_newest", "documents", ["first_seen_at", "id"], unique=False)
     op.create_index(op.f("ix_documents_source_id"), "documents", ["source_id"], unique=False)
     op.create_table(
+        "proposals",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("proposed_at", sa.DateTime(), nullable=False),
+        sa.Column("entry_hash", sa.Text(), nullable=False),
+        sa.Column("facts", sa.JSON(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("decided_by", sa.Text(), nullable=True),
+        sa.Column("decided_at", sa.DateTime(), nullable=True),
+        sa.CheckConstraint("state IN ('open', 'applied', 'dismissed')", name=op.f("ck_proposals_state")),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_proposals_source_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_proposals")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_proposals_source_id"), "proposals", ["source_id"], unique=False)
+    op.create_table(
         "quarantines",
         sa.Column("source_id", sa.Text(), nullable=False),
         sa.Column("since", sa.DateTime(), nullable=False),
