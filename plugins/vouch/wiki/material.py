@@ -41,7 +41,8 @@ def direction(rows: Vectors) -> Vectors:
 
 def gist(passages: Vectors) -> Vectors:
     """A document's direction. Early passages count most: they say what it is about, and later ones go into detail."""
-    return direction(passages / (1 + np.arange(len(passages), dtype=np.float32) / _PASSAGES_TO_HALVE)[:, None])
+    weights = 1 / (1 + np.arange(len(passages)) / _PASSAGES_TO_HALVE)
+    return direction((passages * weights[:, None]).astype(np.float32))
 
 
 def unit(rows: Vectors) -> Vectors:
