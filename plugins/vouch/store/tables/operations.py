@@ -38,5 +38,18 @@ alerts = counted_table(
     required("code", Text),
     required("subject", Text),
     required("message", Text),
+)
+
+# A message is worded when it is sent, so that a retry shows nothing of a source that was restricted since.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("kind", Text, primary_key=True, comment="alert or digest."),
+    Column("key", Text, primary_key=True, comment="An alert's id, or a digest's day."),
+    Column("channel", Text, primary_key=True, comment="webhook, or one email address."),
+    required("queued_at", Time),
+    required("tries", Integer),
+    Column("tried_at", Time),
     Column("sent_at", Time),
+    Column("error", Text),
 )

@@ -69,3 +69,13 @@ gate_results = counted_table(
     required("row_count", Integer),
     required("broken_count", Integer),
 )
+
+drift_warnings = counted_table(
+    "drift_warnings",
+    required("run_id", Text),
+    required("source_id", Text, ForeignKey("sources.id")),
+    required("checked_at", Time),
+    required("measure", Text),
+    required("summary", Text, comment="The numbers, in words."),
+    UniqueConstraint("run_id", "source_id", "measure"),
+)

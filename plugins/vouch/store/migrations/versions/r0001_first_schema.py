@@ -43,7 +43,6 @@ def _create_tables() -> None:
         sa.Column("code", sa.Text(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
-        sa.Column("sent_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_alerts")),
         sqlite_autoincrement=True,
     )
@@ -55,6 +54,18 @@ def _create_tables() -> None:
         sa.Column("written_hash", sa.Text(), nullable=True),
         sa.CheckConstraint("kind IN ('topic', 'entity')", name=op.f("ck_articles_kind")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
+    )
+    op.create_table(
+        "deliveries",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("queued_at", sa.DateTime(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("tried_at", sa.DateTime(), nullable=True),
+        sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("kind", "key", "channel", name=op.f("pk_deliveries")),
     )
     op.create_table(
         "entities",
@@ -259,6 +270,19 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_documents_duplicate_of"), "documents", ["duplicate_of"], unique=False)
     op.create_index("ix_documents_newest", "documents", ["first_seen_at", "id"], unique=False)
     op.create_index(op.f("ix_documents_source_id"), "documents", ["source_id"], unique=False)
+    op.create_table(
+        "drift_warnings",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=False),
+        sa.Column("measure", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_drift_warnings_source_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_drift_warnings")),
+        sa.UniqueConstraint("run_id", "source_id", "measure", name=op.f("uq_drift_warnings_run_id_source_id_measure")),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "proposals",
         sa.Column("id", _ID, nullable=False),
