@@ -12,11 +12,13 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 
 from vouch.errors import UsageError
 
 _CREDENTIALS = re.compile(r"://[^/]*@")
+_SECRETS = ("llm_key", "webhook_url", "smtp_url", "smtp_password")
+_EMAIL = re.compile(r"[\w.+'=-]+@[\w.-]+", re.ASCII)
 # Lines copied from a web page have no-break spaces, which YAML and TOML do not take for spaces.
 _BEFORE_VALUE = re.compile(r"^[ \xa0-]*+(?:\w++[ \xa0]*+[:=][ \xa0]*+)?", re.MULTILINE)
 
@@ -87,6 +89,20 @@ class Settings(BaseModel):
     dashboard_port: int = Field(default=8501, ge=1, le=65535, description="The dashboard's port.")
     dashboard_url: str | None = Field(default=None, description="Where Airflow links to, if not the local dashboard.")
 
+    webhook_url: SecretStr | None = Field(default=None, description="Where to post the digest and alerts. Never shown.")
+    smtp_url: str | None = Field(
+        default=None, description="The mail server: `smtp://HOST:587` for STARTTLS, or `smtps://HOST:465` for TLS."
+    )
+    smtp_user: str | None = Field(default=None, description="The name to log in to the mail server with.")
+    smtp_password: SecretStr | None = Field(default=None, description="That user's password. Never shown.")
+    email_to: str | None = Field(default=None, description="Who gets the digest and alerts, separated by commas.")
+    email_from: str | None = Field(default=None, description="The sender's address, if not the first of `email_to`.")
+    delivery_deadline_s: float = Field(default=15, gt=0, description="The wait for a webhook or mail server to reply.")
+    keep_logs_days: int = Field(default=30, ge=1, description="How long Airflow's logs and runs are kept.")
+    keep_history_days: int = Field(
+        default=400, ge=100, description="How long gate results, step times and unchanged fetches are kept."
+    )
+
     api_port: int = Field(default=8000, ge=1, le=65535, description="The port of the HTTP API and of MCP over HTTP.")
     api_max_request_mb: float = Field(default=2, gt=0, description="The largest request body, in MiB.")
     api_requests_per_minute: int = Field(default=6000, ge=1, description="What one user may send to one server.")
@@ -128,6 +144,28 @@ class Settings(BaseModel):
             raise ValueError("a key has only printable ASCII characters")
         return SecretStr(plain) if plain else None
 
+    @field_validator("webhook_url")
+    @classmethod
+    def _secret_web_address(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not _is_address(url.get_secret_value(), "http", "https"):
+            raise ValueError("not a URL, such as https://chat.example/hooks/KEY")
+        return url or None
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _mail_server(cls, url: str | None) -> str | None:
+        if url and ("@" in url or not _is_address(url, "smtp", "smtps")):
+            raise ValueError("not like smtp://mail.example:587; a login goes in `smtp_user` and `smtp_password`")
+        return url
+
+    @field_validator("email_to", "email_from")
+    @classmethod
+    def _mail_addresses(cls, given: str | None, info: ValidationInfo) -> str | None:
+        addresses = [each.strip(" ") for each in (given or "").split(",") if each.strip(" ")]
+        if not all(map(_EMAIL.fullmatch, addresses)) or (info.field_name == "email_from" and len(addresses) > 1):
+            raise ValueError("not a bare address, such as ops@example.org")
+        return ",".join(dict.fromkeys(addresses)) or None
+
     def shown(self) -> dict[str, Any]:
         """The values as JSON types, without secrets or the passwords inside URLs."""
         values = self.model_dump(mode="json")
@@ -136,6 +174,14 @@ class Settings(BaseModel):
 
 def without_credentials(url: str) -> str:
     return _CREDENTIALS.sub("://***@", url)
+
+
+def _is_address(url: str, *schemes: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0 and url.isprintable()
+    except ValueError:  # Its message quotes the address, which may be a secret.
+        return False
 
 
 def find_home(given: Path | None = None) -> Path:
@@ -175,5 +221,5 @@ def _explain(problem: Any, path: Path, variables: dict[str, str]) -> str:
         close = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
         return f"{path}: there is no setting `{name}`." + (f" Did you mean `{close[0]}`?" if close else "")
     where = f"VOUCH_{name.upper()}" if name in variables else f"{path}: `{name}`"
-    given = "wrong" if name == "llm_key" else without_credentials(repr(problem["input"]))
+    given = "wrong" if name in _SECRETS else without_credentials(repr(problem["input"]))
     return f"{where} is {given}: {problem['msg'].removeprefix('Value error, ')}."

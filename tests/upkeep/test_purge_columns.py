@@ -36,6 +36,8 @@ versions: url redirects raw_hash
 # Ids, hashes, numbers, fixed codes and messages, users' names, and what sources.yml says.
 NEVER_FROM_A_DOCUMENT = """
 alerts: code subject message
+deliveries: kind key channel error
+drift_warnings: run_id source_id measure summary
 article_conflicts: verdict
 article_inputs: facts_hash
 article_revisions: input_hash language_model wording_failure
