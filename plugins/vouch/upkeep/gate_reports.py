@@ -1,0 +1,21 @@
+"""The gates' stored results. They hold counts over whole batches, and name no source or document."""
+
+from pathlib import Path
+
+from vouch.access.roles import require
+from vouch.records import Role, User
+from vouch.store import gate_reports
+from vouch.store.gate_reports import Report
+from vouch.workspace import Workspace
+
+FAILED_AT_MOST = 20
+
+
+def read_reports(ws: Workspace, user: User) -> list[Report]:
+    require(user, Role.REVIEWER)
+    with ws.store.read() as db:
+        return gate_reports.reports(db, FAILED_AT_MOST)
+
+
+def data_docs_path(ws: Workspace) -> Path:
+    return ws.home / "data_docs" / "index.html"
