@@ -192,3 +192,9 @@ def test_xhtml_entities_are_neither_fetched_nor_expanded(tmp_path):
     doctype = f'<!DOCTYPE html [<!ENTITY file SYSTEM "{(tmp_path / "private").as_uri()}"><!ENTITY e0 "ha">{levels}]>'
     text = extract(f'<?xml version="1.0"?>{doctype}<html><body><p>Hemp &file; &e10;</p></body></html>'.encode()).text
     assert "Hemp" in text and "private words" not in text and "haha" not in text
+
+
+@pytest.mark.parametrize("gap", [" ", "      "])
+def test_a_proposal_s_header_gives_its_title_however_it_is_aligned(gap):
+    source = f"PEP:{gap}9001\nTitle:{gap}Knots\n\nAbstract\n========\n\nThis adds knots.\n"
+    assert extract(source.encode(), name="p.rst").title == "PEP 9001: Knots"

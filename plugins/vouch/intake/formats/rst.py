@@ -17,7 +17,7 @@ from vouch.intake.html.fragments import read_fragment
 _LONGEST_LINE = 10_000  # Past this docutils slows down sharply, and the file is read as plain text.
 _SIGNS = re.compile(r"^\.\. (?:[\w:-]{1,40}::|_[^\n]{1,80}:)", re.MULTILINE)
 _UNDERLINE = re.compile(r"\S\n(?:={3,}|-{3,}|\*{3,}|#{3,})\n")
-_HEADERS = re.compile(r"PEP: \d+\n(?:.+\n)+")
+_HEADERS = re.compile(r"PEP:[ \t]+\d+[ \t]*\n(?:.+\n)+")
 _HEADER = re.compile(r"^([\w-]+):(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _DIRECTIVE = re.compile(r"\.\. +([\w:+.-]+?) ?::(.*)((?:\n +:[\w-]+:.*)*)")
 _ROLE = re.compile(r":([\w:+.-]+):`(.*)`", re.DOTALL)
