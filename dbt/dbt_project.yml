@@ -15,6 +15,15 @@ vars:
   min_verified_pass_rate: 0.95
   max_review_items_per_week: 5
   min_fresh_share: 0.9
+  max_vetting_s_per_version: 1
+  pillars: [logos, ethos, pathos]
+  high_bias_score: 0.7
+  drift_recent_days: 30
+  drift_baseline_days: 180
+  min_drift_versions: 3
+  max_bias_drift: 0.15
+  min_sources_per_topic: 5
+  use_window_days: 90
 
 models:
   vouch:
@@ -28,3 +37,9 @@ models:
     marts:
       +materialized: table
       +access: public
+
+data_tests:
+  vouch:
+    # The store's own keys already hold these, so a publish saves the time. `vouch dbt build` runs them.
+    staging:
+      +tags: [held_by_the_store]

@@ -112,7 +112,7 @@ def test_an_empty_workspace_passes_every_data_and_unit_test(ws):
     assert done.returncode == 0, done.stdout
     results = json.loads((warehouse.folder(ws) / "target" / "run_results.json").read_bytes())["results"]
     assert sum(result["unique_id"].startswith("unit_test.") for result in results) >= 10
-    assert [target.is_met for target in read_metrics(ws, OPERATOR).targets] == [None, None, True, None]
+    assert [target.is_met for target in read_metrics(ws, OPERATOR).targets] == [None, None, True, None, None]
 
 
 def test_a_failed_build_names_its_cause_and_leaves_the_last_warehouse(bench, ws, capfd):

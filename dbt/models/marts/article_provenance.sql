@@ -25,3 +25,4 @@ from {{ ref('stg_article_revisions') }} as articles
 inner join citations on articles.revision_id = citations.revision_id
 inner join {{ ref('provenance') }} as provenance on citations.version_id = provenance.version_id
 where articles.is_current
+order by articles.article_id asc, citations.citation_count desc, provenance.version_id asc

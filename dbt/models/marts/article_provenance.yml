@@ -3,6 +3,9 @@ models:
     description: >
       One row per current article and version that it cites. Filter by source to see what rests on that source,
       or by article to see what the article rests on.
+    config:
+      meta:
+        chart: {x: source_id, y: citation_count, by: tier}
     data_tests:
       - grain:
           arguments: {columns: [article_id, version_id]}

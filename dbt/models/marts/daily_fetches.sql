@@ -8,3 +8,4 @@ select
     sum(duration_s) as duration_s
 from {{ ref('stg_fetches') }}
 group by all
+order by fetched_on desc, source_id asc

@@ -1,6 +1,9 @@
 models:
   - name: daily_fetches
     description: One row per calendar day and source fetched on it, with what became of each attempt.
+    config:
+      meta:
+        chart: {x: fetched_on, y: [new_count, changed_count, unchanged_count, failed_count]}
     data_tests:
       - grain:
           arguments: {columns: [fetched_on, source_id]}

@@ -33,3 +33,4 @@ select
     age_days <= fresh_for_days as is_fresh,
     {{ as_of() }} as as_of
 from aged
+order by age_days desc, document_id asc

@@ -3,6 +3,9 @@ models:
     description: >
       One row per served document: how long ago its source last confirmed the text that is being served. It is fresh
       for `fresh_within_periods` times its source's frequency, counted in calendar days as the schedule is.
+    config:
+      meta:
+        chart: {x: source_id, by: is_fresh}
     data_tests:
       - grain:
           arguments: {columns: [document_id]}

@@ -2,6 +2,9 @@ models:
   - name: funnel_versions
     description: >
       One row per window and version that arrived in it, newest first: the versions that `validation_funnel` counts.
+    config:
+      meta:
+        chart: {x: source_id, by: fate}
     data_tests:
       - grain:
           arguments: {columns: [window_days, version_id]}

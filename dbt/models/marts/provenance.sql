@@ -38,3 +38,4 @@ inner join {{ ref('stg_sources') }} as sources on documents.source_id = sources.
 left join {{ ref('int_versions_assessed') }} as assessed on versions.version_id = assessed.version_id
 left join {{ ref('int_versions_served') }} as served on versions.version_id = served.version_id
 left join last_decisions on versions.version_id = last_decisions.version_id
+order by versions.version_id desc

@@ -3,6 +3,9 @@ models:
     description: >
       One row per version: where it came from, what each stage found, who decided on it and whether it is served.
       `article_provenance` continues the chain to the wiki.
+    config:
+      meta:
+        chart: {x: source_id, by: status}
     data_tests:
       - grain:
           arguments: {columns: [version_id]}

@@ -65,3 +65,4 @@ select
     end as status,
     {{ as_of() }} as as_of
 from measured
+order by source_id

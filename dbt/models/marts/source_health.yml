@@ -3,6 +3,9 @@ models:
     description: >
       One row per source: whether it can be fetched, and whether what it gave is still fresh. Counts of fetches cover
       the last `health_window_days`, and a fetch is one run's visit to the source, however many documents it has.
+    config:
+      meta:
+        chart: {x: status, by: tier}
     data_tests:
       - grain:
           arguments: {columns: [source_id]}

@@ -4,6 +4,10 @@ models:
       One row per target, with its status. `fetch_success` is the share of enabled sources' fetches that worked.
       `verified_pass` is the share of verified versions that the system admitted at once. `review_load` counts the
       documents held in the last week. `fresh_content` is the share of served documents that are fresh.
+      `vetting_time` is the mean time of all the stages over one version. Injections and pillars are watched, with no goal.
+    config:
+      meta:
+        chart: false
     data_tests:
       - grain:
           arguments: {columns: [target_id]}
@@ -14,12 +18,12 @@ models:
       - {name: position, description: The order to show it in.}
       - {name: target_id, description: A stable name.}
       - {name: label, description: Its name for people.}
-      - {name: unit, description: share or count.}
-      - {name: direction, description: Whether the measure should be above or under the goal.}
+      - {name: unit, description: "share, count or seconds."}
+      - {name: direction, description: Whether the measure should be above or under the goal; null with no goal.}
       - {name: goal, description: "The threshold, from the project's vars."}
       - {name: window_days, description: The days that it covers; null for a state at the export.}
       - {name: measured, description: The value; null with nothing to measure.}
-      - {name: is_met, description: "Null with nothing to measure, which is neither met nor missed."}
+      - {name: is_met, description: "Null with no goal or nothing to measure, which is neither met nor missed."}
       - {name: as_of, description: '{{ doc("as_of") }}'}
 
 unit_tests:
@@ -46,9 +50,25 @@ unit_tests:
           6,4,verified,admit,system,2026-05-19
           7,6,standard,admit,system,2026-05-19
       - {input: ref('freshness'), rows: []}
+      - input: ref('stg_stage_results')
+        rows:
+          - {version_id: 1, outcome: passed, duration_s: 0.5, finished_at: 2026-05-19}
+          - {version_id: 1, outcome: passed, duration_s: 1.5, finished_at: 2026-05-19}
+          - {version_id: 2, outcome: passed, duration_s: 0.5, finished_at: 2026-05-19}
+      - input: ref('injections')
+        rows:
+          - {caught_at: 2026-01-01, is_released: true}
+          - {caught_at: 2026-05-19, is_released: true}
+          - {caught_at: 2026-05-19, is_released: false}
+      - input: ref('sources_by_pillar')
+        rows: [{source_count: 0}, {source_count: 2}]
     expect:
       rows:
         - {target_id: fetch_success, measured: 0.95, is_met: false}
         - {target_id: verified_pass, measured: 0.5, is_met: false}
         - {target_id: review_load, measured: 1, is_met: true}
         - {target_id: fresh_content, measured: null, is_met: null}
+        - {target_id: vetting_time, measured: 1.25, is_met: false}
+        - {target_id: injections_caught, measured: 2, is_met: null}
+        - {target_id: injections_released, measured: 1, is_met: null}
+        - {target_id: empty_pillars, measured: 1, is_met: null}

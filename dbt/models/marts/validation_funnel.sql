@@ -28,3 +28,4 @@ select
     count(*) filter (where fate = 'waiting') as waiting_count
 from fates
 group by window_days, source_id, step_number, step
+order by window_days, source_id, step_number

@@ -3,6 +3,9 @@ models:
     description: >
       One row per window, source and step: what became of the versions that arrived in the window. A version stops at
       the stage that gave the reason for holding or rejecting it. Counts add up across sources, and not across windows.
+    config:
+      meta:
+        chart: {x: step, y: [passed_count, held_count, rejected_count, waiting_count]}
     data_tests:
       - grain:
           arguments: {columns: [window_days, source_id, step]}

@@ -1,0 +1,36 @@
+models:
+  - name: sources_by_pillar
+    description: >
+      One row per pillar, with its enabled sources. Each of `pillars` has a row even when it has no source.
+    config:
+      meta:
+        chart: {x: pillar, y: [verified_count, standard_count, untrusted_count]}
+    data_tests:
+      - grain:
+          arguments: {columns: [pillar]}
+    columns:
+      - {name: pillar, description: "logos, ethos, pathos or the team's own word; none for sources that name no pillar."}
+      - {name: is_expected, description: "Whether it is one of `pillars`."}
+      - {name: source_count, description: Enabled sources.}
+      - {name: verified_count, description: Those that are verified.}
+      - {name: standard_count, description: Those that are standard.}
+      - {name: untrusted_count, description: Those that are untrusted.}
+      - {name: served_count, description: Their documents in service.}
+      - {name: source_share, description: Its share of all enabled sources.}
+
+unit_tests:
+  - name: an_empty_pillar_is_shown
+    model: sources_by_pillar
+    overrides:
+      vars: {pillars: [logos, ethos]}
+    given:
+      - input: ref('source_health')
+        rows:
+          - {source_id: a, pillar: logos, is_enabled: true}
+          - {source_id: b, pillar: ethos, is_enabled: false}
+          - {source_id: c, is_enabled: true}
+    expect:
+      rows:
+        - {pillar: logos, is_expected: true, source_count: 1, source_share: 0.5}
+        - {pillar: ethos, is_expected: true, source_count: 0, source_share: 0}
+        - {pillar: none, is_expected: false, source_count: 1, source_share: 0.5}

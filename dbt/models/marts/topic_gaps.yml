@@ -1,0 +1,14 @@
+models:
+  - name: topic_gaps
+    description: >
+      One row per topic with questions that nothing answered in the last `use_window_days`. It holds counts only.
+    config:
+      meta:
+        chart: {x: topic_id, y: gap_count}
+    data_tests:
+      - grain:
+          arguments: {columns: [topic_id]}
+    columns:
+      - {name: topic_id, description: The topic nearest to the questions; none where nothing came near.}
+      - {name: gap_count, description: Questions that nothing answered.}
+      - {name: gap_share, description: Their share of all gaps.}
