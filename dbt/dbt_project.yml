@@ -24,6 +24,24 @@ vars:
   max_bias_drift: 0.15
   min_sources_per_topic: 5
   use_window_days: 90
+  # The quarterly review.
+  quarter_days: 90
+  min_history_days: 28
+  min_history_fetch_days: 5
+  prune_under_fetch_success: 0.8
+  min_prune_failures: 3
+  min_prune_trouble_days: 14
+  min_fault_versions: 2
+  min_fault_share: 0.2
+  min_demotion_bias_score: 0.5
+  min_demotion_flags: 3
+  min_demotion_flag_share: 0.1
+  min_promotion_days: 60
+  min_promotion_fetch_success: 0.95
+  max_promotion_bias_score: 0.5
+  never_promoted_categories: [forum, blog, social, marketing, news, opinion]
+  min_gap_questions: 3
+  dismissal_days: 365
 
 models:
   vouch:

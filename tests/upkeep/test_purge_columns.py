@@ -59,6 +59,7 @@ memories: id owner model
 outdated: block_hash
 outside_copies: kind place
 quarantined_versions: status reason
+proposals: action entry_hash facts state decided_by
 queries: door status
 reads: user_name door manner
 receipts: action subject who effects

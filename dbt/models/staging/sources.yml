@@ -22,6 +22,7 @@ sources:
             warn_after: {count: 8, period: day}
             error_after: {count: 32, period: day}
       - {name: sources, description: "The catalogue, with the sources that were deleted from it."}
+      - {name: source_changes, description: Each edit of an entry in the catalogue.}
       - {name: fetches, description: Every attempt to read an address or file.}
       - {name: documents, description: Documents and their states.}
       - {name: versions, description: The numbered occurrences of each document's text.}

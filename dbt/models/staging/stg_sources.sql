@@ -9,6 +9,7 @@ select
     added_at,
     last_succeeded_at,
     probation_until::date as probation_until,
+    https as is_https,
     listed as is_listed,
     enabled and tier != 'blocked' as is_enabled,
     restricted as is_restricted,

@@ -15,6 +15,7 @@ models:
       - {name: added_at, description: When Vouch first saw the entry.}
       - {name: last_succeeded_at, description: When a fetch of it last worked.}
       - {name: probation_until, description: The last day of its probation; null once someone has ended it.}
+      - {name: is_https, description: True if its address starts with https.}
       - {name: is_listed, description: Whether it is still in `sources.yml`.}
       - {name: is_enabled, description: "False if it is disabled, blocked or deleted from the file."}
       - {name: is_restricted, description: "Whether `readers:` limits who may read it."}

@@ -7,14 +7,14 @@ and times: no text, title, address or message, any of which a purge would have t
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, TypeDecorator, select
+from sqlalchemy import Connection, Select, Table, TypeDecorator, or_, select
 
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.claims import claims
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import fetches, source_fetches
 from vouch.store.tables.index import service_intervals
-from vouch.store.tables.operations import step_runs
+from vouch.store.tables.operations import audit, step_runs
 from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.vetting import decisions, findings, gate_results, stage_results
 from vouch.store.tables.wiki import article_citations, article_revisions, articles, topic_members, topics
@@ -27,13 +27,24 @@ def _pick(table: Table, names: str, *derived: Any) -> tuple[str, Select[Any]]:
     return table.name, select(*table.c[tuple(names.split())], *derived)
 
 
+# The audit log's serialisation never changes, so the names of changed fields can be matched in it.
+_SOURCE_CHANGES = select(
+    audit.c.sequence.label("id"),
+    audit.c.subject.label("source_id"),
+    audit.c.at.label("changed_at"),
+    audit.c.detail.contains('"tier":[').label("retiered"),
+    or_(audit.c.detail.contains('"url":['), audit.c.detail.contains('"enabled":[false,true]')).label("restarted"),
+).where(audit.c.action == "source.changed")
+
 TABLES = dict(
     [
         _pick(
             sources,
             "id kind tier pillar category frequency enabled listed restricted backlog added_at last_succeeded_at",
             sources.c.entry["probation_until"].as_string().label("probation_until"),
+            sources.c.url.startswith("https:").label("https"),
         ),
+        ("source_changes", _SOURCE_CHANGES),
         _pick(
             source_fetches,
             "id run_id source_id fetched_at outcome cause duration_s outage new changed unchanged failed",

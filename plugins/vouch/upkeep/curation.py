@@ -115,7 +115,9 @@ def describe(event: Event) -> str:
     if event.action == "source.added":
         return f"added as {event.detail['entry']['tier']}"
     changes = event.detail.get("changes", {})
-    return "; ".join(describe_change(name, *values) for name, values in changes.items()) or event.action.split(".")[-1]
+    return "; ".join(describe_change(name, *values) for name, values in changes.items()) or event.action.split(".")[
+        -1
+    ].replace("_", " ")
 
 
 def describe_change(name: str, old: object, new: object) -> str:

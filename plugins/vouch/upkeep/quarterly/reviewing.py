@@ -1,0 +1,52 @@
+"""Run a review: build the marts, and keep what they propose."""
+
+import json
+
+from vouch.access.roles import require
+from vouch.access.users import local_operator
+from vouch.catalogue.entries import Source
+from vouch.catalogue.parsing import parse_entry
+from vouch.catalogue.sync import sync
+from vouch.errors import UsageError
+from vouch.json_form import to_json
+from vouch.records import Role, Tier, User
+from vouch.store import proposals
+from vouch.upkeep import warehouse
+from vouch.upkeep.export_tables import export_tables
+from vouch.upkeep.quarterly import standing
+from vouch.upkeep.quarterly.records import Report
+from vouch.upkeep.quarterly.reporting import report_of
+from vouch.workspace import Workspace
+
+
+def review(ws: Workspace, user: User | None = None) -> Report:
+    """Replaces the open proposals, and changes nothing in sources.yml. The report is what `user` may see."""
+    user = user or local_operator()
+    require(user, Role.REVIEWER)
+    with ws.store.lock(standing.LOCK):
+        sources = {source.id: source for source in sync(ws).sources}
+        export_tables(ws)
+        warehouse.build(ws)
+        warehouse.swap(ws)
+        records = {row["source_id"]: row for row in warehouse.read_mart(ws, "source_quarters") or ()}
+        rows, now = standing.current_rows(ws), ws.now()
+        with ws.store.write() as db:
+            proposals.begin_review(db, now)
+            decided = proposals.everything(db)
+            for source_id, row in rows.items():
+                source = sources.get(source_id)
+                if source is None or (row["needs_https"] and not _may_be_verified(ws, source)):
+                    continue
+                if not any(standing.silences(earlier, row, now) for earlier in decided):
+                    facts = json.loads(to_json(records[source_id] | row))
+                    proposals.add(db, source_id, row["proposed_action"], now, standing.entry_hash(source), facts)
+    return report_of(ws, user, now)
+
+
+def _may_be_verified(ws: Workspace, source: Source) -> bool:
+    """The catalogue allows plain HTTP on private hosts, so it has the last word."""
+    try:
+        parse_entry(json.dumps(source.as_entry() | {"tier": Tier.VERIFIED}), ws.home, ws.settings.allow_private_hosts)
+    except UsageError:
+        return False
+    return True
