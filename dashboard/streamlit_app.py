@@ -18,6 +18,8 @@ PAGES = [
     ("ask", "forum", Role.READER),
     ("wiki", "menu_book", Role.READER),
     ("library", "local_library", Role.READER),
+    ("metrics", "query_stats", Role.REVIEWER),
+    ("admin", "admin_panel_settings", Role.ADMIN),
 ]
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from vouch.access.oidc import user_for_claims
 from vouch.access.tokens import authenticate
 from vouch.errors import ForbiddenError
 from vouch.records import User
@@ -17,11 +18,18 @@ def workspace() -> Workspace:
     return _open(home, settings.stat().st_mtime_ns if settings.exists() else 0)
 
 
+def visitor() -> User | None:
+    """The holder of the session's token or, where there is none, the user whom the OIDC provider vouches for."""
+    if token := st.session_state.get("token"):
+        return authenticate(workspace(), token)
+    return user_for_claims(workspace(), st.user.to_dict()) if st.user.get("is_logged_in") else None
+
+
 def user() -> User:
     """Checks the token anew. A widget's callback must call this, since callbacks run before the script's own check."""
-    signed_in = authenticate(workspace(), st.session_state.get("token") or "")
+    signed_in = visitor()
     if signed_in is None:
-        raise ForbiddenError("Your token is no longer valid. Sign in again.")
+        raise ForbiddenError("Your sign-in is no longer valid. Sign in again.")
     return signed_in
 
 

@@ -1,9 +1,9 @@
-"""Signing in by link or by token, and staying signed in across a reload."""
+"""Signing in by link, by token or through OIDC, and staying signed in across a reload."""
 
 import streamlit as st
+from streamlit.errors import StreamlitAuthError
 
 from ui import session, text
-from vouch.access.tokens import authenticate
 from vouch.records import User
 
 # Not a cookie: browsers send those to every port of a host, and so to any other server on this machine.
@@ -27,9 +27,9 @@ def identify() -> User | None:
         state["token"] = st.query_params.pop("token")
     if state.get("token") is None:
         state["token"] = state.get("keeper", {}).get("kept")
-    user = authenticate(session.workspace(), state["token"]) if state["token"] else None
+    user = session.visitor() if state["token"] is not None else None
     if state["token"] and user is None:
-        _sign_out()
+        _forget_visitor()
         state["refused"] = True
     keeper = st.components.v2.component("token_keeper", js=_KEEPER)
     keeper(key="keeper", data={"token": state["token"]}, on_kept_change=lambda: None)
@@ -42,6 +42,7 @@ def show_form() -> None:
     with st.container(horizontal_alignment="center"), st.container(width=440):
         st.space("large")
         st.title("Sign in to Vouch", anchor=False)
+        _offer_provider()
         with st.form("sign_in", clear_on_submit=True):
             st.text_input("Token", type="password", key="typed_token", autocomplete="current-password")
             st.form_submit_button("Sign in", type="primary", width="stretch", on_click=_take_typed_token)
@@ -59,10 +60,34 @@ def show_account(user: User) -> None:
         st.button("Sign out", icon=":material/logout:", type="tertiary", on_click=_sign_out)
 
 
+def _offer_provider() -> None:
+    # Streamlit has this key only where a provider is set up.
+    logged_in = st.user.get("is_logged_in")
+    if logged_in:
+        address = text.literal(str(st.user.get("email") or "this account"))
+        st.error(
+            f"Your provider signed you in, but {address} is not the confirmed email address of a Vouch user. "
+            "Ask an admin to add it.",
+            icon=":material/lock:",
+        )
+        st.button("Use another account", width="stretch", on_click=_sign_out)
+    elif logged_in is not None and st.button("Use single sign-on", icon=":material/login:", width="stretch"):
+        try:
+            st.login()
+        except StreamlitAuthError:
+            st.error("Single sign-on is set up wrongly. Check the `[auth]` table of `sign-in.toml`.")
+
+
 def _take_typed_token() -> None:
     st.session_state.update(token=st.session_state["typed_token"], refused=False)
 
 
 def _sign_out() -> None:
+    _forget_visitor()
+    if st.user.get("is_logged_in"):
+        st.logout()
+
+
+def _forget_visitor() -> None:
     st.session_state.clear()  # The next person at this browser must not find the last one's questions.
     st.session_state["token"] = ""

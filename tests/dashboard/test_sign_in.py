@@ -37,8 +37,8 @@ def test_a_reader_gets_the_readers_pages_until_revoked(ws, dashboard):
     page.get_by_role("textbox", name="Token").fill(token)
     page.get_by_role("button", name="Sign in").click()
     expect(heading(page, "Ask")).to_be_visible()
-    expect(page.get_by_test_id("stSidebarNavLink")).to_contain_text(["Ask", "Wiki"])
-    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(2)
+    expect(page.get_by_test_id("stSidebarNavLink")).to_contain_text(["Ask", "Wiki", "Library"])
+    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(3)
 
     page.goto(f"{dashboard.url}/review")
     expect(page.locator("h1")).to_have_text("Ask")

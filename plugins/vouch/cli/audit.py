@@ -2,7 +2,7 @@
 
 import typer
 
-from vouch.cli.common import emit, say, workspace
+from vouch.cli.common import emit, operator, say, workspace
 
 
 def register(app: typer.Typer) -> None:
@@ -12,11 +12,11 @@ def register(app: typer.Typer) -> None:
 
 
 def verify() -> None:
-    """Check that no entry was changed or removed."""
-    from vouch.store import audit
+    """Check that no entry was changed, removed or moved."""
+    from vouch.upkeep.administering import verify_audit
 
-    with workspace().store.read() as db:
-        check = audit.verify(db)
+    ws = workspace()
+    check = verify_audit(ws, operator(ws))
     broken = f"The audit log is broken: {check.problem}. Compare it with a backup."
     whole = f"The audit log is whole. Entries: {check.entries:,}. Last hash: {check.head or 'none'}."
     emit(check, lambda _: say(broken if check.problem else whole))

@@ -8,6 +8,8 @@ from vouch.launch.addresses import LOOPBACK, Address
 from vouch.launch.supervisor import Program
 from vouch.resources import shipped
 
+# The OIDC provider, in the form of Streamlit's secrets.toml.
+SIGN_IN_FILE = "sign-in.toml"
 _NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
     "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
@@ -37,6 +39,8 @@ def dashboard(home: Path, address: Address) -> Program:
         "server.fileWatcherType": "none",
         "browser.gatherUsageStats": "false",
     }
+    if (home / SIGN_IN_FILE).exists():
+        options["secrets.files"] = home / SIGN_IN_FILE
     flags = [f"--{name}={value}" for name, value in options.items()]
     # Streamlit reads .streamlit/config.toml from its working directory, where nothing may be written.
     env = child_environment(home) | {"PYTHONDONTWRITEBYTECODE": "1"}

@@ -5,13 +5,28 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, or_, select
 
-from vouch.records import sha256
+from vouch.records import User, sha256
 from vouch.store import marks
+from vouch.store.serving import readable_by
+from vouch.store.tables.catalogue import sources
+from vouch.store.tables.documents import documents
 from vouch.store.tables.operations import audit, remarks
 
 SYSTEM = "system"
+_MAX_WORDS = 10
+
+
+@dataclass(frozen=True)
+class Entry:
+    sequence: int
+    at: datetime
+    who: str
+    action: str
+    subject: str
+    detail: str
+    remark: str | None
 
 
 @dataclass(frozen=True)
@@ -40,15 +55,36 @@ def append(
 
 
 def verify(db: Connection) -> ChainCheck:
+    """Call in a snapshot, or an entry appended meanwhile would look like a removed one."""
     count, previous = 0, ""
-    for row in db.execute(select(audit).order_by(audit.c.sequence)).mappings():
-        if row["sequence"] != count + 1:
-            return ChainCheck(count, previous, f"entry {count + 1} was removed")
-        if row["hash"] != _link(previous, dict(row)):
-            return ChainCheck(count, previous, f"entry {count + 1} was changed")
-        count, previous = count + 1, row["hash"]
-    whole = (count, previous) == _head(db)
-    return ChainCheck(count, previous, None if whole else f"the entries after {count} were removed")
+    try:
+        with db.execute(select(audit).order_by(audit.c.sequence)) as rows:
+            for row in rows.mappings():
+                if row["sequence"] != count + 1:
+                    return ChainCheck(count, previous, f"entry {count + 1} was removed")
+                if row["hash"] != _link(previous, dict(row)):
+                    return ChainCheck(count, previous, f"entry {count + 1} was changed")
+                count, previous = count + 1, row["hash"]
+    except (ValueError, TypeError):  # SQLite lets anything be written to any column.
+        return ChainCheck(count, previous, f"an entry after {count} was changed")
+    head = marks.get(db, "audit_head") or "0:"
+    if head == f"{count}:{previous}":
+        return ChainCheck(count, previous, None)
+    last = head.partition(":")[0]
+    cut = last.isdecimal() and int(last) > count
+    return ChainCheck(count, previous, f"the entries after {count} were removed" if cut else "its end was rewritten")
+
+
+def entries(db: Connection, user: User, words: str = "", limit: int = 50, offset: int = 0) -> list[Entry]:
+    """Newest first, without those about a source that is closed to `user`. Each word is in a who, action or subject."""
+    query = select(*audit.c["sequence", "at", "who", "action", "subject", "detail"], remarks.c.text).outerjoin(remarks)
+    if not user.local:
+        closed = select(sources.c.id).where(~readable_by(user))
+        inside = select(documents.c.id).where(documents.c.source_id.in_(closed))
+        query = query.where(audit.c.subject.not_in(closed), audit.c.subject.not_in(inside))
+    for word in words.split()[:_MAX_WORDS]:
+        query = query.where(or_(*(c.icontains(word, autoescape=True) for c in audit.c["who", "action", "subject"])))
+    return [Entry(*row) for row in db.execute(query.order_by(audit.c.sequence.desc()).limit(limit).offset(offset))]
 
 
 def _head(db: Connection) -> tuple[int, str]:

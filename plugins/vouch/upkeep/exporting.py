@@ -53,7 +53,7 @@ def export(ws: Workspace, by: User, folder: Path, reader: User | None = None) ->
         others = [{"id": id, "text": text, "shared": True} for id, text in shared.items() if id not in owned]
         made = Export(folder, ws.now(), documents, articles, _write_lines(folder / "memories.jsonl", [*own, *others]))
         with ws.store.write() as db:
-            audit.append(db, made.made_at, by.name, "workspace.export", "workspace", reader=reader and reader.name)
+            audit.append(db, made.made_at, by.name, "export", "workspace", reader=reader and reader.name)
         _write(folder / "export.json", to_json(made, indent=2) + "\n")
     return made
 

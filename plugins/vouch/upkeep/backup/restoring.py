@@ -142,7 +142,7 @@ def _finish(ws: Workspace, manifest: Manifest) -> Restored:
     operator = local_operator()
     with ws.store.write() as db:
         chain_problem = audit.verify(db).problem
-        audit.append(db, ws.now(), operator.name, "workspace.restore", "workspace", of=manifest.made_at.isoformat())
+        audit.append(db, ws.now(), operator.name, "restore", "workspace", of=manifest.made_at.isoformat())
         count = len(documents.list_documents(db, operator))
         folders = {id: each.url for id, each in stored_sources(db).items() if each.kind is Kind.FOLDER and each.enabled}
     write_folder(ws)

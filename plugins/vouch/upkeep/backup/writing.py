@@ -61,7 +61,7 @@ def write_backup(ws: Workspace, who: str, place: Place) -> Backup:
             raise
         with ws.store.write() as db:
             outside_copies.forget_place(db, place.shown, keep_last=True)
-            audit.append(db, made.made_at, who, "workspace.backup", "workspace", size_bytes=made.size_bytes)
+            audit.append(db, made.made_at, who, "backup", "workspace", size_bytes=made.size_bytes)
     return made
 
 
