@@ -15,6 +15,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/sqlfluff lint dbt/models dbt/tests/*.sql plugins/vouch/upkeep/dbt_starter
 
 install: $(INSTALLED)
 

@@ -12,3 +12,18 @@ exposures:
       - ref('source_health')
       - ref('targets')
       - ref('validation_funnel')
+      - ref('stage_times')
+      - ref('flags_by_kind')
+      - ref('sources_by_pillar')
+
+  - name: monthly_review
+    label: Monthly review
+    type: analysis
+    maturity: high
+    description: The monthly look at bias across the base, its drift by source, and topics that rest on few sources.
+    owner:
+      name: Vouch's operators
+    depends_on:
+      - ref('base_bias')
+      - ref('bias_drift')
+      - ref('topic_diversity')

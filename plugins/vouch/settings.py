@@ -83,7 +83,8 @@ class Settings(BaseModel):
         default=90, ge=0, le=36_500, description="The age at which a superseded version's text is compressed."
     )
 
-    dbt_project: Path | None = Field(default=None, description="The team's own dbt project, in place of Vouch's.")
+    dbt_project: Path | None = Field(default=None, description="The team's own dbt project, from `vouch dbt init`.")
+    dbt_deadline_s: float = Field(default=600, gt=0, description="The time that a build of that project may take.")
     expectations_folder: Path | None = Field(default=None, description="The team's own copy of the gates' suites.")
     airflow_port: int = Field(default=8080, ge=1, le=65535, description="Airflow's port under `vouch up`.")
     dashboard_port: int = Field(default=8501, ge=1, le=65535, description="The dashboard's port.")

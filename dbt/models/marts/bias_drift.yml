@@ -4,20 +4,27 @@ models:
       One row per source with scored versions: its bias over the last `drift_recent_days`, against the
       `drift_baseline_days` before them. Held and rejected versions count.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: source_id, y: drift, by: status}
+        chart:
+          title: Change in mean bias
+          x: source_id
+          y: drift
+          by: status
     data_tests:
       - grain:
           arguments: {columns: [source_id]}
     columns:
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: baseline_count, description: Versions scored in the earlier period.}
-      - {name: baseline_bias_score, description: Their mean overall bias.}
-      - {name: recent_count, description: Versions scored in the recent period.}
-      - {name: recent_bias_score, description: Their mean overall bias.}
-      - {name: drift, description: The recent mean less the earlier one.}
-      - {name: status, description: "rising or falling by more than `max_bias_drift`, steady, or too_few versions to say."}
-      - {name: as_of, description: '{{ doc("as_of") }}'}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: baseline_count, data_type: bigint, description: Versions scored in the earlier period.}
+      - {name: baseline_bias_score, data_type: double, description: Their mean overall bias.}
+      - {name: recent_count, data_type: bigint, description: Versions scored in the recent period.}
+      - {name: recent_bias_score, data_type: double, description: Their mean overall bias.}
+      - {name: drift, data_type: double, description: The recent mean less the earlier one.}
+      - name: status
+        data_type: varchar
+        description: "rising or falling by more than `max_bias_drift`, steady, or too_few versions to say."
+      - {name: as_of, data_type: timestamp, description: '{{ doc("as_of") }}'}
 
 unit_tests:
   - name: drift_needs_enough_versions_on_both_sides

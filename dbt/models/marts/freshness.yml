@@ -4,24 +4,33 @@ models:
       One row per served document: how long ago its source last confirmed the text that is being served. It is fresh
       for `fresh_within_periods` times its source's frequency, counted in calendar days as the schedule is.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: source_id, by: is_fresh}
+        chart:
+          title: Served documents by source and whether they are fresh
+          x: source_id
+          by: is_fresh
     data_tests:
       - grain:
           arguments: {columns: [document_id]}
     columns:
-      - {name: document_id, description: '{{ doc("document_id") }}'}
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: version_id, description: The version in service.}
-      - {name: frequency, description: '{{ doc("frequency") }}'}
-      - {name: changed_at, description: When the version in service arrived.}
+      - {name: document_id, data_type: varchar, description: '{{ doc("document_id") }}'}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: version_id, data_type: bigint, description: The version in service.}
+      - {name: frequency, data_type: varchar, description: '{{ doc("frequency") }}'}
+      - {name: changed_at, data_type: timestamp, description: When the version in service arrived.}
       - name: confirmed_at
+        data_type: timestamp
         description: When the source was last known to hold that text.
         data_tests: [not_null]
-      - {name: fresh_for_days, description: The greatest age that is still fresh; null for a source fetched once.}
-      - {name: age_days, description: Calendar days since it was confirmed.}
-      - {name: is_fresh, description: "Null for a source fetched once, which has no frequency to fall behind."}
-      - {name: as_of, description: '{{ doc("as_of") }}'}
+      - name: fresh_for_days
+        data_type: integer
+        description: The greatest age that is still fresh; null for a source fetched once.
+      - {name: age_days, data_type: bigint, description: Calendar days since it was confirmed.}
+      - name: is_fresh
+        data_type: boolean
+        description: "Null for a source fetched once, which has no frequency to fall behind."
+      - {name: as_of, data_type: timestamp, description: '{{ doc("as_of") }}'}
 
 unit_tests:
   - name: fresh_means_confirmed_within_two_periods

@@ -3,19 +3,27 @@ models:
     description: >
       One row per window and version that arrived in it, newest first: the versions that `validation_funnel` counts.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: source_id, by: fate}
+        chart:
+          title: Versions by source
+          x: source_id
+          by: fate
     data_tests:
       - grain:
           arguments: {columns: [window_days, version_id]}
     columns:
-      - {name: window_days, description: "The window's length, from `funnel_windows_days`. It ends at the export."}
-      - {name: version_id, description: '{{ doc("version_id") }}'}
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: document_id, description: '{{ doc("document_id") }}'}
-      - {name: fetched_at, description: When the version arrived.}
-      - {name: last_step_number, description: "The last step that it entered: 1 to 5 are the stages, 6 is service."}
-      - {name: fate, description: "What happened at that step: passed, held, rejected or waiting."}
+      - name: window_days
+        data_type: integer
+        description: "The window's length, from `funnel_windows_days`. It ends at the export."
+      - {name: version_id, data_type: bigint, description: '{{ doc("version_id") }}'}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: document_id, data_type: varchar, description: '{{ doc("document_id") }}'}
+      - {name: fetched_at, data_type: timestamp, description: When the version arrived.}
+      - name: last_step_number
+        data_type: integer
+        description: "The last step that it entered: 1 to 5 are the stages, 6 is service."
+      - {name: fate, data_type: varchar, description: "What happened at that step: passed, held, rejected or waiting."}
 
 unit_tests:
   - name: a_window_holds_its_end_and_not_its_start

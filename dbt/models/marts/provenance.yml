@@ -4,8 +4,12 @@ models:
       One row per version: where it came from, what each stage found, who decided on it and whether it is served.
       `article_provenance` continues the chain to the wiki.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: source_id, by: status}
+        chart:
+          title: Versions by source
+          x: source_id
+          by: status
     data_tests:
       - grain:
           arguments: {columns: [version_id]}
@@ -15,37 +19,46 @@ models:
           config: {severity: warn}
           arguments: {condition: "not (is_served and tier = 'untrusted' and decided_by = 'system')"}
     columns:
-      - {name: version_id, description: '{{ doc("version_id") }}'}
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: document_id, description: '{{ doc("document_id") }}'}
-      - {name: version_number, description: Counts from 1 within the document.}
-      - {name: tier, description: "The tier that the version is judged and served at, which may be below its source's."}
-      - {name: pillar, description: '{{ doc("pillar") }}'}
-      - {name: content_hash, description: '{{ doc("content_hash") }}'}
-      - {name: run_id, description: The run that fetched it.}
-      - {name: fetched_at, description: When it arrived.}
-      - {name: published_at, description: "The date that the document gives itself, if any."}
-      - {name: edited_by, description: "The operator who wrote it, if it is an edit."}
-      - {name: allow_list_outcome, description: "Stage 1: passed, flagged or error; null before the stage."}
-      - {name: sanitise_outcome, description: "Stage 2, likewise."}
-      - {name: bias_outcome, description: "Stage 3, likewise."}
-      - {name: fact_check_outcome, description: "Stage 4, likewise."}
-      - {name: bias_score, description: "Overall bias from 0 to 1; null if unassessed."}
-      - {name: fact_check_confidence, description: "The mean confidence of the claims that have one; else null."}
-      - {name: finding_count, description: Findings of all stages; null before the first.}
-      - {name: claim_count, description: Claims that were checked.}
-      - {name: contradicted_claim_count, description: Claims with more sources against than for.}
+      - {name: version_id, data_type: bigint, description: '{{ doc("version_id") }}'}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: document_id, data_type: varchar, description: '{{ doc("document_id") }}'}
+      - {name: version_number, data_type: bigint, description: Counts from 1 within the document.}
+      - name: tier
+        data_type: varchar
+        description: "The tier that the version is judged and served at, which may be below its source's."
+      - {name: pillar, data_type: varchar, description: '{{ doc("pillar") }}'}
+      - {name: content_hash, data_type: varchar, description: '{{ doc("content_hash") }}'}
+      - {name: run_id, data_type: varchar, description: The run that fetched it.}
+      - {name: fetched_at, data_type: timestamp, description: When it arrived.}
+      - {name: published_at, data_type: timestamp, description: "The date that the document gives itself, if any."}
+      - {name: edited_by, data_type: varchar, description: "The operator who wrote it, if it is an edit."}
+      - name: allow_list_outcome
+        data_type: varchar
+        description: "Stage 1: passed, flagged or error; null before the stage."
+      - {name: sanitise_outcome, data_type: varchar, description: "Stage 2, likewise."}
+      - {name: bias_outcome, data_type: varchar, description: "Stage 3, likewise."}
+      - {name: fact_check_outcome, data_type: varchar, description: "Stage 4, likewise."}
+      - {name: bias_score, data_type: double, description: "Overall bias from 0 to 1; null if unassessed."}
+      - name: fact_check_confidence
+        data_type: double
+        description: "The mean confidence of the claims that have one; else null."
+      - {name: finding_count, data_type: bigint, description: Findings of all stages; null before the first.}
+      - {name: claim_count, data_type: bigint, description: Claims that were checked.}
+      - {name: contradicted_claim_count, data_type: bigint, description: Claims with more sources against than for.}
       - name: status
+        data_type: varchar
         description: '{{ doc("status") }}'
         data_tests:
           - accepted_values:
               arguments: {values: [undecided, admitted, held, rejected, withdrawn]}
-      - {name: reason, description: '{{ doc("reason") }}'}
-      - {name: decided_by, description: "Who made the last decision: system or operator."}
-      - {name: decider_name, description: "The operator's user name, or system."}
-      - {name: decided_at, description: When the last decision was made.}
-      - {name: first_served_at, description: When it first went into service; null if it never has.}
-      - {name: is_served, description: Whether it was being served at the export.}
+      - {name: reason, data_type: varchar, description: '{{ doc("reason") }}'}
+      - {name: decided_by, data_type: varchar, description: "Who made the last decision: system or operator."}
+      - {name: decider_name, data_type: varchar, description: "The operator's user name, or system."}
+      - {name: decided_at, data_type: timestamp, description: When the last decision was made.}
+      - name: first_served_at
+        data_type: timestamp
+        description: When it first went into service; null if it never has.
+      - {name: is_served, data_type: boolean, description: Whether it was being served at the export.}
 
 unit_tests:
   - name: the_last_decision_stands_even_within_one_instant

@@ -4,8 +4,12 @@ models:
       One row per source: whether it can be fetched, and whether what it gave is still fresh. Counts of fetches cover
       the last `health_window_days`, and a fetch is one run's visit to the source, however many documents it has.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: status, by: tier}
+        chart:
+          title: Sources by status
+          x: status
+          by: tier
     data_tests:
       - grain:
           arguments: {columns: [source_id]}
@@ -13,28 +17,35 @@ models:
           name: parts_of_a_source_never_exceed_their_whole
           arguments: {condition: success_count <= fetch_count and stale_count <= served_count}
     columns:
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: kind, description: "page, feed, sitemap, site, arxiv or folder."}
-      - {name: tier, description: '{{ doc("tier") }}'}
-      - {name: pillar, description: '{{ doc("pillar") }}'}
-      - {name: frequency, description: '{{ doc("frequency") }}'}
-      - {name: is_enabled, description: "False if it is disabled, blocked or deleted from the catalogue."}
-      - {name: last_fetched_at, description: When it was last tried.}
-      - {name: last_succeeded_at, description: When a fetch last worked.}
-      - {name: last_cause, description: "The code of what the last fetch could not read; null if it read everything."}
-      - {name: fetch_count, description: Fetches in the window.}
-      - {name: success_count, description: Those that read at least part of the source.}
-      - {name: fetch_success_rate, description: Their share; null with no fetch in the window.}
-      - {name: failures_in_a_row, description: "Fetches since the last that worked, however long ago."}
-      - {name: backlog_count, description: New documents left for later runs.}
-      - {name: served_count, description: Documents in service.}
-      - {name: stale_count, description: Those that are not fresh.}
-      - {name: fresh_share, description: The share that is fresh; null if none can go stale.}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: kind, data_type: varchar, description: "page, feed, sitemap, site, arxiv or folder."}
+      - {name: tier, data_type: varchar, description: '{{ doc("tier") }}'}
+      - {name: pillar, data_type: varchar, description: '{{ doc("pillar") }}'}
+      - {name: frequency, data_type: varchar, description: '{{ doc("frequency") }}'}
+      - name: is_enabled
+        data_type: boolean
+        description: "False if it is disabled, blocked or deleted from the catalogue."
+      - {name: last_fetched_at, data_type: timestamp, description: When it was last tried.}
+      - {name: last_succeeded_at, data_type: timestamp, description: When a fetch last worked.}
+      - name: last_cause
+        data_type: varchar
+        description: "The code of what the last fetch could not read; null if it read everything."
+      - {name: fetch_count, data_type: bigint, description: Fetches in the window.}
+      - {name: success_count, data_type: bigint, description: Those that read at least part of the source.}
+      - {name: fetch_success_rate, data_type: double, description: Their share; null with no fetch in the window.}
+      - name: failures_in_a_row
+        data_type: bigint
+        description: "Fetches since the last that worked, however long ago."
+      - {name: backlog_count, data_type: bigint, description: New documents left for later runs.}
+      - {name: served_count, data_type: bigint, description: Documents in service.}
+      - {name: stale_count, data_type: bigint, description: Those that are not fresh.}
+      - {name: fresh_share, data_type: double, description: The share that is fresh; null if none can go stale.}
       - name: status
+        data_type: varchar
         description: >
           The first that applies: disabled; new (never fetched); failing (its last fetch); stale (misses the freshness
           target); flaky (misses the fetch target, by more than one failure); healthy.
-      - {name: as_of, description: '{{ doc("as_of") }}'}
+      - {name: as_of, data_type: timestamp, description: '{{ doc("as_of") }}'}
 
 unit_tests:
   - name: a_source_gets_the_first_status_that_applies

@@ -3,20 +3,26 @@ models:
     description: >
       One row per pillar, with its enabled sources. Each of `pillars` has a row even when it has no source.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: pillar, y: [verified_count, standard_count, untrusted_count]}
+        chart:
+          title: Enabled sources
+          x: pillar
+          y: [verified_count, standard_count, untrusted_count]
     data_tests:
       - grain:
           arguments: {columns: [pillar]}
     columns:
-      - {name: pillar, description: "logos, ethos, pathos or the team's own word; none for sources that name no pillar."}
-      - {name: is_expected, description: "Whether it is one of `pillars`."}
-      - {name: source_count, description: Enabled sources.}
-      - {name: verified_count, description: Those that are verified.}
-      - {name: standard_count, description: Those that are standard.}
-      - {name: untrusted_count, description: Those that are untrusted.}
-      - {name: served_count, description: Their documents in service.}
-      - {name: source_share, description: Its share of all enabled sources.}
+      - name: pillar
+        data_type: varchar
+        description: "logos, ethos, pathos or the team's own word; none for sources that name no pillar."
+      - {name: is_expected, data_type: boolean, description: "Whether it is one of `pillars`."}
+      - {name: source_count, data_type: bigint, description: Enabled sources.}
+      - {name: verified_count, data_type: bigint, description: Those that are verified.}
+      - {name: standard_count, data_type: bigint, description: Those that are standard.}
+      - {name: untrusted_count, data_type: bigint, description: Those that are untrusted.}
+      - {name: served_count, data_type: bigint, description: Their documents in service.}
+      - {name: source_share, data_type: double, description: Its share of all enabled sources.}
 
 unit_tests:
   - name: an_empty_pillar_is_shown

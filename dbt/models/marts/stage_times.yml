@@ -4,20 +4,24 @@ models:
       One row per window and stage: how long it takes over a version, against the budget of `max_vetting_s_per_version`
       for all the stages together. Time spent waiting for an operator is not counted.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: stage, y: mean_s}
+        chart:
+          title: Mean seconds for a version
+          x: stage
+          y: mean_s
     data_tests:
       - grain:
           arguments: {columns: [window_days, stage]}
     columns:
-      - {name: window_days, description: '{{ doc("window_days") }}'}
-      - {name: step_number, description: The stage's place in the order.}
-      - {name: stage, description: "allow_list, sanitise, bias, fact_check or review."}
-      - {name: version_count, description: Versions that it finished in the window.}
-      - {name: mean_s, description: Mean seconds for a version.}
-      - {name: p95_s, description: Seconds within which 95% were done.}
-      - {name: max_s, description: Seconds for the slowest.}
-      - {name: budget_share, description: The share of the budget that its mean takes.}
+      - {name: window_days, data_type: integer, description: '{{ doc("window_days") }}'}
+      - {name: step_number, data_type: integer, description: The stage's place in the order.}
+      - {name: stage, data_type: varchar, description: "allow_list, sanitise, bias, fact_check or review."}
+      - {name: version_count, data_type: bigint, description: Versions that it finished in the window.}
+      - {name: mean_s, data_type: double, description: Mean seconds for a version.}
+      - {name: p95_s, data_type: double, description: Seconds within which 95% were done.}
+      - {name: max_s, data_type: double, description: Seconds for the slowest.}
+      - {name: budget_share, data_type: double, description: The share of the budget that its mean takes.}
 
 unit_tests:
   - name: a_stage_is_timed_over_what_it_finished_in_the_window

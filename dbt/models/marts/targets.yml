@@ -6,6 +6,7 @@ models:
       documents held in the last week. `fresh_content` is the share of served documents that are fresh.
       `vetting_time` is the mean time of all the stages over one version. Injections and pillars are watched, with no goal.
     config:
+      contract: {enforced: true}
       meta:
         chart: false
     data_tests:
@@ -15,16 +16,20 @@ models:
           name: a_share_lies_between_0_and_1
           arguments: {condition: "unit != 'share' or measured between 0 and 1"}
     columns:
-      - {name: position, description: The order to show it in.}
-      - {name: target_id, description: A stable name.}
-      - {name: label, description: Its name for people.}
-      - {name: unit, description: "share, count or seconds."}
-      - {name: direction, description: Whether the measure should be above or under the goal; null with no goal.}
-      - {name: goal, description: "The threshold, from the project's vars."}
-      - {name: window_days, description: The days that it covers; null for a state at the export.}
-      - {name: measured, description: The value; null with nothing to measure.}
-      - {name: is_met, description: "Null with no goal or nothing to measure, which is neither met nor missed."}
-      - {name: as_of, description: '{{ doc("as_of") }}'}
+      - {name: position, data_type: integer, description: The order to show it in.}
+      - {name: target_id, data_type: varchar, description: A stable name.}
+      - {name: label, data_type: varchar, description: Its name for people.}
+      - {name: unit, data_type: varchar, description: "share, count or seconds."}
+      - name: direction
+        data_type: varchar
+        description: Whether the measure should be above or under the goal; null with no goal.
+      - {name: goal, data_type: double, description: "The threshold, from the project's vars."}
+      - {name: window_days, data_type: integer, description: The days that it covers; null for a state at the export.}
+      - {name: measured, data_type: double, description: The value; null with nothing to measure.}
+      - name: is_met
+        data_type: boolean
+        description: "Null with no goal or nothing to measure, which is neither met nor missed."
+      - {name: as_of, data_type: timestamp, description: '{{ doc("as_of") }}'}
 
 unit_tests:
   - name: targets_are_met_missed_or_unknown

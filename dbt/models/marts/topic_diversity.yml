@@ -4,19 +4,24 @@ models:
       One row per topic with documents in service: how many independent sources it rests on. Copies of a text count
       once, and a document that is only near the topic does not count.
     config:
+      contract: {enforced: true}
       meta:
-        chart: {x: topic_id, y: source_count, by: status}
+        chart:
+          title: Topics by how many sources they rest on
+          x: status
     data_tests:
       - grain:
           arguments: {columns: [topic_id]}
     columns:
-      - {name: topic_id, description: '{{ doc("topic_id") }}'}
-      - {name: document_count, description: Distinct texts in service.}
-      - {name: source_count, description: The sources that they come from.}
-      - {name: verified_source_count, description: Those that are verified.}
-      - {name: main_source_id, description: The source that gives the most.}
-      - {name: main_source_share, description: Its share of the texts.}
-      - {name: status, description: "single_source, few_sources (under `min_sources_per_topic`) or diverse."}
+      - {name: topic_id, data_type: varchar, description: '{{ doc("topic_id") }}'}
+      - {name: document_count, data_type: bigint, description: Distinct texts in service.}
+      - {name: source_count, data_type: bigint, description: The sources that they come from.}
+      - {name: verified_source_count, data_type: bigint, description: Those that are verified.}
+      - {name: main_source_id, data_type: varchar, description: The source that gives the most.}
+      - {name: main_source_share, data_type: double, description: Its share of the texts.}
+      - name: status
+        data_type: varchar
+        description: "single_source, few_sources (under `min_sources_per_topic`) or diverse."
 
 unit_tests:
   - name: copies_strays_and_unserved_documents_add_no_source

@@ -5,6 +5,6 @@ select
     revisions.number as revision_number,
     revisions.input_hash,
     revisions.compiled_at,
-    articles.revision_id is not distinct from revisions.id as is_current
+    coalesce(articles.revision_id = revisions.id, false) as is_current
 from {{ source('vouch', 'article_revisions') }} as revisions
 inner join {{ source('vouch', 'articles') }} as articles on revisions.article_id = articles.id

@@ -31,6 +31,8 @@ MODULES = [
     "wiki",
     "graph",
     "health",
+    "report",
+    "dbt",
     "doctor",
     "backup",
     "audit",

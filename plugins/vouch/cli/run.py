@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vouch.cli.common import emit, progress, say, table, workspace
+from vouch.cli.dbt import warn_of_broken
 
 if TYPE_CHECKING:
     from vouch.pipeline.run import RunReport
@@ -40,6 +41,10 @@ def run(
     with progress() as on_progress:
         report = pipeline.run(ws, source, force, until.value if until else None, on_progress)
     emit(report, _show)
+    if until is None and ws.settings.dbt_project:
+        from vouch.upkeep.warehouse import read_contents
+
+        warn_of_broken(read_contents(ws))
 
 
 def recheck(

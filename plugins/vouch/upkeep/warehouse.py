@@ -1,29 +1,38 @@
 """The warehouse: dbt builds a new DuckDB file from the exported tables, and a rename puts it in service."""
 
-import json
-import os
-import re
 import shutil
-import subprocess
-import sys
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from pydantic import TypeAdapter, ValidationError
 
 from vouch.errors import NotFoundError, UsageError, VouchError
 from vouch.resources import shipped
-from vouch.upkeep import dbt_process
+from vouch.upkeep import dbt_process, team_project
+from vouch.upkeep.dbt_artefacts import Artefacts, Contents, Mart
+from vouch.upkeep.dbt_process import Ended, Job, OnLine
 from vouch.workspace import Workspace
 
 # DuckDB names a database after its file and writes that name into views, so the file keeps it in every folder.
 _FILE = "warehouse.duckdb"
 _OFFLINE = {"autoinstall_known_extensions": False}
 _FAILURES_NAMED = 5
+# Unit tests check the SQL, which is the same from one publish to the next.
+_PUBLISH = ("build", "--exclude-resource-type", "unit_test", "--exclude", "tag:held_by_the_store")
+
+
+@dataclass(frozen=True)
+class Built:
+    """`status` is dbt's, for the team's project if there is one."""
+
+    status: int
+    contents: Contents
+    counts: dict[str, int]
 
 
 def folder(ws: Workspace) -> Path:
@@ -41,26 +50,14 @@ def lock(ws: Workspace) -> AbstractContextManager[None]:
 
 
 def build(ws: Workspace) -> dict[str, int]:
-    """Build and test every model over the last export. Only a warehouse that passes is left for `swap`."""
-    building, results_path = folder(ws) / "building", folder(ws) / "target" / "run_results.json"
-    with lock(ws):
-        if not parquet_folder(ws).is_dir():
-            raise VouchError("No tables have been exported yet. `vouch run` exports them and builds the warehouse.")
-        with FileLock(folder(ws) / dbt_process.LOCK):
-            shutil.rmtree(building, ignore_errors=True)
-            building.mkdir()
-            results_path.unlink(missing_ok=True)
-        # Unit tests check the SQL, which is the same from one publish to the next.
-        done = run_dbt(ws, ["build", "--exclude-resource-type", "unit_test"], building / _FILE)
-        results = json.loads(results_path.read_bytes())["results"] if results_path.exists() else []
-        if done.returncode:
-            raise VouchError(
-                f"dbt failed: {_failures(results) or ' '.join(done.stdout.split())[-600:]}\n"
-                f"The last warehouse stays in service. See {folder(ws) / 'logs' / 'dbt.log'}."
-            )
-        (building / _FILE).replace(folder(ws) / "ready.duckdb")
-    kinds = Counter(result["unique_id"].partition(".")[0] for result in results)
-    return {"models": kinds["model"], "tests": kinds["test"], "warnings": sum(r["status"] == "warn" for r in results)}
+    """Build and test every model over the last export, and leave the result for `swap` if the shipped marts pass."""
+    built = _build(ws, _PUBLISH)
+    return built.counts | {"broken": built.contents.broken_count}
+
+
+def build_aloud(ws: Workspace, on_line: OnLine) -> Built:
+    """`build` with every test, and with dbt's output."""
+    return _build(ws, ["build"], on_line)
 
 
 def swap(ws: Workspace) -> None:
@@ -70,87 +67,166 @@ def swap(ws: Workspace) -> None:
             ready.replace(folder(ws) / _FILE)
 
 
+def try_out(ws: Workspace, arguments: Sequence[str], on_line: OnLine) -> int:
+    """Run any dbt command on a copy of the warehouse, which lasts until the next publish, and return its status."""
+    project, live, copy = (
+        team_project.prepared(ws) or shipped("dbt"),
+        folder(ws) / _FILE,
+        folder(ws) / "scratch" / _FILE,
+    )
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with lock(ws):
+        if live.exists() and not (copy.exists() and copy.stat().st_mtime_ns > live.stat().st_ctime_ns):
+            for old in (copy, copy.with_suffix(".duckdb.wal")):
+                old.unlink(missing_ok=True)
+            shutil.copyfile(live, copy)
+    return dbt_process.run(Job(project, folder(ws), copy, copy.with_name("target")), arguments, on_line).status
+
+
+def read_contents(ws: Workspace) -> Contents | None:
+    """None until a warehouse is in service."""
+    with opened(ws) as db:
+        if db is None:
+            return None
+        (text,) = db.execute("from warehouse.vouch.contents").fetchone()
+    try:
+        return TypeAdapter(Contents).validate_json(text)
+    except ValidationError:
+        raise VouchError("Another version of Vouch built the warehouse. `vouch run` builds it again.") from None
+
+
 def read_mart(
     ws: Workspace, name: str, among: Mapping[str, Sequence[Any]] | None = None, limit: int | None = None
 ) -> list[dict[str, Any]] | None:
     """A mart's rows, in its order; None until a warehouse is in service. `among` gives columns' wanted values."""
     among = among or {}
-    if not (path := folder(ws) / _FILE).exists():
-        return None
-    with _attached(path) as db:
+    with opened(ws) as db:
+        if db is None:
+            return None
         marts = "select table_name from duckdb_tables() where database_name = 'warehouse' and schema_name = 'main'"
         if (name,) not in db.execute(marts).fetchall():
             raise NotFoundError(f"The warehouse has no mart {name!r}. `vouch run` builds it again.")
-        wanted = " and ".join(f"list_contains(?, {_quoted(column)})" for column in among) or "true"
-        rows = db.execute(f"from warehouse.main.{_quoted(name)} where {wanted} limit ?", [*among.values(), limit])
+        wanted = " and ".join(f"list_contains(?, {quoted(column)})" for column in among) or "true"
+        rows = db.execute(f"from warehouse.main.{quoted(name)} where {wanted} limit ?", [*among.values(), limit])
         columns = [column[0] for column in rows.description]
         return [dict(zip(columns, map(_in_utc, row), strict=True)) for row in rows.fetchall()]
 
 
-def run_dbt(ws: Workspace, arguments: Sequence[str], database: Path) -> subprocess.CompletedProcess[str]:
-    """Run dbt over the last export, in a process of its own: it keeps global state and prints as it goes."""
-    variables = {
-        "DBT_PROJECT_DIR": _project(ws),
-        "DBT_PROFILES_DIR": shipped("dbt"),
-        "DBT_PROFILE": "vouch",
-        "DBT_TARGET": "workspace",
-        "DBT_TARGET_PATH": folder(ws) / "target",
-        "DBT_LOG_PATH": folder(ws) / "logs",
-        "DBT_LOG_LEVEL": "error",
-        "DBT_LOG_LEVEL_FILE": "info",
-        "DBT_USE_COLORS": "false",
-        "DBT_USE_COLORS_FILE": "false",
-        "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
-        "DO_NOT_TRACK": "1",
-        "VOUCH_WAREHOUSE": database,
-    }
-    return subprocess.run(
-        [sys.executable, "-P", "-m", dbt_process.__name__, *arguments],
-        env=os.environ | {name: str(value) for name, value in variables.items()},
-        cwd=folder(ws),  # Sources are read by relative path, so no character in the workspace's own can matter.
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
-
-
-def _project(ws: Workspace) -> Path:
-    if ws.settings.dbt_project is None:
-        return shipped("dbt")
-    project = ws.home / ws.settings.dbt_project.expanduser()
-    if not (project / "dbt_project.yml").is_file():
-        raise UsageError(f"`dbt_project` is {project}, which has no dbt_project.yml. Correct or remove the setting.")
-    return project
-
-
-def _failures(results: list[dict[str, Any]]) -> str:
-    failed = [result for result in results if result["status"] in ("error", "fail", "runtime error")]
-    named = []
-    for result in failed[:_FAILURES_NAMED]:
-        kind, _, name = result["unique_id"].split(".")[:3]
-        cause = re.sub(r"^\w+ Error in .*\n", "", result["message"] or "").strip().partition("\n")[0]
-        named.append(f"{kind} {name} ({cause})")
-    return "; ".join(named) + (f"; and {len(failed) - len(named)} more" if len(failed) > len(named) else "")
-
-
 @contextmanager
-def _attached(path: Path) -> Iterator[Any]:
+def opened(ws: Workspace) -> Iterator[Any]:
+    """A connection with the warehouse in service attached, read-only, as `warehouse`; None if there is none."""
+    if not (path := folder(ws) / _FILE).exists():
+        yield None
+        return
     import duckdb
 
     # Connecting by path would reuse this process's open copy, which after a swap is the old file.
     try:
         with duckdb.connect(config=dict(_OFFLINE)) as db:
             db.execute("attach '{}' as warehouse (read_only)".format(str(path).replace("'", "''")))
+            db.execute("set file_search_path = ?", [str(folder(ws))])  # For a team's views over the staging models.
             yield db
     except duckdb.Error as error:
         raise VouchError(f"The warehouse cannot be read: {error}. `vouch run` builds it again.") from error
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     return '"{}"'.format(name.replace('"', '""'))
+
+
+def _build(ws: Workspace, arguments: Sequence[str], on_line: OnLine | None = None) -> Built:
+    ours = Job(
+        shipped("dbt"), folder(ws), folder(ws) / "building" / _FILE, folder(ws) / "target", folder(ws) / "dbt.lock"
+    )
+    with lock(ws):
+        if not parquet_folder(ws).is_dir():
+            raise VouchError("No tables have been exported yet. `vouch run` exports them and builds the warehouse.")
+        _clear(ours)
+        if ws.settings.dbt_project is None:
+            built = _build_shipped(ours, arguments, on_line)
+        else:
+            built = _build_with_team(ws, ours, arguments, on_line)
+        _write_contents(ours.database, built.contents)
+        ours.database.replace(folder(ws) / "ready.duckdb")
+    return built
+
+
+def _build_shipped(job: Job, arguments: Sequence[str], on_line: OnLine | None = None) -> Built:
+    ended, artefacts = _run(job, arguments, on_line)
+    if ended.status:
+        raise VouchError(
+            f"dbt failed: {_failures(artefacts) or ended.last_words}\n"
+            f"The last warehouse stays in service. See {job.folder / 'logs' / 'dbt.log'}."
+        )
+    return Built(0, Contents(tuple(artefacts.marts())), artefacts.counts())
+
+
+def _build_with_team(ws: Workspace, ours: Job, arguments: Sequence[str], on_line: OnLine | None) -> Built:
+    """One build serves both while the shipped marts come out whole. Otherwise they get a second, of their own."""
+    try:
+        project = team_project.prepared(ws) or ours.project
+    except UsageError as error:
+        return _build_without_team(ours, error.exit_status, str(error), _lost_marts(ws))
+    theirs = replace(ours, project=project, target=folder(ws) / "team-target", deadline_s=ws.settings.dbt_deadline_s)
+    ended, artefacts = _run(theirs, arguments, on_line)
+    if ended.timed_out or not artefacts.results:
+        _clear(ours)
+        late = f"dbt was stopped after {theirs.deadline_s:g} s. Make the models quicker, or raise `dbt_deadline_s`."
+        return _build_without_team(
+            ours, ended.status or 1, late if ended.timed_out else ended.last_words, _lost_marts(ws)
+        )
+    if artefacts.has_shipped_marts():
+        return Built(
+            ended.status, Contents(tuple(artefacts.marts()), tuple(artefacts.stray_failures())), artefacts.counts()
+        )
+    cause = _failures(artefacts) or "It disables, renames or moves a shipped mart, or makes one a view."
+    return _build_without_team(ours, ended.status, cause, [mart for mart in artefacts.marts() if not mart.is_shipped])
+
+
+def _build_without_team(ours: Job, status: int, cause: str, team_marts: Sequence[Mart]) -> Built:
+    built = _build_shipped(ours, _PUBLISH)
+    names = {mart.name for mart in built.contents.marts}
+    marts = *built.contents.marts, *(mart for mart in team_marts if mart.name not in names)
+    problem = (
+        f"The team's project is broken, so the shipped marts were built alone, at the default thresholds.\n{cause}"
+    )
+    return Built(status, Contents(marts, (problem,)), built.counts)
+
+
+def _lost_marts(ws: Workspace) -> list[Mart]:
+    """The team's marts as last known, so that they show as broken and do not just vanish."""
+    with suppress(VouchError):
+        if contents := read_contents(ws):
+            error = "It was not built, because the team's project is broken."
+            return [replace(m, relation=None, checks=(), error=error) for m in contents.marts if not m.is_shipped]
+    return []
+
+
+def _run(job: Job, arguments: Sequence[str], on_line: OnLine | None) -> tuple[Ended, Artefacts]:
+    (job.target / "run_results.json").unlink(missing_ok=True)
+    return dbt_process.run(job, arguments, on_line), Artefacts(job.target)
+
+
+def _clear(job: Job) -> None:
+    with FileLock(str(job.lock)):
+        shutil.rmtree(job.database.parent, ignore_errors=True)
+        job.database.parent.mkdir()
+
+
+def _write_contents(database: Path, contents: Contents) -> None:
+    """Inside the file, so that one rename swaps the marts and what is said of them."""
+    import duckdb
+
+    text = TypeAdapter(Contents).dump_json(contents).decode()
+    with duckdb.connect(database, config=dict(_OFFLINE)) as db:
+        db.execute("create schema if not exists warehouse.vouch")
+        db.execute("create or replace table warehouse.vouch.contents as select ? as contents", [text])
+
+
+def _failures(artefacts: Artefacts) -> str:
+    lines = list(artefacts.failures().values())
+    more = len(lines) - _FAILURES_NAMED
+    return "; ".join(lines[:_FAILURES_NAMED]) + (f"; and {more} more" if more > 0 else "")
 
 
 def _in_utc(value: Any) -> Any:

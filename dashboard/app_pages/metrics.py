@@ -1,0 +1,62 @@
+"""Metrics: every mart that dbt built, the team's too, and the gates' reports."""
+
+import streamlit as st
+
+from ui import gate_reports, mart_view, session, text, times
+from vouch.errors import VouchError
+from vouch.upkeep.dbt_artefacts import Mart
+from vouch.upkeep.marts import list_marts, measured_at
+
+FIRST_SHOWN = "source_health"
+ws, user = session.workspace(), session.user()
+
+
+def label(mart: Mart) -> str:
+    marks = " :red-badge[broken]" * mart.is_broken + " :blue-badge[team]" * (not mart.is_shipped)
+    return text.literal(mart_view.title(mart)) + marks
+
+
+def choose(marts: dict[str, Mart]) -> Mart:
+    """The address names the mart, so that it can be linked to."""
+    names = sorted(marts, key=lambda name: (not marts[name].is_broken, marts[name].is_shipped, name))
+    if st.session_state.get("mart") not in marts:
+        wanted = st.query_params.get("mart")
+        if wanted and wanted not in marts:
+            st.toast("There is no such mart now.")
+        usual = FIRST_SHOWN if FIRST_SHOWN in marts and not marts[names[0]].is_broken else names[0]
+        st.session_state["mart"] = wanted if wanted in marts else usual
+    name = st.radio(
+        "Mart", names, format_func=lambda name: label(marts[name]), key="mart", label_visibility="collapsed"
+    )
+    st.query_params["mart"] = name
+    return marts[name]
+
+
+def show_marts() -> None:
+    if (contents := list_marts(ws, user)) is None:
+        st.info("Marts appear after the first publish, by `vouch run` or under `vouch up`.", icon=":material/table:")
+        return
+    if as_of := measured_at(ws):
+        st.caption(f"As of the last export, {times.moment(as_of)}. Times in the rows are UTC.")
+    for problem in contents.problems:
+        summary, _, detail = problem.partition("\n")
+        st.error(text.message(summary), icon=":material/error:")
+        if detail:
+            st.code(detail, language=None, wrap_lines=True)
+    listing, chosen = st.columns([1, 4], gap="medium")
+    with listing:
+        mart = choose({mart.name: mart for mart in contents.marts})
+        st.caption("Add your own with `vouch dbt init DIR`.")
+    with chosen:
+        mart_view.show(mart)
+
+
+st.title("Metrics", anchor=False)
+marts_tab, gates_tab = st.tabs(["Marts", "Gates"])
+with marts_tab:
+    try:
+        show_marts()
+    except VouchError as error:  # A broken warehouse leaves the gates' reports.
+        text.error(error)
+with gates_tab:
+    gate_reports.show()

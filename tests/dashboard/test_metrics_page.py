@@ -1,0 +1,68 @@
+import pytest
+from playwright.sync_api import expect
+
+from support.browser import settle
+from support.command import Command
+from support.shelf import shelve
+from support.texts import LIGHTHOUSE
+from vouch.pipeline.run import build_warehouse
+
+pytestmark = pytest.mark.browser
+
+FAILING_TEST = "models: [{name: blanks, columns: [{name: n, data_tests: [not_null]}]}]"
+
+
+def choose(page, title):
+    page.get_by_role("radiogroup", name="Mart").get_by_text(title).click()
+    expect(page.get_by_role("heading", name=title)).to_be_visible()
+    settle(page)
+
+
+def test_a_team_mart_appears_and_breaks_without_taking_health_along(bench, ws, site, dashboard, capsys, monkeypatch):
+    vouch, project = Command(bench, capsys, monkeypatch), bench.folder / "team"
+    shelve(bench, "light", LIGHTHOUSE)
+    page = dashboard.open("metrics")
+    expect(page.get_by_text("Marts appear after the first publish")).to_be_visible()
+
+    vouch("dbt", "init", project)
+    bench.set(dbt_project=project)
+    settings, marts = project / "dbt_project.yml", project / "models/marts"
+    settings.write_text(settings.read_text().replace("vars: {}", "vars: {max_review_items_per_week: 17}"))
+    markup = f"![pixel]({site.url}/pixel) <img src={site.url}/pixel>"
+    (marts / "tiers.yml").write_text(f"models: [{{name: tiers, description: '{markup}'}}]")
+    (marts / "tiers.sql").write_text(
+        "{{ config(materialized='view') }} select '=' || tier as tier, count(*) as version_count "
+        "from {{ ref('stg_versions') }} where {{ vouch.in_last_days('fetched_at', 7) }} group by all"
+    )
+    (marts / "typo.sql").write_text("select no_such_column")
+    (marts / "after_typo.sql").write_text("select * from {{ ref('typo') }}")
+    (marts / "blanks.sql").write_text("select null::int as n")
+    (marts / "blanks.yml").write_text(FAILING_TEST)
+    built = vouch.attempt("dbt", "build")
+    assert built.status == 1 and "no_such_column" in built.out
+    assert "Broken marts: after_typo, blanks, typo." in built.err
+
+    page.goto(f"{dashboard.url}/metrics?mart=tiers")
+    expect(page.get_by_text(markup)).to_be_visible()
+    expect(page.get_by_text("Version count by tier")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    assert download.value.path().read_text().split() == ["tier,version_count", "'=verified,1"]
+    page.get_by_role("tab", name="Lineage").click()
+    expect(page.get_by_test_id("stGraphVizChart")).to_contain_text("vouch.versions")
+    choose(page, "After typo")
+    expect(page.get_by_text("because of model typo")).to_be_visible()
+    choose(page, "Blanks")
+    page.get_by_role("tab", name="Tests").click()
+    expect(page.get_by_role("row").filter(has_text="not_null_blanks_n")).to_contain_text("failed")
+    assert {each["id"]: each["goal"] for each in vouch("health")["targets"]}["review_load"] == 17
+
+    (marts / "tiers.sql").write_text("select {{ unclosed")
+    build_warehouse(bench.day(1).ws, "run")
+    page.goto(f"{dashboard.url}/metrics?mart=tiers")
+    expect(page.get_by_text("the shipped marts were built alone")).to_be_visible()
+    expect(page.get_by_text("This mart could not be built")).to_be_visible()
+    assert vouch("health")["measured_at"].startswith("2026-05-05")
+    page.goto(f"{dashboard.url}/health")
+    expect(page.get_by_test_id("stMetric").filter(has_text="Verified pass rate")).to_be_visible()
+    assert site.statuses("/pixel") == []

@@ -1,0 +1,78 @@
+"""A team's project on top of ours, through `vouch dbt`. tests/dashboard/test_metrics_page.py has its ordinary life."""
+
+import pytest
+
+from support.bench import OPERATOR
+from support.command import Command
+from vouch.resources import shipped
+from vouch.settings import load_settings
+from vouch.upkeep import warehouse
+from vouch.upkeep.export_tables import export_tables
+from vouch.upkeep.metrics import read_metrics
+
+
+@pytest.fixture
+def vouch(bench, capsys, monkeypatch):
+    return Command(bench, capsys, monkeypatch)
+
+
+@pytest.fixture
+def project(bench, vouch):
+    folder = bench.folder / "our {dbt} project"
+    assert vouch("dbt", "init", folder) == {"project": str(folder), "created": True}
+    bench.set(dbt_project=load_settings(bench.ws.home).dbt_project)
+    return folder
+
+
+def publish(ws):
+    export_tables(ws)
+    counts = warehouse.build(ws)
+    warehouse.swap(ws)
+    assert read_metrics(ws, OPERATOR).targets
+    return counts, warehouse.read_contents(ws)
+
+
+def test_init_keeps_what_is_there_and_follows_an_upgrade(ws, vouch, project):
+    assert "# time_zone" in (ws.home / "vouch.toml").read_text()
+    (project / "dbt_project.yml").write_text("name: ours")
+    link = project / "dbt_packages" / "vouch"
+    link.unlink()
+    link.symlink_to(project / "an older installation")
+    assert vouch("dbt", "init", project)["created"] is False
+    assert (project / "dbt_project.yml").read_text() == "name: ours"
+    assert link.resolve() == shipped("dbt")
+
+
+def test_init_refuses_what_is_no_place_for_a_project(ws, vouch):
+    for words in ([], ["a", "b"], [ws.catalogue_path], [warehouse.folder(ws) / "ours"]):
+        assert vouch.attempt("dbt", "init", *words).status == 2
+    assert load_settings(ws.home).dbt_project is None
+
+
+def test_a_command_gives_dbts_output_and_status_and_publishes_nothing(ws, vouch, project):
+    (project / "models/marts/typo.sql").write_text("select no_such_column")
+    failed = vouch.attempt("dbt", "run", "-s", "typo")
+    assert failed.status == 1 and "no_such_column" in failed.out
+    wrong = vouch.attempt("dbt", "run", "--no-such-flag", "--json")
+    assert (wrong.status, wrong.out.strip()) == (2, '{"status": 2}') and "--no-such-flag" in wrong.err
+    assert warehouse.read_contents(ws) is None
+
+
+def test_a_teams_test_that_stops_shipped_models_does_not_keep_them_out(ws, project):
+    (project / "tests").mkdir()
+    (project / "tests/never.sql").write_text("select * from {{ ref('stg_snapshot') }}")
+    counts, contents = publish(ws)
+    assert "test never" in contents.problems[0] and counts["broken"] >= 1
+    assert not any(mart.is_broken for mart in contents.marts if mart.is_shipped)
+
+
+def test_a_build_that_runs_too_long_is_stopped(bench, ws, project):
+    bench.set(dbt_deadline_s=0.01)
+    assert "dbt_deadline_s" in publish(ws)[1].problems[0]
+
+
+def test_a_missing_project_is_a_wrong_setting_that_holds_nothing_up(bench, ws, vouch):
+    bench.set(dbt_project=bench.folder / "nowhere")
+    refused = vouch.attempt("dbt", "build")
+    assert refused.status == 2 and "`dbt_project`" in refused.err
+    assert "`dbt_project`" in publish(ws)[1].problems[0]
