@@ -55,7 +55,8 @@ def lineage(mart: Mart) -> str:
     edges = [f"{ids[parent]} -> {ids[child]}" for parent, child in mart.lineage]
     style = [
         "graph [rankdir=LR bgcolor=transparent nodesep=0.14 ranksep=0.4 pad=0.05]",
-        'node [shape=box style="filled,rounded" penwidth=0 fontname=Helvetica fontsize=10 height=0.3 margin="0.1,0.03"]',
+        'node [shape=box style="filled,rounded" penwidth=0 height=0.3 margin="0.1,0.03"]',
+        "node [fontname=Helvetica fontsize=10]",
         'edge [color="#84918f" arrowsize=0.6]',
     ]
     return "digraph {{\n{}\n}}".format("\n".join(style + nodes + edges))
