@@ -2,20 +2,32 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
-from typing import TYPE_CHECKING
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any
 
 from airflow.providers.standard.operators.empty import EmptyOperator
-from airflow.sdk import Asset, TriggerRule, get_current_context
+from airflow.sdk import Asset, Context, CronTriggerTimetable, TriggerRule, get_current_context
 from airflow.sdk.exceptions import AirflowFailException
 
 from vouch.errors import GateError, UsageError
+from vouch.settings import find_home, load_settings
 
 if TYPE_CHECKING:
     from vouch.workspace import Workspace
 
 SERVED = Asset(name="vouch_served_documents", uri="vouch://store/served")
 WAREHOUSE = Asset(name="vouch_warehouse", uri="vouch://warehouse/marts")
+# An empty file, whose date is that of the workspace's first task.
+FIRST_TASK = "scheduled-since"
+
+
+def alert_operators(context: Context) -> None:
+    """Airflow calls this once a task has used up its retries."""
+    from vouch.upkeep.notifying.sending import report_failed_task
+
+    task = context["task_instance"]
+    report_failed_task(task.dag_id, task.task_id, task.run_id)
+
 
 # Steps find their work by state, so a retry goes on where the last try stopped.
 DEFAULT_ARGS = {
@@ -23,8 +35,23 @@ DEFAULT_ARGS = {
     "retries": 2,
     "retry_delay": timedelta(seconds=30),
     "execution_timeout": timedelta(hours=1),
+    "on_failure_callback": alert_operators,
 }
 LONG_TIMEOUT = timedelta(hours=6)
+
+
+def periodically(cron: str) -> dict[str, Any]:
+    """A DAG's schedule. Nothing is due at the first start; after that, any number of missed times make one run."""
+    home = find_home()
+    stamp = home / FIRST_TASK
+    return {
+        # False would still run a start that was missed by a tenth of the period, which for a quarter is nine days.
+        "schedule": CronTriggerTimetable(cron, timezone=load_settings(home).time_zone, run_immediately=timedelta(0)),
+        # Without it, a machine that is always off at that hour would never have a first run.
+        "start_date": datetime.fromtimestamp(int(stamp.stat().st_mtime), UTC) if stamp.exists() else None,
+        "catchup": False,
+        "max_active_runs": 1,
+    }
 
 
 @contextmanager
@@ -35,6 +62,8 @@ def current_run() -> Iterator[tuple["Workspace", str]]:
     try:
         ws = open_workspace()
         try:
+            if not (ws.home / FIRST_TASK).exists():
+                (ws.home / FIRST_TASK).touch()
             yield ws, get_current_context()["run_id"]
         finally:
             ws.store.close()

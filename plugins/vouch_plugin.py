@@ -43,6 +43,18 @@ class WikiLink(_PageLink):
     task_ids = frozenset(["compile_wiki"])
 
 
+class MetricsLink(_PageLink):
+    name = "Metrics"
+    page = "metrics"
+    task_ids = frozenset(["review_bias", "build_data_docs", *(f"gate_{stage}" for stage in Stage)])
+
+
+class QuarterlyLink(_PageLink):
+    name = "Proposals"
+    page = "quarterly"
+    task_ids = frozenset(["propose"])
+
+
 class VouchPlugin(AirflowPlugin):
     name = "vouch"
 
@@ -52,4 +64,4 @@ class VouchPlugin(AirflowPlugin):
         self.external_views = [
             {"name": name, "href": _dashboard_url(page), "destination": "nav"} for name, page in _MENU.items()
         ]
-        self.global_operator_extra_links = [HealthLink(), ReviewLink(), WikiLink()]
+        self.global_operator_extra_links = [HealthLink(), ReviewLink(), WikiLink(), MetricsLink(), QuarterlyLink()]

@@ -11,19 +11,25 @@ from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
 from vouch.errors import VouchError
 from vouch.records import Role
+from vouch.store.health import QueueGroup
 from vouch.text.counting import counted
 from vouch.upkeep.concerns import Concern, SourceState
 from vouch.upkeep.health import LISTED_AT_MOST, RECENT_DAYS, Health, check_health
-from vouch.upkeep.metrics import FunnelStep, Metrics, Target, ending_at, read_metrics
+from vouch.upkeep.metrics import FunnelStep, Metrics, Row, Target, ending_at, read_metrics
+from vouch.upkeep.notifying.sending import request_digest
 
 TONES: dict[str, Tone] = {
-    **dict.fromkeys(["error", "failing", "rejected", "critical"], "bad"),
-    **dict.fromkeys(["warning", "stale", "flaky", "held"], "warn"),
+    **dict.fromkeys(["error", "failing", "rejected", "reject", "critical"], "bad"),
+    **dict.fromkeys(["warning", "stale", "flaky", "held", "hold"], "warn"),
     **dict.fromkeys(["reachable", "passed"], "good"),
     "info": "info",
 }
 WORST_FIRST = ["failing", "stale", "flaky", "not fetched", "reachable", "disabled"]
 ws, user = session.workspace(), session.user()
+
+
+def spaced(code: str) -> str:
+    return code.replace("allow_", "allow-").replace("_", " ")
 
 
 def toned(word: str) -> Html:
@@ -35,14 +41,19 @@ def show_concerns(concerns: Sequence[Concern]) -> None:
         st.success("Nothing needs you today.", icon=":material/check_circle:")
         return
     st.header("Needs you today", anchor=False)
+    last_undelivered = next((concern for concern in reversed(concerns) if concern.code == "delivery"), None)
     for concern in concerns:
         with st.container(horizontal=True, vertical_alignment="center"):
             words = tables.noted(text.strong(concern.summary), text.with_code(concern.advice))
             text.draw(Html(f'<div class="v-concern v-{TONES[concern.severity]}">{words}</div>'))
             if concern.code in ("review", "injection"):
                 st.page_link("app_pages/review.py", label="Open Review", icon=":material/arrow_forward:")
+            elif concern.code in ("unreachable", "stale", "drift", "no_sources"):
+                st.page_link("app_pages/sources.py", label="Open Sources", icon=":material/arrow_forward:")
             elif concern.code == "gate" and allows(user, Role.ADMIN):
                 offer_retry()
+            elif concern is last_undelivered and allows(user, Role.ADMIN):
+                offer_sending()
 
 
 def offer_retry() -> None:
@@ -50,8 +61,26 @@ def offer_retry() -> None:
         from vouch.pipeline.steps import retry_set_aside
 
         with st.spinner("Waiting for any run to finish its stage…"):
-            st.session_state["health_retried"] = retry_set_aside(ws)
+            count = counted(retry_set_aside(ws), "version")
+        st.session_state["health_done"] = f"{count} will go through the stages again in the next run."
         st.rerun()
+
+
+def offer_sending() -> None:
+    if st.button("Send again", icon=":material/send:"):
+        with st.spinner("Sending…"):
+            counts = request_digest(ws, user)
+        st.session_state["health_done"] = "It failed again." if counts["failed"] else "Delivered."
+        st.rerun()
+
+
+def show_queue(queue: Sequence[QueueGroup]) -> None:
+    with st.expander("The review queue, by source and reason"):
+        rows = [
+            (plain(each.source), plain(spaced(each.reason)), plain(f"{each.count:,}"), plain(times.brief(each.since)))
+            for each in queue
+        ]
+        tables.show(["Source", "Reason", "Documents", "Oldest"], rows)
 
 
 def show_targets(targets: Sequence[Target]) -> None:
@@ -83,7 +112,7 @@ def show_flow(metrics: Metrics) -> None:
                 list(metrics.funnels),
                 default=min(metrics.funnels),
                 required=True,
-                format_func=lambda days: "24 hours" if days == 1 else f"{days} days",
+                format_func=window_name,
                 label_visibility="collapsed",
             )
         steps = metrics.funnels[window_days]
@@ -92,6 +121,48 @@ def show_flow(metrics: Metrics) -> None:
         opened = st.pills("Open a step's documents", list(endings), format_func=endings.__getitem__, wrap=True)
     if opened:
         show_documents(window_days, opened)
+    left, right = st.columns(2, border=True)
+    with left:
+        show_flags(metrics.flags.get(window_days, []), window_name(window_days))
+    with right:
+        show_stage_times(metrics.stage_times.get(window_days, []), window_name(window_days))
+
+
+def window_name(days: int) -> str:
+    return "24 hours" if days == 1 else f"{days} days"
+
+
+def show_flags(flags: Sequence[Row], window: str) -> None:
+    st.subheader(f"Flags by kind, last {window}", anchor=False)
+    if not flags:
+        st.caption("The stages flagged nothing.")
+        return
+    rows = [
+        (
+            plain(spaced(row["code"])),
+            plain(spaced(row["stage"])),
+            toned(row["effect"]),
+            plain(f"{row['version_count']:,}"),
+        )
+        for row in flags
+    ]
+    tables.show(["Kind", "Stage", "Effect", "Documents"], rows)
+
+
+def show_stage_times(stages: Sequence[Row], window: str) -> None:
+    st.subheader(f"Time a document, last {window}", anchor=False)
+    if not stages:
+        st.caption("No stage has run.")
+        return
+    rows = [
+        (
+            plain(spaced(row["stage"])),
+            *(plain(f"{row[name] * 1000:,.0f} ms") for name in ("mean_s", "p95_s")),
+            badge(f"{row['budget_share']:.0%}", "warn" if row["budget_share"] > 1 else "muted"),
+        )
+        for row in stages
+    ]
+    tables.show(["Stage", "Mean", "95th percentile", "Share of the target"], rows)
 
 
 def ending_label(step: FunnelStep, is_last: bool) -> str | None:
@@ -109,7 +180,7 @@ def show_documents(window_days: int, step_number: int) -> None:
     note_if_cut(len(rows))
 
 
-def show_sources(sources: Sequence[SourceState], measured: Mapping[str, Mapping[str, Any]]) -> None:
+def show_sources(health: Health, measured: Mapping[str, Mapping[str, Any]]) -> None:
     def status(source: SourceState) -> str:
         long_term = measured.get(source.id, {}).get("status")
         return long_term if source.status == "reachable" and long_term in ("stale", "flaky") else source.status
@@ -118,6 +189,10 @@ def show_sources(sources: Sequence[SourceState], measured: Mapping[str, Mapping[
         name, mart = text.strong(source.id), measured.get(source.id)
         if source.status == "failing":
             name = tables.noted(name, text.with_code(f"{source.last_error} {source.advice}"))
+        elif source.in_outage:
+            name = tables.noted(name, plain("This machine was cut off at its last fetch, which does not count."))
+        elif source.backlog:
+            name = tables.noted(name, plain(f"A backlog of {counted(source.backlog, 'document')}."))
         cells = [name, badge(source.tier, TIER_TONES[source.tier]), toned(status(source))]
         cells += [plain(times.brief(source.last_fetched_at)), plain(times.day(source.due_on))]
         if not measured:
@@ -129,8 +204,15 @@ def show_sources(sources: Sequence[SourceState], measured: Mapping[str, Mapping[
         return [*cells, plain(worked), plain(f"{mart['served_count']:,}{stale}")]
 
     st.header("Sources", anchor=False)
-    columns = ["Source", "Tier", "Status", "Last fetch", "Due"] + ["Fetches that worked", "Served"] * bool(measured)
-    tables.show(columns, map(row, sorted(sources, key=lambda source: WORST_FIRST.index(status(source)))))
+    reach = [
+        badge(f"{each.tier}: {each.reachable} of {each.enabled} reachable", "warn" if each.failing else "good")
+        for each in health.tiers
+    ]
+    text.draw(*reach)
+    columns = ["Source", "Tier", "Status", "Last fetch", "Next fetch"] + ["Fetches that worked", "Served"] * bool(
+        measured
+    )
+    tables.show(columns, map(row, sorted(health.sources, key=lambda source: WORST_FIRST.index(status(source)))))
 
 
 def show_failures(health: Health) -> None:
@@ -174,16 +256,21 @@ def show_metrics() -> Metrics | None:
         return None
     st.caption(f"As of the last publish, {times.moment(metrics.as_of)}. The rest of this page is live.")
     show_targets(metrics.targets)
+    watched = [f"{row['label']}: {row['measured'] or 0:,.0f}" for row in metrics.watched]
+    pillars = ", ".join(f"{row['pillar']} {row['source_count']}" for row in metrics.pillars)
+    text.draw(plain(" · ".join([*watched, f"Sources by pillar: {pillars}"])), style="note")
     show_flow(metrics)
     return metrics
 
 
 st.title("Health", anchor=False)
-if (retried := st.session_state.pop("health_retried", None)) is not None:
-    st.toast(f"{counted(retried, 'version')} will go through the stages again in the next run.")
+if done := st.session_state.pop("health_done", None):
+    st.toast(done)
 report = check_health(ws, user)
 show_concerns(report.concerns)
+if report.queue:
+    show_queue(report.queue)
 marts = show_metrics()
 if report.sources:
-    show_sources(report.sources, marts.sources if marts else {})
+    show_sources(report, marts.sources if marts else {})
 show_failures(report)

@@ -39,3 +39,7 @@ class StageError(VouchError):
 
 class GateError(VouchError):
     """A batch broke a gate's expectations."""
+
+
+class DeliveryError(VouchError):
+    """A webhook or mail server did not take a message."""

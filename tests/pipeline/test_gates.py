@@ -1,13 +1,16 @@
 import json
 from dataclasses import replace
 
+import lxml.html
 import pytest
 
+from support.bench import OPERATOR
 from support.texts import BREAD, CANAL
 from vouch.errors import GateError, UsageError
-from vouch.pipeline.gates import judge
-from vouch.records import Stage
 from vouch.resources import shipped
+from vouch.upkeep.data_docs import build_data_docs
+from vouch.upkeep.gate_reports import data_docs_path, read_reports
+from vouch.upkeep.suites import GATES, judge, suite_files
 from vouch.vetting import bias
 
 SOUND = {
@@ -16,9 +19,12 @@ SOUND = {
     **dict.fromkeys(["overall", "political", "emotional", "logical", "quality"], 0.5),
     **{"leaning": "neutral", "spans_outside_text": 0, "lowest_confidence": 0.0, "highest_confidence": 1.0},
     **{"gates_passed": 4, "decision_outcome": "admit", "decision_reason": None, "decision_tier": "verified"},
-    **{"decided_by": "system", "decision_binds_text": True},
+    **{"decided_by": "system", "decision_binds_text": True, "decider_chars": 6, "language": "en"},
+    **{"volume_ratio": 1.0, "length_ratio": 1.0, "reject_rate_rise": 0.0},
 }
 BROKEN = [
+    *({column: None} for column in ("tier", "scan_hash", "overall", "political", "emotional", "logical", "quality")),
+    *({"decider_chars": 0}, {"volume_ratio": 9.0}, {"length_ratio": 0.1}, {"reject_rate_rise": 0.5}),
     *({column: None} for column in ("source_id", "fetched_at", "content_hash", "decision_outcome")),
     *({column: 1.5} for column in ("overall", "political", "emotional", "logical", "quality", "highest_confidence")),
     *({column: 0} for column in ("url_chars", "length_chars", "gates_passed")),
@@ -30,14 +36,19 @@ BROKEN = [
 ]
 
 
-@pytest.mark.parametrize("stage", Stage)
-def test_each_expectation_passes_sound_rows_and_fails_a_broken_one(stage):
-    suite = [shipped("expectations") / f"{stage}.json"]
+def test_every_gate_has_a_suite_and_every_suite_a_gate():
+    assert {path.stem for path in shipped("expectations").iterdir()} == set(GATES)
+
+
+@pytest.mark.parametrize("path", sorted(shipped("expectations").iterdir()), ids=lambda path: path.stem)
+def test_each_expectation_passes_sound_rows_and_fails_a_broken_one(path):
+    """An expectation that is added without a row in BROKEN to break it fails here."""
+    suite = [path]
     rows = [SOUND | {"version_id": number} | change for number, change in enumerate([{}, {}, *BROKEN])]
     assert all(result.check.success for result in judge(rows[:2], suite))
     results = judge(rows, suite)
-    assert [r.check.expectation for r in results if r.check.success] == ["expect_table_columns_to_match_set"]
-    assert all(0 not in result.broken for result in results if result.blocks)
+    assert len(results) == len(json.loads(path.read_text())["expectations"])
+    assert all(r.broken and 0 not in r.broken for r in results if r.check.column_name)
     assert not any(result.check.success for result in judge([{"version_id": 0}], suite) if not result.check.column_name)
 
 
@@ -71,7 +82,7 @@ def test_a_team_s_warning_stops_nothing(bench):
 
 def test_an_expectation_that_cannot_be_evaluated_stops_the_whole_batch(bench):
     team_suite(bench, type="expect_column_values_to_not_be_null", kwargs={"column": "no_such_column"})
-    with pytest.raises(GateError, match="All 1 versions wait"):
+    with pytest.raises(GateError, match=r"no column `no_such_column`.*length_chars.*All 1 versions wait"):
         bench.run()
     assert bench.document("bread.md").status == "undecided"
 
@@ -80,3 +91,49 @@ def test_a_malformed_suite_is_named(bench):
     team_suite(bench, type="expect_nothing_known", kwargs={})
     with pytest.raises(UsageError, match=r"allow_list\.ours\.json"):
         bench.run()
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "cause"),
+    [
+        ("bias.ours.json", '{"expectations": [', "cannot be read as JSON.*line 1"),
+        ("bias.ours.json", "[]", "is not a suite"),
+        ("bias.ours.json", '{"expectations": [7]}', 'expectation 1 needs a "type"'),
+        ("bias.ours.json", '{"expectations": [{"type": "expect_column_to_exist", "kwargs": {}}]}', "arguments.*column"),
+        ("baias.json", '{"expectations": []}', "belongs to no gate"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(bench, name, body, cause):
+    (bench.folder / name).write_text(body)
+    settings = bench.set(expectations_folder=bench.folder).ws.settings
+    with pytest.raises(UsageError, match=f"{name}.*{cause}"):
+        judge([SOUND | {"version_id": 1}], suite_files(bench.ws.home, settings, "bias"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_suite_is_read_however_its_editor_saved_it(bench, encoding):
+    check = {"type": "expect_column_to_exist", "description": "Café.", "kwargs": {"column": "overall"}}
+    (bench.folder / "Bias.JSON").write_text(json.dumps({"expectations": [check]}, ensure_ascii=False), encoding)
+    (bench.folder / "._Bias.JSON").write_bytes(b"\0\5\26\7")
+    suites = suite_files(bench.ws.home, bench.set(expectations_folder=bench.folder).ws.settings, "bias")
+    assert [result.check.description for result in judge([SOUND | {"version_id": 1}], suites)] == ["Café."]
+
+
+def test_data_docs_show_every_stored_result_and_neither_text_nor_anything_remote(bench, ws, site):
+    markup = f"Long <img src='{site.url}/pixel'> & dear at $5."
+    long_enough = {"column": "length_chars", "min_value": 9000}
+    kind = "expect_column_values_to_be_between"
+    team_suite(bench, type=kind, severity="warning", description=markup, kwargs=long_enough)
+    bench.run()
+    assert not data_docs_path(ws).exists(), "the ingest does not wait for them"
+
+    assert build_data_docs(ws) == {"reports": 6}
+
+    page = lxml.html.parse(data_docs_path(ws)).getroot()
+    words, reports = page.text_content(), read_reports(ws, OPERATOR)
+    assert [report.suite for report in reports if report.verdict == "warned"] == ["allow_list.ours"]
+    assert [check.description for r in reports for check in r.checks if check.description not in words] == []
+    assert [cell.text for cell in page.xpath("//td//b[@class='failed']")] == ["failed"]
+    assert "yeast" not in words and "bread" not in words.lower()
+    assert {link[0] for _, _, link, _ in page.iterlinks()} == {"#"} and not page.xpath("//script")
+    assert build_data_docs(ws) == {"reports": 0}

@@ -17,7 +17,9 @@ def register(app: typer.Typer) -> None:
 
 def doctor(
     include_disabled: Annotated[bool, typer.Option("--all", help="Check disabled sources too.")] = False,
-    offline: Annotated[bool, typer.Option("--offline", help="Request no source or language model.")] = False,
+    offline: Annotated[
+        bool, typer.Option("--offline", help="Contact no source, mail server or language model.")
+    ] = False,
     load_models: Annotated[
         bool, typer.Option("--models", help="Load the models, downloading any that are missing.")
     ] = False,

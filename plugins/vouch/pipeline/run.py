@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from vouch.errors import GateError, StageError, VouchError
-from vouch.pipeline import steps
+from vouch.pipeline import chores, steps
 from vouch.records import Stage
 from vouch.store import assessments, vectors
 from vouch.workspace import Workspace
@@ -53,6 +53,7 @@ def run(
         on_progress("wiki", 1, 1)
     if until is None:
         build_warehouse(ws, run_id, on_progress)
+        chores.build_data_docs(ws, run_id)
     raise_together(failures)
     return RunReport(documents, decisions, embedded, compiled, tuple(due), tuple(unread))
 

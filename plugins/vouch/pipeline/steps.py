@@ -12,6 +12,8 @@ from vouch.pipeline.gates import check_gate
 from vouch.records import Stage
 from vouch.search import indexing
 from vouch.store import assessments, gates, runs
+from vouch.upkeep.drift import check_drift
+from vouch.upkeep.notifying.channels import channels_of
 from vouch.vetting import stages
 from vouch.workspace import Workspace
 
@@ -55,7 +57,7 @@ def fetch(
             on_failures([Failure(*failure) for failure in report.failures])
         return {name: getattr(report, name) for name in ("new", "changed", "unchanged", "failed", "gone")}
 
-    return _recorded(ws, run_id, "fetch", work)
+    return recorded(ws, run_id, "fetch", work)
 
 
 def retry_set_aside(ws: Workspace) -> int:
@@ -70,13 +72,24 @@ def vet(ws: Workspace, run_id: str, stage: Stage, on_progress: OnProgress = quie
     def report(done: int, total: int) -> None:
         on_progress(stage.replace("_", " "), done, total)
 
-    with ws.store.lock("vetting"):
-        return _recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report))
+    try:
+        with ws.store.lock("vetting"):
+            return recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report))
+    finally:
+        if stage == Stage.REVIEW and channels_of(ws.settings):
+            from vouch.upkeep.notifying.sending import send_alerts
+
+            send_alerts(ws)
 
 
 def gate(ws: Workspace, run_id: str, stage: Stage) -> Counts:
+    def work() -> Counts:
+        # First, since a batch that fails its gate may be the very one that drifted.
+        drift = {"drift_warnings": check_drift(ws, run_id)} if stage == Stage.REVIEW else {}
+        return check_gate(ws, Stage(stage), run_id) | drift
+
     with ws.store.lock("vetting"):
-        return _recorded(ws, run_id, f"{stage}_gate", lambda: check_gate(ws, Stage(stage), run_id))
+        return recorded(ws, run_id, f"{stage}_gate", work)
 
 
 def index(ws: Workspace, run_id: str, on_progress: OnProgress = quiet) -> Counts:
@@ -95,25 +108,25 @@ def index(ws: Workspace, run_id: str, on_progress: OnProgress = quiet) -> Counts
         return counts
 
     with ws.store.lock("vetting"):
-        return _recorded(ws, run_id, "index", work)
+        return recorded(ws, run_id, "index", work)
 
 
 def compile_wiki(ws: Workspace, run_id: str) -> Counts:
     from vouch.wiki.publishing import publish
 
-    return _recorded(ws, run_id, "wiki", lambda: asdict(publish(ws)))
+    return recorded(ws, run_id, "wiki", lambda: asdict(publish(ws)))
 
 
 def export_tables(ws: Workspace, run_id: str) -> Counts:
     from vouch.upkeep import export_tables
 
-    return _recorded(ws, run_id, "export", lambda: export_tables.export_tables(ws))
+    return recorded(ws, run_id, "export", lambda: export_tables.export_tables(ws))
 
 
 def build_marts(ws: Workspace, run_id: str) -> Counts:
     from vouch.upkeep import warehouse
 
-    return _recorded(ws, run_id, "dbt", lambda: warehouse.build(ws))
+    return recorded(ws, run_id, "dbt", lambda: warehouse.build(ws))
 
 
 def swap_warehouse(ws: Workspace, run_id: str) -> Counts:
@@ -123,7 +136,7 @@ def swap_warehouse(ws: Workspace, run_id: str) -> Counts:
         warehouse.swap(ws)
         return {}
 
-    return _recorded(ws, run_id, "swap", work)
+    return recorded(ws, run_id, "swap", work)
 
 
 def _apply_changes(ws: Workspace, on_progress: OnProgress) -> int:
@@ -134,7 +147,7 @@ def _apply_changes(ws: Workspace, on_progress: OnProgress) -> int:
     return applied
 
 
-def _recorded(ws: Workspace, run_id: str, step: str, work: Callable[[], Counts]) -> Counts:
+def recorded(ws: Workspace, run_id: str, step: str, work: Callable[[], Counts]) -> Counts:
     at, started = ws.now(), time.perf_counter()
 
     def record(counts: Counts, error: str | None) -> None:

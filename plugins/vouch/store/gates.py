@@ -66,11 +66,9 @@ def set_aside_ids(db: Connection) -> list[int]:
     return list(db.scalars(select(versions.c.id).where(versions.c.set_aside_by.is_not(None))))
 
 
-def record(db: Connection, run_id: str, stage: Stage, at: datetime, checks: Sequence[Check]) -> None:
+def record(db: Connection, run_id: str, gate: str, at: datetime, checks: Sequence[Check]) -> None:
     if checks:
-        db.execute(
-            insert(gate_results), [vars(c) | {"run_id": run_id, "gate": stage, "checked_at": at} for c in checks]
-        )
+        db.execute(insert(gate_results), [vars(c) | {"run_id": run_id, "gate": gate, "checked_at": at} for c in checks])
 
 
 def _columns_of(stage: Stage) -> list[Any]:
@@ -81,6 +79,7 @@ def _columns_of(stage: Stage) -> list[Any]:
             passed.scalar_subquery().label("gates_passed"),
             *(_last_decision(name).label(f"decision_{name}") for name in ("outcome", "reason", "tier")),
             _last_decision("decided_by").label("decided_by"),
+            func.length(_last_decision("who")).label("decider_chars"),
             (_last_decision("content_hash") == versions.c.content_hash).label("decision_binds_text"),
         ]
     found = select(func.count()).where(findings.c.version_id == versions.c.id, findings.c.stage == stage)

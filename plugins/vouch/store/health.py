@@ -39,6 +39,23 @@ class UnreadDocument:
     error: str
 
 
+@dataclass(frozen=True)
+class QueueGroup:
+    """`since` is when the oldest of the held versions was fetched."""
+
+    source: str
+    reason: Reason
+    count: int
+    since: datetime
+
+
+@dataclass(frozen=True)
+class CountedFetch:
+    fetched_at: datetime
+    outcome: str
+    cause: str | None
+
+
 _ACTIVE = (documents.c.state == "active") & ~documents.c.blocked & (sources.c.tier != Tier.BLOCKED)
 _LATEST = documents.join(sources).join(versions, versions.c.id == documents.c.latest_version_id)
 
@@ -50,10 +67,34 @@ def last_causes(db: Connection, user: User) -> dict[str, str | None]:
     return {row.id: row.cause for row in db.execute(select(sources.c.id, cause.label("cause")).where(_seen_by(user)))}
 
 
-def held_by_reason(db: Connection, user: User) -> dict[Reason, int]:
-    query = select(versions.c.reason, func.count().label("held")).select_from(_LATEST).group_by(versions.c.reason)
-    rows = db.execute(query.where(_ACTIVE, _seen_by(user), versions.c.status == Status.HELD))
-    return {Reason(row.reason or Reason.OPERATOR): row.held for row in rows}
+def before_outage(db: Connection) -> dict[str, CountedFetch | None]:
+    """The sources whose last fetch fell in an outage of our own, each with its last fetch that counts."""
+    own = select(source_fetches.c.outage).where(source_fetches.c.source_id == sources.c.id)
+    in_outage = own.order_by(source_fetches.c.id.desc()).limit(1).scalar_subquery()
+    counted = select(*source_fetches.c["fetched_at", "outcome", "cause"]).where(~source_fetches.c.outage)
+    found: dict[str, CountedFetch | None] = {}
+    for source_id in db.scalars(select(sources.c.id).where(in_outage)).all():
+        query = counted.where(source_fetches.c.source_id == source_id).order_by(source_fetches.c.id.desc()).limit(1)
+        row = db.execute(query).first()
+        found[source_id] = None if row is None else CountedFetch(*row)
+    return found
+
+
+def queue(db: Connection, user: User) -> list[QueueGroup]:
+    """The largest group first."""
+    group, count = (sources.c.id, versions.c.reason), func.count()
+    query = select(*group, count, func.min(versions.c.fetched_at)).select_from(_LATEST).group_by(*group)
+    query = query.where(_ACTIVE, _seen_by(user), versions.c.status == Status.HELD).order_by(count.desc(), *group)
+    return [QueueGroup(source, Reason(why or Reason.OPERATOR), *rest) for source, why, *rest in db.execute(query)]
+
+
+def last_scheduled_ingest(db: Connection) -> datetime | None:
+    """When ingest last ran, by hand or not, if Airflow's schedule has ever started it."""
+    ingests = select(step_runs.c.started_at).order_by(step_runs.c.id.desc()).limit(1)
+    scheduled = db.scalar(ingests.where(step_runs.c.step == "index", step_runs.c.run_id.startswith("scheduled__")))
+    # Not any step, since `vouch add` vets and indexes too.
+    fetched = db.scalar(ingests.where(step_runs.c.step == "fetch"))
+    return scheduled and max(scheduled, fetched or scheduled)
 
 
 def count_set_aside(db: Connection, user: User) -> int:
@@ -91,7 +132,7 @@ def failed_steps(db: Connection) -> list[FailedStep]:
 def failed_checks(db: Connection, since: datetime, limit: int) -> list[FailedCheck]:
     """Newest first."""
     query = select(*gate_results.c[tuple(FailedCheck.__annotations__)]).order_by(gate_results.c.id.desc())
-    query = query.where(~gate_results.c.success, gate_results.c.checked_at > since)
+    query = query.where(~gate_results.c.success, gate_results.c.gate != "drift", gate_results.c.checked_at > since)
     return [FailedCheck(**row) for row in db.execute(query.limit(limit)).mappings()]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, insert, select
 
 from vouch.store.tables.operations import alerts, step_runs
 
@@ -19,6 +19,11 @@ def record_step(
 ) -> None:
     row = {"run_id": run_id, "step": step, "started_at": at, "duration_s": duration_s}
     db.execute(insert(step_runs), row | {"counts": dict(counts), "error": error})
+
+
+def last_success(db: Connection, step: str) -> datetime | None:
+    query = select(step_runs.c.started_at).where(step_runs.c.step == step, step_runs.c.error.is_(None))
+    return db.scalar(query.order_by(step_runs.c.id.desc()).limit(1))
 
 
 def raise_alert(db: Connection, at: datetime, code: str, subject: str, message: str) -> None:

@@ -1,16 +1,20 @@
 """From the state of a workspace to what an operator should be told. Nothing here reads or writes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal
 
-from vouch.records import Reason, Tier, User
-from vouch.store.health import FailedStep
+from vouch.records import Tier, User
+from vouch.store.deliveries import Delivery
+from vouch.store.drift import Drift
+from vouch.store.health import FailedStep, QueueGroup
 from vouch.text.counting import counted
 
 _NAMED_AT_MOST = 5
+# A day, and room for a change of the clocks and a slow run.
+_SILENT_AT_MOST = timedelta(hours=30)
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,10 @@ class Concern:
 
 @dataclass(frozen=True)
 class SourceState:
-    """`reachable` is None before the first fetch. `due_on` may have passed, and is None if it is never due again."""
+    """`reachable` is None before the first fetch. `due_on` may have passed, and is None if it is never due again.
+
+    With `in_outage`, our own network cut the last fetch off, and `reachable` tells of the one before.
+    """
 
     id: str
     tier: Tier
@@ -37,12 +44,30 @@ class SourceState:
     last_fetched_at: datetime | None
     due_on: date | None
     backlog: int
+    in_outage: bool
+    stale: bool
 
     @property
     def status(self) -> str:
-        return (
-            {None: "not fetched", False: "failing", True: "reachable"}[self.reachable] if self.enabled else "disabled"
-        )
+        if not self.enabled:
+            return "disabled"
+        return {None: "not fetched", False: "failing", True: "stale" if self.stale else "reachable"}[self.reachable]
+
+
+@dataclass(frozen=True)
+class TierReach:
+    """Of the enabled sources. Those that have not been fetched are neither reachable nor failing."""
+
+    tier: Tier
+    enabled: int
+    reachable: int
+    failing: int
+
+
+def reach_by_tier(sources: Sequence[SourceState]) -> Iterator[TierReach]:
+    for tier in Tier:
+        if states := [source.reachable for source in sources if source.enabled and source.tier is tier]:
+            yield TierReach(tier, len(states), states.count(True), states.count(False))
 
 
 def of_catalogue(error: str | None, user: User) -> Iterator[Concern]:
@@ -51,6 +76,42 @@ def of_catalogue(error: str | None, user: User) -> Iterator[Concern]:
         detail = error if user.local else "`vouch health` names the entry."
         advice = f"Nothing is fetched, and restricted sources are closed, until it is put right. {detail}"
         yield Concern("catalogue", "error", "sources.yml has a mistake", advice)
+
+
+def of_uncommitted(uncommitted: bool) -> Iterator[Concern]:
+    if uncommitted:
+        advice = "They are in force already. Have them reviewed, and `git commit` them."
+        yield Concern("uncommitted", "info", "sources.yml has changes that are not committed", advice)
+
+
+def of_deliveries(failed: Sequence[Delivery]) -> Iterator[Concern]:
+    by_error = defaultdict(list)
+    for delivery in failed:
+        by_error[delivery.error].append(delivery)
+    for error, alike in by_error.items():
+        waiting, channels = {(each.kind, each.key) for each in alike}, sorted({each.channel for each in alike})
+        summary = f"{counted(len(waiting), 'message')} not delivered to {_named(channels)}"
+        yield Concern("delivery", "warning", summary, f"{error} Each run tries again, as does `vouch health --send`.")
+
+
+def of_drift(warnings: Sequence[Drift]) -> Iterator[Concern]:
+    """`warnings` are newest first."""
+    by_source: defaultdict[str, dict[str, Drift]] = defaultdict(dict)
+    for warning in warnings:
+        by_source[warning.source_id].setdefault(warning.measure, warning)
+    for source_id, latest in by_source.items():
+        found = " ".join(f"On {each.checked_at:%Y-%m-%d}: {each.summary}" for each in latest.values())
+        advice = f"{found} Drift holds nothing back. Read what arrived, and quarantine it if the site was taken over."
+        yield Concern("drift", "warning", f"{source_id} has drifted from its usual pattern", advice)
+
+
+def of_scheduler(last_ingest_at: datetime | None, now: datetime) -> Iterator[Concern]:
+    if last_ingest_at and now - last_ingest_at > _SILENT_AT_MOST:
+        advice = (
+            f"The daily ingest last ran {counted((now - last_ingest_at).days, 'day')} ago. "
+            "Start `vouch up`, and check that vouch_ingest is not paused in Airflow."
+        )
+        yield Concern("scheduler", "error", "The scheduler has stopped", advice)
 
 
 def of_injections(by_source: Mapping[str, int]) -> Iterator[Concern]:
@@ -79,7 +140,10 @@ def of_schedule(sources: Sequence[SourceState], today: date) -> Iterator[Concern
         yield Concern("overdue", "warning", summary, advice)
 
 
-def of_queue(held: Mapping[Reason, int]) -> Iterator[Concern]:
+def of_queue(queue: Sequence[QueueGroup]) -> Iterator[Concern]:
+    held = Counter[str]()
+    for group in queue:
+        held[group.reason] += group.count
     if held:
         reasons = ", ".join(f"{reason.replace('_', ' ')} ({count:,})" for reason, count in sorted(held.items()))
         summary = f"{counted(sum(held.values()), 'document')} to review"
@@ -88,6 +152,12 @@ def of_queue(held: Mapping[Reason, int]) -> Iterator[Concern]:
 
 def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:
     enabled = [source for source in sources if source.enabled]
+    if cut_off := [source.id for source in enabled if source.in_outage]:
+        advice = (
+            f"No host answered, so it counts against none of {counted(len(cut_off), 'source')}. "
+            "Check the network, DNS and proxy, then `vouch run --force`."
+        )
+        yield Concern("outage", "warning", "This machine was cut off at the last fetch", advice)
     failing = defaultdict(list)
     for source in enabled:
         if source.reachable is False:
@@ -98,9 +168,12 @@ def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:
         yield Concern(
             "unreachable", "warning", summary, f"{errors.pop()} {advice}" if len(errors) == 1 else f"{advice}"
         )
+    if stale := [source.id for source in enabled if source.stale]:
+        advice = "Not read for over twice their frequency. What was admitted is still served, and may be out of date."
+        yield Concern("stale", "warning", f"Stale: {_named(stale)}", advice)
     if not sources:
         yield Concern("no_sources", "info", "There are no sources yet", "List some in `sources.yml`, then `vouch run`.")
-    if waiting := [source.id for source in enabled if source.reachable is None]:
+    if waiting := [source.id for source in enabled if source.reachable is None and not source.in_outage]:
         advice = "The next scheduled run takes every new source, and so does `vouch run`."
         yield Concern("unfetched", "info", f"Not fetched yet: {_named(waiting)}", advice)
     if behind := [source for source in enabled if source.backlog]:

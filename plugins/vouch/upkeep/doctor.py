@@ -20,6 +20,7 @@ from vouch.settings import Settings, load_settings, read_config_text
 from vouch.store import audit, soundness
 from vouch.store.migrations import stored_revision
 from vouch.upkeep.doctor_results import Result, Verdict, counted
+from vouch.upkeep.doctor_schedule import check_channels, check_suites
 from vouch.upkeep.doctor_sources import check_sources
 from vouch.workspace import Workspace, existing_home
 
@@ -231,6 +232,8 @@ CHECKS: dict[str, Callable[[_Subject], Result]] = {
     "audit": _audit,
     "raw bytes": _raw_bytes,
     "index": _index,
+    "gates": lambda subject: check_suites(subject.home, subject.settings),
+    "alerts": lambda subject: check_channels(subject.ws, subject.options.offline),
     "models": _models,
     "llm": _language_model,
 }

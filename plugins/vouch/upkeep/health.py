@@ -1,25 +1,28 @@
 """What needs an operator now. It is read from the store, so it holds with no warehouse or with a broken one."""
 
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from vouch.access.roles import require
-from vouch.catalogue.entries import Catalogue, Source
+from vouch.catalogue.entries import Catalogue, Frequency, Source
 from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.intake.schedule import is_fetchable, next_fetch_day
 from vouch.records import Role, User
-from vouch.store import health, sources
-from vouch.store.health import FailedCheck, FailedStep, UnreadDocument
+from vouch.store import deliveries, drift, health, sources
+from vouch.store.health import CountedFetch, FailedCheck, FailedStep, QueueGroup, UnreadDocument
 from vouch.store.sources import Standing
 from vouch.upkeep import concerns
 from vouch.upkeep.advice import advise
-from vouch.upkeep.concerns import Concern, SourceState
+from vouch.upkeep.catalogue_changes import is_uncommitted
+from vouch.upkeep.concerns import Concern, SourceState, TierReach
+from vouch.upkeep.notifying.channels import channels_of
 from vouch.workspace import Workspace
 
 RECENT_DAYS = 7
 LISTED_AT_MOST = 200
+_PERIOD_DAYS = {Frequency.DAILY: 1, Frequency.WEEKLY: 7, Frequency.MONTHLY: 31}
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,10 @@ class Health:
 
     checked_at: datetime
     concerns: tuple[Concern, ...]
+    tiers: tuple[TierReach, ...]
     sources: tuple[SourceState, ...]
     review_pending: int
+    queue: tuple[QueueGroup, ...]
     set_aside: int
     failed_steps: tuple[FailedStep, ...]
     failed_checks: tuple[FailedCheck, ...]
@@ -40,27 +45,46 @@ def check_health(ws: Workspace, user: User) -> Health:
     require(user, Role.REVIEWER)
     catalogue, catalogue_error = _catalogue(ws)
     now, zone = ws.now(), ZoneInfo(ws.settings.time_zone)
-    since, today = now - timedelta(days=RECENT_DAYS), now.astimezone(zone).date()
+    since = now - timedelta(days=RECENT_DAYS)
     with ws.store.read() as db:
-        causes, standings = health.last_causes(db, user), sources.standings(db)
-        held, set_aside = health.held_by_reason(db, user), health.count_set_aside(db, user)
+        causes, standings, cut_off = health.last_causes(db, user), sources.standings(db), health.before_outage(db)
+        queue, set_aside = health.queue(db, user), health.count_set_aside(db, user)
         injected = health.injected_sources(db, user, since)
         steps, checks = health.failed_steps(db), health.failed_checks(db, since, LISTED_AT_MOST)
         unread = health.unread_documents(db, user, LISTED_AT_MOST)
-    states = tuple(
-        _state(source, is_fetchable(source, catalogue.blocked), standings[source.id], causes[source.id], today, zone)
-        for source in catalogue.sources
-        if source.id in causes
-    )
+        drifted = [warning for warning in drift.since(db, since) if warning.source_id in causes]
+        undelivered = [each for each in deliveries.unsent(db, channels_of(ws.settings)) if each.error]
+        last_ingest_at = health.last_scheduled_ingest(db)
+
+    def state(source: Source) -> SourceState:
+        enabled = is_fetchable(source, catalogue.blocked)
+        last = _state(source, enabled, standings[source.id], causes[source.id], now, zone)
+        return _excused(last, source, cut_off[source.id]) if source.id in cut_off else last
+
+    states = tuple(state(source) for source in catalogue.sources if source.id in causes)
     found = (
         *concerns.of_catalogue(catalogue_error, user),
         *concerns.of_injections(injected),
         *concerns.of_pipeline(steps, set_aside),
-        *concerns.of_schedule(states, today),
-        *concerns.of_queue(held),
+        *([*concerns.of_scheduler(last_ingest_at, now)] or concerns.of_schedule(states, now.astimezone(zone).date())),
+        *concerns.of_deliveries(undelivered),
+        *concerns.of_drift(drifted),
+        *concerns.of_queue(queue),
         *concerns.of_sources(states),
+        *concerns.of_uncommitted(is_uncommitted(ws.catalogue_path)),
     )
-    return Health(now, found, states, sum(held.values()), set_aside, tuple(steps), tuple(checks), tuple(unread))
+    return Health(
+        checked_at=now,
+        concerns=found,
+        tiers=tuple(concerns.reach_by_tier(states)),
+        sources=states,
+        review_pending=sum(group.count for group in queue),
+        queue=tuple(queue),
+        set_aside=set_aside,
+        failed_steps=tuple(steps),
+        failed_checks=tuple(checks),
+        unread_documents=tuple(unread),
+    )
 
 
 def _catalogue(ws: Workspace) -> tuple[Catalogue, str | None]:
@@ -71,8 +95,10 @@ def _catalogue(ws: Workspace) -> tuple[Catalogue, str | None]:
 
 
 def _state(
-    source: Source, enabled: bool, standing: Standing, cause: str | None, today: date, zone: ZoneInfo
+    source: Source, enabled: bool, standing: Standing, cause: str | None, now: datetime, zone: ZoneInfo
 ) -> SourceState:
+    today, period_days = now.astimezone(zone).date(), _PERIOD_DAYS.get(source.frequency)
+    unread_days = (today - standing.last_succeeded_at.astimezone(zone).date()).days if standing.last_succeeded_at else 0
     # Asked as of the last fetch, the schedule gives the day on which it fell due, even if that has passed.
     last_day = standing.last_fetched_at.astimezone(zone).date() if standing.last_fetched_at else today
     return SourceState(
@@ -86,4 +112,15 @@ def _state(
         last_fetched_at=standing.last_fetched_at,
         due_on=next_fetch_day(source.frequency, standing, min(last_day, today), zone) if enabled else None,
         backlog=standing.backlog,
+        in_outage=False,
+        stale=enabled and period_days is not None and unread_days > 2 * period_days,
     )
+
+
+def _excused(state: SourceState, source: Source, before: CountedFetch | None) -> SourceState:
+    """As the source stood before our own outage."""
+    state = replace(state, in_outage=True, stale=False)
+    if before is None or before.outcome != "failed":
+        return replace(state, reachable=True if before else None, last_error=None, cause=None, advice=None)
+    error = f"It failed before this machine was cut off ({(before.cause or 'unknown').replace('_', ' ')})."
+    return replace(state, last_error=error, cause=before.cause, advice=advise(source.kind, before.cause))

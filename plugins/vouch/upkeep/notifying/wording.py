@@ -1,0 +1,79 @@
+"""The words of the digest and of alerts. Titles, addresses and errors stay out: other people wrote them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+
+from vouch.errors import VouchError
+from vouch.records import Role, User
+from vouch.settings import Settings
+from vouch.store.deliveries import Alert
+from vouch.text.counting import counted
+from vouch.upkeep.health import check_health
+from vouch.upkeep.metrics import read_metrics
+from vouch.workspace import Workspace
+
+# No source's `readers:` can name this user, and nobody knows who reads a channel.
+ANYONE = User("", Role.REVIEWER)
+_LINES_AT_MOST = 20
+_MARTS_ARE_CURRENT = timedelta(days=1)
+
+
+def digest(ws: Workspace) -> tuple[str, str]:
+    """The subject and the body."""
+    health = check_health(ws, ANYONE)
+    needs = [each for each in health.concerns if each.code != "review"]
+    urgent = sum(each.severity != "info" for each in needs)
+    counts = {f"{counted(urgent, 'problem')}": urgent, f"{health.review_pending:,} to review": health.review_pending}
+    subject = ", ".join(words for words, count in counts.items() if count) or "nothing needs you today"
+    queue = [
+        f"{group.source}, {group.reason.replace('_', ' ')}: {group.count:,}, the oldest from {group.since:%Y-%m-%d}"
+        for group in health.queue
+    ]
+    parts = [
+        _listed("Needs attention", [each.summary for each in needs]),
+        _listed("To review", queue),
+        *_measures(ws),
+        f"Restricted sources are left out. Causes and advice: {_dashboard(ws.settings)}/",
+    ]
+    return f"Vouch digest: {subject}", "\n\n".join(filter(None, parts))
+
+
+def alerts(settings: Settings, raised: Sequence[Alert]) -> tuple[str, str]:
+    """Any number of alerts as one message, so that a defaced site does not flood the channel."""
+    pages = Counter(None if each.restricted else each.source_id for each in raised if each.code == "injection")
+    lines = [
+        f"{f'The verified source {source_id}' if source_id else 'A restricted verified source'} addresses AI readers "
+        f"in {counted(count, 'page')}.\nThe site may be compromised. That text was not admitted; read it in Review."
+        for source_id, count in pages.items()
+    ]
+    lines += [each.message for each in raised if each.code != "injection"]
+    more = f" (and {len(lines) - 1:,} more)" if len(lines) > 1 else ""
+    headline, _, rest = lines[0].partition("\n")
+    body = [*(lines[:_LINES_AT_MOST] if more else [rest]), f"{_dashboard(settings)}/"]
+    return f"Vouch: {headline.removesuffix('.')}{more}", "\n\n".join(filter(None, body))
+
+
+def _measures(ws: Workspace) -> list[str]:
+    """A broken warehouse costs these lines only."""
+    with suppress(VouchError):
+        if (metrics := read_metrics(ws, ANYONE)) and ws.now() - metrics.as_of < _MARTS_ARE_CURRENT:
+            missed = [
+                f"{target.label}: {target.worded(target.measured)}, not {target.direction} {target.worded(target.goal)}"
+                for target in metrics.targets
+                if target.is_met is False
+            ]
+            steps = metrics.funnels.get(1)
+            day = f"Last 24 hours: {steps[0].entered:,} came in, {steps[-1].passed:,} served." if steps else ""
+            return [_listed("Targets missed", missed), day]
+    return []
+
+
+def _listed(heading: str, lines: Sequence[str]) -> str:
+    more = [f"and {len(lines) - _LINES_AT_MOST:,} more"] if len(lines) > _LINES_AT_MOST else []
+    return "\n- ".join([f"{heading}:", *lines[:_LINES_AT_MOST], *more]) if lines else ""
+
+
+def _dashboard(settings: Settings) -> str:
+    return (settings.dashboard_url or f"http://127.0.0.1:{settings.dashboard_port}").rstrip("/")
