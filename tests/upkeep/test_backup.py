@@ -20,6 +20,7 @@ from vouch.errors import StoreError
 from vouch.store import migrations, transfer
 from vouch.store.tables.documents import documents
 from vouch.store.tables.index import passages
+from vouch.store.tables.operations import alerts
 from vouch.upkeep import withdrawal
 from vouch.upkeep.backup import back_up, back_up_now, container, list_backups, restore, scheduled_backup
 from vouch.upkeep.backup.container import Member
@@ -225,6 +226,7 @@ def test_nothing_that_exists_is_overwritten(ws, vouch, file, new, monkeypatch):
     vouch("backup", file)
     assert "not a Vouch backup" in vouch.attempt("backup", ws.catalogue_path).err
     assert "not a file" in vouch.attempt("backup", ws.home).err
+    assert "names a folder" in vouch.attempt("backup", f"{new}/").err
     assert "not empty" in vouch.attempt("restore", file).err
     monkeypatch.setenv("VOUCH_DATABASE_URL", f"sqlite:///{ws.home}/vouch.db")
     assert "has tables" in vouch.attempt("restore", file, "--home", new).err and not new.exists()
@@ -284,3 +286,5 @@ def test_lost_raw_bytes_are_reported_and_stop_retention(bench, ws, office, vouch
 
     assert ended.status == 1 and "has lost 1 raw file" in ended.err and restore(str(file), new).documents == 2
     assert scheduled_backup(ws)["removed"] == 0
+    with ws.store.read() as db:
+        assert list(db.scalars(select(alerts.c.code))) == ["backup"]

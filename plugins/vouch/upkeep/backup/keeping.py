@@ -9,7 +9,7 @@ from pathlib import Path
 from vouch.access.roles import require
 from vouch.errors import UsageError
 from vouch.records import Role, User
-from vouch.store import audit, outside_copies
+from vouch.store import audit, outside_copies, runs
 from vouch.upkeep.backup.places import Place, locate
 from vouch.upkeep.backup.writing import LOCK, Backup, write_backup
 from vouch.workspace import Workspace
@@ -36,6 +36,10 @@ def scheduled_backup(ws: Workspace) -> dict[str, int]:
         made = write_backup(ws, audit.SYSTEM, folder / _new_name(ws, "scheduled"))
         # Older backups may hold the only copy of what the workspace has lost.
         removed = 0 if made.raw_missing else _remove_old(ws, folder)
+    if made.raw_missing:
+        message = "The workspace has lost raw bytes, so its backup lacks them and old backups stay. Run `vouch doctor`."
+        with ws.store.write() as db:
+            runs.raise_alert(db, ws.now(), "backup", "workspace", message)
     return {"written": 1, "removed": removed, "size_bytes": made.size_bytes, "raw_missing": made.raw_missing}
 
 

@@ -44,6 +44,8 @@ class _OvertakenError(ConflictError):
 def back_up(ws: Workspace, user: User, file: str) -> Backup:
     """`file` is a path or an fsspec URL. Only an earlier backup there is overwritten."""
     require(user, Role.ADMIN)
+    if file.endswith("/"):
+        raise UsageError("That names a folder. Name a file in it, such as vouch.tar.gz.")
     return write_backup(ws, user.name, locate(file))
 
 
