@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -9,7 +10,7 @@ from vouch.errors import ForbiddenError
 from vouch.intake.attempts import Cause
 from vouch.pipeline import steps
 from vouch.records import Role, User
-from vouch.store import runs
+from vouch.store import fetches, runs
 from vouch.upkeep.advice import ADVICE
 from vouch.upkeep.health import check_health
 
@@ -112,3 +113,50 @@ def test_the_command_works_with_a_damaged_warehouse(bench, ws, site, capsys, mon
 
     assert main(["health", "--home", str(ws.home)]) == 0
     assert "Cannot fetch lost" in capsys.readouterr().out
+
+
+def test_our_own_outage_counts_against_no_source(bench, ws, site):
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE))
+    bench.add_source("lost", f"{site.url}/lost")
+    fetch(ws)
+    bench.add_source("new", f"{site.url}/new")
+    site.serve("/light", status=500)
+    steps.fetch(bench.day(3).ws, "cut off", ["light", "lost", "new"])
+    assert {"unreachable", "stale"} == set(concerns(ws))
+    with ws.store.write() as db:
+        fetches.mark_outage(db, "cut off", ["light", "lost", "new"])
+
+    health = check_health(ws, OPERATOR)
+
+    states = {source.id: (source.reachable, source.cause) for source in health.sources}
+    assert states == {"light": (True, None), "lost": (False, "not_found"), "new": (None, None)}
+    assert [each.summary for each in health.concerns] == [
+        "This machine was cut off at the last fetch",
+        "Cannot fetch lost",
+    ]
+    assert [(each.tier, each.enabled, each.reachable, each.failing) for each in health.tiers] == [("verified", 3, 1, 1)]
+
+
+def test_a_scheduler_that_has_stopped_is_noticed_though_no_source_is_due(bench, ws, site):
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE), frequency="monthly")
+    fetch(ws)
+    assert concerns(bench.day(3).ws) == {}, "there never was a scheduler"
+    steps.index(ws, "scheduled__2026-05-07T08:00:00+00:00")
+    assert concerns(bench.day(4).ws) == {}
+    assert "2 days ago" in concerns(bench.day(5).ws)["scheduler"].advice
+    fetch(ws)
+    assert concerns(ws) == {}
+
+
+def test_changes_to_the_catalogue_show_until_they_are_committed(bench, ws):
+    def git(*words):
+        settings = "-c", "user.name=Ada", "-c", "user.email=ada@example.org", "-c", "commit.gpgsign=false"
+        subprocess.run(["git", *settings, *words], cwd=ws.home, check=True, capture_output=True)
+
+    git("init")
+    assert "uncommitted" in concerns(ws)
+    git("add", "sources.yml")
+    git("commit", "-m", "Begin")
+    assert "uncommitted" not in concerns(ws)
+    bench.add_folder("notes", {})
+    assert "uncommitted" in concerns(ws)
