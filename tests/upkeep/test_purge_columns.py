@@ -37,7 +37,7 @@ versions: url redirects raw_hash
 NEVER_FROM_A_DOCUMENT = """
 alerts: code subject message
 deliveries: kind key channel error
-drift_warnings: run_id source_id measure summary
+drift_warnings: run_id measure summary
 article_conflicts: verdict
 article_inputs: facts_hash
 article_revisions: input_hash language_model wording_failure
@@ -90,7 +90,8 @@ def test_no_column_can_hold_words_without_a_decision():
         f"{table.name}.{column.name}"
         for table in whole_schema().tables.values()
         for column in table.c
-        if isinstance(column.type, String | JSON | LargeBinary) and not column.foreign_keys
+        if isinstance(getattr(column.type, "impl_instance", column.type), String | JSON | LargeBinary)
+        and not column.foreign_keys
     }
 
     assert named(ERASED).isdisjoint(named(NEVER_FROM_A_DOCUMENT))
