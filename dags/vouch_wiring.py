@@ -35,7 +35,7 @@ DEFAULT_ARGS = {
     "retries": 2,
     "retry_delay": timedelta(seconds=30),
     "execution_timeout": timedelta(hours=1),
-    "on_failure_callback": alert_operators,
+    "on_failure_callback": [alert_operators],
 }
 LONG_TIMEOUT = timedelta(hours=6)
 

@@ -21,13 +21,13 @@ class Airflow:
     def describe(self, **variables):
         return self._probe(["describe"], variables)
 
-    def run(self, ws, dag_id, **conf):
+    def run(self, ws, dag_id, secrets=None, **conf):
         if not self.migrated:
             self._call(self.home.program("db", "migrate").command, {})
             self.migrated = True
         settings = ws.settings.model_dump(mode="json", exclude_defaults=True)
         variables = {f"VOUCH_{name.upper()}": str(value) for name, value in (settings | {"home": ws.home}).items()}
-        return self._probe(["run", dag_id, json.dumps(conf)], variables)
+        return self._probe(["run", dag_id, json.dumps(conf)], variables | (secrets or {}))
 
     def _probe(self, arguments, variables):
         result = self.folder / "result.json"

@@ -5,6 +5,7 @@ probe.py RESULT_FILE describe | run DAG_ID CONF_JSON
 
 import json
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -28,8 +29,14 @@ def describe(bag):
 
 def describe_dag(dag):
     from airflow.serialization.encoders import coerce_to_core_timetable
+    from airflow.timetables.base import TimeRestriction
 
+    restriction = TimeRestriction(dag.start_date, None, dag.catchup)
+    first = coerce_to_core_timetable(dag.timetable).next_dagrun_info(
+        last_automated_data_interval=None, restriction=restriction
+    )
     return {
+        "due": bool(first) and first.run_after <= datetime.now(UTC),
         "timetable": coerce_to_core_timetable(dag.timetable).serialize(),
         "tags": sorted(dag.tags),
         "params": dag.params.dump(),
@@ -40,6 +47,7 @@ def describe_dag(dag):
                 "upstream": sorted(task.upstream_task_ids),
                 "outlets": [asset.name for asset in task.outlets],
                 "timeout_s": task.execution_timeout and task.execution_timeout.total_seconds(),
+                "alerts": [callback.__name__ for callback in task.on_failure_callback],
                 "links": links(dag.dag_id, task.task_id),
                 **{name: getattr(task, name) for name in ("retries", "doc_md", "owner", "pool")},
             }

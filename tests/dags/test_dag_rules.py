@@ -1,3 +1,4 @@
+import os
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,10 +12,11 @@ pytestmark = pytest.mark.airflow
 
 
 @pytest.fixture(scope="module")
-def loaded(airflow):
+def loaded(airflow, tmp_path_factory):
     # A team that mounts plugins/ has the plugin in that folder and behind the entry point.
     plugins = str(Path(vouch.__file__).parent.parent)
-    return airflow.describe(VOUCH_TIME_ZONE="Asia/Tokyo", AIRFLOW__CORE__PLUGINS_FOLDER=plugins)
+    home = str(tmp_path_factory.mktemp("new"))
+    return airflow.describe(VOUCH_HOME=home, VOUCH_TIME_ZONE="Asia/Tokyo", AIRFLOW__CORE__PLUGINS_FOLDER=plugins)
 
 
 @pytest.fixture
@@ -39,6 +41,22 @@ def test_tasks_are_documented_retried_and_limited_in_time(dags):
         for name, task in dag["tasks"].items():
             assert task["doc_md"] and task["retries"] and task["timeout_s"], name
             assert (task["owner"], task["pool"]) == ("vouch", "default_pool"), name
+
+
+def test_every_task_alerts_when_it_fails(dags):
+    assert {tuple(task["alerts"]) for dag in dags.values() for task in dag["tasks"].values()} == {("alert_operators",)}
+
+
+def test_only_ingest_is_due_at_the_first_start(dags):
+    assert [name for name, dag in dags.items() if dag["due"]] == ["vouch_ingest"]
+    assert {dag["timetable"].get("timezone") for name, dag in dags.items() if name != "vouch_publish"} == {"Asia/Tokyo"}
+
+
+def test_a_time_missed_since_the_first_task_is_made_up(airflow, tmp_path):
+    (tmp_path / "scheduled-since").touch()
+    os.utime(tmp_path / "scheduled-since", (1e9, 1e9))
+    dags = airflow.describe(VOUCH_HOME=str(tmp_path))["dags"]
+    assert [name for name, dag in dags.items() if not dag["due"]] == ["vouch_publish"]
 
 
 def test_any_failed_task_fails_its_run(dags):

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 
@@ -12,6 +13,10 @@ pytestmark = pytest.mark.airflow
 
 def not_successful(run):
     return {name: state for name, state, _ in run["tasks"] if state != "success"}
+
+
+def headlines(site):
+    return [json.loads(each.body)["text"].partition("\n")[0] for each in site.requests if each.path == "/hook"]
 
 
 def test_ingest_serves_what_it_admits_and_publish_builds_the_marts(airflow, bench, site, other_site):
@@ -43,7 +48,7 @@ def test_force_and_source_fetch_one_source_that_is_not_due(airflow, bench, site)
     assert (len(site.statuses("/light")), len(site.statuses("/bread"))) == (1, 2)
 
 
-def test_a_gate_stops_a_broken_row_and_fails_the_run_while_the_rest_is_served(airflow, bench):
+def test_a_gate_stops_a_broken_row_and_fails_the_run_while_the_rest_is_served(airflow, bench, site):
     bench.add_folder("notes", {"sound.md": LIGHTHOUSE, "broken.md": ORCHARD})
     (group,) = steps.plan_fetch(bench.ws)
     steps.fetch(bench.ws, "earlier", group)
@@ -51,11 +56,43 @@ def test_a_gate_stops_a_broken_row_and_fails_the_run_while_the_rest_is_served(ai
         broken = bench.document("broken.md").id
         db.execute("update versions set scan_hash = 'not a hash' where document_id = ?", [broken])
 
-    run = airflow.run(bench.ws, "vouch_ingest")
+    run = airflow.run(bench.ws, "vouch_ingest", {"VOUCH_WEBHOOK_URL": site.serve("/hook")})
 
     assert run["state"] == "failed"
+    assert headlines(site) == ["Vouch: The task gate_allow_list of vouch_ingest failed"]
     # Nothing was due, so the mapping was empty; the stages ran all the same.
     assert not_successful(run) == {"fetch": "skipped", "gate_allow_list": "failed", "nothing_failed": "upstream_failed"}
     assert ["gate_allow_list", "failed", 1] in run["tasks"], "a retry would pass and hide the failure"
     assert bench.document("sound.md").served_version == 1
     assert (bench.document("broken.md").status, bench.document("broken.md").served_version) == ("undecided", None)
+
+
+def test_the_periodic_dags_do_their_work(airflow, bench, ws, site, tmp_path, capfd):
+    bench.add_folder("forum", {"bread.md": BREAD}, tier="untrusted", enabled=True)
+    bench.add_folder("notes", {"light.md": LIGHTHOUSE})
+    bench.set(backup_url=str(tmp_path / "backups")).run()
+    secrets = {"VOUCH_WEBHOOK_URL": site.serve("/hook")}
+
+    def succeeds(dag_id):
+        run = airflow.run(ws, dag_id, secrets)
+        assert (run["state"], not_successful(run)) == ("success", {}), dag_id
+
+    for dag_id in ("vouch_quarterly_review", "vouch_monthly_review", "vouch_health"):
+        succeeds(dag_id)
+    # The workspace gets an Airflow of its own, in which the run of one DAG is years old.
+    (ws.home / "airflow").mkdir()
+    with closing(sqlite3.connect(ws.home / "airflow/airflow.db")) as own:
+        with closing(sqlite3.connect(airflow.home.folder / "airflow.db")) as db:
+            db.backup(own)
+        own.execute("update dag_run set start_date = '2020-01-01 09:00:00.000000' where dag_id = 'vouch_health'")
+        own.commit()
+        succeeds("vouch_upkeep")
+        kept = {dag_id for (dag_id,) in own.execute("select dag_id from dag_run")}
+    assert "vouch_health" not in kept and "vouch_monthly_review" in kept
+
+    quarterly, monthly, digest = headlines(site)
+    assert quarterly.startswith("Vouch: The quarterly review has 0 proposals")
+    assert monthly == "Vouch: The monthly bias review found bias rising in 0 sources"
+    assert digest == "Vouch digest: 1 to review"
+    assert (ws.home / "data_docs/index.html").exists() and len(list((tmp_path / "backups").iterdir())) == 1
+    assert "/hook" not in "".join(capfd.readouterr())
