@@ -43,9 +43,11 @@ def show_concerns(concerns: Sequence[Concern]) -> None:
     st.header("Needs you today", anchor=False)
     last_undelivered = next((concern for concern in reversed(concerns) if concern.code == "delivery"), None)
     for concern in concerns:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        left, right = st.columns([5, 1], vertical_alignment="center")
+        with left:
             words = tables.noted(text.strong(concern.summary), text.with_code(concern.advice))
             text.draw(Html(f'<div class="v-concern v-{TONES[concern.severity]}">{words}</div>'))
+        with right, st.container(horizontal_alignment="right"):
             if concern.code in ("review", "injection"):
                 st.page_link("app_pages/review.py", label="Open Review", icon=":material/arrow_forward:")
             elif concern.code in ("unreachable", "stale", "drift", "no_sources"):
@@ -150,7 +152,7 @@ def show_flags(flags: Sequence[Row], window: str) -> None:
 
 
 def show_stage_times(stages: Sequence[Row], window: str) -> None:
-    st.subheader(f"Time a document, last {window}", anchor=False)
+    st.subheader(f"Time per document, last {window}", anchor=False)
     if not stages:
         st.caption("No stage has run.")
         return

@@ -6,10 +6,10 @@ import pytest
 from support.bench import OPERATOR
 from support.texts import BREAD, LIGHTHOUSE
 from vouch.cli.main import main
-from vouch.errors import ForbiddenError
+from vouch.errors import ForbiddenError, UsageError
 from vouch.intake.attempts import Cause
 from vouch.pipeline import steps
-from vouch.records import Role, User
+from vouch.records import Role, Stage, User
 from vouch.store import fetches, runs
 from vouch.upkeep.advice import ADVICE
 from vouch.upkeep.health import check_health
@@ -85,7 +85,10 @@ def test_a_wrong_catalogue_is_a_concern_and_not_a_crash(bench, ws, site):
     fetch(ws)
     bench.add_source("secret-plans", site.url, tier="golden")
     assert "secret-plans" in concerns(ws)["catalogue"].advice
-    assert "secret-plans" not in concerns(ws, REVIEWER)["catalogue"].advice
+    with pytest.raises(UsageError):
+        steps.vet(ws, "run", Stage.ALLOW_LIST)
+    assert "secret-plans" in concerns(ws)["step"].advice
+    assert "secret-plans" not in repr(check_health(ws, REVIEWER))
     assert [source.id for source in check_health(ws, OPERATOR).sources] == ["light"]
 
 

@@ -102,7 +102,7 @@ def of_drift(warnings: Sequence[Drift]) -> Iterator[Concern]:
     for source_id, latest in by_source.items():
         found = " ".join(f"On {each.checked_at:%Y-%m-%d}: {each.summary}" for each in latest.values())
         advice = f"{found} Drift holds nothing back. Read what arrived, and quarantine it if the site was taken over."
-        yield Concern("drift", "warning", f"{source_id} has drifted from its usual pattern", advice)
+        yield Concern("drift", "warning", f"The source {source_id} has drifted from its usual pattern", advice)
 
 
 def of_scheduler(last_ingest_at: datetime | None, now: datetime) -> Iterator[Concern]:

@@ -22,6 +22,7 @@ from vouch.workspace import Workspace
 
 RECENT_DAYS = 7
 LISTED_AT_MOST = 200
+_WRONG_CATALOGUE = "sources.yml had a mistake. `vouch health` names the entry."
 _PERIOD_DAYS = {Frequency.DAILY: 1, Frequency.WEEKLY: 7, Frequency.MONTHLY: 31}
 
 
@@ -55,6 +56,8 @@ def check_health(ws: Workspace, user: User) -> Health:
         drifted = [warning for warning in drift.since(db, since) if warning.source_id in causes]
         undelivered = [each for each in deliveries.unsent(db, channels_of(ws.settings)) if each.error]
         last_ingest_at = health.last_scheduled_ingest(db)
+    if not user.local:  # A step that met a wrong catalogue quotes it, and its entries may be restricted.
+        steps = [replace(each, error=_WRONG_CATALOGUE) if "sources.yml" in each.error else each for each in steps]
 
     def state(source: Source) -> SourceState:
         enabled = is_fetchable(source, catalogue.blocked)
