@@ -5,6 +5,7 @@ vouch:
     workspace:
       type: duckdb
       path: "{{ env_var('VOUCH_WAREHOUSE', 'scratch.duckdb') }}"
+      # The time goes on templating in Python, which more threads do not shorten. DuckDB uses every core anyway.
       threads: 1
       # dbt has a process of its own, whose exit closes the file. Reopening it for each model is slow.
       keep_open: true

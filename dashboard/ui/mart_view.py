@@ -28,7 +28,7 @@ def show(mart: Mart) -> None:
     text.draw(*_badges(mart), Html(f"<code>{plain(mart.name)}</code>"))
     text.draw(text.with_code(mart.description or "It has no description. Give it one in the YAML beside the model."))
     if mart.error:
-        st.error("This mart could not be built. Nothing else is held up by it.", icon=":material/error:")
+        st.error("This mart could not be built. Health and serving go on without it.", icon=":material/error:")
         st.code(mart.error, language=None, wrap_lines=True)
     elif mart.is_broken:
         st.error("This mart failed a test, so its rows may be wrong. Tests says which.", icon=":material/error:")

@@ -13,7 +13,7 @@ from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.errors import ForbiddenError, NotFoundError, VouchError
 from vouch.records import Role, User
 from vouch.resources import shipped
-from vouch.store import use
+from vouch.store import serving, use
 from vouch.upkeep import warehouse
 from vouch.upkeep.export_tables import export_tables
 from vouch.upkeep.health import check_health
@@ -33,7 +33,7 @@ def published(tmp_path_factory):
         bench.add_folder("forum", {"sourdough.md": BREAD}, tier="untrusted", enabled=True, readers=["bea"])
         bench.run()
         with bench.ws.store.write() as db:
-            ((version_id, _, _),) = use.in_service(db, [f"{site.url}/light"], None).values()
+            (version_id,) = serving.visible_version_ids(db, None)
             use.record(db, [use.Gap(START, "philippa", None), use.Read(START, "philippa", version_id, "cli", "quoted")])
         bench.run(until=None, force=False)
     yield bench.ws

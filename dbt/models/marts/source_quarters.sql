@@ -12,8 +12,8 @@ select
     {%- endfor %}
     {{ share('fetches.fetch_count - fetches.failure_count', 'fetches.fetch_count') }} as fetch_success_rate,
     fetches.last_cause,
-    faults.* exclude (source_id),
-    reliance.* exclude (source_id),
+    faults.* exclude (source_id), -- noqa: RF02
+    reliance.* exclude (source_id), -- noqa: RF02
     coalesce(
         fetches.history_days >= {{ var('min_history_days') }}
         and fetches.fetch_day_count >= {{ var('min_history_fetch_days') }}

@@ -29,5 +29,8 @@ inner join {{ ref('stg_versions') }} as versions on approvals.version_id = versi
 inner join {{ ref('stg_documents') }} as documents on versions.document_id = documents.document_id
 left join {{ ref('int_versions_served') }} as service on approvals.version_id = service.version_id
 left join uses on approvals.version_id = uses.version_id
-where service.is_served or uses.version_id is not null or {{ in_last_days('approvals.decided_at', var('quarter_days')) }}
+where
+    service.is_served
+    or uses.version_id is not null
+    or {{ in_last_days('approvals.decided_at', var('quarter_days')) }}
 order by quoted_count desc, opened_count desc, approvals.version_id desc

@@ -60,6 +60,7 @@ def run(job: Job, arguments: Sequence[str], on_line: OnLine | None = None) -> En
             child.kill()
 
         timer = threading.Timer(min(job.deadline_s or threading.TIMEOUT_MAX, threading.TIMEOUT_MAX), stop)
+        timer.daemon = True
         timer.start()
         try:
             for line in child.stdout or ():
