@@ -60,7 +60,7 @@ def note_try(db: Connection, kind: str, keys: Sequence[str], channel: str, at: d
 
 
 def alert_keys(db: Connection, since: datetime) -> list[str]:
-    return [str(alert_id) for alert_id in db.scalars(select(alerts.c.id).where(alerts.c.raised_at > since))]
+    return [str(row.id) for row in db.execute(select(alerts.c.id).where(alerts.c.raised_at > since))]
 
 
 def was_raised(db: Connection, code: str, subject: str) -> bool:

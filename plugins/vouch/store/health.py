@@ -73,7 +73,8 @@ def before_outage(db: Connection) -> dict[str, CountedFetch | None]:
     in_outage = own.order_by(source_fetches.c.id.desc()).limit(1).scalar_subquery()
     counted = select(*source_fetches.c["fetched_at", "outcome", "cause"]).where(~source_fetches.c.outage)
     found: dict[str, CountedFetch | None] = {}
-    for source_id in db.scalars(select(sources.c.id).where(in_outage)).all():
+    cut_off: list[str] = list(db.scalars(select(sources.c.id).where(in_outage)))
+    for source_id in cut_off:
         query = counted.where(source_fetches.c.source_id == source_id).order_by(source_fetches.c.id.desc()).limit(1)
         row = db.execute(query).first()
         found[source_id] = None if row is None else CountedFetch(*row)

@@ -153,11 +153,11 @@ def of_queue(queue: Sequence[QueueGroup]) -> Iterator[Concern]:
 def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:
     enabled = [source for source in sources if source.enabled]
     if cut_off := [source.id for source in enabled if source.in_outage]:
-        advice = (
+        remedy = (
             f"No host answered, so it counts against none of {counted(len(cut_off), 'source')}. "
             "Check the network, DNS and proxy, then `vouch run --force`."
         )
-        yield Concern("outage", "warning", "This machine was cut off at the last fetch", advice)
+        yield Concern("outage", "warning", "This machine was cut off at the last fetch", remedy)
     failing = defaultdict(list)
     for source in enabled:
         if source.reachable is False:
