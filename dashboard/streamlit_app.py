@@ -19,6 +19,7 @@ PAGES = [
     ("wiki", "menu_book", Role.READER),
     ("library", "local_library", Role.READER),
     ("metrics", "query_stats", Role.REVIEWER),
+    ("quarterly", "event_repeat", Role.REVIEWER),
     ("admin", "admin_panel_settings", Role.ADMIN),
 ]
 

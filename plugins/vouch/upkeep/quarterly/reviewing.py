@@ -35,7 +35,7 @@ def review(ws: Workspace, user: User | None = None) -> Report:
             decided = proposals.everything(db)
             for source_id, row in rows.items():
                 source = sources.get(source_id)
-                if source is None or (row["needs_https"] and not _may_be_verified(ws, source)):
+                if source is None or (row["needs_https"] and not may_be_verified(ws, source)):
                     continue
                 if not any(standing.silences(earlier, row, now) for earlier in decided):
                     facts = json.loads(to_json(records[source_id] | row))
@@ -43,7 +43,7 @@ def review(ws: Workspace, user: User | None = None) -> Report:
     return report_of(ws, user, now)
 
 
-def _may_be_verified(ws: Workspace, source: Source) -> bool:
+def may_be_verified(ws: Workspace, source: Source) -> bool:
     """The catalogue allows plain HTTP on private hosts, so it has the last word."""
     try:
         parse_entry(json.dumps(source.as_entry() | {"tier": Tier.VERIFIED}), ws.home, ws.settings.allow_private_hosts)

@@ -13,6 +13,16 @@ _KEPT_OUT = {
     "contradictions": ("contradicted_count", "for claims that verified sources contradict"),
     "rejections": ("rejected_count", "for bias, or by a reviewer"),
 }
+# By new tier, which a pruned source lacks: what happens to the source, and to its documents.
+_CHANGES = {
+    None: ("It is disabled and no longer fetched.", "What it gave stays in service, and is never refreshed."),
+    Tier.VERIFIED: ("It ranks highest.", "Its text becomes evidence that can hold other sources' documents."),
+    Tier.STANDARD: ("It ranks lower and stops being evidence.", "The next run decides its documents again."),
+    Tier.UNTRUSTED: (
+        "It is disabled.",
+        "In the next run, what the system admitted leaves service and waits for review.",
+    ),
+}
 _TOPICS_NAMED = 3
 
 
@@ -28,23 +38,19 @@ def evidence(facts: Facts) -> tuple[str, ...]:
 
 
 def impact(action: Action, facts: Facts) -> tuple[str, ...]:
-    documents = counted(facts["served_count"], "document")
     if action is Action.END_PROBATION:
         return ("It keeps its tier, and later reviews may propose a promotion.",)
-    if action is Action.PRUNE:
-        change = "It is disabled and no longer fetched. What it gave stays in service, and is never refreshed."
-    elif action is Action.PROMOTE:
-        change = "It ranks highest, and its text becomes evidence that can hold other sources' documents."
-    elif facts["new_tier"] == Tier.STANDARD:
-        change = "It ranks lower and stops being fact-check evidence. The next run decides its documents again."
-    else:
-        change = (
-            "It is disabled. In the next run, what the system admitted from it leaves service and waits for review."
-        )
+    change, to_documents = _CHANGES[facts["new_tier"]]
     if not facts["served_count"]:
-        return (change.partition(". ")[0].removesuffix(".") + ".", "Nothing from it is in service.")
-    use = f"{counted(facts['article_count'], 'wiki article')}, and quoted {counted(facts['quoted_count'], 'time')}"
-    return change, f"It has {documents} in service, cited in {use} in answers."
+        return change, "Nothing from it is in service."
+    reliance = [
+        f"{counted(facts['served_count'], 'document')} in service",
+        f"cited in {counted(facts['article_count'], 'wiki article')}" if facts["article_count"] else "not in the wiki",
+        f"quoted {counted(facts['quoted_count'], 'time')} in answers"
+        if facts["quoted_count"]
+        else "not quoted in answers",
+    ]
+    return f"{change} {to_documents}", f"{'; '.join(reliance)}."
 
 
 def warning(action: Action, facts: Facts, labels: Mapping[str, str]) -> str | None:

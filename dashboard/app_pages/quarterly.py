@@ -1,0 +1,169 @@
+"""Quarterly: what the last review proposes, with its evidence and impact, and what it found in use."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from ui import session, tables, text, times
+from ui.text import Html, Tone, badge, page_link, plain
+from vouch.access.roles import allows
+from vouch.catalogue.checklist import CHECKLISTS
+from vouch.errors import VouchError
+from vouch.records import Role, Tier
+from vouch.text.counting import counted
+from vouch.upkeep import quarterly
+from vouch.upkeep.quarterly import Action, Admission, Gap, Proposal, Report
+from vouch.upkeep.quarterly.wording import headline
+
+TONES: dict[Action, Tone] = {
+    Action.DEMOTE: "bad",
+    Action.PRUNE: "warn",
+    Action.END_PROBATION: "info",
+    Action.PROMOTE: "good",
+}
+MOST_ADMISSIONS = 200
+ws, user = session.workspace(), session.user()
+
+
+def action_badge(proposal: Proposal) -> Html:
+    return badge(proposal.action.replace("_", " "), TONES[proposal.action])
+
+
+def source_link(source_id: str) -> Html:
+    return page_link("sources", source_id, source=source_id)
+
+
+def show_proposal(proposal: Proposal) -> None:
+    with st.container(border=True, key=f"proposal-{proposal.id}"):
+        tiers = f"{proposal.tier} → {proposal.new_tier}" if proposal.new_tier else proposal.tier
+        text.draw(action_badge(proposal), Html(f"<strong>{source_link(proposal.source)}</strong>"), badge(tiers))
+        for column, title, lines in zip(
+            st.columns(2), ("Evidence", "Impact"), (proposal.evidence, proposal.impact), strict=True
+        ):
+            with column:
+                sentences = "".join(f"<div>{plain(line)}</div>" for line in lines)
+                text.draw(Html(f'<div class="v-note">{title}</div>{sentences}'))
+        for words in filter(None, (proposal.warning, proposal.stale and f"{proposal.stale} Run the review again.")):
+            text.draw(Html(f'<div class="v-concern v-warn">{plain(words)}</div>'))
+        if allows(user, Role.ADMIN):
+            try:
+                offer_decisions(proposal)
+            except VouchError as error:
+                text.error(error)
+
+
+def offer_decisions(proposal: Proposal) -> None:
+    row, decided = st.container(horizontal=True), None
+    with row.popover("Apply", disabled=bool(proposal.stale)), st.form(f"apply-{proposal.id}", border=False):
+        answers = {}
+        if proposal.action is Action.PROMOTE:
+            st.caption("Its record cannot show these. A verified source meets them all.")
+            items = CHECKLISTS[Tier.VERIFIED].items()
+            answers = {name: st.checkbox(words, key=f"{name}-{proposal.id}") for name, words in items}
+        remark = st.text_input("Reason", placeholder="Optional, for the audit log", key=f"remark-{proposal.id}")
+        applying = st.form_submit_button("Change sources.yml", type="primary")
+    with row.popover("Dismiss"), st.form(f"dismiss-{proposal.id}", border=False):
+        st.caption("Later reviews leave it out, unless they find a new reason for it.")
+        reason = st.text_input("Reason", placeholder="Why, for the audit log", key=f"reason-{proposal.id}")
+        dismissing = st.form_submit_button("Dismiss proposal", type="primary")
+    if applying and not all(answers.values()):
+        st.error("Confirm every item of the checklist, or dismiss the proposal.", icon=":material/error:")
+    elif applying:
+        decided = quarterly.apply(ws, user, proposal.source, remark, checklist=answers, proposal_id=proposal.id)
+    elif dismissing:
+        decided = quarterly.dismiss(ws, user, proposal.source, reason, proposal_id=proposal.id)
+    if decided:
+        st.session_state["quarterly_note"] = f"{decided.state.capitalize()}: {headline(decided)}."
+        st.rerun()
+
+
+def show_proposals(report: Report) -> None:
+    if not report.proposals:
+        st.success("No source needs a change.", icon=":material/check_circle:")
+    elif not allows(user, Role.ADMIN):
+        st.caption("An admin can apply or dismiss these.")
+    for proposal in report.proposals:
+        show_proposal(proposal)
+    if young := report.too_little_history:
+        with st.expander(f"Too little history to judge {counted(len(young), 'source')}"):
+            text.draw(Html(", ".join(map(source_link, young))))
+
+
+def show_gaps(gaps: Sequence[Gap]) -> None:
+    st.caption("Questions that nothing answered, by their nearest topic. Neither the words nor the askers are shown.")
+    rows = [
+        [
+            plain(gap.label),
+            plain(f"{gap.questions:,}"),
+            plain(f"{gap.sources:,}" if gap.topic else "–"),
+            page_link("sources", "Add a source") if gap.needs_source else plain(""),
+        ]
+        for gap in gaps
+    ]
+    show_rows(["Topic", "Questions", "Sources", ""], rows, "There were none in the quarter.")
+
+
+def show_untrusted(admissions: Sequence[Admission]) -> None:
+    used = sum(bool(each.quoted or each.opened) for each in admissions)
+    st.caption(f"What operators admitted, the most used first. Quoted or opened: {used:,} of {len(admissions):,}.")
+    rows = [
+        [
+            page_link("library", each.title or each.document, document=each.document),
+            source_link(each.source),
+            tables.noted(plain(each.admitted_by), plain(times.brief(each.admitted_at))),
+            badge("in service", "good") if each.served else badge("not served"),
+            plain(f"{each.quoted:,}"),
+            plain(f"{each.opened:,}"),
+        ]
+        for each in admissions[:MOST_ADMISSIONS]
+    ]
+    show_rows(["Document", "Source", "Admitted by", "Now", "Quoted", "Opened"], rows, "Nothing was admitted.")
+    if len(admissions) > MOST_ADMISSIONS:
+        st.caption("The rest is in the mart `untrusted_admissions`, on the Metrics page.")
+
+
+def show_decided(proposals: Sequence[Proposal]) -> None:
+    rows = [
+        [
+            tables.noted(Html(f"{action_badge(each)} {source_link(each.source)}"), plain(each.evidence[0])),
+            plain(each.state),
+            tables.noted(plain(each.decided_by or ""), plain(times.brief(each.decided_at))),
+        ]
+        for each in proposals
+    ]
+    show_rows(["Proposal", "Outcome", "By"], rows, "Nothing has been applied or dismissed since the review.")
+
+
+def show_rows(columns: Sequence[str], rows: Sequence[Sequence[Html]], empty: str) -> None:
+    if rows:
+        tables.show(columns, rows)
+    else:
+        st.write(empty)
+
+
+if note := st.session_state.pop("quarterly_note", None):
+    st.toast(text.literal(note), icon=":material/check_circle:")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Quarterly", anchor=False)
+    reviewing = st.button("Run the review", icon=":material/refresh:")
+if reviewing:
+    with st.spinner("Building the marts"):
+        quarterly.review(ws, user)
+if report := quarterly.last_report(ws, user):
+    st.caption(f"Reviewed {times.moment(report.reviewed_at)}. A review changes nothing until a proposal is applied.")
+    sections = {"Proposals": report.proposals, "Gaps": report.gaps, "Untrusted content": report.untrusted}
+    tabs = st.tabs([f"{name} ({len(rows):,})" for name, rows in sections.items()] + ["Decided"])
+    with tabs[0]:
+        show_proposals(report)
+    with tabs[1]:
+        show_gaps(report.gaps)
+    with tabs[2]:
+        show_untrusted(report.untrusted)
+    with tabs[3]:
+        show_decided(report.decided)
+else:
+    st.info(
+        "There has been no review yet. One runs each quarter, and proposes which sources to prune, promote or demote"
+        " from their record. It needs about four weeks of fetches to go on.",
+        icon=":material/info:",
+    )
