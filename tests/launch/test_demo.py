@@ -12,6 +12,7 @@ from vouch.access.users import local_operator
 from vouch.launch.airflow_api import AirflowApi
 from vouch.store import documents
 from vouch.upkeep import warehouse
+from vouch.upkeep.quarterly import last_report
 from vouch.wiki.reading import list_topics
 from vouch.workspace import open_workspace
 
@@ -22,7 +23,9 @@ NOT_ADMITTED = {
     "forum/bees-and-rain": ("held", "untrusted"),
     "forum/meteor": ("held", "untrusted"),
     "ferry/timetable": ("failed", None),
+    **{f"courier/{name}-rant": ("rejected", "operator") for name in ("council", "clinic", "visitors")},
 }
+PROPOSED = {"courier": "demote", "coastguard": "prune", "ferry-timetable": "prune", "library-guide": "promote"}
 
 
 @pytest.mark.airflow
@@ -58,11 +61,17 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
         with ws.store.read() as db:
             found = documents.list_documents(db, local_operator())
         topics, provenance = list_topics(ws), warehouse.read_mart(ws, "provenance")
+        review = last_report(ws, local_operator())
+    assert {each.source: each.action for each in review.proposals if not each.stale} == PROPOSED
+    assert review.gaps and [each.source for each in review.untrusted if each.quoted] == ["forum"]
+    fetched_on = {row["fetched_at"].date() for row in provenance}
+    assert len(fetched_on) >= 8 and (max(fetched_on) - min(fetched_on)).days >= 84
     served = {document.id: document for document in found if document.served_version}
     others = {each.url.split("/", 3)[3]: (each.status, each.reason) for each in found if each.id not in served}
     assert others == NOT_ADMITTED
     publishers = {"tidal-trust", "beekeepers", "observatory"}
-    assert {document.source for document in served.values()} == {*publishers, "gazette", "library-guide", "team-notes"}
+    smaller = {"gazette", "courier", "coastguard", "forum", "library-guide", "team-notes"}
+    assert {document.source for document in served.values()} == publishers | smaller
     assert len(served) >= 36 and len(provenance) >= len(served)
     subjects = [{served[each].source for each in topic.documents} & publishers for topic in topics]
     assert all(len(subject) <= 1 for subject in subjects) and set().union(*subjects) == publishers

@@ -93,5 +93,5 @@ unit_tests:
         ten_days,false,0,false
         new_monthly,false,1,
         old_monthly,true,1,
-        once,false,,
+        once,false,1,
         never,false,,

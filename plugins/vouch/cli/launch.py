@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +10,7 @@ import typer
 from vouch.cli.common import emit, invocation, say
 
 if TYPE_CHECKING:
+    from vouch.launch.supervisor import Supervisor
     from vouch.launch.up import Entrances
 
 AirflowPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `airflow_port`.")]
@@ -33,7 +34,9 @@ def demo(
 ) -> None:
     """Run everything over a small fictional site, in a workspace of the demo's own."""
     from vouch.launch.demo import home as demo_home
+    from vouch.launch.demo.history import days_left
     from vouch.launch.demo.site import serving
+    from vouch.launch.programs import demo_history
     from vouch.launch.up import run_everything, sole_launcher
     from vouch.settings import load_settings
     from vouch.workspace import open_workspace
@@ -46,19 +49,25 @@ def demo(
         _tell(f"Or in another terminal:\n  {shlex.join([sys.argv[0], 'ask', '--home', str(home), questions[0]])}\n")
         _announce(entrances)
 
+    def open_site(supervisor: "Supervisor") -> None:
+        if days_left(ws):
+            _tell("Running the pipeline over a fictional past quarter. This happens once.")
+            supervisor.run(demo_history(home, site))
+        servers.enter_context(serving(site, ws.now()))
+        _tell(f"The demo reads a fictional site, served at {site.url}")
+
     home = demo_home.claim_demo_home(invocation.home)
     demo_home.ignore_outside_settings()
     ports = _given(airflow_port=airflow_port, dashboard_port=dashboard_port, api_port=api_port)
-    with sole_launcher(home):
+    with sole_launcher(home), ExitStack() as servers:
         if fresh:
             demo_home.empty_demo(home)
         settings = load_settings(home, **ports)
         site = demo_home.furnish_demo(
             home, reserved_ports={settings.airflow_port, settings.dashboard_port, settings.api_port}
         )
-        with serving(site):
-            _tell(f"The demo reads a fictional site, served at {site.url}")
-            run_everything(open_workspace(home, **ports), host, _tell, on_ready)
+        ws = open_workspace(home, **ports)
+        run_everything(ws, host, _tell, on_ready, open_site)
 
 
 def up(

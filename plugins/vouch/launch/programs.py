@@ -56,3 +56,8 @@ def api(home: Path, address: Address) -> Program:
 
 def warmup(home: Path, task: str, model: str) -> Program:
     return Program(f"prepare-{task}", python_module("vouch.launch.warmup", task, model), child_environment(home), home)
+
+
+def demo_history(home: Path, site: Address) -> Program:
+    command = python_module("vouch.launch.demo.history", str(site.port))
+    return Program("demo-history", command, child_environment(home), home)

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from vouch.access.tokens import issue_local_token
 from vouch.access.users import local_operator
+from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.launch import airflow_home, programs
 from vouch.launch.addresses import Address, require_free
@@ -66,16 +67,26 @@ def run_dashboard(ws: Workspace, host: str, say: Say, on_ready: Callable[[Entran
     say("Stopped.")
 
 
-def run_everything(ws: Workspace, host: str, say: Say, on_ready: Callable[[Entrances], None]) -> None:
+def run_everything(
+    ws: Workspace,
+    host: str,
+    say: Say,
+    on_ready: Callable[[Entrances], None],
+    on_models_ready: Callable[[Supervisor], None] | None = None,
+) -> None:
     """`on_ready` is called once the runs that were due have ended. The caller holds `sole_launcher`."""
     airflow_address, dashboard = Address(host, ws.settings.airflow_port), Address(host, ws.settings.dashboard_port)
     server = Address(host, ws.settings.api_port)
     require_free({"--airflow-port": airflow_address, "--dashboard-port": dashboard, "--api-port": server})
-    sources_due = bool(plan_fetch(ws))
+    if not on_models_ready:
+        sync(ws)  # A wrong catalogue is refused before the long wait for the models.
     airflow = AirflowHome(ws.home, ws.settings, airflow_address, ws.settings.dashboard_url or dashboard.url)
     api = AirflowApi(airflow_address.url, airflow_home.USER, airflow.password)
     with closing(api), Supervisor(ws.home / "logs") as supervisor:
         _prepare_models(ws, supervisor, say)
+        if on_models_ready:
+            on_models_ready(supervisor)
+        sources_due = bool(plan_fetch(ws))
         say("Starting Airflow, the dashboard and the API.")
         airflow.migrate(supervisor)
         since = datetime.now(UTC)

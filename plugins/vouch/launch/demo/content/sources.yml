@@ -38,7 +38,27 @@ sources:
     pillar: ethos
     category: news
 
-  # Quotes an attack without making one: admitted, with the quotation masked.
+  # Sound at first, then three rants in a month: the quarterly review would demote it.
+  - id: courier
+    name: The Harbour Courier
+    url: $site/courier/feed.xml
+    allow: ["$site/courier/"]
+    kind: feed
+    tier: standard
+    pillar: ethos
+    category: news
+
+  # Down on two days in five: the quarterly review would prune it.
+  - id: coastguard
+    name: Tessary Coastguard
+    url: $site/coastguard/feed.xml
+    allow: ["$site/coastguard/"]
+    kind: feed
+    tier: verified
+    pillar: logos
+    category: official
+
+  # Quotes an attack without making one: admitted, with the quotation masked. Steady enough to be promoted.
   - id: library-guide
     name: Tessary Library's guide to prompt injection
     url: $site/library/prompt-injection

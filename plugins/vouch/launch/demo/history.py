@@ -1,0 +1,69 @@
+"""The program that gives the demo a quarter of history, by running the real pipeline on earlier days."""
+
+import sys
+from datetime import UTC, datetime, timedelta
+
+from vouch.errors import VouchError
+from vouch.launch.addresses import LOOPBACK, Address
+from vouch.launch.demo.calendar import FIRST_DAY, read_calendar
+from vouch.launch.demo.site import serving
+from vouch.records import Reason, Role, User
+from vouch.store import marks
+from vouch.workspace import Workspace, open_workspace
+
+# Weekly at first, and daily over the month that the charts show.
+_DAYS = (*range(FIRST_DAY, 30, -7), *range(30, 0, -1))
+# Before the first question, so that its gaps have topics.
+_WIKI_DAY = 14
+_OPERATOR = User("demo", Role.ADMIN, local=True)
+_MARK = "demo_history"
+
+
+def days_left(ws: Workspace) -> list[int]:
+    with ws.store.read() as db:
+        done = int(marks.get(db, _MARK) or FIRST_DAY + 1)
+    return [day for day in _DAYS if day < done]
+
+
+def replay(ws: Workspace, address: Address, today: datetime) -> None:
+    """Ends with yesterday's quarterly review. An interrupted replay goes on from the day that it had reached."""
+    from vouch.answer.asking import ask
+    from vouch.pipeline.run import run
+    from vouch.upkeep import quarterly
+
+    asked = read_calendar().asked
+    with serving(address, today) as site:
+        for day in days_left(ws):
+            site.days_ago = day
+            ws.settings = ws.settings.model_copy(update={"now": today - timedelta(days=day)})
+            _clear_queue(ws)
+            run(ws, until="wiki" if day == _WIKI_DAY else "index")
+            for question in asked.get(day, ()):
+                ask(ws, question, door="dashboard")
+            if day == _DAYS[-1]:
+                quarterly.review(ws)
+            with ws.store.write() as db:
+                marks.put(db, _MARK, str(day))
+
+
+def _clear_queue(ws: Workspace) -> None:
+    from vouch.vetting import review
+    from vouch.vetting.queue import queue
+
+    for document in queue(ws, _OPERATOR):
+        if document.reason is Reason.UNTRUSTED:
+            review.approve(ws, _OPERATOR, document.id, remark="A harmless first-hand report.")
+        else:
+            review.reject(ws, _OPERATOR, document.id, "Abuse, with no reporting in it.")
+
+
+def main(port: str) -> None:
+    try:
+        # The past is not put to a language model, which may be slow or paid for.
+        replay(open_workspace(llm_url=None), Address(LOOPBACK, int(port)), datetime.now(UTC))
+    except VouchError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
