@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from vouch.cli.common import As, Batch, asker, emit, operator, progress, say, table, texts_given, workspace
+from vouch.cli.common import As, Batch, asker, emit, invocation, operator, progress, say, table, texts_given, workspace
 from vouch.errors import UsageError
 from vouch.records import Tier
 
@@ -41,7 +41,7 @@ def search(
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this ISO date or time.")] = None,
 ) -> None:
     """Find documents by keywords and meaning."""
-
+    _warm_embedder()
     from vouch.search import ranking
     from vouch.search.query import moment
 
@@ -133,6 +133,14 @@ def _workspace() -> "Workspace":
     except UsageError as error:
         say(f"Warning: {error}\nThe last good catalogue is in use, with restricted sources closed.", "yellow", True)
     return ws
+
+
+def _warm_embedder() -> None:
+    """The model loads while the store's code is imported."""
+    from vouch.models import Models
+    from vouch.settings import find_home, load_settings
+
+    Models(load_settings(find_home(invocation.home))).embedder.warm()
 
 
 def _texts(single: str | None, batch: Path | None, noun: str) -> list[str]:

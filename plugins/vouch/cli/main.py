@@ -1,5 +1,7 @@
 """Assemble the `vouch` command, and turn expected failures into a message and an exit status."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -39,9 +41,11 @@ MODULES = [
     "users",
     "memory",
 ]
+# Building every command takes a tenth of a search, so the ones that people wait for most are built alone.
+_MODULE_OF = {"search": "asking", "locate": "asking", "ask": "asking", "run": "run"}
 
 
-def build() -> Any:
+def build(modules: Sequence[str] = MODULES) -> Any:
     app = typer.Typer(
         name="vouch",
         help="Vet what comes in, and show the source of every sentence that goes out.",
@@ -49,7 +53,7 @@ def build() -> Any:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for name in MODULES:
+    for name in modules:
         import_module(f"vouch.cli.{name}").register(app)
     command = typer.main.get_command(app)
     _add_everywhere(command, _shared_options())
@@ -58,8 +62,11 @@ def build() -> Any:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     invocation.home, invocation.as_json = None, False
+    if arguments is None:
+        _tune_process()
+    first = next(iter(sys.argv[1:] if arguments is None else arguments), "")
     try:
-        build()(arguments, prog_name="vouch")
+        build([_MODULE_OF[first]] if first in _MODULE_OF else MODULES)(arguments, prog_name="vouch")
     except SystemExit as end:
         return int(end.code or 0)
     except VouchError as error:
@@ -70,6 +77,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(f"Error: {error.strerror or error}{where}", "red", stderr=True)
         return 1
     return 0
+
+
+def _tune_process() -> None:
+    """Only for a process that is Vouch's own."""
+    # Imports make objects by the hundred thousand and no garbage, and the last collection frees what exit would.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # Pydantic would read every installed package's metadata, and idle OpenBLAS threads would spin beside the models.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
 def _shared_options() -> list[Any]:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from vouch.errors import VouchError
 from vouch.records import Content
-from vouch.store.fetches import UrlState
+
+if TYPE_CHECKING:  # The processes that parse need no store.
+    from vouch.store.fetches import UrlState
 
 
 class Cause(StrEnum):
@@ -53,10 +56,14 @@ class ExtractError(FetchError):
 
 @dataclass(frozen=True)
 class Part:
-    """One document of a file. Only a file of several, such as a mailbox, gives each a lasting `key`."""
+    """One document of a file. Only a file of several, such as a mailbox, gives each a lasting `key`.
+
+    One that could not be read has no text, and says why in `problem`. Such parts come last, and never alone.
+    """
 
     content: Content
     key: str = ""
+    problem: str = ""
 
 
 class Result(StrEnum):
@@ -79,7 +86,7 @@ class Attempt:
     raw: bytes | None = None
     exact_url: str | None = None
     redirects: tuple[str, ...] = ()
-    state: UrlState | None = None
+    state: "UrlState | None" = None
     error: FetchError | None = None
     http_status: int | None = None
     size_bytes: int = 0

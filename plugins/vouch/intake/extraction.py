@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vouch.intake.attempts import Cause, ExtractError, Part, too_large
 from vouch.intake.formats import FORMATS
@@ -13,7 +14,9 @@ from vouch.intake.formats.file import File
 from vouch.intake.invisible import strip_invisible
 from vouch.intake.workers import Workers
 from vouch.records import Content
-from vouch.settings import Settings
+
+if TYPE_CHECKING:
+    from vouch.settings import Settings
 
 __all__ = ["WORKERS", "ExtractError", "extract", "extract_file", "extract_parts", "finish", "read_file"]
 
@@ -31,16 +34,15 @@ def extract(
     data: bytes, *, name: str = "", url: str | None = None, content_type: str | None = None, ignore: Sequence[str] = ()
 ) -> Content:
     """The text of a file; the documents of a file that holds several are joined. Raises ExtractError."""
-    first, *others = contents = [
-        part.content for part in extract_parts(data, name=name, url=url, content_type=content_type, ignore=ignore)
-    ]
+    parts = extract_parts(data, name=name, url=url, content_type=content_type, ignore=ignore)
+    first, *others = contents = [part.content for part in parts if not part.problem]
     if not others:
         return first
     hidden = tuple(text for content in contents for text in content.hidden)
     return replace(first, text="\n\n".join(content.text for content in contents), hidden=hidden)
 
 
-def extract_file(path: Path, settings: Settings) -> Content:
+def extract_file(path: Path, settings: "Settings") -> Content:
     return extract(read_file(path, settings), name=path.name)
 
 
@@ -72,12 +74,15 @@ def _parts(file: File) -> tuple[Part, ...]:
     except _PARSER_CRASHES as error:
         raise ExtractError(Cause.UNREADABLE, f"The {name} parser failed on it with {type(error).__name__}.") from error
     parts = [replace(part, content=finish(part.content, f"{name}/{FORMATS[name]}", file.path.stem)) for part in found]
+    unread = tuple(part for part in found if part.problem)
     if with_text := tuple(part for part in parts if part.content.text):
-        return with_text
+        return with_text + unread
+    if unread:
+        raise ExtractError(Cause.UNREADABLE, unread[0].problem)
     raise ExtractError(Cause.EMPTY, "It holds no visible text.")
 
 
-def read_file(path: Path, settings: Settings) -> bytes:
+def read_file(path: Path, settings: "Settings") -> bytes:
     """Raises ExtractError if the file cannot be read, or is past the size limit."""
     limit_bytes = int(settings.max_document_mb * 2**20)
     try:

@@ -4,6 +4,7 @@ They are started with `subprocess`, because Airflow's task processes may not hav
 """
 
 import atexit
+import gc
 import os
 import pickle
 import resource
@@ -116,6 +117,7 @@ class _Worker:
 def serve(descriptor: str, memory_mb: str) -> None:
     """A worker's life."""
     line = Connection(int(descriptor))
+    gc.set_threshold(20_000)  # Parsers make many objects and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()

@@ -2,7 +2,9 @@
 
 import os
 import threading
+from contextlib import suppress
 
+from vouch.errors import ModelError
 from vouch.models.engine import Engine, Task
 from vouch.settings import Settings
 
@@ -22,6 +24,18 @@ class LazyEngine:
             if self._key not in _engines:
                 _engines[self._key] = self._open()
             return _engines[self._key]
+
+    def warm(self) -> None:
+        """Start loading on another core, if that needs no download or export. A failure is left for `load` to raise."""
+        from vouch.models.cache import GRAPH, folder_of
+
+        def load_quietly() -> None:
+            with suppress(ModelError):
+                self.load()
+
+        graph = folder_of(self.task, self.name, self._settings.model_cache) / GRAPH
+        if self._settings.model_runtime == "auto" and os.path.exists(graph):  # noqa: PTH110 - It never raises.
+            threading.Thread(target=load_quietly, name="warm").start()
 
     def _open(self) -> Engine:
         threads = self._settings.model_threads or _cores()

@@ -34,6 +34,9 @@ class _Model:
         self.name = engine.name
         self._engine = engine
 
+    def warm(self) -> None:
+        self._engine.warm()
+
 
 class Embedder(_Model):
     def embed(self, texts: Sequence[str]) -> np.ndarray:

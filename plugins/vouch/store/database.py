@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,8 @@ class Store:
             self.engine = _create_engine(url or URL.create("sqlite", database=str(home / "vouch.db")))
         except (exc.ArgumentError, ImportError) as error:
             raise UsageError(f"`database_url` cannot be used: {error}") from None
+        # Closing folds the write-ahead log into the file, which must not be left to the garbage collector.
+        weakref.finalize(self, self.engine.dispose)
         if migrated:
             migrate(self)
 

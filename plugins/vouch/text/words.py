@@ -4,7 +4,7 @@ import re
 import threading
 from functools import lru_cache
 
-import snowballstemmer
+import Stemmer
 
 _WORD = re.compile(r"\w+")
 _STOP_WORDS = """a about after all also am an and any are as at be because been before being between both but by can
@@ -14,7 +14,7 @@ that the their them then there these they this those through to too under until 
 which while who whom whose why will with would you your"""
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
-_stemmer = snowballstemmer.stemmer("english")
+_stemmer = Stemmer.Stemmer("english", maxCacheSize=0)
 _stemming = threading.Lock()  # The stemmer keeps its word in its own state.
 
 
