@@ -9,7 +9,8 @@ from vouch.errors import UsageError
 from vouch.records import Assessment, Content, Decision, Effect, Finding, Outcome, Span, Stage, StageResult, Tier
 from vouch.search.indexing import index_documents
 from vouch.store import assessments, claims, decisions, documents, outdated, versions
-from vouch.vetting.factcheck import FactChecker, stale_versions
+from vouch.store.claims import resting_on_lost_evidence
+from vouch.vetting.factcheck import FactChecker
 from vouch.vetting.subject import Subject
 
 TRUE, FALSE = "The Corran Light was first lit in 1874.", "The Corran Light was first lit in 1902."
@@ -17,6 +18,11 @@ LEDGER = """# Storage in QuillBase
 
 A QuillBase database keeps each table in pages. The default page size is 4096 bytes. A query cannot change it."""
 NEWS = "# Barley market\n\nThe price of barley rose by 4% at the auction, traders said. Rain had delayed the harvest."
+
+
+def stale_versions(ws):
+    with ws.store.read() as db:
+        return resting_on_lost_evidence(db)
 
 
 def content_of(text):

@@ -10,6 +10,7 @@ from vouch.errors import GateError, StageError, VouchError
 from vouch.pipeline import chores, steps
 from vouch.records import Stage
 from vouch.store import assessments, vectors
+from vouch.vetting.ahead import Ahead
 from vouch.workspace import Workspace
 
 Until = Literal["index", "wiki"]
@@ -84,9 +85,10 @@ def vet_and_index(
             failures.append(failure)
             return {}
 
-    for stage in Stage:
-        counts = attempt(partial(steps.vet, ws, run_id, stage, on_progress))
-        attempt(partial(steps.gate, ws, run_id, stage))
+    with Ahead(ws) as ahead:
+        for stage in Stage:
+            counts = attempt(partial(steps.vet, ws, run_id, stage, on_progress, ahead))
+            attempt(partial(steps.gate, ws, run_id, stage))
     attempt(partial(steps.index, ws, run_id, on_progress))
     return counts, failures
 

@@ -15,6 +15,7 @@ from vouch.store import assessments, gates, runs
 from vouch.upkeep.drift import check_drift
 from vouch.upkeep.notifying.channels import channels_of
 from vouch.vetting import stages
+from vouch.vetting.ahead import Ahead
 from vouch.workspace import Workspace
 
 Counts = dict[str, int]
@@ -68,13 +69,15 @@ def retry_set_aside(ws: Workspace) -> int:
     return len(version_ids)
 
 
-def vet(ws: Workspace, run_id: str, stage: Stage, on_progress: OnProgress = quiet) -> Counts:
+def vet(
+    ws: Workspace, run_id: str, stage: Stage, on_progress: OnProgress = quiet, ahead: Ahead | None = None
+) -> Counts:
     def report(done: int, total: int) -> None:
         on_progress(stage.replace("_", " "), done, total)
 
     try:
         with ws.store.lock("vetting"):
-            return recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report))
+            return recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report, ahead))
     finally:
         if stage == Stage.REVIEW and channels_of(ws.settings):
             from vouch.upkeep.notifying.sending import send_alerts

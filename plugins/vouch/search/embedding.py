@@ -1,6 +1,6 @@
 """Embed each passage once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +17,24 @@ def passages_of(content: Content, masks: Sequence[Span]) -> list[Passage]:
     return split_passages(masked_title(content.title, content.text, masks), mask(content.text, masks))
 
 
-def embed_passages(ws: Workspace, passages: Sequence[Passage], *, keep: bool = True) -> NDArray[np.float32]:
-    """A row for each passage, computed only for texts never seen before. Without `keep`, nothing is stored."""
+def packed_vectors(ws: Workspace, texts: Mapping[str, str]) -> dict[str, bytes]:
+    """Each text's vector as the store keeps it, under the same key."""
+    rows = ws.models.embedder.embed(list(texts.values())).astype(vectors.DTYPE) if texts else []
+    return {key: row.tobytes() for key, row in zip(texts, rows, strict=True)}
+
+
+def embed_passages(
+    ws: Workspace, passages: Sequence[Passage], *, keep: bool = True, made: Mapping[str, bytes] | None = None
+) -> NDArray[np.float32]:
+    """A row for each passage, computed only for texts neither stored nor `made`. Without `keep`, nothing is stored."""
     model = ws.settings.embedding_model
     hashes = [passage.text_hash for passage in passages]
     with ws.store.read() as db:
         known = vectors.load(db, model, hashes)
     missing = {key: passage.embedded_text for key, passage in zip(hashes, passages, strict=True) if key not in known}
     if missing:
-        rows = ws.models.embedder.embed(list(missing.values())).astype(vectors.DTYPE)
-        fresh = {key: row.tobytes() for key, row in zip(missing, rows, strict=True)}
+        fresh = {key: made[key] for key in missing if key in made} if made else {}
+        fresh |= packed_vectors(ws, {key: text for key, text in missing.items() if key not in fresh})
         known |= fresh
         if keep:
             with ws.store.write() as db:

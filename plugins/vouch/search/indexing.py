@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vouch.search.embedding import embed_passages, passages_of
 from vouch.store import documents, labels, passages, serving, versions
 from vouch.workspace import Workspace
 
@@ -18,6 +17,8 @@ def pending_changes(ws: Workspace, document_ids: Sequence[str] | None = None) ->
 
 def apply_change(ws: Workspace, change: passages.Change) -> bool:
     """Move one document's service in a single transaction. False if another writer got there first."""
+    from vouch.search.embedding import embed_passages, passages_of  # A run with nothing new never loads numpy.
+
     parts = []
     if change.version_id is not None:
         with ws.store.read() as db:

@@ -49,6 +49,12 @@ def waiting_for(db: Connection, stage: Stage) -> list[Version]:
     return [as_version(row) for row in db.execute(query)]
 
 
+def yet_to_pass(db: Connection, stage: Stage) -> list[int]:
+    """The ids of the versions that wait for this stage or an earlier one, in the order of deciding."""
+    query = _in_play().where(~_has(stage, stage_results.c.outcome != ERROR))
+    return list(db.scalars(query.with_only_columns(versions.c.id)))
+
+
 def has_cleared(db: Connection, version_id: int, stage: Stage) -> bool:
     """Whether the gate after `stage` let the version through, and no later one set it aside."""
     query = select(versions.c.id).where(versions.c.id == version_id, versions.c.set_aside_by.is_(None))

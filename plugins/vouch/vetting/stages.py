@@ -5,45 +5,61 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from vouch.catalogue.sync import stored_sources, sync
 from vouch.errors import ModelError, NotFoundError, StageError, StoreError
 from vouch.records import Outcome, Stage, StageResult, Status, Tier, Version
 from vouch.search import indexing
-from vouch.search.embedding import embed_passages, passages_of
-from vouch.store import assessments, documents, versions
+from vouch.store import assessments, claims, documents, versions
 from vouch.store.assessments import StageRun
-from vouch.vetting import allow_list, deciding, factcheck
+from vouch.vetting import allow_list, deciding
+from vouch.vetting.ahead import Ahead
 from vouch.vetting.subject import Subject
-from vouch.vetting.trial import SCANS
 from vouch.workspace import Workspace
+
+# The stages that need numpy are imported where they are used, so a run with nothing new never loads them.
+if TYPE_CHECKING:
+    from vouch.vetting.factcheck import FactChecker
 
 log = logging.getLogger(__name__)
 OnProgress = Callable[[int, int], None]
 
 
 def rules_of(ws: Workspace, stage: Stage) -> str:
-    fixed = {Stage.ALLOW_LIST: allow_list.RULES, Stage.REVIEW: deciding.RULES}
-    return fixed.get(stage) or str(SCANS.get(stage, factcheck).rules(ws))
+    if fixed := {Stage.ALLOW_LIST: allow_list.RULES, Stage.REVIEW: deciding.RULES}.get(stage):
+        return fixed
+    from vouch.vetting import factcheck
+    from vouch.vetting.trial import SCANS
+
+    return str(SCANS.get(stage, factcheck).rules(ws))
 
 
-def run_stage(ws: Workspace, stage: Stage, run_id: str, on_progress: OnProgress | None = None) -> dict[str, int]:
+def run_stage(
+    ws: Workspace, stage: Stage, run_id: str, on_progress: OnProgress | None = None, ahead: Ahead | None = None
+) -> dict[str, int]:
     """Counts by outcome. If the stage broke on some versions, the rest are done before StageError is raised."""
-    return _Pass(ws, stage, run_id).run(on_progress or (lambda done, total: None))
+    with ExitStack() as stack:
+        if stage is Stage.BIAS and ahead is None:
+            ahead = stack.enter_context(Ahead(ws))
+        return _Pass(ws, stage, run_id, ahead).run(on_progress or (lambda done, total: None))
 
 
 def reopen_stale(ws: Workspace) -> int:
     """Send back to the fact check whatever rested on evidence that has left. Returns how many."""
-    if stale := factcheck.stale_versions(ws):
+    with ws.store.read() as db:
+        stale = claims.resting_on_lost_evidence(db)
+    if stale:
         with ws.store.write() as db:
             assessments.reopen(db, stale, Stage.FACT_CHECK)
     return len(stale)
 
 
 class _Pass:
-    def __init__(self, ws: Workspace, stage: Stage, run_id: str) -> None:
-        self.ws, self.stage, self.run_id = ws, stage, run_id
+    def __init__(self, ws: Workspace, stage: Stage, run_id: str, ahead: Ahead | None) -> None:
+        self.ws, self.stage, self.run_id, self.ahead = ws, stage, run_id, ahead
         self.catalogue = sync(ws)
         with ws.store.read() as db:
             self.sources = stored_sources(db)
@@ -53,8 +69,10 @@ class _Pass:
         return rules_of(self.ws, self.stage)
 
     @cached_property
-    def checker(self) -> factcheck.FactChecker:
-        return factcheck.FactChecker(self.ws)
+    def checker(self) -> "FactChecker":
+        from vouch.vetting.factcheck import FactChecker
+
+        return FactChecker(self.ws)
 
     def run(self, on_progress: OnProgress) -> dict[str, int]:
         if self.stage is Stage.ALLOW_LIST:
@@ -111,9 +129,13 @@ class _Pass:
             return allow_list.assess(subject, self.sources[version.source_id], self.catalogue)
         if self.stage is Stage.FACT_CHECK:
             return self.checker.assess(subject)
+        from vouch.search.embedding import embed_passages, passages_of
+        from vouch.vetting.trial import SCANS
+
         if self.stage is Stage.BIAS:
+            passages = passages_of(subject.content, subject.earlier.masks)
             # Whatever the stage itself needs, a model that cannot embed has to stop the run before any decision.
-            embed_passages(self.ws, passages_of(subject.content, subject.earlier.masks))
+            embed_passages(self.ws, passages, made=self.ahead.take(version.id, passages) if self.ahead else None)
         with self.ws.store.read() as db:
             cached = assessments.cached(db, version, self.stage, self.rules)
         return cached or SCANS[self.stage].assess(self.ws, subject)

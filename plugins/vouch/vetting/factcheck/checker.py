@@ -34,12 +34,6 @@ def rules(ws: Workspace) -> str:
     return f"{_RULES}:{settings.nli_model}:{settings.reranker_model}:{settings.fact_checks_per_document}"
 
 
-def stale_versions(ws: Workspace) -> list[int]:
-    """The latest and served versions with claims that rest on evidence which no longer counts."""
-    with ws.store.read() as db:
-        return claims.resting_on_lost_evidence(db)
-
-
 class FactChecker:
     """One for a pass over many subjects, in one thread."""
 
