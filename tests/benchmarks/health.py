@@ -48,8 +48,8 @@ def rows_of(number, at):
         yield served, {"document_id": key, "version_id": number, "decision_id": number, "index_key": ""}
 
 
-def prepare(folder, count):
-    bench, rows = Bench(folder / str(count)), {}
+def prepare(bench, count):
+    rows = {}
     for number in range(SOURCES):
         bench.add_source(f"s{number}", f"https://s{number}.example/", tier="standard")
     sync(bench.ws)
@@ -75,7 +75,7 @@ if __name__ == "__main__":
     sizes = [int(size) for size in sys.argv[1:] or (200, 20_000)]
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        benches = list(ThreadPoolExecutor().map(prepare, [folder] * len(sizes), sizes))
+        benches = list(ThreadPoolExecutor().map(prepare, [Bench(folder / str(size)) for size in sizes], sizes))
         chromium = stack.enter_context(sync_playwright()).chromium.launch(executable_path=shutil.which("chromium"))
         pages = [stack.enter_context(Dashboard(chromium, each.ws, each.folder / "log")).open() for each in benches]
         # In turn, so that a busy moment of the machine falls on both.
