@@ -38,7 +38,7 @@ def show_proposal(proposal: Proposal) -> None:
         tiers = f"{proposal.tier} → {proposal.new_tier}" if proposal.new_tier else proposal.tier
         text.draw(action_badge(proposal), Html(f"<strong>{source_link(proposal.source)}</strong>"), badge(tiers))
         for column, title, lines in zip(
-            st.columns(2), ("Evidence", "Impact"), (proposal.evidence, proposal.impact), strict=True
+            st.columns(2), ("Evidence", "Impact, if applied"), (proposal.evidence, proposal.impact), strict=True
         ):
             with column:
                 sentences = "".join(f"<div>{plain(line)}</div>" for line in lines)
