@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, exists, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, delete, exists, insert, or_, select, update
 
 from vouch.records import Assessment, Bias, Effect, Finding, Stage, StageResult, Status, Tier, Version
 from vouch.store import claims, passages
@@ -18,6 +18,20 @@ from vouch.store.versions import DECIDING_ORDER, as_version, select_versions
 
 STAGES = list(Stage)
 ERROR = "error"
+# Each stage makes these for each version, and building a statement takes longer than running it.
+_FINDINGS = select(findings).where(findings.c.version_id == bindparam("id")).order_by(findings.c.id)
+_CLEARING = delete(findings).where(findings.c.version_id == bindparam("id"), findings.c.stage == bindparam("stage"))
+_BIAS = select(stage_results.c.scores).where(
+    stage_results.c.version_id == bindparam("id"), stage_results.c.stage == Stage.BIAS, stage_results.c.outcome != ERROR
+)
+_TWIN = (
+    select(stage_results.c.version_id, stage_results.c.scores)
+    .join(versions)
+    .where(versions.c.content_hash == bindparam("content"), versions.c.scan_hash == bindparam("scan"))
+    .where(stage_results.c.stage == bindparam("stage"), stage_results.c.rules == bindparam("rules"))
+    .where(stage_results.c.outcome != ERROR, versions.c.set_aside_by.is_(None))
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -79,7 +93,7 @@ def judged_by_other_rules(db: Connection, rules: Mapping[Stage, str] | None) -> 
 
 
 def save(db: Connection, version_id: int, result: StageResult, run: StageRun, outcome: str | None = None) -> None:
-    db.execute(delete(findings).where(findings.c.version_id == version_id, findings.c.stage == run.stage))
+    db.execute(_CLEARING, {"id": version_id, "stage": run.stage})
     if result.findings:
         db.execute(insert(findings), [vars(finding) | {"version_id": version_id} for finding in result.findings])
     if run.stage is Stage.SANITISE:
@@ -105,14 +119,8 @@ def reopen(db: Connection, version_ids: Sequence[int], first: Stage) -> None:
 
 def cached(db: Connection, version: Version, stage: Stage, rules: str) -> StageResult | None:
     """The stage's result for another version in which everything scanned was the same."""
-    twin = db.execute(
-        select(stage_results.c.version_id, stage_results.c.scores)
-        .join(versions)
-        .where(versions.c.content_hash == version.content_hash, versions.c.scan_hash == version.scan_hash)
-        .where(stage_results.c.stage == stage, stage_results.c.rules == rules, stage_results.c.outcome != ERROR)
-        .where(versions.c.set_aside_by.is_(None))
-        .limit(1)
-    ).first()
+    same = {"content": version.content_hash, "scan": version.scan_hash, "stage": stage, "rules": rules}
+    twin = db.execute(_TWIN, same).first()
     if twin is None:
         return None
     return StageResult(tuple(f for f in _findings(db, twin.version_id) if f.stage is stage), twin.scores)
@@ -128,8 +136,7 @@ def load_without_claims(db: Connection, version_id: int) -> Assessment:
 
 
 def bias_of(db: Connection, version_id: int) -> Bias:
-    here = (stage_results.c.version_id == version_id) & (stage_results.c.stage == Stage.BIAS)
-    return Bias(**db.scalar(select(stage_results.c.scores).where(here, stage_results.c.outcome != ERROR)) or {})
+    return Bias(**db.scalar(_BIAS, {"id": version_id}) or {})
 
 
 def stages_of(db: Connection, version_id: int) -> list[StageRecord]:
@@ -139,7 +146,7 @@ def stages_of(db: Connection, version_id: int) -> list[StageRecord]:
 
 
 def _findings(db: Connection, version_id: int) -> tuple[Finding, ...]:
-    rows = db.execute(select(findings).where(findings.c.version_id == version_id).order_by(findings.c.id))
+    rows = db.execute(_FINDINGS, {"id": version_id})
     return tuple(Finding(Stage(r.stage), r.code, r.start, r.end, r.message, Effect(r.effect)) for r in rows)
 
 

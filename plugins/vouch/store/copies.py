@@ -25,6 +25,7 @@ _LATEST = select(
 _ACTIVE = documents.c.state == "active"
 _STALE = _LATEST.outerjoin(compared, compared.c.document_id == documents.c.id).where(
     versions.c.content_hash == bindparam("hash"),
+    versions.c.document_id == documents.c.id,  # Implied, but without it every document is scanned.
     (_ACTIVE & compared.c.content_hash.is_distinct_from(versions.c.content_hash))
     | (~_ACTIVE & compared.c.content_hash.is_not(None)),
 )

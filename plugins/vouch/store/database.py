@@ -5,6 +5,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,21 +73,25 @@ class Store:
 
 def upsert(db: Connection, table: Table, rows: Sequence[dict[str, Any]], *, replace: bool = True) -> None:
     """Insert rows; where the primary key exists, overwrite the given columns or, without `replace`, keep the row."""
-    if not rows:
-        return
+    if rows:
+        db.execute(_upserting(db.dialect.name, table, tuple(rows[0]) if replace else ()), rows)
+
+
+@cache
+def _upserting(dialect: str, table: Table, overwritten: tuple[str, ...]) -> Any:
+    """Building a statement takes longer than running it."""
     statement: Any
-    if db.dialect.name == "sqlite":
+    if dialect == "sqlite":
         statement = sqlite.insert(table)
     else:
         from sqlalchemy.dialects import postgresql
 
         statement = postgresql.insert(table)
     keys = [column.name for column in table.primary_key]
-    changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
-    if replace and changes:
-        db.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), rows)
-    else:
-        db.execute(statement.on_conflict_do_nothing(index_elements=keys), rows)
+    changes = {name: statement.excluded[name] for name in overwritten if name not in keys}
+    if changes:
+        return statement.on_conflict_do_update(index_elements=keys, set_=changes)
+    return statement.on_conflict_do_nothing(index_elements=keys)
 
 
 def chunks(values: Sequence[T], size: int = _BOUND_VALUES) -> Iterator[Sequence[T]]:
@@ -122,5 +127,8 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
 
 def _begin_sqlite(db: Connection) -> None:
     options = db.get_execution_options()
-    db.exec_driver_sql(f"PRAGMA busy_timeout={options.get('wait_s', _BUSY_TIMEOUT_S) * 1000:.0f}")
+    wait_s = options.get("wait_s", _BUSY_TIMEOUT_S)
+    if wait_s != db.info.get("wait_s", _BUSY_TIMEOUT_S):
+        db.exec_driver_sql(f"PRAGMA busy_timeout={wait_s * 1000:.0f}")
+        db.info["wait_s"] = wait_s
     db.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writing") else "BEGIN")

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, Select, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, insert, select, update
 
 from vouch.records import Document, Reason, Status, Tier, User, sha256
 from vouch.store import passages
@@ -18,11 +18,15 @@ State = Literal["active", "gone", "withdrawn", "purged"]
 
 _SHOWN_AS = {"gone": Status.GONE, "withdrawn": Status.WITHDRAWN, "purged": Status.WITHDRAWN}
 _in_service = versions.alias("in_service")
+# A run makes these many times for each document, and building a statement takes longer than running it.
+_ID_AT = select(document_urls.c.document_id).where(
+    document_urls.c.source_id == bindparam("source"), document_urls.c.url.in_([bindparam("url"), bindparam("seal")])
+)
+_STATE = select(documents.c.state).where(documents.c.id == bindparam("id"))
 
 
 def id_at(db: Connection, source_id: str, url: str) -> str | None:
-    at_url = (document_urls.c.source_id == source_id) & document_urls.c.url.in_([url, sealed(url)])
-    return db.scalar(select(document_urls.c.document_id).where(at_url))
+    return db.scalar(_ID_AT, {"source": source_id, "url": url, "seal": sealed(url)})
 
 
 def ensure(db: Connection, source_id: str, url: str, at: datetime) -> str:
@@ -49,7 +53,7 @@ def describe(db: Connection, document_id: str, tier: Tier, kind: str | None) -> 
 
 
 def state_of(db: Connection, document_id: str) -> State:
-    state: State = db.execute(select(documents.c.state).where(documents.c.id == document_id)).scalar_one()
+    state: State = db.execute(_STATE, {"id": document_id}).scalar_one()
     return state
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, ScalarSelect, func, insert, select, update
+from sqlalchemy import Connection, ScalarSelect, case, func, insert, select, update
 
 from vouch.records import Effect, Stage
 from vouch.store.assessments import ERROR
@@ -74,7 +74,8 @@ def record(db: Connection, run_id: str, gate: str, at: datetime, checks: Sequenc
 def _columns_of(stage: Stage) -> list[Any]:
     if stage is Stage.REVIEW:
         earlier = stage_results.alias("earlier")
-        passed = select(func.count()).where(earlier.c.version_id == versions.c.id, earlier.c.gated)
+        # As a condition, `gated` would draw SQLite to its index, and so through every row for each version.
+        passed = select(func.count(case((earlier.c.gated, 1)))).where(earlier.c.version_id == versions.c.id)
         return [
             passed.scalar_subquery().label("gates_passed"),
             *(_last_decision(name).label(f"decision_{name}") for name in ("outcome", "reason", "tier")),

@@ -1,13 +1,15 @@
 """Single named values, such as the generation that tells long-lived readers to refresh."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from vouch.store.database import upsert
 from vouch.store.tables.operations import marks
 
+_VALUE = select(marks.c.value).where(marks.c.name == bindparam("name"))
+
 
 def get(db: Connection, name: str) -> str | None:
-    return db.scalar(select(marks.c.value).where(marks.c.name == name))
+    return db.scalar(_VALUE, {"name": name})
 
 
 def put(db: Connection, name: str, value: str) -> None:

@@ -15,6 +15,9 @@ from vouch.store.tables.documents import documents, texts, versions
 from vouch.text.blocks import split_blocks, unwrap
 
 _WORD = re.compile(r"\S+")
+_OF_DOCUMENT = versions.join(documents, documents.c.id == versions.c.document_id)
+_KIN = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id"), versions.c.content_hash
+_MARKED = select(outdated, *_KIN).select_from(_OF_DOCUMENT.join(outdated))
 
 
 def mark_outdated(db: Connection, version_id: int, span: Span, decision_id: int) -> None:
@@ -37,14 +40,12 @@ def unmark_outdated(db: Connection, decision_id: int) -> None:
 def outdated_spans(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, list[Span]]:
     """The outdated spans of each version, in order."""
     found: defaultdict[int, list[Span]] = defaultdict(list)
-    of_document = versions.join(documents, documents.c.id == versions.c.document_id)
-    kin = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id"), versions.c.content_hash
     marked = defaultdict(list)
-    for row in db.execute(select(outdated, *kin).select_from(of_document.join(outdated))):
+    for row in db.execute(_MARKED):
         marked[row.original_id].append(row)
         marked[row.content_hash].append(row)
     for ids in chunks(version_ids if marked else []):
-        query = select(versions.c.id, *kin).select_from(of_document).where(versions.c.id.in_(ids))
+        query = select(versions.c.id, *_KIN).select_from(_OF_DOCUMENT).where(versions.c.id.in_(ids))
         for version in db.execute(query).all():
             id, original_id, content_hash = version.id, version.original_id, version.content_hash
             rows = {*marked.get(original_id, ()), *marked.get(content_hash, ())}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
 from vouch.records import Outcome, Stage, Status
 from vouch.store import marks
@@ -22,28 +22,32 @@ class Change:
     version_id: int | None
 
 
+_GATED = exists().where(
+    stage_results.c.version_id == versions.c.id, stage_results.c.stage == Stage.REVIEW, stage_results.c.gated
+)
+_WANTED = (
+    select(func.max(versions.c.id))
+    .where(versions.c.document_id == documents.c.id, documents.c.state == "active")
+    # The bare column would draw SQLite to its index, and so through every admitted version for each document.
+    .where(versions.c.status.concat("") == Status.ADMITTED, versions.c.set_aside_by.is_(None))
+    .where(_GATED.correlate(versions) | (versions.c.id == served.c.version_id))
+    .correlate(documents, served)
+    .scalar_subquery()
+)
+_PENDING = (
+    select(documents.c.id, _WANTED)
+    .outerjoin(served, served.c.document_id == documents.c.id)
+    .where(_WANTED.is_distinct_from(served.c.version_id) | (served.c.index_key != bindparam("key")))
+    .order_by(documents.c.source_id, documents.c.url)
+)
+_PENDING_AMONG = _PENDING.where(documents.c.id.in_(bindparam("ids", expanding=True)))
+
+
 def pending_changes(db: Connection, index_key: str, document_ids: Sequence[str] | None = None) -> list[Change]:
     """An active document should serve its newest admitted version that has passed the last gate."""
-    gated = exists().where(
-        stage_results.c.version_id == versions.c.id, stage_results.c.stage == Stage.REVIEW, stage_results.c.gated
-    )
-    wanted = (
-        select(func.max(versions.c.id))
-        .where(versions.c.document_id == documents.c.id, documents.c.state == "active")
-        .where(versions.c.status == Status.ADMITTED, versions.c.set_aside_by.is_(None))
-        .where(gated.correlate(versions) | (versions.c.id == served.c.version_id))
-        .correlate(documents, served)
-        .scalar_subquery()
-    )
-    query = (
-        select(documents.c.id, wanted)
-        .outerjoin(served, served.c.document_id == documents.c.id)
-        .where(wanted.is_distinct_from(served.c.version_id) | (served.c.index_key != index_key))
-        .order_by(documents.c.source_id, documents.c.url)
-    )
-    if document_ids is not None:
-        query = query.where(documents.c.id.in_(document_ids))
-    return [Change(*row) for row in db.execute(query)]
+    if document_ids is None:
+        return [Change(*row) for row in db.execute(_PENDING, {"key": index_key})]
+    return [Change(*row) for row in db.execute(_PENDING_AMONG, {"key": index_key, "ids": list(document_ids)})]
 
 
 def serve(db: Connection, change: Change, index_key: str, parts: Sequence[Passage], at: datetime) -> bool:

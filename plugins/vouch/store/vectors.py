@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from vouch.store.database import chunks, upsert
 from vouch.store.tables.index import vectors
 
 DTYPE = "<f2"
+_STORED = select(vectors.c.text_hash, vectors.c.vector).where(
+    vectors.c.model == bindparam("model"), vectors.c.text_hash.in_(bindparam("hashes", expanding=True))
+)
 
 
 def load(db: Connection, model: str, text_hashes: Sequence[str]) -> dict[str, bytes]:
-    query = select(vectors.c.text_hash, vectors.c.vector).where(vectors.c.model == model)
     return {
         row.text_hash: row.vector
         for hashes in chunks(text_hashes)
-        for row in db.execute(query.where(vectors.c.text_hash.in_(hashes)))
+        for row in db.execute(_STORED, {"model": model, "hashes": list(hashes)})
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, case, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, case, func, insert, select, update
 
 from vouch.errors import NotFoundError
 from vouch.records import Content, Reason, Status, Tier, Version
@@ -17,6 +17,14 @@ DECIDING_ORDER = (
     documents.c.source_id,
     documents.c.url,
     versions.c.number,
+)
+
+_WITH_SOURCE = select(versions, documents.c.source_id).join(documents, documents.c.id == versions.c.document_id)
+_BY_ID = _WITH_SOURCE.where(versions.c.id == bindparam("id"))
+_CONTENT = (
+    select(texts, versions.c.published_at, versions.c.media_type)
+    .join(versions)
+    .where(texts.c.version_id == bindparam("id"))
 )
 
 
@@ -62,7 +70,7 @@ def add(db: Connection, document_id: str, content: Content, tier: Tier, arrival:
 
 
 def get(db: Connection, version_id: int) -> Version:
-    return as_version(db.execute(select_versions().where(versions.c.id == version_id)).one())
+    return as_version(db.execute(_BY_ID, {"id": version_id}).one())
 
 
 def of_document(db: Connection, document_id: str) -> list[Version]:
@@ -73,8 +81,7 @@ def of_document(db: Connection, document_id: str) -> list[Version]:
 
 def content_of(db: Connection, version_id: int) -> Content:
     """The whole stored text, unmasked: for the stages and for operators, never for serving."""
-    query = select(texts, versions.c.published_at, versions.c.media_type).join(versions)
-    row = db.execute(query.where(texts.c.version_id == version_id)).one_or_none()
+    row = db.execute(_CONTENT, {"id": version_id}).one_or_none()
     if row is None:
         raise NotFoundError("The text of this version was erased.")
     return Content(
@@ -118,7 +125,7 @@ def set_tier(db: Connection, version_id: int, tier: Tier) -> None:
 
 
 def select_versions() -> Select[Any]:
-    return select(versions, documents.c.source_id).join(documents, documents.c.id == versions.c.document_id)
+    return _WITH_SOURCE
 
 
 def as_version(row: Row[Any]) -> Version:
