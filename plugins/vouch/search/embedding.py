@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vouch.records import Content, Span
-from vouch.store import vectors
+from vouch.store import documents, vectors
 from vouch.text.masks import mask, masked_title
 from vouch.text.passages import Passage, split_passages
 from vouch.workspace import Workspace
@@ -24,9 +24,9 @@ def packed_vectors(ws: Workspace, texts: Mapping[str, str]) -> dict[str, bytes]:
 
 
 def embed_passages(
-    ws: Workspace, passages: Sequence[Passage], *, keep: bool = True, made: Mapping[str, bytes] | None = None
+    ws: Workspace, passages: Sequence[Passage], document_id: str | None, *, made: Mapping[str, bytes] | None = None
 ) -> NDArray[np.float32]:
-    """A row for each passage, computed only for texts neither stored nor `made`. Without `keep`, nothing is stored."""
+    """A row for each passage, computed only for texts neither stored nor `made`. With no document, none is stored."""
     model = ws.settings.embedding_model
     hashes = [passage.text_hash for passage in passages]
     with ws.store.read() as db:
@@ -36,9 +36,10 @@ def embed_passages(
         fresh = {key: made[key] for key in missing if key in made} if made else {}
         fresh |= packed_vectors(ws, {key: text for key, text in missing.items() if key not in fresh})
         known |= fresh
-        if keep:
+        if document_id:
             with ws.store.write() as db:
-                vectors.save(db, model, fresh)
+                if documents.state_of(db, document_id) != "purged":  # As it may have been while the model ran.
+                    vectors.save(db, model, fresh)
     if not hashes:
         return np.zeros((0, 0), np.float32)
     return np.stack([np.frombuffer(known[key], vectors.DTYPE) for key in hashes]).astype(np.float32)

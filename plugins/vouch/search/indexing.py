@@ -27,7 +27,7 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
             masks = serving.masks_of(db, [change.version_id])[change.version_id]
             content, title = versions.content_of(db, change.version_id), labels.edited_title(db, change.version_id)
             parts = passages_of(replace(content, title=title or content.title), masks)
-        embed_passages(ws, parts)
+        embed_passages(ws, parts, change.document_id)
     with ws.store.write() as db:
         return passages.serve(db, change, index_key(ws), parts, ws.now())
 

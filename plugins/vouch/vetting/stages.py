@@ -135,7 +135,8 @@ class _Pass:
         if self.stage is Stage.BIAS:
             passages = passages_of(subject.content, subject.earlier.masks)
             # Whatever the stage itself needs, a model that cannot embed has to stop the run before any decision.
-            embed_passages(self.ws, passages, made=self.ahead.take(version.id, passages) if self.ahead else None)
+            made = self.ahead.take(version.id, passages) if self.ahead else None
+            embed_passages(self.ws, passages, version.document_id, made=made)
         with self.ws.store.read() as db:
             cached = assessments.cached(db, version, self.stage, self.rules)
         return cached or SCANS[self.stage].assess(self.ws, subject)

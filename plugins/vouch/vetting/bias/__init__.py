@@ -49,7 +49,7 @@ def assess(ws: Workspace, subject: Subject) -> StageResult:
 def _judge(ws: Workspace, subject: Subject, text: str, wordings: Sequence[Wording], weights: Weights) -> np.ndarray:
     passages = passages_of(subject.content, subject.earlier.masks)
     if ws.settings.embedding_model == EMBEDDING_MODEL:
-        passage_vectors = embed_passages(ws, passages, keep=subject.stored)
+        passage_vectors = embed_passages(ws, passages, subject.version.document_id if subject.version else None)
     else:
         passage_vectors = _embedder(ws).embed([passage.embedded_text for passage in passages])
     later_starts = [passage.span.start for passage in passages[1:]]
