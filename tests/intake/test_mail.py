@@ -57,6 +57,22 @@ def test_a_message_nested_too_deeply_costs_only_itself():
     assert extract(mailbox(nested, "\nHemp.")).text == "Hemp."
 
 
+def test_the_operator_is_told_of_such_a_message_for_as_long_as_it_is_there(bench):
+    nested = "Content-Type: message/rfc822\n\n" * 60 + "\nDeep."
+    cause = "Message 1 of the mailbox has parts nested more than 50 deep."
+
+    def failed():
+        return [each.last_error for each in bench.documents() if each.status == "failed"]
+
+    bench.add_folder("mail", {"guild.mbox": mailbox(nested, "\nHemp.")})
+    assert [failure.error for failure in bench.run().failures] == failed() == [cause]
+    assert bench.run().documents["unchanged"] == 1 and failed() == [cause]
+    bench.add_folder("mail", {"guild.mbox": mailbox(nested, "\nHemp.", "\nFlax.")})
+    assert bench.run().documents["gone"] == 0 and failed() == [cause]
+    bench.add_folder("mail", {"guild.mbox": mailbox("\nHemp.", "\nFlax.")})
+    assert bench.run().documents["gone"] == 1 and failed() == []
+
+
 def test_a_mailbox_past_the_limit_is_refused():
     with pytest.raises(ExtractError, match="50,000 messages"):
         extract(mailbox(*["\nHemp."] * 50_001))

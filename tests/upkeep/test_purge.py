@@ -1,4 +1,3 @@
-import os
 import sqlite3
 from contextlib import closing
 from functools import partial
@@ -74,8 +73,6 @@ def test_vectors_and_the_bytes_of_a_killed_fetch_go(bench, ws):
     bench.add_folder("notes", {"light.md": SECRET})
     bench.run()
     ws.blobs.put(f"An edit about {MARKER} that never became a version.".encode())
-    for path in (ws.home / "blobs").rglob("*.gz"):
-        os.utime(path, (0, 0))
 
     withdrawal.withdraw(ws, OPERATOR, bench.document("light.md").id, "private", purge=True)
 

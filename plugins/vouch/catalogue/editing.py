@@ -133,7 +133,9 @@ def _with_line_ends(text: str, saved: str) -> str:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    for left_by_a_kill in path.parent.glob(f".{path.name}.*.partial"):
+        left_by_a_kill.unlink(missing_ok=True)
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(data)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from vouch.catalogue.entries import Source
+from vouch.catalogue.entries import Kind, Source
 from vouch.catalogue.sync import sync
 from vouch.catalogue.urls import host_of
 from vouch.intake.attempts import Attempt, FetchError, Result
@@ -59,6 +59,7 @@ def fetch_sources(
         pool.shutdown(cancel_futures=True)
     if chosen:
         judge_run(ws, run_id)
+        ws.blobs.remove_half_written()
     totals = {name: sum(getattr(report, name) for report in reports) for name in _COUNTS}
     return FetchReport(**totals, failures=[failure for report in reports for failure in report.failures])
 
@@ -103,7 +104,9 @@ class _Run:
                 for attempt, row in record(visit, batch):
                     if row.document_id is not None or attempt.result is Result.UNLISTED:
                         counts[row.outcome] += 1
-                        errors += [(row.url, attempt.error)] if attempt.error and row.outcome == "failed" else []
+                        # A page that has gone was all that its source had, so that fetch did not succeed.
+                        lost = row.outcome == "failed" or (row.outcome == "gone" and source.kind is Kind.PAGE)
+                        errors += [(row.url, attempt.error)] if attempt.error and lost else []
                         self._report_progress()
             read = counts["new"] + counts["changed"] + counts["unchanged"]
             fatal = errors[0][1] if errors and not read else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vouch.catalogue.scope import tier_for
 from vouch.catalogue.urls import canonical
-from vouch.intake.attempts import REFUSALS, Attempt, Part, Result
+from vouch.intake.attempts import REFUSALS, Attempt, Cause, ExtractError, Part, Result
 from vouch.intake.visit import Visit
 from vouch.records import Content, Reason, Status, Version
 from vouch.store import Connection, documents, fetches, purging, versions, withdrawals
@@ -27,9 +27,14 @@ def is_new_version(content: Content, last_fetched: Version | None, latest: Versi
 def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[Attempt, Fetch]]:
     """Store a batch of attempts, each with its duration in seconds, in one transaction."""
     ws, source_id = visit.ws, visit.source.id
+    timed = [pair for attempt, duration_s in timed for pair in ((attempt, duration_s), *_unread_parts(attempt))]
+    with ws.store.read() as db:
+        sweeps = purging.raw_sweeps(db)
     raw_hashes = [_keep_raw(visit, attempt) for attempt, _ in timed]
     now, recorded = ws.now(), []
     with ws.store.write() as db:
+        if purging.raw_sweeps(db) != sweeps:  # A purge took bytes that no version named yet, perhaps these.
+            raw_hashes = [_keep_raw(visit, attempt) for attempt, _ in timed]
         if withdrawals.is_halted(db, source_id):  # It was quarantined since the visit began.
             return []
         for (attempt, duration_s), written in zip(timed, raw_hashes, strict=True):
@@ -48,6 +53,13 @@ def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[A
     return recorded
 
 
+def _unread_parts(attempt: Attempt) -> Iterator[tuple[Attempt, float]]:
+    for part in attempt.parts:
+        if part.problem:
+            error = ExtractError(Cause.UNREADABLE, part.problem)
+            yield Attempt(_addresses(attempt, part)[0], Result.FAILED, error=error), 0.0
+
+
 def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
     """Raw bytes are kept only if they make a version, and are written before the transaction begins."""
     if attempt.raw is None:
@@ -59,6 +71,7 @@ def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
         wanted = "purged" not in states and any(
             document_id is None or (state != "withdrawn" and _differs(db, document_id, part.content))
             for document_id, state, part in zip(ids, states, attempt.parts, strict=True)
+            if not part.problem
         )
     return visit.ws.blobs.put(attempt.raw) if wanted else None
 
@@ -81,12 +94,14 @@ def _apply(db: Connection, visit: Visit, attempt: Attempt, raw_hash: str | None)
         case Result.PASSED_OVER | Result.UNLISTED:
             yield None, "refused" if attempt.error and attempt.error.cause in REFUSALS else "failed"
         case Result.UNCHANGED:
-            yield from ((document.id, "unchanged") for document in active)
+            yield from ((document.id, "unchanged") for document in active if document.has_text)
         case Result.READ:
-            outcomes = [found for part in attempt.parts if (found := _store(db, visit, attempt, part, raw_hash))]
+            read = [part for part in attempt.parts if not part.problem]
+            outcomes = [found for part in read if (found := _store(db, visit, attempt, part, raw_hash))]
             yield from outcomes
             if any(part.key for part in attempt.parts):
                 present = {document_id for document_id, _ in outcomes}
+                present |= {_existing_id(db, visit, attempt, part) for part in attempt.parts if part.problem}
                 yield from _retire(db, visit, [document.id for document in active if document.id not in present])
         case Result.GONE if active:
             for document in active:

@@ -4,7 +4,6 @@ import gzip
 import time
 import uuid
 import zlib
-from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 from vouch.errors import StoreError
 from vouch.records import sha256
 
-# A fetch writes raw bytes before the version that names them, and may wait for the store in between.
+# A half-written file that is younger may be another fetch's.
 _IN_FLIGHT_S = 300
 
 
@@ -24,13 +23,15 @@ class Blobs:
         raw_hash = sha256(data)
         files, path = self._locate(raw_hash)
         if not files.exists(path):
-            partial = f"{path}.{uuid.uuid4().hex}.partial"
+            packed = gzip.compress(data, compresslevel=3, mtime=0)
             try:
-                files.makedirs(path.rpartition("/")[0], exist_ok=True)
-                files.pipe_file(partial, gzip.compress(data, compresslevel=3, mtime=0))
-                files.mv(partial, path)
+                try:
+                    self._write(path, packed)
+                except FileNotFoundError:  # A purge swept the half-written file away.
+                    self._write(path, packed)
             except OSError as error:
-                raise StoreError(f"Raw bytes could not be written: {error}") from error
+                cause = error.strerror or error
+                raise StoreError(f"Raw bytes could not be written: {cause}. Check the disk and permissions.") from error
         return raw_hash
 
     def get(self, raw_hash: str) -> bytes:
@@ -47,14 +48,30 @@ class Blobs:
     def remove(self, raw_hash: str) -> None:
         self._remove(self._locate(raw_hash)[1])
 
-    def remove_strays(self, in_use: Collection[str]) -> None:
-        """Remove what a killed fetch left behind. No version names it, so nobody knows whose text it holds."""
+    def hashes(self) -> set[str]:
         files, root = self._root
-        for path in files.find(f"{root}/raw"):
-            if path.rpartition("/")[2].removesuffix(".gz") not in in_use:
-                with suppress(FileNotFoundError):
-                    if time.time() - files.modified(path).timestamp() > _IN_FLIGHT_S:
-                        self._remove(path)
+        return {path.rpartition("/")[2].removesuffix(".gz") for path in files.find(f"{root}/raw")}
+
+    def remove_half_written(self, older_than_s: float = _IN_FLIGHT_S) -> None:
+        """What a killed fetch left behind."""
+        files, root = self._root
+        for path in files.find(f"{root}/partial"):
+            with suppress(FileNotFoundError):
+                if not older_than_s or time.time() - files.modified(path).timestamp() > older_than_s:
+                    self._remove(path)
+
+    def _write(self, path: str, packed: bytes) -> None:
+        files, root = self._root
+        partial = f"{root}/partial/{uuid.uuid4().hex}.partial"
+        for each in (partial, path):
+            files.makedirs(each.rpartition("/")[0], exist_ok=True)
+        try:
+            files.pipe_file(partial, packed)
+            files.mv(partial, path)
+        except OSError:
+            with suppress(OSError):
+                files.rm_file(partial)
+            raise
 
     def _remove(self, path: str) -> None:
         try:

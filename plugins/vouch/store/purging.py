@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, delete, exists, select, update
 
 from vouch.records import Effect, Span
-from vouch.store import articles, entities, fetches, labels, seals, serving
+from vouch.store import articles, entities, fetches, labels, marks, seals, serving
 from vouch.store.database import chunks
 from vouch.store.tables import fetches as fetching
 from vouch.store.tables import wiki
@@ -145,6 +145,15 @@ def disown_raw(db: Connection, raw_hashes: list[str]) -> None:
 
 def raw_in_use(db: Connection) -> set[str]:
     return set(db.scalars(select(versions.c.raw_hash).where(versions.c.raw_hash.is_not(None))))
+
+
+def raw_sweeps(db: Connection) -> int:
+    """How often raw bytes that no version names were removed. A fetch writes its bytes before their version."""
+    return int(marks.get(db, "raw_sweeps") or 0)
+
+
+def count_raw_sweep(db: Connection) -> None:
+    marks.put(db, "raw_sweeps", str(raw_sweeps(db) + 1))
 
 
 def wording(db: Connection, document_id: str) -> str:

@@ -87,7 +87,7 @@ def take_sample(
         report("Vetting it", len(documents), min(len(tried), SAMPLE_SIZE))
         if attempt.error:
             documents.append(Sampled(attempt.url, str(attempt.error)))
-        for part in attempt.parts[:each]:
+        for part in [part for part in attempt.parts if not part.problem][:each]:
             trials = trials or Trials(ws)
             documents.append(_vetted(trials, source, attempt.url, part.content))
     backlog = sum(attempt.backlog for attempt in attempts)

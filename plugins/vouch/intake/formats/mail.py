@@ -51,13 +51,15 @@ def read(file: File) -> list[Part]:
     if len(sources) > MOST_MESSAGES:
         raise ExtractError(Cause.TOO_LARGE, f"It holds more than {MOST_MESSAGES:,} messages. Split the mailbox.")
     parts: dict[str, Part] = {}
-    refusal = None
-    for source in sources:
+    unread: dict[str, Part] = {}
+    for number, source in enumerate(sources, 1):
         try:
             message = message_from_bytes(_ESCAPED_FROM.sub(rb"\1", source))
             content = _content(message)
-        except (ExtractError, RecursionError) as error:  # One message must not cost the mailbox.
-            refusal = error
+        except (ExtractError, RecursionError):  # One message must not cost the mailbox.
+            key = sha256(source.strip())[:16]
+            problem = f"Message {number} of the mailbox has parts nested more than {DEEPEST_NESTING} deep."
+            unread[key] = Part(Content("", ""), key, problem)
             continue
         # Not its position, nor its other headers: mail programs compact mailboxes and rewrite flags.
         said = ascii((content.authors, content.published_at, content.text.strip()))
@@ -65,9 +67,7 @@ def read(file: File) -> list[Part]:
         if key in parts and parts[key].content.text.strip() != content.text.strip():
             key = sha256(said)[:16]
         parts.setdefault(key, Part(content, key))
-    if refusal and not parts:
-        raise refusal
-    return list(parts.values())
+    return [*parts.values(), *unread.values()]
 
 
 def _normal(data: bytes) -> bytes:

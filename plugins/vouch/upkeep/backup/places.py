@@ -55,8 +55,7 @@ class Place:
                     yield stream
                 self.files.mv(partial, self.path)
         finally:
-            with suppress(OSError):
-                self.files.rm_file(partial)
+            self.remove_half_written()
 
     def remove(self) -> None:
         """With whatever a killed backup left."""
@@ -64,13 +63,18 @@ class Place:
             with self._failing("removed"), suppress(FileNotFoundError):
                 self.files.rm_file(path)
 
+    def remove_half_written(self) -> None:
+        """A place that cannot be reached now is tried again the next time."""
+        with suppress(OSError):
+            self.files.rm_file(self.path + _PARTIAL)
+
     @contextmanager
     def _failing(self, verb: str) -> Iterator[None]:
         try:
             yield
         except (OSError, NotImplementedError) as error:
             cause = getattr(error, "strerror", None) or type(error).__name__
-            raise StoreError(f"{self.shown} cannot be {verb}: {cause}. Check the place and its permissions.") from None
+            raise StoreError(f"{self.shown} cannot be {verb}: {cause}. Check its disk and permissions.") from None
 
 
 def locate(given: str, base: Path | None = None) -> Place:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, groupby
@@ -52,19 +52,30 @@ def back_up(ws: Workspace, user: User, file: str) -> Backup:
 def write_backup(ws: Workspace, who: str, place: Place) -> Backup:
     with ws.store.lock(LOCK):
         _require_free(place)
+        remove_half_written(ws)
         # Recorded first, so that a purge in the meantime names it.
         with ws.store.write() as db:
             record_outside_copy(db, OutsideCopy("backup", place.shown, ws.now()))
         try:
             made = _write_until_not_overtaken(ws, place)
         except BaseException:
-            with ws.store.write() as db:
+            # On a full disk this fails too, and must not hide the cause.
+            with suppress(StoreError), ws.store.write() as db:
                 outside_copies.forget_last(db, place.shown)
             raise
         with ws.store.write() as db:
             outside_copies.forget_place(db, place.shown, keep_last=True)
             audit.append(db, made.made_at, who, "backup", "workspace", size_bytes=made.size_bytes)
     return made
+
+
+def remove_half_written(ws: Workspace) -> None:
+    """What killed backups left on this machine. Call it with the lock held."""
+    with ws.store.read() as db:
+        places = {copy.place for copy in outside_copies.newest_first(db, "backup")}
+    for place in places:
+        if "://" not in place:
+            locate(place).remove_half_written()
 
 
 def _require_free(place: Place) -> None:

@@ -21,6 +21,7 @@ _WITHDRAWING = settling.rewrite_wiki_folder, settling.rejudge, settling.recompil
 _PURGING = (
     settling.rewrite_wiki_folder,
     purging.remove_raw,
+    purging.remove_half_written_backups,
     settling.rejudge,
     purging.erase_late_writes,
     settling.recompile,

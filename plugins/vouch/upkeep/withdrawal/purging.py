@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from vouch.errors import StoreError
 from vouch.store import erasing, purging
 from vouch.text.words import STOP_WORDS
+from vouch.upkeep.backup import writing
 from vouch.upkeep.withdrawal.receipts import Act
 from vouch.workspace import Workspace
 
@@ -21,11 +22,25 @@ def censored(reason: str, wording: str) -> str:
 
 
 def remove_raw(ws: Workspace, act: Act) -> None:
-    with ws.store.read() as db:
-        in_use = purging.raw_in_use(db)
+    """With whatever a killed fetch left behind: no version names that, so nobody knows whose text it holds."""
     for raw_hash in act.effects.raw_hashes:
         ws.blobs.remove(raw_hash)
-    ws.blobs.remove_strays(in_use)
+    ws.blobs.remove_half_written(older_than_s=0)
+    stored = ws.blobs.hashes()
+    with ws.store.write() as db:
+        purging.count_raw_sweep(db)
+        for raw_hash in stored - purging.raw_in_use(db):
+            ws.blobs.remove(raw_hash)
+
+
+def remove_half_written_backups(ws: Workspace, _: Act) -> None:
+    """One that is being written is named on the receipt instead."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(ws.store.lock(writing.LOCK, wait_s=0))
+        except StoreError:
+            return
+        writing.remove_half_written(ws)
 
 
 def erase_late_writes(ws: Workspace, act: Act) -> None:
