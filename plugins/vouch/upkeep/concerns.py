@@ -10,11 +10,19 @@ from vouch.records import Tier, User
 from vouch.store.deliveries import Delivery
 from vouch.store.drift import Drift
 from vouch.store.health import FailedStep, QueueGroup
+from vouch.store.withdrawals import StoredReceipt
 from vouch.text.counting import counted
 
 _NAMED_AT_MOST = 5
 # A day, and room for a change of the clocks and a slow run.
 _SILENT_AT_MOST = timedelta(hours=30)
+_RESUMING = {
+    "withdraw": "vouch withdraw {} --reason REASON",
+    "purge": "vouch withdraw {} --reason REASON --purge",
+    "reinstate": "vouch reinstate {}",
+    "quarantine": "vouch sources quarantine {} --since TIME",
+    "release": "vouch sources release {}",
+}
 
 
 @dataclass(frozen=True)
@@ -131,6 +139,14 @@ def of_pipeline(failures: Sequence[FailedStep], set_aside: int) -> Iterator[Conc
     if set_aside:
         advice = "They are not served. Fix the cause, then `vouch run --retry`."
         yield Concern("gate", "error", f"Gates set {counted(set_aside, 'version')} aside", advice)
+
+
+def of_unfinished(receipts: Sequence[StoredReceipt]) -> Iterator[Concern]:
+    """`receipts` are newest first. A later act on the same subject takes an unfinished one's place."""
+    for last in {receipt.subject: receipt for receipt in reversed(receipts)}.values():
+        if last.finished_at is None:
+            advice = f"Unless it is still running, repeat it: `{_RESUMING[last.action].format(last.subject)}`."
+            yield Concern("unfinished", "error", f"Not finished: {last.action} {last.subject}", advice)
 
 
 def of_schedule(sources: Sequence[SourceState], today: date) -> Iterator[Concern]:

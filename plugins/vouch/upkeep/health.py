@@ -10,7 +10,7 @@ from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.intake.schedule import is_fetchable, next_fetch_day
 from vouch.records import Role, User
-from vouch.store import deliveries, drift, health, sources
+from vouch.store import deliveries, drift, health, sources, withdrawals
 from vouch.store.health import CountedFetch, FailedCheck, FailedStep, QueueGroup, UnreadDocument
 from vouch.store.sources import Standing
 from vouch.upkeep import concerns
@@ -55,6 +55,7 @@ def check_health(ws: Workspace, user: User) -> Health:
         unread = health.unread_documents(db, user, LISTED_AT_MOST)
         drifted = [warning for warning in drift.since(db, since) if warning.source_id in causes]
         undelivered = [each for each in deliveries.unsent(db, channels_of(ws.settings)) if each.error]
+        receipts = withdrawals.list_receipts(db, user)
         last_ingest_at = health.last_scheduled_ingest(db)
     if not user.local:  # A step that met a wrong catalogue quotes it, and its entries may be restricted.
         steps = [replace(each, error=_WRONG_CATALOGUE) if "sources.yml" in each.error else each for each in steps]
@@ -69,6 +70,7 @@ def check_health(ws: Workspace, user: User) -> Health:
         *concerns.of_catalogue(catalogue_error, user),
         *concerns.of_injections(injected),
         *concerns.of_pipeline(steps, set_aside),
+        *concerns.of_unfinished(receipts),
         *([*concerns.of_scheduler(last_ingest_at, now)] or concerns.of_schedule(states, now.astimezone(zone).date())),
         *concerns.of_deliveries(undelivered),
         *concerns.of_drift(drifted),

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 from vouch.errors import StoreError, VouchError
 from vouch.records import User
+from vouch.search.indexing import index_documents
 from vouch.store import withdrawals
 from vouch.upkeep.withdrawal import receipts
 from vouch.upkeep.withdrawal.receipts import Act, Receipt
@@ -52,6 +53,8 @@ def bring_into_service(ws: Workspace, act: Act) -> None:
 def rejudge(ws: Workspace, act: Act) -> None:
     """Evidence that returns has left no trace in the claims, so the receipt names those to check."""
     effects = act.effects
+    # An attempt that was cut short may have released a hold, and not yet have indexed the document.
+    index_documents(ws, effects.rejudged)
     checked = rejudging.rejudge(ws, effects.rejudged if act.action in ("reinstate", "release") else ())
     effects.rejudged = sorted({*effects.rejudged, *checked})
     effects.released = sorted({*effects.released, *(document for document, freed in checked.items() if freed)})
