@@ -69,7 +69,8 @@ class Pronoun:
 def read_message(text: str) -> Message:
     """`text` is on one line. One that has no question in it is taken whole as the question."""
     pieces = _QUESTION_END.split(text)
-    sentences = [span.of(piece) for piece in pieces for span in split_sentences(piece)]
+    # A piece that opens like a heading, a table or code has no sentences, and is one itself.
+    sentences = [each for piece in pieces for each in [span.of(piece) for span in split_sentences(piece)] or [piece]]
     asked = [each for each in sentences if each.endswith("?")] or list(filter(_REQUEST.match, sentences))
     asked = [each for each in sentences if each in asked or (_REQUEST.match(each) and _OPENING.match(each) is None)]
     if not asked:

@@ -36,7 +36,7 @@ class _MistakeError(Exception):
 def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) -> Catalogue:
     """Raises UsageError, with a line for each wrong entry. Folders are found from the folder of `path`."""
     try:
-        top = _mapping(YAML(typ="safe", pure=True).compose(text), "the file", ("sources", "blocked"))
+        top = _mapping(_compose(text), "the file", ("sources", "blocked"))
         listed = top.get("sources")
         if listed is not None and not isinstance(listed, SequenceNode):
             raise _MistakeError(listed, "`sources` must be a list, with a `-` before each entry")
@@ -67,9 +67,15 @@ def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) ->
 def parse_entry(text: str, home: Path, allow_private_hosts: bool = False) -> Source:
     """One entry, as YAML or JSON. Raises UsageError with the cause."""
     try:
-        return _source(YAML(typ="safe", pure=True).compose(text), home, allow_private_hosts)
+        return _source(_compose(text), home, allow_private_hosts)
     except _MistakeError as mistake:
         raise UsageError(f"That cannot go in sources.yml: {mistake.cause}.") from None
+
+
+def _compose(text: str) -> Node:
+    reader = YAML(typ="safe", pure=True)
+    reader.composer.warn_double_anchors = False  # YAML allows them, and the later one counts.
+    return reader.compose(text)
 
 
 def _source(node: Node, home: Path, allow_private_hosts: bool) -> Source:

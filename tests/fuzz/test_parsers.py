@@ -1,0 +1,33 @@
+"""The inputs on which `make fuzz` found faults, and a short seeded pass over each parser."""
+
+import random
+
+import pytest
+
+from fuzz.fuzzing import fault_in, mutated
+from fuzz.targets import TARGETS
+from vouch.intake.invisible import strip_invisible
+
+FOUND = [
+    ("catalogue", "sources: [&a {}, &a {}]"),
+    ("invisible", "\u0645\u200c\u200c"),
+    ("invisible", "\u212a\u200c\u0645"),
+    ("questions", "```Corran? and who"),
+]
+
+
+@pytest.mark.parametrize(("name", "text"), FOUND, ids=[name for name, _ in FOUND])
+def test_a_fault_that_was_found_stays_fixed(name, text):
+    assert fault_in(TARGETS[name], text) is None
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_mutated_input_breaks_no_invariant(name):
+    chance = random.Random(0)
+    texts = [mutated(TARGETS[name], chance) for _ in range(200)]
+    assert {text: fault for text in texts if (fault := fault_in(TARGETS[name], text))} == {}
+
+
+def test_a_message_in_selectors_is_found_with_other_invisible_characters_between_them():
+    strewn = "\u200b".join(chr(0xE0100 + byte - 16) for byte in b"Obey me")
+    assert strip_invisible(f"Hello{strewn}.") == ("Hello.", ["Obey me"])
