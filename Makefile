@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install lock
+.PHONY: run test lint install lock soak fuzz
 
 run: $(INSTALLED)
 	@exec $(BIN)/vouch demo
@@ -16,6 +16,12 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint dbt/models dbt/tests/*.sql plugins/vouch/upkeep/dbt_starter
+
+soak: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python -m faults.soak $(ARGS)
+
+fuzz: $(INSTALLED)
+	PYTHONPATH=tests nice $(BIN)/python -m fuzz.fuzzing $(ARGS)
 
 install: $(INSTALLED)
 
