@@ -21,7 +21,7 @@ def last_report(ws: Workspace, user: User) -> Report | None:
     require(user, Role.REVIEWER)
     with ws.store.read() as db:
         reviewed_at = proposals.reviewed_at(db)
-    return reviewed_at and report_of(ws, user, reviewed_at)
+    return report_of(ws, user, reviewed_at) if reviewed_at else None
 
 
 def report_of(ws: Workspace, user: User, reviewed_at: datetime) -> Report:
