@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from support.bench import OPERATOR
 from support.site import Reply, html_page
 from vouch.intake.web import manners
 from vouch.intake.web.connection import is_public
 from vouch.records import Status
 from vouch.store import fetches, versions
+from vouch.upkeep.curation import list_sources
 
 ROPE = "# Rope\n\nHemp rope shrinks when it is wet."
 TAR = "# Tar\n\nTar keeps water out of rope."
@@ -177,6 +179,7 @@ def test_a_page_is_gone_on_410_or_after_three_404s_in_a_row(bench, site, fetch):
         site.serve("/a", status=status)
         gone.append(fetch().gone)
     assert gone == [0, 0, 0, 0, 0, 1]
+    assert "404" in list_sources(bench.ws, OPERATOR)[0].standing.last_error, "losing its only page is no success"
     site.serve_page("/a", ROPE)
     fetch()
     assert (bench.document("/a").status, bench.document("/a").last_error) == (Status.UNDECIDED, None)
