@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install lock soak fuzz
+.PHONY: run test lint install lock bench soak fuzz
 
 run: $(INSTALLED)
 	@exec $(BIN)/vouch demo
@@ -16,6 +16,13 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint dbt/models dbt/tests/*.sql plugins/vouch/upkeep/dbt_starter
+
+MANUALS ?= /usr/share/doc
+
+bench: $(INSTALLED)
+	$(BIN)/python tests/benchmarks/baseline.py '$(MANUALS)'
+	$(BIN)/python tests/benchmarks/growth.py
+	$(BIN)/python tests/benchmarks/scheduled.py '$(MANUALS)'
 
 soak: $(INSTALLED)
 	PYTHONPATH=tests $(BIN)/python -m faults.soak $(ARGS)
@@ -37,6 +44,7 @@ ifeq ($(shell uname),Linux)
 endif
 	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/python -m compileall -q plugins
 	touch $@
 
 TORCH = $(shell grep '^torch==' requirements.lock)

@@ -25,6 +25,8 @@ _PRELOADED = (
     "airflow.dag_processing.dagbag",
     "airflow.providers.standard.decorators.python",
     "vouch.pipeline.steps",
+    "vouch.intake.fetching",
+    "vouch.vetting.trial",
     "great_expectations",
 )
 
