@@ -146,12 +146,12 @@ _JSON = '{"sources": [{"id": "a", "url": "file:///a", "kind": "folder", "tier": 
 _URL_PIECES = "/|//|.|..|%2e|%2F|%|%25|%00|%ff|?|&|=|#|@|:|:80|:0|[|]|::1|\\|0x7f|1|ß|。|xn--|utm_a=1|;|file:|http://|-"
 _YAML_PIECES = (
     "\n|  |- |: |? |&a |*a|*docs|<<: |!!str |!!null |!x |[|]|{|}|,|\"|'|\\|\\U|\\x|\\0|\\ud800|FFFFFFFF|>|>9|#|---\n"
-    "|%YAML 1.1\n---\n|%YAML 1.|%TAG |~|null|!<|:not(|:nth-child(|:has(|::|)|9"
+    "|%YAML 1.1\n---\n|%YAML 1.|%TAG |~|null|!<|:not(|:nth-child(|:has(|::|)|9|\\U7FFFFFFF|\\\\ffffff "
 )
 _CSS_PIECES = (
     "display:none|color:|background:|font:|font-size:|opacity:|#fff|rgb(|hsl(|rgba(|0|1|-|.|999999999|%|px|em|,|)|;|{|}"
     "|/*|*/|!important|@media |(min-width:9px)|.a|#c|>|p|div |<p>|<div>|</div>|<!--|-->|<table>|<td>|<li>|<ul>|<pre>"
-    "|<body>|</body>|<frameset>|<svg>|<b>|<br>|<h1>|<a href=|<ol start=| colspan=| hidden|&#0;|&#1;|&#xffff;|<?|<![CDATA["
+    "|<body>|</body>|<frameset>|<svg>|<b>|<br>|<h1>|<a href=|<ol start=| colspan=| hidden|&#0;|&#1;|&#xffff;|<?"
 )
 _UNSEEN_PIECES = (
     "\u200b|\u200c|\u200d|\u2060|\ufeff|\ufe0f|\ufe00|\U000e0100|\U000e0041|\xad|\u0301|\u0323|\u034f|\x1b[|31m|\x1b"

@@ -1,15 +1,21 @@
 """The inputs on which `make fuzz` found faults, and a short seeded pass over each parser."""
 
 import random
+from pathlib import Path
 
 import pytest
 
 from fuzz.fuzzing import fault_in, mutated
 from fuzz.targets import TARGETS
+from vouch.catalogue.parsing import parse_catalogue
+from vouch.errors import UsageError
 from vouch.intake.invisible import strip_invisible
 
 FOUND = [
     ("catalogue", "sources: [&a {}, &a {}]"),
+    ("catalogue", "sources: [{id: a, url: 'file:/%00', kind: folder, tier: standard}]"),
+    ("catalogue", 'blocked: "\\UFFFFFFFF"'),
+    ("catalogue", "%YAML 1.9\n---\nsources: []"),
     ("invisible", "\u0645\u200c\u200c"),
     ("invisible", "\u212a\u200c\u0645"),
     ("questions", "```Corran? and who"),
@@ -26,6 +32,11 @@ def test_mutated_input_breaks_no_invariant(name):
     chance = random.Random(0)
     texts = [mutated(TARGETS[name], chance) for _ in range(200)]
     assert {text: fault for text in texts if (fault := fault_in(TARGETS[name], text))} == {}
+
+
+def test_a_catalogue_of_open_brackets_is_refused_at_once():
+    with pytest.raises(UsageError, match="line 2: not YAML: brackets are nested more than 20 deep"):
+        parse_catalogue("sources:\n  " + "[" * 5_000, Path("sources.yml"))
 
 
 def test_a_message_in_selectors_is_found_with_other_invisible_characters_between_them():

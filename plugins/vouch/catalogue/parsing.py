@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.scanner import Scanner, ScannerError
 
 from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Frequency, Kind, Source
 from vouch.catalogue.scope import scope_of
@@ -25,6 +26,7 @@ from vouch.errors import UsageError
 from vouch.records import Tier
 
 _ID = re.compile(r"\w[\w.+-]{0,99}")
+_DEEPEST_BRACKETS = 20
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -72,10 +74,27 @@ def parse_entry(text: str, home: Path, allow_private_hosts: bool = False) -> Sou
         raise UsageError(f"That cannot go in sources.yml: {mistake.cause}.") from None
 
 
+class _ShallowScanner(Scanner):
+    """Each open bracket makes every later token cost more."""
+
+    def fetch_flow_collection_start(self, *arguments: Any, **options: Any) -> None:
+        if self.flow_level >= _DEEPEST_BRACKETS:
+            problem = f"brackets are nested more than {_DEEPEST_BRACKETS} deep"
+            raise ScannerError(problem=problem, problem_mark=self.reader.get_mark())
+        super().fetch_flow_collection_start(*arguments, **options)
+
+
 def _compose(text: str) -> Node:
     reader = YAML(typ="safe", pure=True)
+    reader.Scanner = _ShallowScanner
     reader.composer.warn_double_anchors = False  # YAML allows them, and the later one counts.
-    return reader.compose(text)
+    try:
+        return reader.compose(text)
+    # The library lets these out for an escape beyond Unicode, and for a `%YAML` version that it does not know.
+    except (ValueError, OverflowError, AssertionError):
+        raise ScannerError(
+            problem="an escape or a version is out of range", problem_mark=reader.reader.get_mark()
+        ) from None
 
 
 def _source(node: Node, home: Path, allow_private_hosts: bool) -> Source:
@@ -233,9 +252,9 @@ def _web_url(text: str, _: Path) -> str:
 
 
 def _folder_url(text: str, home: Path) -> str:
-    if text.lower().startswith("file:") and (url := normal(text)):
+    if text.lower().startswith("file:") and (url := normal(text)) and "%00" not in url:
         return url
-    if not text or "://" in text or "\0" in text:
+    if not text or "://" in text or "\0" in text or text.lower().startswith("file:/"):
         raise ValueError(f"a folder needs a path or a file:/// URL, not {text!r}")
     return Path(os.path.normpath(home / os.path.expanduser(text))).as_uri()  # noqa: PTH111 (it never raises)
 
