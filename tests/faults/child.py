@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import gc
 import io
 import os
 import pickle
@@ -80,6 +81,7 @@ class Child:
 
 
 def _live(home, words, settings, fault, at):
+    gc.freeze()  # A collection would copy every page that is shared with the parent.
     faulthandler.register(signal.SIGALRM, sys.__stderr__, chain=False)
     threading.Timer(_DEADLINE_S, _give_up).start()
     threadpool_limits(1, "openmp")  # Its threads did not come along, and k-means would wait for them.

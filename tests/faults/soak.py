@@ -34,7 +34,8 @@ def main():
         for seed in range(options.seed, options.seed + options.rounds):
             (act, points), started = round_of(world, seed), time.monotonic()
             try:
-                outcome = f"ok, ended {[end.status for end in world.strike(act, FAULTS[options.fault], *points)]}"
+                ends = world.strike(act, FAULTS[options.fault], *points)
+                outcome = f"ok, ended {[end.err.strip() or end.status for end in ends]}"
             except AssertionError as error:
                 failed, outcome = failed + 1, f"FAILED\n{traceback.format_tb(error.__traceback__)[-1]}{error}"
             print(f"seed {seed}: {act} at {points}, {time.monotonic() - started:.1f} s: {outcome}", flush=True)

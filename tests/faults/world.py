@@ -5,15 +5,21 @@ import shutil
 import signal
 import tempfile
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
 
 from faults.child import Child, Ended, kill
 from faults.state import check_sound, differences, half_written, state_of
-from support.bench import START, Bench
+from support.bench import OPERATOR, START, Bench
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from support.traces import traces
-from vouch.upkeep import warehouse
+from vouch.cli.main import MODULES
+from vouch.models.runtime import OnnxEngine
+from vouch.pipeline import chores, steps
+from vouch.pipeline import run as pipeline
+from vouch.upkeep import backup, warehouse, withdrawal
+from vouch.workspace import open_workspace
 
 MARKER = "Zyxwombat"
 SETTINGS = {"now": START.replace(day=START.day + 1).isoformat()}
@@ -62,7 +68,9 @@ class World:
         (folder / "almanac/orchard.md").unlink()
         _write_sources(bench, _SECOND_DAY)
         bench.ws.store.close()
-        _load_what_forks_need(self.copy(bench.ws.home))
+        self._outputs = {}
+        with self._remembering():
+            self._load_what_forks_need(self.copy(bench.ws.home))
         self.clean = {}
         ingested = self._run_clean("ingest", bench.ws.home)
         published = self._run_clean("publish", ingested)
@@ -77,7 +85,7 @@ class World:
 
     def start(self, home, *words, fault=None, at=0, dbt=False, **settings):
         """Without `dbt`, which takes longer than everything else together, no marts are built."""
-        with patch.object(warehouse, "build", warehouse.build if dbt else lambda ws: {}):
+        with patch.object(warehouse, "build", warehouse.build if dbt else lambda ws: {}), self._remembering():
             return Child(home, words, SETTINGS | settings, fault, at)
 
     def vouch(self, home, *words, **options) -> Ended:
@@ -135,6 +143,28 @@ class World:
             assert set(found) <= {"audit"}, found
             check_sound(restored)
 
+    def _remembering(self):
+        """The real models read each input once, and every round is given what they said."""
+        run = OnnxEngine.run
+
+        def recall(engine, inputs, prompt=""):
+            unseen = [each for each in inputs if (engine, prompt, each) not in self._outputs]
+            self._outputs |= zip([(engine, prompt, each) for each in unseen], run(engine, unseen, prompt), strict=True)
+            return [self._outputs[engine, prompt, each] for each in inputs]
+
+        return patch.object(OnnxEngine, "run", recall)
+
+    def _load_what_forks_need(self, home):
+        ws = open_workspace(home, **SETTINGS)
+        pipeline.run(ws, until="wiki")
+        steps.export_tables(ws, "warm-up")
+        chores.build_data_docs(ws, "warm-up")
+        backup.back_up(ws, OPERATOR, str(home.with_name("backup.tar.gz")))
+        withdrawal.withdraw(ws, OPERATOR, self.url("almanac/canal.md"), "private", purge=True)
+        ws.store.close()
+        for name in MODULES:
+            import_module(f"vouch.cli.{name}")
+
     def _run_clean(self, act, before):
         home = self.copy(before)
         ended = self.act(act, home)
@@ -146,15 +176,3 @@ class World:
 def _write_sources(bench, day):
     for source, files in day.items():
         bench.add_folder(source, files, tier=_TIERS.get(source, "verified"), enabled=True)
-
-
-def _load_what_forks_need(home):
-    from vouch.pipeline import chores, steps
-    from vouch.pipeline.run import run
-    from vouch.workspace import open_workspace
-
-    ws = open_workspace(home, now=START)
-    run(ws, force=True, until="wiki")
-    steps.export_tables(ws, "warm-up")
-    chores.build_data_docs(ws, "warm-up")
-    ws.store.close()

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ import typer
 from vouch.cli.common import invocation, say
 from vouch.errors import VouchError
 
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 # Each has `register(app)`, and imports anything heavy inside its commands. This is also the order of --help.
 MODULES = [
     "setup",
@@ -74,7 +76,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return error.exit_status
     except OSError as error:
         where = f": {os.fsdecode(error.filename)}" if isinstance(error.filename, str | bytes | Path) else ""
-        say(f"Error: {error.strerror or error}{where}", "red", stderr=True)
+        advice = ". Make room on the disk, and repeat the command." if error.errno in _NO_ROOM else ""
+        say(f"Error: {error.strerror or error}{where}{advice}", "red", stderr=True)
         return 1
     return 0
 

@@ -27,6 +27,7 @@ def export_tables(ws: Workspace) -> dict[str, int]:
             partial.rename(live)
             shutil.rmtree(old, ignore_errors=True)
         except OSError as error:
+            shutil.rmtree(partial, ignore_errors=True)
             raise StoreError(f"The tables could not be exported: {error}. Check the workspace's disk.") from error
     return counts
 

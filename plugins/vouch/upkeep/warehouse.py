@@ -218,9 +218,12 @@ def _write_contents(database: Path, contents: Contents) -> None:
     import duckdb
 
     text = TypeAdapter(Contents).dump_json(contents).decode()
-    with duckdb.connect(database, config=dict(_OFFLINE)) as db:
-        db.execute("create schema if not exists warehouse.vouch")
-        db.execute("create or replace table warehouse.vouch.contents as select ? as contents", [text])
+    try:
+        with duckdb.connect(database, config=dict(_OFFLINE)) as db:
+            db.execute("create schema if not exists warehouse.vouch")
+            db.execute("create or replace table warehouse.vouch.contents as select ? as contents", [text])
+    except duckdb.OperationalError as error:
+        raise VouchError(f"The new warehouse cannot be written: {error}. Check the workspace's disk.") from error
 
 
 def _failures(artefacts: Artefacts) -> str:
