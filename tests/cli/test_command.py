@@ -91,3 +91,12 @@ def test_a_search_and_an_unchanged_run_import_nothing_heavy(bench, words):
     command = [sys.executable, "-c", program, "--home", bench.ws.home, *words]
     modules = json.loads(subprocess.run(command, capture_output=True, check=True, text=True).stdout.splitlines()[-1])
     assert HEAVY & set(modules) == set()
+
+
+def test_an_unchanged_ingest_loads_no_stage_and_no_model(bench):
+    bench.add_folder("notes", {"bread.md": BREAD})
+    bench.run()
+    program = "import json, sys; from vouch.cli.main import main; assert not main(); print(json.dumps([*sys.modules]))"
+    command = [sys.executable, "-c", program, "run", "--force", "--until", "index", "--home", bench.ws.home]
+    modules = json.loads(subprocess.run(command, capture_output=True, check=True, text=True).stdout.splitlines()[-1])
+    assert {"numpy", "onnxruntime", "fsspec", "vouch.vetting.factcheck"} & set(modules) == set()

@@ -85,7 +85,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _tune_process() -> None:
     """Only for a process that is Vouch's own."""
     # Imports make objects by the hundred thousand and no garbage, and the last collection frees what exit would.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
     atexit.register(gc.freeze)
     # Pydantic would read every installed package's metadata, and idle OpenBLAS threads would spin beside the models.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")

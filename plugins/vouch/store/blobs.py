@@ -6,6 +6,7 @@ import uuid
 import zlib
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from vouch.errors import StoreError
@@ -54,6 +55,9 @@ class Blobs:
 
     def remove_half_written(self, older_than_s: float = _IN_FLIGHT_S) -> None:
         """What a killed fetch left behind."""
+        # Every run asks, and importing fsspec would be a tenth of one that has nothing new.
+        if ":" not in self._url and not any(Path(self._url, "partial").expanduser().glob("*")):
+            return
         files, root = self._root
         for path in files.find(f"{root}/partial"):
             with suppress(FileNotFoundError):

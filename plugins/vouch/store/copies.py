@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import BindParameter, Connection, Row, bindparam, delete, func, insert, select, update
 
 from vouch.store import marks
 from vouch.store.database import chunks
@@ -35,16 +35,20 @@ _ORIGINAL_OF_EQUAL = (
     .where(compared.c.content_hash == bindparam("hash"), _ACTIVE)
     .limit(1)
 )
+_IDS: BindParameter[Any] = bindparam("ids", expanding=True)
+_COPIES = _LATEST.where(documents.c.duplicate_of.in_(_IDS))
+_FORGETTING = [delete(table).where(table.c.document_id.in_(_IDS)) for table in (compared, copy_bands)]
+_IN_BANDS = select(copy_bands).where(copy_bands.c.band.in_(bindparam("bands", expanding=True)))
 
 
 def link(db: Connection, content_hash: str) -> None:
     """Compare again each document with this text that has arrived, changed, left or returned, and its copies."""
     stale = {row.id: row for row in db.execute(_STALE, {"hash": content_hash})}
     for ids in chunks(list(stale)):
-        stale |= {row.id: row for row in db.execute(_LATEST.where(documents.c.duplicate_of.in_(ids)))}
+        stale |= {row.id: row for row in db.execute(_COPIES, {"ids": ids})}
     for ids in chunks(list(stale)):
-        db.execute(delete(compared).where(compared.c.document_id.in_(ids)))
-        db.execute(delete(copy_bands).where(copy_bands.c.document_id.in_(ids)))
+        for forgetting in _FORGETTING:
+            db.execute(forgetting, {"ids": ids})
     moved = False
     for row in sorted(stale.values(), key=lambda row: (row.first_seen_at, row.latest_version_id)):
         original_id = _place(db, row) if row.state == "active" else None
@@ -63,7 +67,7 @@ def _place(db: Connection, document: Row[Any]) -> str | None:
         return original_id
     own = _sketch_of(db, document)
     bands = own.bands()
-    met = db.execute(select(copy_bands).where(copy_bands.c.band.in_(bands))).all()
+    met = db.execute(_IN_BANDS, {"bands": bands}).all()
     sizes, promise = Counter(row.band for row in met), dict.fromkeys(sorted(row.document_id for row in met), 0.0)
     for row in met:
         promise[row.document_id] += 1 / sizes[row.band]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 
 from vouch.records import Decision, Outcome, Reason, Status, Version
 from vouch.store import audit
@@ -19,6 +19,7 @@ STATUS_AFTER = {
     Outcome.REJECT: Status.REJECTED,
     Outcome.WITHDRAW: Status.WITHDRAWN,
 }
+_DISMISSED = select(dismissals.c.finding_key).where(dismissals.c.document_id == bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def undismiss(db: Connection, decision_id: int) -> None:
 
 
 def dismissed(db: Connection, document_id: str) -> set[str]:
-    return set(db.scalars(select(dismissals.c.finding_key).where(dismissals.c.document_id == document_id)))
+    return set(db.scalars(_DISMISSED, {"id": document_id}))
 
 
 def _select() -> Select[Any]:

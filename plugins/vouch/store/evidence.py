@@ -62,13 +62,13 @@ def awaiting_service(*columns: Any) -> Select[Any]:
     )
 
 
-def served_witnesses(db: Connection, apart_from: str | None) -> list[Witness]:
-    return [_witness(row) for row in db.execute(_others(in_service(*_COLUMNS), apart_from))]
+def served_witnesses(db: Connection) -> list[Witness]:
+    return [_witness(row) for row in db.execute(in_service(*_COLUMNS))]
 
 
-def coming_witnesses(db: Connection, apart_from: str | None, promised: set[int]) -> list[Witness]:
+def coming_witnesses(db: Connection, apart_from: str, promised: set[int]) -> list[Witness]:
     """The versions not yet indexed that are admitted, or that are among those `promised` to be."""
-    rows = db.execute(_others(awaiting_service(*_COLUMNS, versions.c.status), apart_from))
+    rows = db.execute(awaiting_service(*_COLUMNS, versions.c.status).where(documents.c.source_id != apart_from))
     return [_witness(row) for row in rows if row.status == Status.ADMITTED or row[0] in promised]
 
 
@@ -109,7 +109,3 @@ def _witness(row: Sequence[Any]) -> Witness:
 def _verified() -> ColumnElement[bool]:
     # A source's demotion counts at once, though its versions keep their tier until the next run decides them again.
     return (versions.c.tier == Tier.VERIFIED) & (func.coalesce(documents.c.tier, sources.c.tier) == Tier.VERIFIED)
-
-
-def _others(query: Select[Any], source_id: str | None) -> Select[Any]:
-    return query if source_id is None else query.where(documents.c.source_id != source_id)

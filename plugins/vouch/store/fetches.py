@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from sqlalchemy import Connection, case, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, insert, select, update
 
 from vouch.records import Version
 from vouch.store import copies, seals
@@ -14,6 +14,8 @@ from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_urls, documents, versions
 from vouch.store.tables.fetches import fetches, retry_waits, source_fetches, url_states
 from vouch.store.versions import as_version, select_versions
+
+_LATEST = select_versions().where(documents.c.id == bindparam("id"), versions.c.id == documents.c.latest_version_id)
 
 
 @dataclass(frozen=True)
@@ -137,8 +139,7 @@ def last_fetched_version(db: Connection, document_id: str) -> Version | None:
 
 
 def latest_version(db: Connection, document_id: str) -> Version | None:
-    query = select_versions().where(documents.c.id == document_id, versions.c.id == documents.c.latest_version_id)
-    row = db.execute(query).one_or_none()
+    row = db.execute(_LATEST, {"id": document_id}).one_or_none()
     return as_version(row) if row else None
 
 

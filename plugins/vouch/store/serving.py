@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select
 
 from vouch.records import Effect, ServedText, Span, Status, Tier, User
 from vouch.store.database import chunks
@@ -17,6 +17,11 @@ from vouch.text.masks import mask, masked_title
 
 # For a query that has `documents` and `texts`.
 shown_title = func.coalesce(documents.c.edited_title, texts.c.title).label("title")
+_MASKS = (
+    select(findings)
+    .where(findings.c.version_id.in_(bindparam("ids", expanding=True)), findings.c.effect == Effect.MASK)
+    .order_by(findings.c.start)
+)
 
 
 def readable_by(user: User | None) -> ColumnElement[bool]:
@@ -84,7 +89,6 @@ def masks_of(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, lis
     """What may not leave the store: quoted attacks, and spans that a reviewer called outdated."""
     masks = outdated_spans(db, version_ids)
     for ids in chunks(version_ids):
-        query = select(findings).where(findings.c.version_id.in_(ids), findings.c.effect == Effect.MASK)
-        for row in db.execute(query.order_by(findings.c.start)):
+        for row in db.execute(_MASKS, {"ids": list(ids)}):
             masks[row.version_id].append(Span(row.start, row.end))
     return masks

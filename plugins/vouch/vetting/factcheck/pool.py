@@ -25,6 +25,7 @@ class Pool:
         self._ws = ws
         self._promised: defaultdict[str, set[int]] = defaultdict(set)
         self._state: tuple[object, ...] = ()
+        self._served: tuple[int, list[Witness]] = -1, []
         self._segments: dict[str, tuple[list[int], Segment]] = {}
         self._outdated: dict[int, list[Span]] = {}
         self._sources: dict[str, list[int]] = {}
@@ -39,9 +40,12 @@ class Pool:
         """Gather the witnesses for a subject from this source, or from none, and say whether there are any."""
         promised = [ids for other, ids in self._promised.items() if other != source_id]
         with self._ws.store.read() as db:
-            state = source_id, marks.generation(db), sum(map(len, promised))
+            generation = marks.generation(db)
+            state = source_id, generation, sum(map(len, promised))
             if state != self._state:
-                found = evidence.served_witnesses(db, source_id)
+                if self._served[0] != generation:
+                    self._served = generation, evidence.served_witnesses(db)
+                found = [witness for witness in self._served[1] if witness.source_id != source_id]
                 # Only a stored subject may rest on text that is not yet served: the others quote it to the asker.
                 if source_id is not None:
                     found += evidence.coming_witnesses(db, source_id, set().union(*promised))
