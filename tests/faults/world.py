@@ -108,6 +108,9 @@ class World:
             assert ended.status in ((0, -signal.SIGKILL) if fault is kill else (0, 1)), ended.err
             assert "Traceback" not in ended.err, ended.err
             self.check_meanwhile(act, home)
+            # Raw bytes on their way in are left alone for some minutes, since they may be another fetch's.
+            for path in home.glob("blobs/**/*.partial"):
+                os.utime(path, (0, 0))
             if not ended.status:
                 break
         else:
@@ -117,9 +120,6 @@ class World:
         return ends
 
     def finish(self, act, home):
-        # Raw bytes on their way in are left alone for some minutes, since they may be another fetch's.
-        for path in home.glob("blobs/**/*.partial"):
-            os.utime(path, (0, 0))
         ended = self.act(act, home)
         assert ended.status == 0, ended.err
 

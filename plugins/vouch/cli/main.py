@@ -1,8 +1,8 @@
 """Assemble the `vouch` command, and turn expected failures into a message and an exit status."""
 
 import atexit
-import gc
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
