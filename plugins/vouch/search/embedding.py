@@ -19,7 +19,9 @@ def passages_of(content: Content, masks: Sequence[Span]) -> list[Passage]:
 
 def packed_vectors(ws: Workspace, texts: Mapping[str, str]) -> dict[str, bytes]:
     """Each text's vector as the store keeps it, under the same key."""
-    rows = ws.models.embedder.embed(list(texts.values())).astype(vectors.DTYPE) if texts else []
+    if not texts:
+        return {}
+    rows = ws.models.embedder.embed(list(texts.values())).astype(vectors.DTYPE)
     return {key: row.tobytes() for key, row in zip(texts, rows, strict=True)}
 
 

@@ -64,7 +64,7 @@ class Ahead:
     def _missing(self, version_ids: Sequence[int]) -> dict[str, str]:
         from vouch.search.embedding import passages_of
 
-        texts = {}
+        texts: dict[str, str] = {}
         for version_id in version_ids:
             with self._ws.store.read() as db:
                 content = versions.content_of(db, version_id)
