@@ -10,14 +10,14 @@ from vouch.errors import VouchError
 from vouch.records import Role
 
 HERE = Path(__file__).parent
-# The file in app_pages/, its icon, and the least role that sees it. A user lands on the first that they may see.
+# The file in app_pages/, its icon, and the least role that sees it.
 PAGES = [
     ("health", "monitor_heart", Role.REVIEWER),
     ("review", "rule", Role.REVIEWER),
     ("sources", "rss_feed", Role.REVIEWER),
+    ("library", "local_library", Role.READER),
     ("ask", "forum", Role.READER),
     ("wiki", "menu_book", Role.READER),
-    ("library", "local_library", Role.READER),
     ("metrics", "query_stats", Role.REVIEWER),
     ("quarterly", "event_repeat", Role.REVIEWER),
     ("admin", "admin_panel_settings", Role.ADMIN),
@@ -32,10 +32,14 @@ def main() -> None:
         for name, icon, role in PAGES
         if user is None or allows(user, role)
     ]
-    page = st.navigation(pages, position="sidebar" if user else "hidden")
+    # The default page has no address of its own, so none of the nine can be it.
+    entrance = st.Page(lambda: None, title="Vouch", url_path="start", default=True, visibility="hidden")
+    page = st.navigation([entrance, *pages], position="sidebar" if user else "hidden")
     if user is None:
         sign_in.show_form()
         return
+    if page is entrance:
+        st.switch_page("app_pages/health.py" if allows(user, Role.REVIEWER) else "app_pages/ask.py")
     st.set_page_config(page_title=f"{page.title} · Vouch")
     sign_in.show_account(user)
     page.run()

@@ -7,6 +7,7 @@ import streamlit as st
 
 from ui import session, text
 from ui.answers import show_answer
+from ui.gaps import show_gaps
 from ui.memories import show_memory
 from vouch.answer.answers import Answer
 from vouch.answer.asking import ask
@@ -93,6 +94,7 @@ with st.bottom, st.container(horizontal=True, vertical_alignment="center", gap="
         "Save to my memory", help="Keeps your question and the spans that its answer cites, for you alone."
     )
     opens_memory = not user.service and st.button("My memory", icon=":material/bookmarks:", type="tertiary")
+    opens_gaps = st.button("Gaps", icon=":material/search_off:", type="tertiary")
     st.button("Clear the chat", icon=":material/mop:", type="tertiary", on_click=turns.clear, disabled=not turns)
 with st.container(width=WIDTH_PX):
     if not turns and not asked:
@@ -107,3 +109,5 @@ with st.container(width=WIDTH_PX):
         st.rerun()
 if opens_memory:
     show_memory(drop_turns_that_may_repeat)
+elif opens_gaps:
+    show_gaps()

@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from ui import charts, session, tables, text, times
+from ui import charts, links, session, tables, text, times
 from ui.citations import TIER_TONES
+from ui.review_item import reason_words
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
 from vouch.errors import VouchError
@@ -19,17 +20,18 @@ from vouch.upkeep.metrics import FunnelStep, Metrics, Row, Target, ending_at, re
 from vouch.upkeep.notifying.sending import request_digest
 
 TONES: dict[str, Tone] = {
-    **dict.fromkeys(["error", "failing", "rejected", "reject", "critical"], "bad"),
-    **dict.fromkeys(["warning", "stale", "flaky", "held", "hold"], "warn"),
+    **dict.fromkeys(["error", "failing", "rejected", "critical"], "bad"),
+    **dict.fromkeys(["warning", "stale", "flaky", "held"], "warn"),
     **dict.fromkeys(["reachable", "passed"], "good"),
     "info": "info",
 }
+PAGE_FOR = {
+    **dict.fromkeys(["review", "injection"], "review"),
+    **dict.fromkeys(["unreachable", "stale", "drift", "no_sources", "unfetched", "backlog"], "sources"),
+    "team_project": "metrics",
+}
 WORST_FIRST = ["failing", "stale", "flaky", "not fetched", "reachable", "disabled"]
 ws, user = session.workspace(), session.user()
-
-
-def spaced(code: str) -> str:
-    return code.replace("allow_", "allow-").replace("_", " ")
 
 
 def toned(word: str) -> Html:
@@ -48,10 +50,8 @@ def show_concerns(concerns: Sequence[Concern]) -> None:
             words = tables.noted(text.strong(concern.summary), text.with_code(concern.advice))
             text.draw(Html(f'<div class="v-concern v-{TONES[concern.severity]}">{words}</div>'))
         with right, st.container(horizontal_alignment="right"):
-            if concern.code in ("review", "injection"):
-                st.page_link("app_pages/review.py", label="Open Review", icon=":material/arrow_forward:")
-            elif concern.code in ("unreachable", "stale", "drift", "no_sources"):
-                st.page_link("app_pages/sources.py", label="Open Sources", icon=":material/arrow_forward:")
+            if page := PAGE_FOR.get(concern.code):
+                st.page_link(f"app_pages/{page}.py", label=f"Open {page.title()}", icon=":material/arrow_forward:")
             elif concern.code == "gate" and allows(user, Role.ADMIN):
                 offer_retry()
             elif concern is last_undelivered and allows(user, Role.ADMIN):
@@ -79,7 +79,12 @@ def offer_sending() -> None:
 def show_queue(queue: Sequence[QueueGroup]) -> None:
     with st.expander("The review queue, by source and reason"):
         rows = [
-            (plain(each.source), plain(spaced(each.reason)), plain(f"{each.count:,}"), plain(times.brief(each.since)))
+            (
+                links.source(each.source),
+                plain(reason_words(each.reason)),
+                plain(f"{each.count:,}"),
+                plain(times.brief(each.since)),
+            )
             for each in queue
         ]
         tables.show(["Source", "Reason", "Documents", "Oldest"], rows)
@@ -98,7 +103,14 @@ def show_targets(targets: Sequence[Target]) -> None:
 def show_flow(metrics: Metrics) -> None:
     left, right = st.columns(2, border=True)
     with right:
-        st.subheader("Fetches by day", anchor=False)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader("Fetches by day", anchor=False)
+            st.page_link(
+                "app_pages/metrics.py",
+                label="Open Metrics",
+                icon=":material/arrow_forward:",
+                query_params={"mart": "daily_fetches"},
+            )
         if metrics.daily_fetches:
             st.altair_chart(charts.daily_fetches(metrics.daily_fetches), height=350)
         else:
@@ -139,16 +151,7 @@ def show_flags(flags: Sequence[Row], window: str) -> None:
     if not flags:
         st.caption("The stages flagged nothing.")
         return
-    rows = [
-        (
-            plain(spaced(row["code"])),
-            plain(spaced(row["stage"])),
-            toned(row["effect"]),
-            plain(f"{row['version_count']:,}"),
-        )
-        for row in flags
-    ]
-    tables.show(["Kind", "Stage", "Effect", "Documents"], rows)
+    st.altair_chart(charts.flags(flags))
 
 
 def show_stage_times(stages: Sequence[Row], window: str) -> None:
@@ -158,7 +161,7 @@ def show_stage_times(stages: Sequence[Row], window: str) -> None:
         return
     rows = [
         (
-            plain(spaced(row["stage"])),
+            plain(charts.in_words(row["stage"])),
             *(plain(f"{row[name] * 1000:,.0f} ms") for name in ("mean_s", "p95_s")),
             badge(f"{row['budget_share']:.0%}", "warn" if row["budget_share"] > 1 else "muted"),
         )
@@ -169,13 +172,18 @@ def show_stage_times(stages: Sequence[Row], window: str) -> None:
 
 def ending_label(step: FunnelStep, is_last: bool) -> str | None:
     count = step.entered if is_last else step.entered - step.passed
-    return f"{charts.step_name(step)}: {count:,}{'' if is_last else ' stopped'}" if count else None
+    return f"{charts.in_words(step.step)}: {count:,}{'' if is_last else ' stopped'}" if count else None
 
 
 def show_documents(window_days: int, step_number: int) -> None:
     found = ending_at(ws, user, window_days, step_number, LISTED_AT_MOST)
     rows = [
-        (text.link(each.url, each.title), plain(each.source), toned(fate), plain((each.reason or "").replace("_", " ")))
+        (
+            links.document(each.id, each.title or each.url),
+            links.source(each.source),
+            toned(fate),
+            plain(reason_words(each.reason) if each.reason else "–"),
+        )
         for each, fate in found
     ]
     tables.show(["Document", "Source", "At this step", "Reason"], rows)
@@ -188,7 +196,7 @@ def show_sources(health: Health, measured: Mapping[str, Mapping[str, Any]]) -> N
         return long_term if source.status == "reachable" and long_term in ("stale", "flaky") else source.status
 
     def row(source: SourceState) -> list[Html]:
-        name, mart = text.strong(source.id), measured.get(source.id)
+        name, mart = Html(f"<strong>{links.source(source.id)}</strong>"), measured.get(source.id)
         if source.status == "failing":
             name = tables.noted(name, text.with_code(f"{source.last_error} {source.advice}"))
         elif source.in_outage:
@@ -220,7 +228,7 @@ def show_sources(health: Health, measured: Mapping[str, Mapping[str, Any]]) -> N
 def show_failures(health: Health) -> None:
     if unread := health.unread_documents:
         with st.expander(f"{counted(len(unread), 'document')} could not be read, in sources that work"):
-            rows = [(text.link(each.url), plain(each.source), text.with_code(each.error)) for each in unread]
+            rows = [(text.link(each.url), links.source(each.source), text.with_code(each.error)) for each in unread]
             tables.show(["Address", "Source", "Cause"], rows)
             note_if_cut(len(rows))
     st.header("Gates", anchor=False)
@@ -230,7 +238,7 @@ def show_failures(health: Health) -> None:
     checks = [
         (
             plain(times.brief(check.checked_at)),
-            plain(check.gate.replace("_", " ")),
+            plain(charts.in_words(check.gate)),
             toned(check.severity),
             text.with_code(check.description),
             plain(f"{check.broken_count:,} of {check.row_count:,}"),
@@ -247,7 +255,7 @@ def note_if_cut(count: int) -> None:
 
 def show_metrics() -> Metrics | None:
     """A broken warehouse costs this section only."""
-    st.header("Metrics", anchor=False)
+    st.header("Targets", anchor=False)
     try:
         metrics = read_metrics(ws, user)
     except VouchError as error:

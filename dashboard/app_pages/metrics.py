@@ -37,7 +37,7 @@ def show_marts() -> None:
         st.info("Marts appear after the first publish, by `vouch run` or under `vouch up`.", icon=":material/table:")
         return
     if as_of := measured_at(ws):
-        st.caption(f"As of the last export, {times.moment(as_of)}. Times in the rows are UTC.")
+        st.caption(f"As of the last publish, {times.moment(as_of)}. Times in the rows are UTC.")
     for problem in contents.problems:
         summary, _, detail = problem.partition("\n")
         st.error(text.message(summary), icon=":material/error:")

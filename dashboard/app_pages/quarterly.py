@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ui import session, tables, text, times
+from ui import links, session, tables, text, times
 from ui.text import Html, Tone, badge, page_link, plain
 from vouch.access.roles import allows
 from vouch.catalogue.checklist import CHECKLISTS
@@ -29,14 +29,10 @@ def action_badge(proposal: Proposal) -> Html:
     return badge(proposal.action.replace("_", " "), TONES[proposal.action])
 
 
-def source_link(source_id: str) -> Html:
-    return page_link("sources", source_id, source=source_id)
-
-
 def show_proposal(proposal: Proposal) -> None:
     with st.container(border=True, key=f"proposal-{proposal.id}"):
         tiers = f"{proposal.tier} → {proposal.new_tier}" if proposal.new_tier else proposal.tier
-        text.draw(action_badge(proposal), Html(f"<strong>{source_link(proposal.source)}</strong>"), badge(tiers))
+        text.draw(action_badge(proposal), Html(f"<strong>{links.source(proposal.source)}</strong>"), badge(tiers))
         for column, title, lines in zip(
             st.columns(2), ("Evidence", "Impact, if applied"), (proposal.evidence, proposal.impact), strict=True
         ):
@@ -86,14 +82,14 @@ def show_proposals(report: Report) -> None:
         show_proposal(proposal)
     if young := report.too_little_history:
         with st.expander(f"Too little history to judge {counted(len(young), 'source')}"):
-            text.draw(Html(", ".join(map(source_link, young))))
+            text.draw(Html(", ".join(map(links.source, young))))
 
 
 def show_gaps(gaps: Sequence[Gap]) -> None:
     st.caption("Questions that nothing answered, by their nearest topic. Neither the words nor the askers are shown.")
     rows = [
         [
-            plain(gap.label),
+            page_link("wiki", gap.label, article=gap.topic) if gap.topic else plain(gap.label),
             plain(f"{gap.questions:,}"),
             plain(f"{gap.sources:,}" if gap.topic else "–"),
             page_link("sources", "Add a source") if gap.needs_source else plain(""),
@@ -108,8 +104,8 @@ def show_untrusted(admissions: Sequence[Admission]) -> None:
     st.caption(f"What operators admitted, the most used first. Quoted or opened: {used:,} of {len(admissions):,}.")
     rows = [
         [
-            page_link("library", each.title or each.document, document=each.document),
-            source_link(each.source),
+            links.document(each.document, each.title or each.document),
+            links.source(each.source),
             tables.noted(plain(each.admitted_by), plain(times.brief(each.admitted_at))),
             badge("in service", "good") if each.served else badge("not served"),
             plain(f"{each.quoted:,}"),
@@ -119,13 +115,13 @@ def show_untrusted(admissions: Sequence[Admission]) -> None:
     ]
     show_rows(["Document", "Source", "Admitted by", "Now", "Quoted", "Opened"], rows, "Nothing was admitted.")
     if len(admissions) > MOST_ADMISSIONS:
-        st.caption("The rest is in the mart `untrusted_admissions`, on the Metrics page.")
+        text.draw(page_link("metrics", "See the rest in Metrics", mart="untrusted_admissions"), style="note")
 
 
 def show_decided(proposals: Sequence[Proposal]) -> None:
     rows = [
         [
-            tables.noted(Html(f"{action_badge(each)} {source_link(each.source)}"), plain(each.evidence[0])),
+            tables.noted(Html(f"{action_badge(each)} {links.source(each.source)}"), plain(each.evidence[0])),
             plain(each.state),
             tables.noted(plain(each.decided_by or ""), plain(times.brief(each.decided_at))),
         ]
@@ -143,14 +139,17 @@ def show_rows(columns: Sequence[str], rows: Sequence[Sequence[Html]], empty: str
 
 if note := st.session_state.pop("quarterly_note", None):
     st.toast(text.literal(note), icon=":material/check_circle:")
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Quarterly", anchor=False)
+st.title("Quarterly", anchor=False)
+with st.container(horizontal=True, vertical_alignment="center"):
     reviewing = st.button("Run the review", icon=":material/refresh:")
+    dateline = st.empty()
 if reviewing:
-    with st.spinner("Building the marts"):
+    with st.spinner("Building the marts…"):
         quarterly.review(ws, user)
 if report := quarterly.last_report(ws, user):
-    st.caption(f"Reviewed {times.moment(report.reviewed_at)}. A review changes nothing until a proposal is applied.")
+    dateline.caption(
+        f"Reviewed {times.moment(report.reviewed_at)}. A review changes nothing until a proposal is applied."
+    )
     sections = {"Proposals": report.proposals, "Gaps": report.gaps, "Untrusted content": report.untrusted}
     tabs = st.tabs([f"{name} ({len(rows):,})" for name, rows in sections.items()] + ["Decided"])
     with tabs[0]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ui import review_item, session, text
 from vouch.errors import VouchError
@@ -103,13 +104,13 @@ def show_actions(item: Item) -> None:
         st.button("Skip", key=f"skip.{key}", icon=":material/redo:", shortcut="S", on_click=skip, args=[document])
 
 
-def choose_group(waiting: list[Document]) -> list[Document]:
+def choose_group(waiting: list[Document], bar: DeltaGenerator) -> list[Document]:
     counts: Counter[Group] = Counter((document.source, document.reason) for document in waiting)
 
     def label(group: Group | None) -> str:
         return "Every source and reason" if group is None else f"{group[0]}: {review_item.reason_words(group[1])}"
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with bar:
         group = st.selectbox("Show", [None, *counts], format_func=label, label_visibility="collapsed", width=380)
         shown = [document for document in waiting if group in (None, (document.source, document.reason))]
         st.caption(f"{len(shown)} to go through", width="content")
@@ -133,15 +134,22 @@ st.title("Review", anchor=False)
 held = queue(ws, user)
 rejected = [d for d in queue(ws, user, status=Status.REJECTED) if d.reason is not Reason.OPERATOR]
 lists = {"Waiting": held, "Rejected by the system": rejected}
-picked = st.segmented_control("List", list(lists), default="Waiting", required=True, label_visibility="collapsed")
+bar = st.container(horizontal=True, vertical_alignment="center")
+picked = bar.segmented_control("List", list(lists), default="Waiting", required=True, label_visibility="collapsed")
 show_last()
 if waiting := lists[picked or "Waiting"]:
-    if item := open_item(ws, user, min(choose_group(waiting), key=place_in_line).id):
+    if item := open_item(ws, user, min(choose_group(waiting, bar), key=place_in_line).id):
         with st.container(border=True):
             review_item.show_heading(item)
             show_actions(item)
         review_item.show_case(item)
 elif picked == "Waiting":
-    st.success("Nothing waits for review. Untrusted pages, and those that a check holds, will appear here.")
+    st.success(
+        "Nothing waits for review. Untrusted pages, and those that a check holds, will appear here.",
+        icon=":material/check_circle:",
+    )
 else:
-    st.success("The system has rejected nothing. Pages with planted instructions would appear here, to be released.")
+    st.success(
+        "The system has rejected nothing. Pages with planted instructions would appear here, to be released.",
+        icon=":material/check_circle:",
+    )

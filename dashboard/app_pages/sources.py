@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ui import session, source_adding, source_detail, text, times
+from ui import links, session, source_adding, source_detail, tables, text, times
+from ui.citations import TIER_TONES
+from ui.text import Html, badge, plain
 from vouch.access.roles import allows
 from vouch.records import Role, Tier
 from vouch.text.counting import counted
 from vouch.upkeep.curation import Listing, list_sources
 
 STATES = ("enabled", "failing", "disabled", "blocked", "on probation")
-ROW_PX, MOST_ROWS = 35, 16
 ws, user = session.workspace(), session.user()
 
 
@@ -43,29 +44,24 @@ def show_list(listings: Sequence[Listing]) -> None:
     if not shown:
         st.caption("No source matches.")
         return
-    st.caption(f"{len(shown):,} of {counted(len(listings), 'source')}. Click a row to open it.")
-    rows = [
-        {
-            "Source": each.source.id,
-            "Kind": each.source.kind.value,
-            "Tier": each.source.tier.value,
-            "Status": each.status,
-            "Probation": each.probation,
-            "Last fetch": times.brief(each.standing.last_fetched_at),
-            "Due": times.day(each.next_fetch_on),
-            "Backlog": f"{each.standing.backlog:,}" if each.standing.backlog else "",
-            "Last error": each.standing.last_error or "",
-            # The grid offers itself as CSV, where a fetched title must not begin a formula.
-            "Name": (each.source.name or "").lstrip("=+-@ "),
-        }
-        for each in shown
+    st.caption(f"{len(shown):,} of {counted(len(listings), 'source')}, failing ones first")
+    tables.show(["Source", "Kind", "Tier", "Status", "Last fetch", "Next fetch"], map(row, shown), scrolls=False)
+
+
+def row(listing: Listing) -> list[Html]:
+    source, standing = listing.source, listing.standing
+    name = Html(f"<strong>{links.source(source.id)}</strong>{plain(f' · {source.name}' if source.name else '')}")
+    backlog = f"A backlog of {counted(standing.backlog, 'document')}." if standing.backlog else None
+    if trouble := " ".join(filter(None, [standing.last_error, backlog])):
+        name = tables.noted(name, text.with_code(trouble))
+    return [
+        name,
+        plain(source.kind),
+        badge(source.tier, TIER_TONES[source.tier]),
+        source_detail.status_badges(listing),
+        plain(times.brief(standing.last_fetched_at)),
+        plain(times.day(listing.next_fetch_on)),
     ]
-    columns = [name for name in rows[0] if any(row[name] not in ("", "–") for row in rows)]
-    height = ROW_PX * (min(len(rows), MOST_ROWS) + 1) + 3
-    chosen = st.dataframe(rows, column_order=columns, height=height, on_select="rerun", selection_mode="single-cell")
-    for row, _ in chosen.selection.cells:
-        st.query_params["source"] = shown[row].source.id
-        st.rerun()
 
 
 if note := st.session_state.pop("sources_note", None):
@@ -80,4 +76,6 @@ else:
     if everything:
         show_list(everything)
     else:
-        st.caption("There are no sources yet. `vouch sources import FILE` brings in feeds or bookmarks.")
+        how = "Paste an address above, or bring in feeds and bookmarks with `vouch sources import FILE`."
+        who = how if allows(user, Role.ADMIN) else "An admin can add them here."
+        st.info(f"No sources yet. {who}", icon=":material/rss_feed:")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
-from ui import session, text, times
+from ui import links, session, text, times
 from ui.citations import TIER_TONES, Prose
 from ui.graph import show_graph
 from ui.text import Html
@@ -38,8 +38,8 @@ def show_index(articles: Sequence[ArticleSummary]) -> None:
     st.title("Wiki", anchor=False)
     if not articles:
         st.info(
-            "**No articles yet.** Vouch writes one for each topic once enough documents are admitted, about thirty. "
-            "Add sources and run `vouch run`. Until then, Ask answers from whatever is in service.",
+            "No articles yet. Vouch writes one for each topic once enough documents are admitted, about thirty. "
+            "Until then, Ask answers from whatever is in service.",
             icon=":material/menu_book:",
         )
         return
@@ -139,11 +139,11 @@ def show_neighbours(article: Article) -> None:
         "Entities": [link for link in article.related if link.id.startswith("entity-")],
     }
     with st.container(border=any(groups.values())):
-        for label, links in groups.items():
-            if links:
+        for label, group in groups.items():
+            if group:
                 with st.container(gap=None):
                     st.caption(label)
-                    for link in links:
+                    for link in group:
                         icon = ICONS[link.id.partition("-")[0]]
                         link_button(text.literal(link.title), link.id, f"{label}-{link.id}", icon)
         st.caption(f"Revision {article.revision}, compiled {times.moment(article.compiled_at)}")
@@ -166,7 +166,7 @@ def conflict_html(conflict: Conflict, prose: Prose) -> str:
 
 def references_html(references: Sequence[Reference]) -> str:
     items = (
-        f"<li>{text.link(each.url, each.title)} · {text.plain(each.source)} "
+        f"<li>{links.document(each.document, each.title or each.url)} · {text.link(each.url, each.source)} "
         f"{text.badge(each.tier, TIER_TONES[each.tier])}</li>"
         for each in references
     )

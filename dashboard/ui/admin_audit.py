@@ -23,7 +23,7 @@ def show(ws: Workspace, user: User) -> None:
     offset = st.session_state.get("audit_offset", 0)
     entries = list_audit(ws, user, words, PAGE_ROWS + 1, offset)
     if entries:
-        tables.show(["No.", "When", "Who", "Action", "Subject"], map(_row, entries[:PAGE_ROWS]))
+        tables.show(["No.", "When", "Who", "Action", "Subject"], map(_row, entries[:PAGE_ROWS]), scrolls=False)
     else:
         st.caption("No entry matches.")
     if offset or len(entries) > PAGE_ROWS:

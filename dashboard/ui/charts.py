@@ -9,17 +9,19 @@ import altair as alt
 from vouch.upkeep.metrics import CHARTED_DAYS, FunnelStep
 
 # The tones of style.css. They differ in lightness too, and every chart has a legend and tooltips.
-_FATES = {"passed": "#14a89a", "held": "#e0920b", "rejected": "#c9363c", "waiting": "#a9b4b2"}
-_OUTCOMES = {"new": "#14a89a", "changed": "#3b6fd4", "unchanged": "#a9b4b2", "gone": "#e0920b", "failed": "#c9363c"}
+_QUIET = "#84918f80"  # Translucent, so that it recedes in both themes.
+_FATES = {"passed": "#14a89a", "held": "#e0920b", "rejected": "#c9363c", "waiting": _QUIET}
+_OUTCOMES = {"new": "#14a89a", "changed": "#3b6fd4", "unchanged": _QUIET, "gone": "#e0920b", "failed": "#c9363c"}
+_EFFECTS = {"reject": "#c9363c", "hold": "#e0920b", "mask": "#3b6fd4", "note": _QUIET}
 
 
-def step_name(step: FunnelStep) -> str:
-    return step.step.replace("allow_", "allow-").replace("_", " ").capitalize()
+def in_words(code: str) -> str:
+    return code.replace("allow_", "allow-").replace("_", " ").capitalize()
 
 
 def funnel(steps: Sequence[FunnelStep]) -> alt.Chart:
     rows = [
-        {"step": step_name(step), "fate": fate, "order": order, "versions": getattr(step, fate)}
+        {"step": in_words(step.step), "fate": fate, "order": order, "versions": getattr(step, fate)}
         for step in steps
         for order, fate in enumerate(_FATES)
     ]
@@ -28,10 +30,35 @@ def funnel(steps: Sequence[FunnelStep]) -> alt.Chart:
         .mark_bar()
         .encode(
             x=alt.X("versions:Q", title=None, axis=_whole_numbers()),
-            y=alt.Y("step:N", title=None, sort=[step_name(step) for step in steps]),
+            y=alt.Y("step:N", title=None, sort=[in_words(step.step) for step in steps]),
             color=_colours("fate", _FATES),
             order="order:Q",
             tooltip=["step:N", "fate:N", "versions:Q"],
+        )
+    )
+
+
+def flags(counts: Sequence[Mapping[str, Any]]) -> alt.Chart:
+    """The gravest first, and among those the commonest."""
+    ranked = sorted(counts, key=lambda row: (list(_EFFECTS).index(row["effect"]), -row["version_count"]))
+    rows = [
+        {
+            "kind": in_words(row["code"]),
+            "stage": in_words(row["stage"]),
+            "effect": row["effect"],
+            "documents": row["version_count"],
+        }
+        for row in ranked
+    ]
+    kinds = list(dict.fromkeys(row["kind"] for row in rows))
+    return (
+        alt.Chart(alt.Data(values=rows), height=24 * len(kinds) + 100)
+        .mark_bar()
+        .encode(
+            x=alt.X("documents:Q", title=None, axis=_whole_numbers()),
+            y=alt.Y("kind:N", title=None, sort=kinds, axis=alt.Axis(labelLimit=220)),
+            color=_colours("effect", _EFFECTS),
+            tooltip=["kind:N", "stage:N", "effect:N", "documents:Q"],
         )
     )
 

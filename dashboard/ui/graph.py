@@ -16,7 +16,7 @@ from vouch.wiki.graph import Entity, Graph, Relation
 Point = tuple[float, float]
 
 _WIDTH, _MARGIN_X, _MARGIN_Y = 860, 95, 34
-_NEIGHBOURS_DRAWN, _EDGES_IN_OVERVIEW = 16, 30
+_NEIGHBOURS_DRAWN, _EDGES_IN_OVERVIEW, _EDGES_LABELLED = 16, 30, 12
 _LONGEST_LABEL = 26
 _RADIUS = 8
 _COLOURS = {"person": "#2f7dd1", "organisation": "#d9822b", "tool": "#1f9d76", "project": "#9061c9", "concept": "#888"}
@@ -81,8 +81,9 @@ def drawing(shown: Graph, centre: str | None) -> str:
         for key, (x, y) in unit.items()
     }
     names, pairs, edges = {entity.id: entity.name for entity in shown.entities}, list[set[str]](), []
+    labelled = bool(centre) or len(shown.relations) <= _EDGES_LABELLED
     for edge in shown.relations:
-        edges.append(_edge(edge, points, names, pairs.count({edge.subject, edge.object}), labelled=bool(centre)))
+        edges.append(_edge(edge, points, names, pairs.count({edge.subject, edge.object}), labelled))
         pairs.append({edge.subject, edge.object})
     nodes = [_node(entity, points[entity.id], entity.id == centre) for entity in shown.entities]
     legend = " ".join(

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from ui import library_record, library_withdrawal, session, text, times
+from ui import library_record, library_withdrawal, links, session, text, times
 from ui.citations import TIER_TONES
 from ui.library_links import STATUS_TONES, document_button, go_to, tag_badges
-from ui.text import Highlight
+from ui.text import Highlight, Html
 from vouch.access.roles import allows
 from vouch.answer.feedback import note_read
 from vouch.errors import VouchError
-from vouch.records import Role, ServedText
+from vouch.records import Role, ServedText, Status
 from vouch.upkeep.explaining import explain
 from vouch.wiki import graph, labelling
 from vouch.wiki.browsing import Opened, summary_of
@@ -53,17 +53,25 @@ def _note_read(opened: Opened) -> None:
 
 def _show_heading(opened: Opened, operating: bool) -> None:
     ws, user, document = session.workspace(), session.user(), opened.document
-    st.header(text.literal((opened.served or document).title or document.url), anchor=False)
+    st.title(text.literal((opened.served or document).title or document.url), anchor=False)
     marks = [text.badge(document.tier, TIER_TONES[document.tier])]
     if operating:
         marks.append(text.badge(document.status, STATUS_TONES[document.status]))
     fetched = opened.served.updated_at if opened.served else document.updated_at
-    facts = [document.source, *([f"fetched {times.moment(fetched)}"] if fetched else [])]
-    text.draw(*marks, text.link(document.url), text.plain(f"· {' · '.join(facts)}"), style="note")
+    facts = [text.link(document.url), links.source(document.source) if operating else text.plain(document.source)]
+    facts += [text.plain(f"fetched {times.moment(fetched)}")] if fetched else []
+    text.draw(*marks, Html(" · ".join(facts)), style="note")
     if operating:
         for each in explain(ws, user, document.id):
             if each.cause != "served":
                 st.warning(text.message(f"{each.why} {each.next_step or ''}"), icon=":material/visibility_off:")
+        if document.status is Status.HELD:
+            st.page_link(
+                "app_pages/review.py",
+                label="Decide it in Review",
+                icon=":material/arrow_forward:",
+                query_params={"document": document.id},
+            )
         if note := labelling.labels_of(ws, user, document.id).note:
             text.draw(text.strong("Note:"), text.plain(note), style="note")
     if summary := summary_of(opened):

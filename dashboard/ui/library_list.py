@@ -21,6 +21,8 @@ _EXCERPT_CHARS = 320
 def show() -> None:
     # Streamlit forgets a widget that is not drawn, and the filters have to outlast a visit to a document.
     state = st.session_state
+    if source := st.query_params.pop("source", None):
+        state.library_wanted, state.library_page = Wanted(source=source), 0
     wanted, number = state.setdefault("library_wanted", Wanted()), state.setdefault("library_page", 0)
     page = browse(session.workspace(), session.user(), wanted, number)
     _show_filters(wanted, page)
@@ -30,7 +32,7 @@ def show() -> None:
         _turn_to(0)
         st.rerun()
     if not page.entries:
-        empty = "No documents yet. Add a source and run `vouch run`."
+        empty = "No documents yet. They appear once an admin has added a source, and a run has fetched it."
         st.info(empty if wanted == Wanted() else "No document matches.", icon=":material/local_library:")
         return None
     first, last = number * PAGE_SIZE + 1, number * PAGE_SIZE + len(page.entries)

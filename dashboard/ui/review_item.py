@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from ui import text, times
+from ui import links, text, times
 from ui.citations import TIER_TONES
+from ui.library_links import STATUS_TONES
 from ui.text import Highlight, Html, Tone
 from vouch.records import Claim, Effect, Finding, Reason, Span, Stage
 from vouch.text.blocks import unwrap
@@ -11,27 +12,30 @@ from vouch.text.diff import word_diff
 from vouch.vetting.queue import Item
 
 _TONES: dict[Effect, Tone] = {Effect.REJECT: "bad", Effect.HOLD: "bad", Effect.MASK: "warn", Effect.NOTE: "warn"}
-_REASONS = {Reason.INJECTION: "instruction to an AI", Reason.UNASSESSED: "unknown language"}
+_REASONS: dict[str, str] = {Reason.INJECTION: "instruction to an AI", Reason.UNASSESSED: "unknown language"}
 _MOST_ALARMS = 5
 _MOST_CHARS = 60_000
 
 
-def reason_words(reason: Reason | None) -> str:
+def reason_words(reason: str | None) -> str:
     return _REASONS.get(reason, reason.replace("_", " ")) if reason else "held"
 
 
 def show_heading(item: Item) -> None:
     document = item.document
     st.subheader(text.literal(document.title or document.url), anchor=False)
-    since = f" · waiting since {times.moment(item.held_since)}" if item.held_since else ""
+    since = f"· waiting since {times.moment(item.held_since)}" if item.held_since else ""
     text.draw(
         text.badge(document.tier, TIER_TONES[document.tier]),
         text.link(document.url),
-        text.plain(f"· {document.source} · version {document.version}{since}"),
+        Html(f"· {links.source(document.source)} · {links.document(document.id, f'version {document.version}')}"),
+        text.plain(since),
         style="note",
     )
     text.draw(
-        text.badge(reason_words(document.reason), "warn"), text.plain(item.advice.why), text.strong(item.advice.advice)
+        text.badge(f"{document.status}: {reason_words(document.reason)}", STATUS_TONES[document.status]),
+        text.plain(item.advice.why),
+        text.strong(item.advice.advice),
     )
 
 

@@ -14,7 +14,7 @@ from vouch.records import Tier, User
 from vouch.upkeep.proposing import PROBATION_DAYS, Preview, add_source, try_source
 from vouch.workspace import Workspace
 
-_PREVIEW, _FIND = "sources_preview", "find it"
+_PREVIEW, _FIND = "sources_preview", "detect"
 _TONES: dict[str, Tone] = {"add": "good", "check": "warn", "lower": "warn", "decline": "bad"}
 
 
@@ -23,7 +23,9 @@ def show(ws: Workspace, user: User) -> None:
         with st.form("sources_try", border=False):
             wide, by_tier, by_kind, button = st.columns([5, 1.5, 1.5, 1.3], vertical_alignment="bottom")
             address = wide.text_input("Add a source", placeholder="Paste the address of a site, feed or page")
-            tier = by_tier.selectbox("As tier", [tier.value for tier in Tier], index=list(Tier).index(Tier.UNTRUSTED))
+            tier = by_tier.selectbox(
+                "Trust it as", [tier.value for tier in Tier], index=list(Tier).index(Tier.UNTRUSTED)
+            )
             kind = by_kind.selectbox("Kind", [_FIND, *(kind.value for kind in LISTED_KINDS)])
             asked = button.form_submit_button("Preview", width="stretch")
         try:
@@ -84,7 +86,9 @@ def _offer(ws: Workspace, user: User, preview: Preview) -> None:
         if source.tier is not Tier.BLOCKED:
             st.caption(f"It starts disabled, with {PROBATION_DAYS} days of probation.")
     if confirmed:
-        entry = {name: value for name, value in {**preview.entry, **fields}.items() if value is not None and value != ""}
+        entry = {
+            name: value for name, value in {**preview.entry, **fields}.items() if value is not None and value != ""
+        }
         added = add_source(ws, user, replace(preview, entry=entry), answers, reason)
         del st.session_state[_PREVIEW]
         st.session_state["sources_note"] = f"Added {added.id}."

@@ -41,19 +41,25 @@ def show(ws: Workspace, user: User, source_id: str) -> None:
     _show_history(history)
 
 
+def status_badges(listing: Listing) -> Html:
+    marks = [badge(listing.status, _TONES.get(listing.status, "muted"))]
+    marks += [badge(f"probation: {listing.probation}", "info")] * bool(listing.probation)
+    return Html(" ".join(marks))
+
+
 def _show_standing(listing: Listing) -> None:
     source, standing = listing.source, listing.standing
     st.title(text.literal(source.name or source.id), anchor=False)
-    marks = [badge(listing.status, _TONES.get(listing.status, "muted")), badge(source.tier, TIER_TONES[source.tier])]
-    marks += [badge(f"probation: {listing.probation}", "info")] * bool(listing.probation)
-    text.draw(*marks, text.link(source.url))
-    facts = [source.id, source.kind, source.frequency, source.pillar, source.category]
-    facts += [f"due {times.day(listing.next_fetch_on)}" if listing.next_fetch_on else None]
+    text.draw(badge(source.tier, TIER_TONES[source.tier]), status_badges(listing), text.link(source.url))
+    named = ("id", "kind", "frequency", "pillar", "category")
+    facts: list[str | None] = [f"{name}: {value}" for name in named if (value := getattr(source, name))]
+    facts += [f"next fetch: {times.day(listing.next_fetch_on)}" if listing.next_fetch_on else None]
     facts += [f"{standing.backlog:,} waiting for later runs" if standing.backlog else None]
     facts += [
         f"{name}: {', '.join(values)}" for name in ("allow", "authors", "readers") if (values := getattr(source, name))
     ]
-    text.draw(plain(" · ".join(filter(None, facts))), style="note")
+    documents = text.page_link("library", "its documents", source=source.id)
+    text.draw(plain(" · ".join(filter(None, facts)) + " ·"), documents, style="note")
     if standing.last_error:
         words = tables.noted(text.strong("Its last fetch failed."), text.with_code(standing.last_error))
         text.draw(Html(f'<div class="v-concern v-bad">{words}</div>'))
@@ -125,7 +131,7 @@ def _show_metrics(ws: Workspace, user: User, source_id: str) -> None:
         column.metric(label, figure)
     if days := source_days(ws, user, source_id):
         with st.container(border=True):
-            st.subheader("Documents by day", anchor=False)
+            st.subheader("Fetches by day", anchor=False)
             st.altair_chart(charts.daily_fetches(days), height=240)
 
 

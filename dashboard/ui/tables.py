@@ -7,10 +7,12 @@ import streamlit as st
 from ui.text import Html, plain
 
 
-def show(columns: Sequence[str], rows: Iterable[Sequence[Html]]) -> None:
+def show(columns: Sequence[str], rows: Iterable[Sequence[Html]], scrolls: bool = True) -> None:
+    """A long table scrolls within its own box, unless it is all that the page holds."""
     head = "".join(f"<th>{plain(column)}</th>" for column in columns)
     body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    st.html(f'<div class="v-line v-table"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
+    classes = "v-line v-table" + " v-scrolls" * scrolls
+    st.html(f'<div class="{classes}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
 
 
 def noted(cell: Html, note: Html) -> Html:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import streamlit as st
 
-from ui import tables, text, times
+from ui import links, tables, text, times
 from ui.text import Tone
 from vouch.text.counting import counted
 from vouch.wiki.timeline import WINDOW_DAYS, Timeline, Trend
@@ -13,6 +13,7 @@ from vouch.wiki.timeline import WINDOW_DAYS, Timeline, Trend
 _LABELS = {"day": "%d %b %Y", "week": "%d %b %Y", "month": "%b %Y", "year": "%Y"}
 _TONES: dict[str, Tone] = {"rising": "good", "falling": "warn", "steady": "muted"}
 _TRENDS_SHOWN = 20
+_PERIOD_PX = 80
 
 
 def show_timeline(timeline: Timeline) -> None:
@@ -20,14 +21,17 @@ def show_timeline(timeline: Timeline) -> None:
         st.caption("No documents have been placed here yet.")
         return
     undated = f" {counted(timeline.undated, 'document')} with no date, shown when first seen." * bool(timeline.undated)
-    st.caption(f"Documents by {timeline.unit} of publication.{undated}")
-    st.altair_chart(_chart(timeline), height=180)
+    first = timeline.periods[0]
+    alone = f"{counted(first.documents, 'document')}, all of {times.day(first.start)}."
+    st.caption((f"Documents by {timeline.unit} of publication." if timeline.periods[1:] else alone) + undated)
+    if len(timeline.periods) > 1:
+        st.altair_chart(_chart(timeline), height=180, width=_PERIOD_PX * max(len(timeline.periods), 4))
     tables.show(
         ["Date", "Latest documents", "Source"],
         (
             [
                 text.plain(times.day(times.local(event.at).date())),
-                text.page_link("library", event.title or event.url, document=event.document),
+                links.document(event.document, event.title or event.url),
                 text.plain(event.source),
             ]
             for event in timeline.latest

@@ -3,13 +3,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from support.bench import OPERATOR
 from support.browser import settle
 from support.language_model import language_model
 from support.shelf import shelve
 from support.site import Reply
 from support.texts import LIGHTHOUSE
+from vouch.access.accounts import add_user
 from vouch.access.tokens import authenticate
-from vouch.answer import memory
+from vouch.answer import asking, memory
 from vouch.answer.feedback import flags_by_source
 
 __all__ = ["language_model"]
@@ -48,6 +50,16 @@ def test_a_question_back_a_disagreement_and_a_flag(bench, ws, dashboard):
     click(page, "Flag this answer")
     expect(page.get_by_text("Flagged as wrong")).to_be_visible()
     assert flags_by_source(ws, authenticate(ws, dashboard.local_token)) == {"guides": 1}
+
+
+def test_a_reader_sees_their_own_gaps_and_nobody_else_s(bench, ws, dashboard):
+    shelve(bench, "light", LIGHTHOUSE)
+    ada, ben = (add_user(ws, OPERATOR, name) for name in ("ada", "ben"))
+    asking.ask(ws, "Who composed the opera about the glass harp?", authenticate(ws, ada), door="dashboard")
+    for token, shown in ((ada, re.compile(r"Near no topic\s*1")), (ben, "There are none so far.")):
+        page = dashboard.open("ask", token)
+        click(page, "Gaps")
+        expect(page.get_by_role("dialog")).to_contain_text(shown)
 
 
 def test_a_model_s_own_words_are_set_apart_and_stay_text(bench, site, language_model, dashboard):

@@ -27,6 +27,14 @@ def test_the_link_signs_in_until_signing_out(dashboard):
     expect(heading(page, "Sign in to Vouch")).to_be_visible()
 
 
+def test_the_page_that_one_lands_on_has_an_address_too(dashboard):
+    page = dashboard.open()
+    expect(page).to_have_url(f"{dashboard.url}/health")
+    page.reload()
+    expect(heading(page, "Health")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_a_reader_gets_the_readers_pages_until_revoked(ws, dashboard):
     token = add_user(ws, OPERATOR, "ada")
     page = dashboard.open(token="")
@@ -37,7 +45,7 @@ def test_a_reader_gets_the_readers_pages_until_revoked(ws, dashboard):
     page.get_by_role("textbox", name="Token").fill(token)
     page.get_by_role("button", name="Sign in").click()
     expect(heading(page, "Ask")).to_be_visible()
-    expect(page.get_by_test_id("stSidebarNavLink")).to_contain_text(["Ask", "Wiki", "Library"])
+    expect(page.get_by_test_id("stSidebarNavLink")).to_contain_text(["Library", "Ask", "Wiki"])
     expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(3)
 
     page.goto(f"{dashboard.url}/review")
