@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
 from vouch.records import Status, Tier
 from vouch.store.database import chunks, upsert
@@ -27,6 +27,7 @@ _COLUMNS = (
     versions.c.published_at,
     versions.c.fetched_at,
 )
+_TEXTS = select(*texts.c["version_id", "title", "text"]).where(texts.c.version_id.in_(bindparam("ids", expanding=True)))
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def masked_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, tuple[
     """The title and text of witnesses, as they are or will be served. An erased version is left out."""
     found, masks = {}, masks_of(db, version_ids)
     for ids in chunks(version_ids):
-        for row in db.execute(select(*texts.c["version_id", "title", "text"]).where(texts.c.version_id.in_(ids))):
+        for row in db.execute(_TEXTS, {"ids": list(ids)}):
             own = masks[row.version_id]
             found[row.version_id] = masked_title(row.title, row.text, own), mask(row.text, own)
     return found

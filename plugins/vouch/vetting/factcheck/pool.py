@@ -1,8 +1,7 @@
 """The texts that may give evidence: those in service, and those admitted earlier in this pass."""
 
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from vouch.records import Span
 from vouch.store import evidence, marks, outdated
@@ -15,7 +14,8 @@ from vouch.workspace import Workspace
 # Raise this when passages or their keys change.
 _TERM_RULES = "4"
 _TEXTS_AT_A_TIME = 200
-_PAGES_KEPT = 512
+# Room for 500 long pages or 20,000 short ones. A page counts as its length, within these bounds.
+_ROOM_CHARS, _LEAST_CHARS, _MOST_CHARS = 50_000_000, 2_500, 100_000
 
 
 class Pool:
@@ -31,7 +31,8 @@ class Pool:
         self._sources: dict[str, list[int]] = {}
         self._marked: dict[str, list[int]] = {}
         self.witnesses: dict[int, Witness] = {}
-        self.page = lru_cache(_PAGES_KEPT)(self._read_page)
+        self._pages: OrderedDict[int, Page] = OrderedDict()
+        self._kept_chars = 0
 
     def promise(self, source_id: str, version_id: int) -> None:
         self._promised[source_id].add(version_id)
@@ -59,6 +60,15 @@ class Pool:
             if source_id not in self._segments or self._segments[source_id][0] != ids:
                 self._segments[source_id] = ids, Segment(self._packed(ids))
         return Lookup([self._segments[source_id][1] for source_id in self._sources], keys)
+
+    def page(self, version_id: int) -> Page:
+        if version_id not in self._pages:
+            self._pages[version_id] = self._read_page(version_id)
+            self._kept_chars += _size_chars(self._pages[version_id])
+            while self._kept_chars > _ROOM_CHARS:
+                self._kept_chars -= _size_chars(self._pages.popitem(last=False)[1])
+        self._pages.move_to_end(version_id)
+        return self._pages[version_id]
 
     def copies(self, marks: Iterable[str]) -> set[int]:
         """The witnesses that have one of these content hashes or originals."""
@@ -92,3 +102,7 @@ class Pool:
         with self._ws.store.read() as db:
             title, text = evidence.masked_texts(db, [version_id]).get(version_id, ("", ""))
         return Page(title, text, self.witnesses[version_id].url)
+
+
+def _size_chars(page: Page) -> int:
+    return min(max(len(page.text), _LEAST_CHARS), _MOST_CHARS)
