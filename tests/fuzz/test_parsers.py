@@ -12,6 +12,7 @@ from vouch.errors import UsageError
 from vouch.intake.invisible import strip_invisible
 
 FOUND = [
+    ("address", "http://[::% ]"),
     ("catalogue", "sources: [&a {}, &a {}]"),
     ("catalogue", "sources: [{id: a, url: 'file:/%00', kind: folder, tier: standard}]"),
     ("catalogue", 'blocked: "\\UFFFFFFFF"'),

@@ -57,7 +57,9 @@ def normal_host(host: str) -> str | None:
     host = unquote(host).lower().rstrip(".")
     try:
         if ":" in host:
-            return f"[{ipaddress.IPv6Address(host.strip('[]')).compressed}]"
+            address = ipaddress.IPv6Address(host.strip("[]"))
+            # A zone names an interface of this machine, and may hold any character.
+            return None if address.scope_id else f"[{address.compressed}]"
         if not host.isascii():
             import idna
 
