@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ui import review_item, session, text
+from ui.review_keys import guard_shortcuts
 from vouch.errors import VouchError
 from vouch.records import Document, Outcome, Reason, Status
 from vouch.vetting import review
@@ -131,6 +132,7 @@ def place_in_line(document: Document) -> int:
 
 
 st.title("Review", anchor=False)
+guard_shortcuts()
 held = queue(ws, user)
 rejected = [d for d in queue(ws, user, status=Status.REJECTED) if d.reason is not Reason.OPERATOR]
 lists = {"Waiting": held, "Rejected by the system": rejected}

@@ -1,10 +1,11 @@
 """Admin: the audit log and its verification."""
 
 import json
+import re
 
 import streamlit as st
 
-from ui import tables, text, times
+from ui import links, tables, text, times
 from vouch.records import User
 from vouch.store.audit import Entry
 from vouch.upkeep.administering import list_audit, verify_audit
@@ -12,6 +13,8 @@ from vouch.workspace import Workspace
 
 PAGE_ROWS = 50
 _DETAIL_CHARS = 140
+_DOCUMENT_ID = re.compile(r"[0-9a-f]{16}")
+_HASH = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 
 
 def show(ws: Workspace, user: User) -> None:
@@ -46,13 +49,15 @@ def _verify(ws: Workspace, user: User) -> None:
 
 def _row(entry: Entry) -> list[text.Html]:
     note = " · ".join(filter(None, [entry.remark and f"“{entry.remark}”", _detail(entry.detail)]))
-    cells = map(text.plain, (str(entry.sequence), times.brief(entry.at), entry.who, entry.action))
-    return [*cells, tables.noted(text.plain(entry.subject), text.plain(note))]
+    cells = map(text.plain, (str(entry.sequence), times.brief(entry.at), entry.who))
+    is_document = _DOCUMENT_ID.fullmatch(entry.subject)
+    subject = links.document(entry.subject, f"Document {entry.subject}") if is_document else text.plain(entry.subject)
+    return [*cells, text.badge(entry.action), tables.noted(subject, text.plain(note))]
 
 
 def _detail(detail: str) -> str:
     try:
-        words = _in_words(json.loads(detail))
+        words = _HASH.sub(r"\1…", _in_words(json.loads(detail)))
     except ValueError:  # A log that was tampered with must still show.
         words = detail
     return words if len(words) <= _DETAIL_CHARS else words[:_DETAIL_CHARS] + "…"
@@ -62,4 +67,6 @@ def _in_words(value: object) -> str:
     if isinstance(value, dict):
         said = {name: each for name, each in value.items() if each is not None and each != []}
         return ", ".join(f"{name.replace('_', ' ')}: {_in_words(each)}" for name, each in said.items())
+    if isinstance(value, list):
+        return f"[{', '.join(map(_in_words, value))}]"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -20,7 +20,7 @@ def show(ws: Workspace, user: User) -> None:
         st.caption("None is set, so answers are whole source sentences. To use one, set `llm_url` and `llm_model`.")
     st.subheader("Settings", anchor=False)
     text.draw(text.with_code(f"Edit `{ws.home / 'vouch.toml'}` to change them. Secrets are hidden."), style="note")
-    tables.show(["Setting", "Value", "Set by"], map(_row, settings))
+    tables.show(["Setting", "Value", "Set by"], map(_row, settings), scrolls=False)
 
 
 def _connection(ws: Workspace, user: User, label: str) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ui import session, tables, text, times
+from ui.charts import in_words
 from ui.text import badge, plain
 from vouch.store.gate_reports import Report
 from vouch.text.counting import counted
@@ -29,7 +30,7 @@ def show() -> None:
 def _show_report(report: Report) -> None:
     met = sum(check.success for check in report.checks)
     label = (
-        f"{report.suite.replace('_', ' ')} {report.verdict}: {met} of {len(report.checks)} expectations met "
+        f"{in_words(report.suite)} {report.verdict}: {met} of {len(report.checks)} expectations met "
         f"by {counted(report.checks[0].row_count, 'row')}, {times.brief(report.checked_at)}"
     )
     with st.expander(text.literal(label), icon=_ICONS[report.verdict]):

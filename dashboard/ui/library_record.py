@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ui import session, tables, text, times
+from ui.charts import in_words
 from ui.library_links import STATUS_TONES
 from ui.review_item import reason_words, show_diff
 from ui.text import Highlight
@@ -79,7 +80,7 @@ def show_provenance(opened: Opened) -> None:
         "Fetched": times.moment(origin.fetched_at),
         "Edited by": origin.edited_by,
         "Content hash": origin.content_hash,
-        "Stages": ", ".join(f"{each.stage.replace('_', ' ')} {each.outcome}" for each in origin.stages),
+        "Stages": " · ".join(f"{in_words(each.stage)}: {each.outcome}" for each in origin.stages),
         "Bias score": _score(origin.bias_score, "not assessed"),
         "Fact-check confidence": _score(origin.fact_check_confidence, "no claim had evidence"),
         "Approval": f"{approval.who}, {times.moment(approval.at)}. {approval.reason or ''}" if approval else "none",

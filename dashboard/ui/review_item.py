@@ -62,7 +62,7 @@ def _show_claim(item: Item, claim: Claim) -> None:
             text.draw(text.strong(f"{found.source} {found.stance} it"), text.plain(dated), style="note")
             quote = unwrap(found.quote)
             text.show(quote, [Highlight(Span(0, len(quote)), "info")])
-            text.draw(text.link(found.url), style="note")
+            text.draw(text.link(found.url), Html("·"), links.document(found.document, "in the Library"), style="note")
 
 
 def _show_alarm(item: Item, finding: Finding) -> None:

@@ -22,6 +22,7 @@ Tone = Literal["info", "good", "warn", "bad", "muted"]
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Characters that would reorder the text around them or end it early.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+_HEADING = re.compile(r"(?:\A|(?<=\n\n))#{1,6} [^<\n]+(?=\n\n)")
 _WORD_JOINER = "\u2060"
 
 
@@ -88,8 +89,8 @@ def draw(*parts: Html, style: Literal["line", "note", "body"] = "line") -> None:
 
 
 def show(text: str, highlights: Iterable[Highlight] = ()) -> None:
-    """A body of text, with its line breaks and indentation."""
-    draw(highlighted(text, highlights), style="body")
+    """A body of text, with its line breaks and indentation. Headings are bold, and keep their marks."""
+    draw(Html(_HEADING.sub(r"<strong>\g<0></strong>", highlighted(text, highlights))), style="body")
 
 
 def excerpt(text: str, highlights: Sequence[Highlight], context_chars: int = 300) -> None:

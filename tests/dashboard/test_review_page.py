@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -32,7 +34,11 @@ def test_an_operator_clears_the_queue(bench, dashboard, tmp_path):  # noqa: F811
     expect(page.locator("mark", has_text="1921").first).to_be_visible()
     expect(page.locator("mark", has_text="1874")).to_be_visible()
     page.screenshot(path=tmp_path / "contradicted.png")
-    page.get_by_role("button", name="The claim is wrong").click()
+    page.keyboard.type("xa")  # The dialog has yet to open, and "a" must not approve.
+    expect(page.get_by_role("dialog").get_by_label("Why")).to_be_visible()
+    page.keyboard.type("as usual")
+    expect(page.get_by_role("dialog").get_by_label("Why")).to_have_value(re.compile("as usual"))
+    assert bench.document("trip.md").status == "held"
     page.get_by_role("dialog").get_by_role("button", name="Reject").click()
     wait_for("Pruning apple trees")
     assert bench.document("trip.md").status == "rejected"
