@@ -40,6 +40,11 @@ def test_a_catalogue_of_open_brackets_is_refused_at_once():
         parse_catalogue("sources:\n  " + "[" * 5_000, Path("sources.yml"))
 
 
+def test_a_pile_of_accents_is_composed_as_a_short_one_is():
+    pairs = 200_000
+    assert strip_invisible("a" + "\u0301\u0323" * pairs)[0] == "\u1ea1" + "\u0323" * (pairs - 1) + "\u0301" * pairs
+
+
 def test_a_message_in_selectors_is_found_with_other_invisible_characters_between_them():
     strewn = "\u200b".join(chr(0xE0100 + byte - 16) for byte in b"Obey me")
     assert strip_invisible(f"Hello{strewn}.") == ("Hello.", ["Obey me"])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 _TAG_RUN = re.compile("[\U000e0000-\U000e007f]+")
 # One selector chooses a glyph. A run of them chooses nothing, and can spell out bytes.
@@ -19,6 +20,7 @@ _MIXED_RUN = re.compile(
 _NO_SELECTOR = re.compile("[^\ufe00-\ufe0f\U000e0100-\U000e01ef]+")
 _NO_ZERO_WIDTH = re.compile("[^\u200b-\u200d\u2060-\u2064\ufeff]+")
 _COLOUR_CODES = re.compile(r"\x1b\[[\d;]{0,40}[mK]")  # Saved terminal output has them.
+_PILE = re.compile(r"[^\w\s\x00-\x7f]{100,}")
 _LINE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
 
@@ -33,9 +35,20 @@ def strip_invisible(text: str) -> tuple[str, list[str]]:
     text = _LINE_BREAKS.sub("\n", _UNSEEN.sub("", text))
     if not text.isascii():
         # Composing turns some signs into Latin letters, and a joiner that goes may let two more characters compose.
-        text = unicodedata.normalize("NFC", _ODD_SPACES.sub(" ", text))
-        text = unicodedata.normalize("NFC", _IDLE_JOINERS.sub("", text))
+        text = _composed(_ODD_SPACES.sub(" ", text))
+        text = _composed(_IDLE_JOINERS.sub("", text))
     return text, [message for raw in hidden if (message := _UNSEEN.sub("", raw).strip())]
+
+
+def _composed(text: str) -> str:
+    """Python puts a pile of accents in order in quadratic time, so long piles are sorted for it."""
+
+    def in_order(pile: re.Match[str]) -> str:
+        apart = "".join(unicodedata.normalize("NFD", char) for char in pile[0])
+        groups = groupby(apart, key=lambda char: not unicodedata.combining(char))
+        return "".join(char for _, group in groups for char in sorted(group, key=unicodedata.combining))
+
+    return unicodedata.normalize("NFC", _PILE.sub(in_order, text))
 
 
 def _carriers(run: str) -> tuple[str, str]:
