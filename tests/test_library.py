@@ -2,8 +2,8 @@ import re
 from pathlib import Path
 
 import pytest
-from support.texts import BREAD, LIGHTHOUSE
 
+from support.texts import BREAD, LIGHTHOUSE
 from vouch import Vouch, VouchError
 
 MANUAL = (Path(__file__).parent.parent / "docs/python.md").read_text(encoding="utf-8")

@@ -74,9 +74,9 @@ def find_names(sentences: Sequence[str]) -> list[Occurrence]:
         found = [Occurrence(number, Span(*each.span()), each[0]) for each in NUMBERED.finditer(sentence)]
         found += _spelled_out(number, sentence)
         found += filter(None, (_name(number, sentence, run, ordinary, inside) for run in runs[number]))
-        for each in recurring.finditer(sentence):
-            if (name := each[0].strip("`")) in (software if each[0] != name else terms):
-                found.append(Occurrence(number, Span(*each.span()), name))
+        for match in recurring.finditer(sentence):
+            if (name := match[0].strip("`")) in (software if match[0] != name else terms):
+                found.append(Occurrence(number, Span(*match.span()), name))
         kept: list[Occurrence] = []
         for each in found:
             if not any(each.span.overlaps(other.span) for other in kept):
