@@ -78,3 +78,10 @@ def test_a_diff_rebuilds_both_texts(before, after):
     runs = word_diff(before, after, context_chars=10**6)
     assert "".join(text for change, text in runs if change != "added") == before
     assert "".join(text for change, text in runs if change != "removed") == after
+
+
+def test_text_added_after_a_word_does_not_mark_that_word():
+    assert word_diff("It leaks.", "It leaks. Fix it.\n\nSoon.") == [
+        ("same", "It leaks."),
+        ("added", " Fix it.\n\nSoon."),
+    ]

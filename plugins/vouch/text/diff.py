@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 Change = Literal["same", "removed", "added"]
-_TOKEN = re.compile(r"\S+\s*|\s+")
+# A word takes the space before it, so that adding text after it does not mark it as changed.
+_TOKEN = re.compile(r"[^\S\n]*\S+|\s+")
 # Matching is quadratic, so past this many pairs of words a stretch is shown as replaced whole.
 _MOST_PAIRS = 4_000_000
 
