@@ -4,10 +4,12 @@ import pytest
 
 from support.bench import OPERATOR
 from support.command import Command
+from vouch.access.users import local_operator
 from vouch.resources import shipped
 from vouch.settings import load_settings
 from vouch.upkeep import warehouse
 from vouch.upkeep.export_tables import export_tables
+from vouch.upkeep.health import check_health
 from vouch.upkeep.metrics import read_metrics
 
 
@@ -64,6 +66,7 @@ def test_a_teams_test_that_stops_shipped_models_does_not_keep_them_out(ws, proje
     counts, contents = publish(ws)
     assert "test never" in contents.problems[0] and counts["broken"] >= 1
     assert not any(mart.is_broken for mart in contents.marts if mart.is_shipped)
+    assert "team_project" in [concern.code for concern in check_health(ws, local_operator()).concerns]
 
 
 def test_a_build_that_runs_too_long_is_stopped(bench, ws, project):

@@ -92,6 +92,13 @@ def of_uncommitted(uncommitted: bool) -> Iterator[Concern]:
         yield Concern("uncommitted", "info", "sources.yml has changes that are not committed", advice)
 
 
+def of_team_project(broken_count: int) -> Iterator[Concern]:
+    if broken_count:
+        advice = "Serving and the shipped marts go on. The Metrics page and `vouch dbt build` show the cause."
+        summary = f"The team's dbt project has {counted(broken_count, 'failure')}"
+        yield Concern("team_project", "warning", summary, advice)
+
+
 def of_deliveries(failed: Sequence[Delivery]) -> Iterator[Concern]:
     by_error = defaultdict(list)
     for delivery in failed:

@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 from vouch.access.roles import require
 from vouch.catalogue.entries import Catalogue, Frequency, Source
 from vouch.catalogue.sync import sync
-from vouch.errors import UsageError
+from vouch.errors import UsageError, VouchError
 from vouch.intake.schedule import is_fetchable, next_fetch_day
 from vouch.records import Role, User
 from vouch.store import deliveries, drift, health, sources, withdrawals
 from vouch.store.health import CountedFetch, FailedCheck, FailedStep, QueueGroup, UnreadDocument
 from vouch.store.sources import Standing
-from vouch.upkeep import concerns
+from vouch.upkeep import concerns, warehouse
 from vouch.upkeep.advice import advise
 from vouch.upkeep.catalogue_changes import is_uncommitted
 from vouch.upkeep.concerns import Concern, SourceState, TierReach
@@ -73,6 +73,7 @@ def check_health(ws: Workspace, user: User) -> Health:
         *concerns.of_unfinished(receipts),
         *([*concerns.of_scheduler(last_ingest_at, now)] or concerns.of_schedule(states, now.astimezone(zone).date())),
         *concerns.of_deliveries(undelivered),
+        *concerns.of_team_project(_count_broken(ws)),
         *concerns.of_drift(drifted),
         *concerns.of_queue(queue),
         *concerns.of_sources(states),
@@ -97,6 +98,16 @@ def _catalogue(ws: Workspace) -> tuple[Catalogue, str | None]:
         return sync(ws), None
     except UsageError as error:
         return sync(ws, strict=False), str(error)
+
+
+def _count_broken(ws: Workspace) -> int:
+    if ws.settings.dbt_project is None:
+        return 0
+    try:
+        contents = warehouse.read_contents(ws)
+    except VouchError:  # Whoever reads the marts reports that, and health must hold without them.
+        return 0
+    return contents.broken_count if contents else 0
 
 
 def _state(
