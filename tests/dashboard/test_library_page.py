@@ -42,6 +42,7 @@ def test_an_operator_compares_labels_withdraws_reinstates_and_purges(bench, ws, 
 
     page.get_by_text("Purge", exact=True).click()
     expect(page.get_by_text("Would erase")).to_be_visible()
+    settle(page)
     page.get_by_label("Reason").fill("Asked to")
     click(page, "button", "Purge")
     expect(page.get_by_text("Nothing was erased")).to_be_visible()
