@@ -57,11 +57,13 @@ class Dashboard:
         return self
 
     def __exit__(self, *_):
-        for context in self.contexts:
-            context.close()
-        if self.server:
-            self.server.kill()
-            self.server.wait()
+        try:
+            for context in self.contexts:
+                context.close()
+        finally:
+            if self.server:
+                self.server.kill()
+                self.server.wait()
 
     def open(self, path="", token=None, **options):
         """A page in a new browser profile, signed in as the local operator, by `token`, or not at all if it is ""."""
