@@ -22,7 +22,7 @@ NOT_ADMITTED = {
     "gazette/observatory-anniversary": ("held", "contradicted"),
     "forum/bees-and-rain": ("held", "untrusted"),
     "forum/meteor": ("held", "untrusted"),
-    "ferry/timetable": ("failed", None),
+    "ferry/timetable": ("gone", None),
     **{f"courier/{name}-rant": ("rejected", "operator") for name in ("council", "clinic", "visitors")},
 }
 PROPOSED = {"courier": "demote", "coastguard": "prune", "ferry-timetable": "prune", "library-guide": "promote"}

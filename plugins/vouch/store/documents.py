@@ -105,13 +105,12 @@ def _query(user: User) -> Select[Any]:
 def _document(row: Row[Any]) -> Document:
     blocked = row.blocked or row.source_tier == Tier.BLOCKED
     reason = Reason.OPERATOR if _SHOWN_AS.get(row.state) is Status.WITHDRAWN else row.reason and Reason(row.reason)
-    never_read = row.state == "gone" and row.number is None
     return Document(
         id=row.id,
         source=row.source_id,
         url=row.url,
         title=row.title,
-        status=Status.FAILED if never_read else _SHOWN_AS.get(row.state) or Status(row.status or Status.FAILED),
+        status=_SHOWN_AS.get(row.state) or Status(row.status or Status.FAILED),
         reason=Reason.BLOCKED if blocked else reason,
         version=row.number,
         served_version=None if blocked else row.served_number,

@@ -15,7 +15,7 @@ from vouch.store.tables.index import served
 
 _MOST_WORDS = 12
 _status = case(
-    ((documents.c.state == "gone") & documents.c.latest_version_id.is_not(None), Status.GONE.value),
+    (documents.c.state == "gone", Status.GONE.value),
     (documents.c.state != "active", Status.WITHDRAWN.value),
     else_=func.coalesce(versions.c.status, Status.FAILED.value),
 )
