@@ -42,20 +42,11 @@ def list_documents(
 
 def show_document(doc: Doc, version: Annotated[int | None, typer.Option(help="Else the latest.")] = None) -> None:
     """Show a version's text, findings and provenance."""
-    from vouch.vetting.inspecting import flattened, inspect
-    from vouch.wiki import browsing, labelling
+    from vouch.wiki.dossier import dossier_of
 
     ws = workspace()
-    user = operator(ws)
-    detail = inspect(ws, user, doc, version)
-    labels, opened = (
-        labelling.labels_of(ws, user, detail.document.id),
-        browsing.open_document(ws, user, detail.document.id),
-    )
-    is_served = opened.served and detail.version and opened.served.version_id == detail.version.id
-    summary = browsing.summary_of(opened) if is_served else []
-    fields = flattened(detail) | {"summary": summary, "note": labels.note}
-    emit(fields | ({"title": labels.title} if labels.title else {}), lambda _: _show(detail, labels, summary))
+    dossier = dossier_of(ws, operator(ws), doc, version)
+    emit(dossier.fields(), lambda _: _show(dossier.detail, dossier.labels, dossier.summary))
 
 
 def label_document(

@@ -9,7 +9,8 @@ from vouch.api.callers import Body, Caller, TheDesk
 from vouch.api.fields import AnyCase, Name
 from vouch.api.replies import Json, Page
 from vouch.records import Document, Reason, Status
-from vouch.vetting import inspecting, queue, review
+from vouch.vetting import queue, review
+from vouch.wiki.dossier import dossier_of
 
 router = APIRouter(prefix="/review", tags=["review"])
 
@@ -43,7 +44,7 @@ async def list_held(
 @router.get("/{id}")
 async def inspect(id: Name, user: Caller, desk: TheDesk, version: int | None = None) -> Json:
     """Text, findings and provenance, as in `vouch docs show`. The text is not masked: show it to people, not models."""
-    return Json(await desk.reads.run(lambda: inspecting.flattened(inspecting.inspect(desk.ws, user, id, version))))
+    return Json(await desk.reads.run(lambda: dossier_of(desk.ws, user, id, version).fields()))
 
 
 @router.post("/{id}/approve", response_model=Document)
