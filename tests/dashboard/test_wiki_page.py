@@ -23,4 +23,4 @@ def test_the_page_says_what_changed_and_which_source_caused_it(bench, ws, dashbo
     page.goto(f"{dashboard.url}/wiki?article=topic-1")
     page.get_by_role("tab", name="What changed").click()
     expect(page.locator("del")).to_contain_text(["The oldest hive holds forty frames of comb."])
-    expect(page.get_by_text("Smoke from <b>dried</b> hay calms a colony.")).to_be_visible()
+    expect(page.locator(".v-line", has_text="Smoke from <b>dried</b> hay calms a colony.")).to_be_visible()

@@ -16,7 +16,7 @@ QUOTING = (
 
 def stored(bench, table, *columns):
     with bench.ws.store.read() as db:
-        return set(db.execute(select(*table.c[columns])).tuples())
+        return set(map(tuple, db.execute(select(*table.c[columns]))))
 
 
 def test_working_ahead_stores_what_one_thread_does_and_no_vector_of_masked_words(bench, tmp_path):
