@@ -124,7 +124,8 @@ def _letters(text):
 
 
 def _base_letters(text):
-    return _letters(unicodedata.normalize("NFD", text))
+    # One at a time, since ordering a pile of accents takes Python quadratic time, which would pass for ours.
+    return _letters("".join(unicodedata.normalize("NFD", char) for char in text))
 
 
 _CATALOGUE = """\
