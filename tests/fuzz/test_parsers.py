@@ -9,6 +9,7 @@ from fuzz.fuzzing import fault_in, mutated
 from fuzz.targets import TARGETS
 from vouch.catalogue.parsing import parse_catalogue
 from vouch.errors import UsageError
+from vouch.intake.html.fragments import read_fragment
 from vouch.intake.invisible import strip_invisible
 
 FOUND = [
@@ -48,3 +49,8 @@ def test_a_pile_of_accents_is_composed_as_a_short_one_is():
 def test_a_message_in_selectors_is_found_with_other_invisible_characters_between_them():
     strewn = "\u200b".join(chr(0xE0100 + byte - 16) for byte in b"Obey me")
     assert strip_invisible(f"Hello{strewn}.") == ("Hello.", ["Obey me"])
+
+
+def test_lines_of_code_that_nest_deeply_end_once():
+    markup = f"<pre>{'<div>' * 1900}tie(){'</div>' * 1900}<div>cut()</div></pre>"
+    assert read_fragment(markup).text == "```\ntie()\ncut()\n```"

@@ -154,9 +154,14 @@ class _Writer:
             self.bullet = "- "
 
     def _add_code(self, element: Element) -> None:
-        for line in element.iter("br", "div", "p"):
-            if line.tag == "br" or not "".join([*line.itertext(), line.tail or ""]).endswith("\n"):
-                line.tail = "\n" + (line.tail or "")
+        latest = ""  # Carried along, since reading each line's own text is quadratic where lines nest.
+        for event, node in etree.iterwalk(element, events=("start", "end")):
+            if event == "start":
+                latest = node.text or latest
+                continue
+            if node.tag == "br" or (node.tag in ("div", "p") and not (node.tail or latest).endswith("\n")):
+                node.tail = "\n" + (node.tail or "")
+            latest = node.tail or latest
         if code := "".join(element.itertext()).rstrip().lstrip("\n"):
             self.blocks.append(Block("code", code, element))
 
