@@ -3,7 +3,7 @@ import random
 import pytest
 from sqlalchemy import text
 
-from vouch.store import copies, documents, fetches
+from vouch.store import copies, documents
 
 
 def prose(seed, words):
@@ -65,7 +65,7 @@ def test_links_follow_changes_departures_and_withdrawal(bench, ws, links):
     withdrawn = bench.document("c.md")
     with ws.store.write() as db:
         documents.set_state(db, withdrawn.id, "withdrawn", ws.now())
-        fetches.link_copies(db, withdrawn.content_hash)
+        copies.link(db, withdrawn.content_hash)
         assert withdrawn.id not in set(db.scalars(text("SELECT document_id FROM copy_bands")))
     assert links() == {}
     (folder / "b.md").write_text(f"{ARTICLE} Copy b.")

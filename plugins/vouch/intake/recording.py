@@ -7,7 +7,7 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import REFUSALS, Attempt, Cause, ExtractError, Part, Result
 from vouch.intake.visit import Visit
 from vouch.records import Content, Reason, Status, Version
-from vouch.store import Connection, documents, fetches, purging, versions, withdrawals
+from vouch.store import Connection, copies, documents, fetches, purging, versions, withdrawals
 from vouch.store.fetches import Fetch
 from vouch.store.versions import Arrival
 
@@ -129,10 +129,10 @@ def _store(db: Connection, visit: Visit, attempt: Attempt, part: Part, raw_hash:
     if latest is None or _differs(db, document_id, content):
         arrival = Arrival(attempt.exact_url or addresses[0], now, attempt.redirects, raw_hash, visit.run_id)
         versions.add(db, document_id, content, tier_for(source, content.authors), arrival)
-        fetches.link_copies(db, content.content_hash)
+        copies.link(db, content.content_hash)
         outcome = "changed" if latest else "new"
     elif state == "gone":
-        fetches.link_copies(db, latest.content_hash)
+        copies.link(db, latest.content_hash)
     return document_id, outcome
 
 
@@ -142,7 +142,7 @@ def _retire(db: Connection, visit: Visit, document_ids: Sequence[str]) -> Iterat
         if documents.state_of(db, document_id) == "active":
             documents.set_state(db, document_id, "gone", visit.ws.now())
             if latest := fetches.latest_version(db, document_id):
-                fetches.link_copies(db, latest.content_hash)
+                copies.link(db, latest.content_hash)
             yield document_id, "gone"
 
 

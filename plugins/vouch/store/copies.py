@@ -42,7 +42,7 @@ _IN_BANDS = select(copy_bands).where(copy_bands.c.band.in_(bindparam("bands", ex
 
 
 def link(db: Connection, content_hash: str) -> None:
-    """Compare again each document with this text that has arrived, changed, left or returned, and its copies."""
+    """Bring `duplicate_of` up to date. Call it with a document's latest text when it changes, leaves or returns."""
     stale = {row.id: row for row in db.execute(_STALE, {"hash": content_hash})}
     for ids in chunks(list(stale)):
         stale |= {row.id: row for row in db.execute(_COPIES, {"ids": ids})}

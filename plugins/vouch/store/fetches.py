@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, case, delete, insert, select, update
 
 from vouch.records import Version
-from vouch.store import copies, seals
+from vouch.store import seals
 from vouch.store.database import chunks, upsert
 from vouch.store.documents import State
 from vouch.store.tables.catalogue import sources
@@ -151,11 +151,6 @@ def confirm(db: Connection, document_ids: Sequence[str], at: datetime) -> None:
 def note_error(db: Connection, document_id: str, message: str) -> None:
     unpurged = (documents.c.id == document_id) & (documents.c.state != "purged")
     db.execute(update(documents).where(unpurged).values(last_error=message))
-
-
-def link_copies(db: Connection, content_hash: str) -> None:
-    """Bring `duplicate_of` up to date. Call it with a document's latest text when it changes, leaves or returns."""
-    copies.link(db, content_hash)
 
 
 def record(db: Connection, attempts: Sequence[Fetch]) -> None:

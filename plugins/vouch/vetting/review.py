@@ -9,7 +9,17 @@ from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, UsageError
 from vouch.records import Content, Decision, Document, Outcome, Reason, Stage, StageResult, Status, User, Version
 from vouch.search.indexing import index_documents
-from vouch.store import Connection, assessments, audit, decisions, documents, fetches, outdated, passages, versions
+from vouch.store import (
+    Connection,
+    assessments,
+    audit,
+    copies,
+    decisions,
+    documents,
+    outdated,
+    passages,
+    versions,
+)
 from vouch.store.assessments import StageRun
 from vouch.vetting import deciding, policy
 from vouch.vetting.inspecting import find_document
@@ -85,7 +95,7 @@ def edit(
         _decidable(db, document, original.number)
         arrival = versions.Arrival(original.url, ws.now(), original.redirects, edited_by=user.name)
         new = versions.add(db, document.id, content, original.tier, arrival)
-        fetches.link_copies(db, new.content_hash)
+        copies.link(db, new.content_hash)
         audit.append(db, ws.now(), user.name, "edit", document.id, version=new.number, content_hash=new.content_hash)
         for stage, result in results.items():
             assessments.save(db, new.id, result, StageRun(stage, rules_of(ws, stage), duration_s, ws.now(), gated=True))

@@ -7,7 +7,7 @@ from vouch.catalogue.sync import stored_sources
 from vouch.catalogue.urls import canonical
 from vouch.errors import ConflictError, UsageError
 from vouch.records import Document, Role, Status, User
-from vouch.store import Connection, documents, fetches, versions, withdrawals
+from vouch.store import Connection, copies, documents, fetches, versions, withdrawals
 from vouch.store import purging as rows
 from vouch.store.documents import State
 from vouch.store.withdrawals import Action
@@ -108,7 +108,7 @@ def _to_withdraw(ws: Workspace, user: User, reference: str, purge: bool) -> tupl
 def _set_state(ws: Workspace, db: Connection, document_id: str, state: State) -> None:
     documents.set_state(db, document_id, state, ws.now())
     if latest := fetches.latest_version(db, document_id):
-        fetches.link_copies(db, latest.content_hash)
+        copies.link(db, latest.content_hash)
 
 
 def _effects_of_leaving(db: Connection, user: User, document_id: str, action: Action) -> Effects:
