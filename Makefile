@@ -51,5 +51,5 @@ TORCH = $(shell grep '^torch==' requirements.lock)
 
 # After changing the dependencies in pyproject.toml.
 lock: $(INSTALLED)
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[cluster,dev]'
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
