@@ -12,37 +12,21 @@ from typing import Any
 
 import typer
 
-from vouch.cli.common import invocation, say
+from vouch.cli.common import emit, invocation, say
+from vouch.cli.completion import heed_named_shell
+from vouch.cli.overview import Overview, file_under
 from vouch.errors import VouchError
 
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
-# Each has `register(app)`, and imports anything heavy inside its commands. This is also the order of --help.
-MODULES = [
-    "setup",
-    "run",
-    "sources",
-    "extract",
-    "asking",
-    "launch",
-    "serving",
-    "connect",
-    "adding",
-    "documents",
-    "tags",
-    "checking",
-    "review",
-    "withdrawal",
-    "wiki",
-    "graph",
-    "health",
-    "report",
-    "dbt",
-    "doctor",
-    "backup",
-    "audit",
-    "users",
-    "memory",
-]
+# Each module has `register(app)`, and imports anything heavy inside its commands. This is also the order of --help.
+_SECTIONS = {
+    "Set up and run": ["setup", "launch", "run"],
+    "Take in and review": ["sources", "adding", "review", "extract", "checking"],
+    "Ask and read": ["asking", "documents", "wiki", "graph", "tags", "memory"],
+    "Connect assistants": ["connect", "serving", "users"],
+    "Look after": ["health", "doctor", "withdrawal", "report", "dbt", "backup", "audit"],
+}
+MODULES = [name for names in _SECTIONS.values() for name in names]
 # Building every command takes a tenth of a search, so the ones that people wait for most are built alone.
 _MODULE_OF = {"search": "asking", "locate": "asking", "ask": "asking", "run": "run"}
 
@@ -50,13 +34,17 @@ _MODULE_OF = {"search": "asking", "locate": "asking", "ask": "asking", "run": "r
 def build(modules: Sequence[str] = MODULES) -> Any:
     app = typer.Typer(
         name="vouch",
+        cls=Overview,
         help="Vet what comes in, and show the source of every sentence that goes out.",
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for name in modules:
-        import_module(f"vouch.cli.{name}").register(app)
+    app.callback()(_before_any_command)
+    for heading, names in _SECTIONS.items():
+        for name in filter(modules.__contains__, names):
+            import_module(f"vouch.cli.{name}").register(app)
+        file_under(heading, app)
     command = typer.main.get_command(app)
     _add_everywhere(command, _shared_options())
     return command
@@ -66,9 +54,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     invocation.home, invocation.as_json = None, False
     if arguments is None:
         _tune_process()
-    first = next(iter(sys.argv[1:] if arguments is None else arguments), "")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    first = words[0] if words else ""
     try:
-        build([_MODULE_OF[first]] if first in _MODULE_OF else MODULES)(arguments, prog_name="vouch")
+        command = build([_MODULE_OF[first]] if first in _MODULE_OF else MODULES)
+        heed_named_shell(command, words)
+        command(words, prog_name="vouch")
     except SystemExit as end:
         return int(end.code or 0)
     except VouchError as error:
@@ -92,6 +83,21 @@ def _tune_process() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        emit({"version": version("vouch-kb")}, lambda shown: say(f"vouch {shown['version']}"))
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, expose_value=False, help="Show Vouch's version and exit."
+    ),
+) -> None: ...
+
+
 def _shared_options() -> list[Any]:
     """Typer makes options only from a signature, so they are lifted off a command that never runs."""
 
@@ -109,7 +115,12 @@ def _shared_options() -> list[Any]:
             None, metavar="DIR", callback=remember_home, expose_value=False, help="The workspace; else VOUCH_HOME."
         ),
         json: bool = typer.Option(
-            False, "--json", callback=remember_json, expose_value=False, help="Print one JSON value; never prompt."
+            False,
+            "--json",
+            callback=remember_json,
+            is_eager=True,
+            expose_value=False,
+            help="Print one JSON value; never prompt.",
         ),
     ) -> None: ...
 
