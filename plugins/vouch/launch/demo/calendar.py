@@ -9,10 +9,20 @@ FIRST_DAY = 84
 
 
 @dataclass(frozen=True)
+class Revision:
+    """From `day` on, a page says `after` where its file says `before`."""
+
+    day: int
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
 class Calendar:
-    """`published` is keyed by a page's path, `down` by a publisher, and `asked` by a day."""
+    """`published` and `revised` are keyed by a page's path, `down` by a publisher, and `asked` by a day."""
 
     published: dict[str, int]
+    revised: dict[str, Revision]
     down: dict[str, list[int]]
     asked: dict[int, list[str]]
 
@@ -21,6 +31,7 @@ def read_calendar() -> Calendar:
     written = tomllib.loads((CONTENT / "calendar.toml").read_text(encoding="utf-8"))
     return Calendar(
         published={f"/{page}": int(day) for day, pages in written["published"].items() for page in pages},
+        revised={f"/{page}": Revision(**revision) for page, revision in written["revised"].items()},
         down=written["down"],
         asked={int(day): questions for day, questions in written["asked"].items()},
     )

@@ -26,9 +26,10 @@ def days_left(ws: Workspace) -> list[int]:
 
 
 def replay(ws: Workspace, address: Address, today: datetime) -> None:
-    """Ends with yesterday's quarterly review. An interrupted replay goes on from the day that it had reached."""
+    """Ends with yesterday's quarterly review and Data Docs. An interrupted replay goes on from where it was."""
     from vouch.answer.asking import ask
-    from vouch.pipeline.run import run
+    from vouch.pipeline.chores import build_data_docs
+    from vouch.pipeline.run import new_run_id, run
     from vouch.upkeep import quarterly
 
     asked = read_calendar().asked
@@ -42,6 +43,7 @@ def replay(ws: Workspace, address: Address, today: datetime) -> None:
                 ask(ws, question, door="dashboard")
             if day == _DAYS[-1]:
                 quarterly.review(ws)
+                build_data_docs(ws, new_run_id())
             with ws.store.write() as db:
                 marks.put(db, _MARK, str(day))
 

@@ -51,11 +51,17 @@ class DemoSite:
             return "application/rss+xml", self._feed(publisher, [page for page in pages if page.publisher == publisher])
         for page in [*pages, _front_page(pages)]:
             if page.path == path:
-                return "text/html", self._layout.substitute(title=page.title, body=page.body)
+                return "text/html", self._layout.substitute(title=page.title, body=self._body(page))
         return HTTPStatus.NOT_FOUND
 
     def _age(self, page: _Page) -> int:
         return self._calendar.published.get(page.path, FIRST_DAY)
+
+    def _body(self, page: _Page) -> str:
+        revision = self._calendar.revised.get(page.path)
+        if revision is None or revision.day < self.days_ago:
+            return page.body
+        return page.body.replace(revision.before, revision.after)
 
     def _feed(self, publisher: str, pages: list[_Page]) -> str:
         items = "".join(

@@ -28,7 +28,7 @@ sources:
     pillar: logos
     category: research
 
-  # Two sound reports, a rant, a wrong date, and a page with a hidden instruction.
+  # Two sound reports, of which one later gains a wrong number; a rant, a wrong date, and a page with a hidden instruction.
   - id: gazette
     name: The Tessary Gazette
     url: $site/gazette/feed.xml
