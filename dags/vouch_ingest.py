@@ -49,6 +49,15 @@ def vet(stage: str) -> dict[str, int]:
         return steps.vet(ws, run_id, Stage(stage))
 
 
+@task(trigger_rule=TriggerRule.ALL_DONE, execution_timeout=LONG_TIMEOUT)
+def embed(share: int, shares: int) -> dict[str, int]:
+    """Embeds one worker's share of the new passages, ahead of the bias stage."""
+    from vouch.pipeline import steps
+
+    with current_run() as (ws, run_id):
+        return steps.embed(ws, run_id, share, shares)
+
+
 @task(trigger_rule=TriggerRule.ALL_DONE)
 def gate(stage: str) -> dict[str, int]:
     """Checks the stage's batch with Great Expectations. Broken rows are set aside and fail this task, with no retry."""
@@ -85,6 +94,8 @@ def vouch_ingest() -> None:
     plan = plan_fetch()
     tasks = [plan, fetch.expand(source_ids=plan)]
     for stage in Stage:
+        if stage is Stage.BIAS and (shares := settings.embedding_workers) > 1:
+            tasks.append(embed.partial(shares=shares).expand(share=list(range(shares))))
         tasks += [vet.override(task_id=stage.value)(stage.value), gate.override(task_id=f"gate_{stage}")(stage.value)]
     tasks.append(index())
     chain(*tasks)

@@ -30,8 +30,11 @@ class Settings(BaseModel):
 
     time_zone: str = Field(default="UTC", description="The zone of the schedule and of calendar days.")
     now: datetime | None = Field(default=None, description="A fixed ISO time to act at, for replays and tests.")
-    database_url: str | None = Field(default=None, description="The store, if it is not inside the workspace.")
-    blob_url: str | None = Field(default=None, description="An fsspec URL for raw bytes, if not the workspace.")
+    database_url: str | None = Field(default=None, description="A PostgreSQL URL, for several machines.")
+    blob_url: str | None = Field(
+        default=None, description="An fsspec URL for raw bytes, Parquet, the warehouse and the wiki's files."
+    )
+    embedding_workers: int = Field(default=1, ge=1, description="Celery workers that share an ingest's embedding.")
 
     allow_private_hosts: bool = Field(
         default=False, description="Allow private and loopback sources, and plain HTTP for verified ones there."

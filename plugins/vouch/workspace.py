@@ -1,5 +1,6 @@
 """A workspace: its folder, settings, store and models."""
 
+import os
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -9,13 +10,14 @@ from vouch.errors import StoreError, UsageError
 from vouch.settings import Settings, find_home, load_settings
 from vouch.store import Store
 from vouch.store.blobs import Blobs
+from vouch.store.files import Files
 
 if TYPE_CHECKING:
     from vouch.models import Models
 
 # Stands in a home from the first step of a restore to the last.
 RESTORING = ".restoring"
-_EMPTY_CATALOGUE = """\
+EMPTY_CATALOGUE = """\
 # The sources that Vouch may read. Keep this file in git and review its changes.
 #
 #   - id: python-docs
@@ -39,6 +41,8 @@ class Workspace:
         self.settings = settings
         self.store = Store(home, settings.database_url)
         self.blobs = Blobs(settings.blob_url or str(home / "blobs"))
+        # Where Parquet, the warehouse and the wiki's files go when machines share no disk.
+        self.shared_files = Files(settings.blob_url) if settings.blob_url else None
 
     @property
     def catalogue_path(self) -> Path:
@@ -60,7 +64,9 @@ def existing_home(home: Path | None = None) -> Path:
     if (home / RESTORING).exists():
         raise StoreError(f"A restore into {home} has not finished. If it was stopped, run `vouch restore FILE` again.")
     if not any((home / name).exists() for name in ("sources.yml", "vouch.toml", "vouch.db")):
-        raise UsageError(f"There is no workspace at {home}. Create one with `vouch init`, or name another with --home.")
+        if not os.environ.get("VOUCH_DATABASE_URL"):
+            raise UsageError(f"There is no workspace at {home}. Create one with `vouch init`, or name one with --home.")
+        _furnish(home)  # The workspace is elsewhere, and a machine that joins it needs only a place for its copies.
     return home
 
 
@@ -72,11 +78,18 @@ def open_workspace(home: Path | None = None, **settings: Any) -> Workspace:
 def create_workspace(home: Path | None = None, **settings: Any) -> Workspace:
     """Create whatever part of the workspace is missing; nothing that exists is overwritten."""
     home = find_home(home)
+    _furnish(home)
+    return open_workspace(home, **settings)
+
+
+def _furnish(home: Path) -> None:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for name, text in (("sources.yml", _EMPTY_CATALOGUE), ("vouch.toml", _EMPTY_SETTINGS)):
+        for name, text in (("sources.yml", EMPTY_CATALOGUE), ("vouch.toml", _EMPTY_SETTINGS)):
             if not (home / name).exists():
-                (home / name).write_text(text, encoding="utf-8")
+                # Renamed into place: another process would take a file that is still empty for an edit.
+                partial = home / f".{name}.{os.getpid()}"
+                partial.write_text(text, encoding="utf-8")
+                partial.replace(home / name)
     except OSError as error:
         raise StoreError(f"A workspace cannot be created at {home}: {error.strerror}.") from error
-    return open_workspace(home, **settings)

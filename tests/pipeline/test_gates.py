@@ -9,7 +9,7 @@ from support.texts import BREAD, CANAL
 from vouch.errors import GateError, UsageError
 from vouch.resources import shipped
 from vouch.upkeep.data_docs import build_data_docs
-from vouch.upkeep.gate_reports import data_docs_path, read_reports
+from vouch.upkeep.gate_reports import data_docs, read_reports
 from vouch.upkeep.suites import GATES, judge, suite_files
 from vouch.vetting import bias
 
@@ -125,11 +125,11 @@ def test_data_docs_show_every_stored_result_and_neither_text_nor_anything_remote
     kind = "expect_column_values_to_be_between"
     team_suite(bench, type=kind, severity="warning", description=markup, kwargs=long_enough)
     bench.run()
-    assert not data_docs_path(ws).exists(), "the ingest does not wait for them"
+    assert not data_docs(ws).path.exists(), "the ingest does not wait for them"
 
     assert build_data_docs(ws) == {"reports": 6}
 
-    page = lxml.html.parse(data_docs_path(ws)).getroot()
+    page = lxml.html.parse(data_docs(ws).path).getroot()
     words, reports = page.text_content(), read_reports(ws, OPERATOR)
     assert [report.suite for report in reports if report.verdict == "warned"] == ["allow_list.ours"]
     assert [check.description for r in reports for check in r.checks if check.description not in words] == []

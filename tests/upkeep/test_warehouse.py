@@ -78,7 +78,7 @@ def test_health_puts_a_tampered_verified_source_first(published):
 
 
 def test_the_export_holds_no_text_title_or_address(published):
-    tables = [pq.read_table(path.open("rb")) for path in warehouse.parquet_folder(published).iterdir()]
+    tables = [pq.read_table(path.open("rb")) for path in warehouse.export(published).path.iterdir()]
     values = {value for table in tables for row in table.to_pylist() for value in row.values()}
     assert "light" in values
     exported = " ".join(map(str, values)).lower()
@@ -134,7 +134,7 @@ def test_every_mart_can_be_shown_and_none_names_a_closed_source(published):
 
 def test_a_failed_build_names_its_cause_and_leaves_the_last_warehouse(published, capfd):
     before = warehouse.read_mart(published, "targets")
-    (warehouse.parquet_folder(published) / "sources.parquet").write_bytes(b"cut short")
+    (warehouse.export(published).path / "sources.parquet").write_bytes(b"cut short")
     try:
         with pytest.raises(VouchError, match="model stg_sources"):
             warehouse.build(published)

@@ -4,18 +4,16 @@ import codecs
 import json
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
-from pathlib import Path
 
 from vouch.catalogue import splicing
 from vouch.catalogue.entries import Source
 from vouch.catalogue.layout import Value
 from vouch.catalogue.parsing import parse_catalogue, parse_entry
-from vouch.catalogue.sync import LOCK, Author, apply_edit, sync
+from vouch.catalogue.saving import replace_file
+from vouch.catalogue.sync import LOCK, Author, apply_edit, origin, sync
 from vouch.errors import ConflictError, StoreError, UsageError
 from vouch.records import Tier
 from vouch.workspace import Workspace
@@ -39,12 +37,13 @@ class Editor:
 
     def __init__(self, ws: Workspace) -> None:
         self._ws, self._path = ws, ws.catalogue_path.resolve()
+        self._origin = origin(ws)
         self._data = self._path.read_bytes()
         self._mark, self._encoding = _encoding_of(self._data)
         self._saved = self._data[len(self._mark) :].decode(self._encoding, "replace")
         self._text = _LINE_END.sub("\n", self._saved)
         self._ascii_only = self._encoding == "cp1252"
-        self.catalogue = parse_catalogue(self._text, ws.catalogue_path, ws.settings.allow_private_hosts)
+        self.catalogue = parse_catalogue(self._text, self._origin, ws.settings.allow_private_hosts)
 
     def add(self, entries: Sequence[Mapping[str, Value]]) -> list[Source]:
         added = [self._checked(entry) for entry in entries]
@@ -91,18 +90,18 @@ class Editor:
                 raise ConflictError(f"{self._path} was changed meanwhile, so it was left alone. Try again.")
             if not os.access(self._path, os.W_OK):
                 raise PermissionError(0, "It is read-only")
-            _replace(self._path, data)
+            replace_file(self._path, data)
         except OSError as error:
             raise StoreError(f"{self._path} cannot be written: {error.strerror}. Nothing was changed.") from None
         apply_edit(self._ws, self._text, self.catalogue, author)
 
     def _checked(self, entry: Mapping[str, Value | None]) -> Source:
-        return parse_entry(json.dumps(entry), self._ws.home, self._ws.settings.allow_private_hosts)
+        return parse_entry(json.dumps(entry), self._origin.parent, self._ws.settings.allow_private_hosts)
 
     def _edit(self, wanted: Sequence[Source], splice: Callable[[str], str]) -> None:
         try:
             text = splice(self._text)
-            catalogue = parse_catalogue(text, self._ws.catalogue_path, self._ws.settings.allow_private_hosts)
+            catalogue = parse_catalogue(text, self._origin, self._ws.settings.allow_private_hosts)
         except (UsageError, LookupError):
             catalogue = None
         if catalogue is None or list(catalogue.sources) != list(wanted):
@@ -130,18 +129,3 @@ def _with_line_ends(text: str, saved: str) -> str:
         for number, _, _, end in takewhile(lambda each: each[1] == each[2], lines):
             ends[number] = end
     return "".join(line + end for line, end in zip(new, [*ends, ""], strict=True))
-
-
-def _replace(path: Path, data: bytes) -> None:
-    for left_by_a_kill in path.parent.glob(f".{path.name}.*.partial"):
-        left_by_a_kill.unlink(missing_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, name)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)

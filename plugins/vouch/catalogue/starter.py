@@ -4,6 +4,7 @@ import json
 from importlib.resources import files
 
 from vouch.catalogue.entries import Catalogue
+from vouch.catalogue.saving import replace_file
 from vouch.catalogue.sync import LOCK, sync
 from vouch.errors import UsageError
 from vouch.workspace import Workspace
@@ -25,9 +26,5 @@ def install_starter(ws: Workspace) -> Catalogue:
                 " create it elsewhere with `vouch init --starter --home DIR`."
             )
         text = starter_text().removesuffix(_NONE_BLOCKED) + f"blocked: {json.dumps(current.blocked)}\n"
-        path = ws.catalogue_path.resolve()
-        # Half a file could still be valid, and would have lost the blocked hosts at its end.
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
+        replace_file(ws.catalogue_path.resolve(), text.encode())
         return sync(ws)

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
+from vouch.catalogue import sharing
 from vouch.catalogue.entries import Catalogue, Source
 from vouch.catalogue.scope import is_blocked
 from vouch.errors import UsageError
@@ -13,7 +15,8 @@ from vouch.settings import read_config_text
 from vouch.store import Connection, audit, marks, sources
 from vouch.workspace import Workspace
 
-LOCK = _MARK = "catalogue"
+LOCK = sharing.LOCK
+_MARK = "catalogue"
 _WHO = "sources.yml"
 _CHANGES_WHAT_IS_FETCHED = {"url", "kind", "allow", "ignore"}
 
@@ -25,6 +28,12 @@ class Author:
     who: str
     reason: str | None = None
     detail: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _File:
+    text: str | OSError
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -42,35 +51,43 @@ def sync(ws: Workspace, strict: bool = True) -> Catalogue:
 
     A wrong file closes restricted sources, and raises UsageError; without `strict`, the last good one is returned.
     """
-    text = _read(ws)
+    file = _read(ws)
+    if strict and (conflict := sharing.conflict(ws)):
+        raise UsageError(conflict)
     with ws.store.read() as db:
         applied = _applied(db)
         if applied.wrong_digest is None:
-            current = applied.digest == _digest(ws, text)
+            current = applied.digest == _digest(ws, file)
         else:
-            current = not strict and applied.wrong_digest == _digest(ws, text, wrong=True)
+            current = not strict and applied.wrong_digest == _digest(ws, file, wrong=True)
         if current:
             return _stored_catalogue(db, applied)
     # Read again under the lock, so that a slow process cannot apply an older file over a newer one.
     with ws.store.lock(LOCK):
-        text = _read(ws)
+        file = _read(ws)
         try:
-            catalogue = _parse(ws, text)
+            catalogue = _parse(ws, file)
         except UsageError:
             with ws.store.write() as db:
-                last_good = _close(db, ws, _digest(ws, text, wrong=True))
+                last_good = _close(db, ws, _digest(ws, file, wrong=True))
             if strict:
                 raise
             return last_good
         with ws.store.write() as db:
-            _apply(db, ws, catalogue, _digest(ws, text), Author(_WHO))
+            _apply(db, ws, catalogue, _digest(ws, file), Author(_WHO))
         return catalogue
 
 
 def apply_edit(ws: Workspace, text: str, catalogue: Catalogue, author: Author) -> None:
     """Apply a file that `author` has just written. The caller holds `LOCK`, so no sync logs the change as well."""
+    file = _File(text, origin(ws))  # Which also shares the edit.
     with ws.store.write() as db:
-        _apply(db, ws, catalogue, _digest(ws, text), author)
+        _apply(db, ws, catalogue, _digest(ws, file), author)
+
+
+def origin(ws: Workspace) -> Path:
+    """The file that relative folders start from: on several machines, the first one's."""
+    return _read(ws).path
 
 
 def stored_sources(db: Connection) -> dict[str, Source]:
@@ -78,24 +95,26 @@ def stored_sources(db: Connection) -> dict[str, Source]:
     return {source_id: Source.from_entry(entry) for source_id, entry in sources.entries(db).items()}
 
 
-def _read(ws: Workspace) -> str | OSError:
+def _read(ws: Workspace) -> _File:
+    if shared := sharing.exchange(ws):
+        return _File(shared.text, Path(shared.path))
     try:
-        return read_config_text(ws.catalogue_path)
+        return _File(read_config_text(ws.catalogue_path), ws.catalogue_path)
     except OSError as error:
-        return error
+        return _File(error, ws.catalogue_path)
 
 
-def _parse(ws: Workspace, text: str | OSError) -> Catalogue:
+def _parse(ws: Workspace, file: _File) -> Catalogue:
     from vouch.catalogue.parsing import parse_catalogue
 
-    if isinstance(text, OSError):
-        raise UsageError(f"{ws.catalogue_path} cannot be read: {text.strerror}. Restore it, or run `vouch init`.")
-    return parse_catalogue(text, ws.catalogue_path, ws.settings.allow_private_hosts)
+    if isinstance(file.text, OSError):
+        raise UsageError(f"{file.path} cannot be read: {file.text.strerror}. Restore it, or run `vouch init`.")
+    return parse_catalogue(file.text, file.path, ws.settings.allow_private_hosts)
 
 
-def _digest(ws: Workspace, text: str | OSError, wrong: bool = False) -> str:
+def _digest(ws: Workspace, file: _File, wrong: bool = False) -> str:
     # Relative folders depend on the home, and a file that was wrong may be put right by a setting.
-    return sha256(json.dumps([str(ws.home), wrong and ws.settings.allow_private_hosts, repr(text)]))
+    return sha256(json.dumps([str(file.path), wrong and ws.settings.allow_private_hosts, repr(file.text)]))
 
 
 def _applied(db: Connection) -> _Applied:

@@ -50,7 +50,7 @@ def _run(args: list[str]) -> int:
 
     ws = workspace()
     team_project.prepared(ws)
-    if not warehouse.parquet_folder(ws).is_dir():
+    if not warehouse.export(ws).fetch():
         export_tables(ws)
     if args != ["build"]:
         return warehouse.try_out(ws, args, _forward)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import count
 
 from vouch.catalogue.sync import sync
@@ -16,6 +17,7 @@ from vouch.upkeep.drift import check_drift
 from vouch.upkeep.notifying.channels import channels_of
 from vouch.vetting import stages
 from vouch.vetting.ahead import Ahead
+from vouch.vetting.tampering import is_tampered
 from vouch.workspace import Workspace
 
 Counts = dict[str, int]
@@ -53,7 +55,9 @@ def fetch(
 
     def work() -> Counts:
         handled = count(1)
-        report = fetch_sources(ws, source_ids, run_id, lambda: on_progress("fetch", next(handled), None))
+        report = fetch_sources(
+            ws, source_ids, run_id, lambda: on_progress("fetch", next(handled), None), partial(is_tampered, ws)
+        )
         if on_failures:
             on_failures([Failure(*failure) for failure in report.failures])
         return {name: getattr(report, name) for name in ("new", "changed", "unchanged", "failed", "gone")}
@@ -83,6 +87,10 @@ def vet(
             from vouch.upkeep.notifying.sending import send_alerts
 
             send_alerts(ws)
+
+
+def embed(ws: Workspace, run_id: str, share: int, shares: int) -> Counts:
+    return recorded(ws, run_id, "embed", lambda: {"versions": stages.embed_share(ws, share, shares)})
 
 
 def gate(ws: Workspace, run_id: str, stage: Stage) -> Counts:

@@ -9,7 +9,7 @@ from lxml import etree
 from vouch.store import gate_reports
 from vouch.store.gate_reports import Report
 from vouch.store.gates import Check
-from vouch.upkeep.gate_reports import FAILED_AT_MOST, data_docs_path
+from vouch.upkeep.gate_reports import FAILED_AT_MOST, data_docs
 from vouch.upkeep.suites import library
 from vouch.workspace import Workspace
 
@@ -29,20 +29,21 @@ _KEPT_TAGS = {"h5", "table", "tbody", "tr", "td", "div", "i"}
 
 def build_data_docs(ws: Workspace) -> dict[str, int]:
     """Counts the `reports` written: none, and at no cost, when no gate has run since the last time."""
-    path = data_docs_path(ws)
+    page = data_docs(ws)
     with ws.store.lock("data-docs"):
+        written = page.path.read_bytes() if page.fetch() else b""
         with ws.store.read() as db:
             last_id = gate_reports.last_id(db)
             stamp = f"<!-- Up to result {last_id}. -->"
-            if not last_id or (path.exists() and path.read_bytes().endswith(stamp.encode())):
+            if not last_id or written.endswith(stamp.encode()):
                 return {"reports": 0}
             reports = gate_reports.reports(db, FAILED_AT_MOST)
         contents = "".join(f'<li><a href="#r{n}">{_title(report)}</a></li>' for n, report in enumerate(reports))
         sections = "".join(f'<h2 id="r{n}">{_title(report)}</h2>{_section(report)}' for n, report in enumerate(reports))
-        path.parent.mkdir(exist_ok=True)
-        partial = path.with_suffix(".partial")
+        page.path.parent.mkdir(exist_ok=True)
+        partial = page.path.with_suffix(".partial")
         partial.write_text(f"{_HEAD}<h1>Data Docs</h1><ul>{contents}</ul>{sections}{stamp}", encoding="utf-8")
-        partial.replace(path)
+        page.replace_with(partial)
     return {"reports": len(reports)}
 
 

@@ -14,18 +14,14 @@ from vouch.workspace import Workspace
 
 def export_tables(ws: Workspace) -> dict[str, int]:
     """Replace the export with one snapshot of the store, and return each table's rows."""
-    live = warehouse.parquet_folder(ws)
-    partial, old = live.with_suffix(".partial"), live.with_suffix(".old")
+    export = warehouse.export(ws)
+    partial = export.path.with_suffix(".partial")
     with warehouse.lock(ws):
         try:
-            for left_by_a_crash in (partial, old):
-                shutil.rmtree(left_by_a_crash, ignore_errors=True)
+            shutil.rmtree(partial, ignore_errors=True)  # A crash may have left it.
             partial.mkdir(parents=True)
             counts = _write_snapshot(ws, partial)
-            if live.exists():
-                live.rename(old)
-            partial.rename(live)
-            shutil.rmtree(old, ignore_errors=True)
+            export.replace_with(partial)
         except OSError as error:
             shutil.rmtree(partial, ignore_errors=True)
             raise StoreError(f"The tables could not be exported: {error}. Check the workspace's disk.") from error

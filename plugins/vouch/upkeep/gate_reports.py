@@ -1,11 +1,10 @@
 """The gates' stored results. They hold counts over whole batches, and name no source or document."""
 
-from pathlib import Path
-
 from vouch.access.roles import require
 from vouch.records import Role, User
 from vouch.store import gate_reports
 from vouch.store.gate_reports import Report
+from vouch.store.published import Published
 from vouch.workspace import Workspace
 
 FAILED_AT_MOST = 20
@@ -17,5 +16,5 @@ def read_reports(ws: Workspace, user: User) -> list[Report]:
         return gate_reports.reports(db, FAILED_AT_MOST)
 
 
-def data_docs_path(ws: Workspace) -> Path:
-    return ws.home / "data_docs" / "index.html"
+def data_docs(ws: Workspace) -> Published:
+    return Published(ws.home / "data_docs" / "index.html", ws.shared_files, "data_docs")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from vouch.errors import VouchError
 from vouch.store import retention
+from vouch.store.files import TASK_LOGS
 from vouch.workspace import Workspace
 
 _LARGEST_LOG_BYTES, _KEPT_LOG_BYTES = 20 << 20, 5 << 20
@@ -24,6 +25,8 @@ def trim(ws: Workspace) -> dict[str, int]:
     # Files and Airflow's rows are dated by the wall clock, whatever `now` says.
     logged_before = datetime.now(UTC) - timedelta(days=ws.settings.keep_logs_days)
     files = _remove_old_files(ws.home / "airflow" / "logs", logged_before)
+    if ws.shared_files:
+        files += ws.shared_files.remove_older(TASK_LOGS, timedelta(days=ws.settings.keep_logs_days).total_seconds())
     shortened = sum(map(_shorten, (ws.home / "logs").glob("*.log")))
     _clean_airflow(ws.home / "airflow", logged_before)
     return {"rows_removed": rows, "logs_removed": files, "logs_shortened": shortened}

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from vouch.errors import NotFoundError, UsageError, VouchError
 from vouch.resources import shipped
+from vouch.store.published import Published
 from vouch.upkeep import dbt_process, team_project
 from vouch.upkeep.dbt_artefacts import Artefacts, Contents, Mart
 from vouch.upkeep.dbt_process import Ended, Job, OnLine
@@ -40,8 +41,8 @@ def folder(ws: Workspace) -> Path:
     return ws.home / "warehouse"
 
 
-def parquet_folder(ws: Workspace) -> Path:
-    return folder(ws) / "parquet"
+def export(ws: Workspace) -> Published:
+    return Published(folder(ws) / "parquet", ws.shared_files, "warehouse/parquet")
 
 
 def lock(ws: Workspace) -> AbstractContextManager[None]:
@@ -63,23 +64,21 @@ def build_aloud(ws: Workspace, on_line: OnLine) -> Built:
 def swap(ws: Workspace) -> None:
     """Put the last good build in service, unless an overlapping run has done so. Open readers keep the old file."""
     with lock(ws):
-        if (ready := folder(ws) / "ready.duckdb").exists():
-            ready.replace(folder(ws) / _FILE)
+        if (ready := _ready(ws)).fetch():
+            _in_service(ws).replace_with(ready.path)
+            ready.withdraw()
 
 
 def try_out(ws: Workspace, arguments: Sequence[str], on_line: OnLine) -> int:
     """Run any dbt command on a copy of the warehouse, which lasts until the next publish, and return its status."""
-    project, live, copy = (
-        team_project.prepared(ws) or shipped("dbt"),
-        folder(ws) / _FILE,
-        folder(ws) / "scratch" / _FILE,
-    )
+    project, live = team_project.prepared(ws) or shipped("dbt"), _in_service(ws)
+    copy = folder(ws) / "scratch" / _FILE
     copy.parent.mkdir(parents=True, exist_ok=True)
     with lock(ws):
-        if live.exists() and not (copy.exists() and copy.stat().st_mtime_ns > live.stat().st_ctime_ns):
+        if live.fetch() and not (copy.exists() and copy.stat().st_mtime_ns > live.path.stat().st_ctime_ns):
             for old in (copy, copy.with_suffix(".duckdb.wal")):
                 old.unlink(missing_ok=True)
-            shutil.copyfile(live, copy)
+            shutil.copyfile(live.path, copy)
     return dbt_process.run(Job(project, folder(ws), copy, copy.with_name("target")), arguments, on_line).status
 
 
@@ -115,16 +114,18 @@ def read_mart(
 @contextmanager
 def opened(ws: Workspace) -> Iterator[Any]:
     """A connection with the warehouse in service attached, read-only, as `warehouse`; None if there is none."""
-    if not (path := folder(ws) / _FILE).exists():
+    if not (live := _in_service(ws)).fetch_or_keep():
         yield None
         return
+    if ws.settings.dbt_project:  # A team's views may read the staging models, and so the Parquet files.
+        export(ws).fetch_or_keep()
     import duckdb
 
     # Connecting by path would reuse this process's open copy, which after a swap is the old file.
     try:
         with duckdb.connect(config=dict(_OFFLINE)) as db:
-            db.execute("attach '{}' as warehouse (read_only)".format(str(path).replace("'", "''")))
-            db.execute("set file_search_path = ?", [str(folder(ws))])  # For a team's views over the staging models.
+            db.execute("attach '{}' as warehouse (read_only)".format(str(live.path).replace("'", "''")))
+            db.execute("set file_search_path = ?", [str(folder(ws))])
             yield db
     except duckdb.Error as error:
         raise VouchError(f"The warehouse cannot be read: {error}. `vouch run` builds it again.") from error
@@ -134,12 +135,21 @@ def quoted(name: str) -> str:
     return '"{}"'.format(name.replace('"', '""'))
 
 
+def _in_service(ws: Workspace) -> Published:
+    return Published(folder(ws) / _FILE, ws.shared_files, "warehouse/marts")
+
+
+def _ready(ws: Workspace) -> Published:
+    """A build that has passed its tests. The task that swaps it in may run on another machine."""
+    return Published(folder(ws) / "ready.duckdb", ws.shared_files, "warehouse/ready")
+
+
 def _build(ws: Workspace, arguments: Sequence[str], on_line: OnLine | None = None) -> Built:
     ours = Job(
         shipped("dbt"), folder(ws), folder(ws) / "building" / _FILE, folder(ws) / "target", folder(ws) / "dbt.lock"
     )
     with lock(ws):
-        if not parquet_folder(ws).is_dir():
+        if not export(ws).fetch():
             raise VouchError("No tables have been exported yet. `vouch run` exports them and builds the warehouse.")
         _clear(ours)
         if ws.settings.dbt_project is None:
@@ -147,7 +157,7 @@ def _build(ws: Workspace, arguments: Sequence[str], on_line: OnLine | None = Non
         else:
             built = _build_with_team(ws, ours, arguments, on_line)
         _write_contents(ours.database, built.contents)
-        ours.database.replace(folder(ws) / "ready.duckdb")
+        _ready(ws).replace_with(ours.database)
     return built
 
 

@@ -5,7 +5,7 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -47,6 +47,22 @@ def run_stage(
         return _Pass(ws, stage, run_id, ahead).run(on_progress or (lambda done, total: None))
 
 
+def embed_share(ws: Workspace, share: int, shares: int) -> int:
+    """Store the vectors that the bias stage will need, for one share of its versions. Returns how many those are.
+
+    This decides nothing and takes no lock, so each worker can do a share at the same time.
+    """
+    from vouch.search.embedding import embed_passages, passages_of
+
+    with ws.store.read() as db:
+        ours = [version for version in assessments.waiting_for(db, Stage.BIAS) if version.id % shares == share]
+    for version in ours:
+        with suppress(NotFoundError):  # It was purged since the list was read.
+            subject = _subject(ws, version)
+            embed_passages(ws, passages_of(subject.content, subject.earlier.masks), version.document_id)
+    return len(ours)
+
+
 def reopen_stale(ws: Workspace) -> int:
     """Send back to the fact check whatever rested on evidence that has left. Returns how many."""
     with ws.store.read() as db:
@@ -55,6 +71,12 @@ def reopen_stale(ws: Workspace) -> int:
         with ws.store.write() as db:
             assessments.reopen(db, stale, Stage.FACT_CHECK)
     return len(stale)
+
+
+def _subject(ws: Workspace, version: Version) -> Subject:
+    with ws.store.read() as db:
+        content, earlier = versions.content_of(db, version.id), assessments.load_without_claims(db, version.id)
+    return Subject(content, version.tier, version, earlier)
 
 
 class _Pass:
@@ -114,7 +136,7 @@ class _Pass:
             return assessments.ERROR
 
     def _assess(self, version: Version, record: Callable[[], StageRun]) -> str:
-        subject = self._subject(version)
+        subject = _subject(self.ws, version)
         result = self._result(subject, version)
         with self.ws.store.write() as db:
             if documents.state_of(db, version.document_id) == "purged":
@@ -151,11 +173,6 @@ class _Pass:
             assessments.save(db, version.id, StageResult(), record(), outcome)
         return outcome.value
 
-    def _subject(self, version: Version) -> Subject:
-        with self.ws.store.read() as db:
-            content, earlier = versions.content_of(db, version.id), assessments.load_without_claims(db, version.id)
-        return Subject(content, version.tier, version, earlier)
-
     def _offer_as_evidence(self, subject: Subject, version: Version) -> None:
         """Later versions are judged against what is admitted before them, though it is indexed only afterwards."""
         source = self.sources[version.source_id]
@@ -175,4 +192,4 @@ class _Pass:
             earlier = [versions.get(db, version_id) for version_id in unserved] + assessments.checked_but_undecided(db)
         for version in earlier:
             if version.tier is Tier.VERIFIED and version.status in (Status.ADMITTED, Status.UNDECIDED):
-                self._offer_as_evidence(self._subject(version), version)
+                self._offer_as_evidence(_subject(self.ws, version), version)

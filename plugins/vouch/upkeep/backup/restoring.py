@@ -14,6 +14,7 @@ from urllib.request import url2pathname
 from filelock import FileLock, Timeout
 
 from vouch.access.users import local_operator
+from vouch.catalogue import sharing
 from vouch.catalogue.entries import Kind
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, StoreError
@@ -141,6 +142,7 @@ def _fill(store: Store, blobs: Blobs, manifest: Manifest, members: Iterable[Memb
 def _finish(ws: Workspace, manifest: Manifest) -> Restored:
     operator = local_operator()
     with ws.store.write() as db:
+        sharing.forget(db)
         chain_problem = audit.verify(db).problem
         audit.append(db, ws.now(), operator.name, "restore", "workspace", of=manifest.made_at.isoformat())
         count = len(documents.list_documents(db, operator))

@@ -8,6 +8,7 @@ from datetime import datetime
 from itertools import chain, groupby
 
 from vouch.access.roles import require
+from vouch.catalogue import sharing
 from vouch.catalogue.sync import LOCK as CATALOGUE_LOCK
 from vouch.errors import ConflictError, StoreError, UsageError
 from vouch.records import Role, User, sha256
@@ -102,7 +103,8 @@ def _write(ws: Workspace, place: Place) -> Backup:
     with ExitStack() as held:
         # No edit of the catalogue may fall between reading the file and the snapshot's first query.
         with ws.store.lock(CATALOGUE_LOCK):
-            catalogue = ws.catalogue_path.read_bytes()
+            shared = sharing.exchange(ws)
+            catalogue = shared.text.encode() if shared else ws.catalogue_path.read_bytes()
             db = held.enter_context(transfer.snapshot(ws.store))
             revision, tables = stored_revision(db), transfer.shapes(db)
         path = ws.home / "vouch.toml"
