@@ -1,14 +1,31 @@
+import gc
 import os
 
 import pytest
 
 from support.bench import Bench
 from support.command import Command
+from support.recall import recalling
 from support.site import Site
+
+DATABASES = ("sqlite", "postgresql")
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+    parser.addoption("--database", choices=DATABASES, default="sqlite", help="where each bench keeps its store")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test marked with one database's name is left out of a run on the other."""
+    (other,) = set(DATABASES) - {config.getoption("--database")}
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other)])
+    items[:] = [item for item in items if not item.get_closest_marker(other)]
+
+
+def pytest_configure():
+    # As in `vouch` itself. The libraries bring millions of objects, and each full collection visits them all.
+    gc.set_threshold(250_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -19,6 +36,12 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _recalling():
+    with recalling():
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _no_outside_settings(monkeypatch):
     for name in list(os.environ):
@@ -26,8 +49,29 @@ def _no_outside_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from support.postgres import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def bench(tmp_path):
+def database_url(request, monkeypatch, _no_outside_settings):
+    """None on SQLite. Otherwise a new database, which every workspace that the test opens will use."""
+    if request.config.getoption("--database") == "sqlite":
+        yield None
+        return
+    server = request.getfixturevalue("postgres")
+    url = server.database()
+    monkeypatch.setenv("VOUCH_DATABASE_URL", url)
+    yield url
+    server.drop(url)
+
+
+@pytest.fixture
+def bench(tmp_path, database_url):
     made = Bench(tmp_path)
     yield made
     made.ws.store.close()

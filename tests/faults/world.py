@@ -12,10 +12,10 @@ from unittest.mock import patch
 from faults.child import Child, Ended, kill
 from faults.state import check_sound, differences, half_written, state_of
 from support.bench import OPERATOR, START, Bench
+from support.recall import recalling
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from support.traces import traces
 from vouch.cli.main import MODULES
-from vouch.models.runtime import OnnxEngine
 from vouch.pipeline import chores, steps
 from vouch.pipeline import run as pipeline
 from vouch.upkeep import backup, warehouse, withdrawal
@@ -68,8 +68,7 @@ class World:
         (folder / "almanac/orchard.md").unlink()
         _write_sources(bench, _SECOND_DAY)
         bench.ws.store.close()
-        self._outputs = {}
-        with self._remembering():
+        with recalling():
             self._load_what_forks_need(self.copy(bench.ws.home))
         self.clean = {}
         ingested = self._run_clean("ingest", bench.ws.home)
@@ -85,7 +84,7 @@ class World:
 
     def start(self, home, *words, fault=None, at=0, dbt=False, **settings):
         """Without `dbt`, which takes longer than everything else together, no marts are built."""
-        with patch.object(warehouse, "build", warehouse.build if dbt else lambda ws: {}), self._remembering():
+        with patch.object(warehouse, "build", warehouse.build if dbt else lambda ws: {}), recalling():
             return Child(home, words, SETTINGS | settings, fault, at)
 
     def vouch(self, home, *words, **options) -> Ended:
@@ -142,17 +141,6 @@ class World:
             found = differences(state_of(restored), state_of(self.clean[act].before))
             assert set(found) <= {"audit"}, found
             check_sound(restored)
-
-    def _remembering(self):
-        """The real models read each input once, and every round is given what they said."""
-        run = OnnxEngine.run
-
-        def recall(engine, inputs, prompt=""):
-            unseen = [each for each in inputs if (engine, prompt, each) not in self._outputs]
-            self._outputs |= zip([(engine, prompt, each) for each in unseen], run(engine, unseen, prompt), strict=True)
-            return [self._outputs[engine, prompt, each] for each in inputs]
-
-        return patch.object(OnnxEngine, "run", recall)
 
     def _load_what_forks_need(self, home):
         ws = open_workspace(home, **SETTINGS)

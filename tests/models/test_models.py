@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from support.recall import recalling
 from vouch.models import Models
 from vouch.settings import load_settings
 
@@ -14,7 +15,8 @@ OTHERS = ["Tax returns are due in April.", "A watermill burned down and was rest
 
 @pytest.fixture
 def models(tmp_path):
-    return Models(load_settings(tmp_path))
+    with recalling(False):
+        yield Models(load_settings(tmp_path))
 
 
 def test_vectors_have_unit_length_and_follow_meaning(models):

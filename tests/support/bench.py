@@ -2,19 +2,33 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from vouch.records import Role, User
-from vouch.store import documents
+from vouch.store import Store, documents
 from vouch.workspace import create_workspace
 
 START = datetime(2026, 5, 4, 8, tzinfo=UTC)
 OPERATOR = User("tester", Role.ADMIN, local=True)
 
 
+@cache
+def _new_store():
+    """Migrating takes longer than most tests do, so the first store is copied for the others."""
+    with TemporaryDirectory() as home:
+        Store(Path(home)).close()
+        return Path(home, "vouch.db").read_bytes()
+
+
 class Bench:
-    def __init__(self, folder):
+    def __init__(self, folder, **settings):
         self.folder, self.sources, self.blocked = folder, {}, []
-        self.ws = create_workspace(folder / "home", allow_private_hosts=True, host_delay_s=0, now=START)
+        if not (home := folder / "home").exists():
+            home.mkdir(mode=0o700, parents=True)
+            (home / "vouch.db").write_bytes(_new_store())
+        self.ws = create_workspace(home, allow_private_hosts=True, host_delay_s=0, now=START, **settings)
 
     def set(self, **settings):
         self.ws.settings = self.ws.settings.model_copy(update=settings)

@@ -1,0 +1,41 @@
+"""Tests put the same few texts through the models and the gates hundreds of times, so each is worked out once.
+
+Both are pure functions, and nothing is scripted: a new input goes to the real thing. Forks inherit what is known.
+"""
+
+from contextlib import contextmanager
+from functools import cache
+from unittest.mock import patch
+
+from vouch.models.runtime import OnnxEngine
+from vouch.pipeline import gates
+from vouch.resources import shipped
+from vouch.upkeep.suites import judge
+
+_run_one = OnnxEngine._run_one
+_output = cache(_run_one)
+_verdicts = {}
+
+
+@contextmanager
+def recalling(on=True):
+    with (
+        patch.object(OnnxEngine, "_run_one", _recall_output if on else _run_one),
+        patch.object(gates, "judge", _recall_verdicts if on else judge),
+    ):
+        yield
+
+
+def _recall_output(engine, text, prompt):
+    return _output(engine, text, prompt).copy()
+
+
+def _recall_verdicts(rows, suites):
+    if any(path.parent != shipped("expectations") for path in suites):
+        return judge(rows, suites)
+    # A shipped suite reads only the columns that it names. The others, such as durations, differ in every run.
+    written = "".join(path.read_text() for path in suites) + '"version_id"'
+    seen = written, repr([{name: f'"{name}"' in written and [value] for name, value in row.items()} for row in rows])
+    if seen not in _verdicts:
+        _verdicts[seen] = judge(rows, suites)
+    return list(_verdicts[seen])
