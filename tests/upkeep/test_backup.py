@@ -89,6 +89,15 @@ def test_a_restored_workspace_has_every_row_and_works(bench, ws, office, vouch, 
     assert vouch("docs", "show", bench.document("bread.md").id, "--home", new)["status"] == "withdrawn"
 
 
+def test_a_decision_that_was_undone_is_restored(bench, ws, office, vouch, file, new):
+    document = bench.document("bread.md").id
+    vouch("review", "reject", document, "--reason", "A slip.")
+    vouch("review", "undo", document)
+    back_up(ws, OPERATOR, str(file))
+
+    assert contents(restored(file, new)) == contents(ws)
+
+
 def test_the_id_of_a_deleted_row_is_not_given_out_again(bench, ws, file, new):
     document = shelve(bench, "light", LIGHTHOUSE)
     with ws.store.read() as db:

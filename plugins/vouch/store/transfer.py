@@ -100,9 +100,10 @@ def _load(db: Connection, tables: Sequence[Shape], batches: Iterable[tuple[str, 
         rows = [dict(zip(columns[name], _converted(decoders, row), strict=True)) for row in values]
         # A row may refer to a later one of its own table, so those references are filled in last.
         for column in (key.parent.name for key in table.foreign_keys if key.column.table is table):
-            for row in (row for row in rows if row[column] is not None):
-                links.append((table, {key.name: row[key.name] for key in table.primary_key}, {column: row[column]}))
-                row[column] = None
+            for row in rows:
+                if _may_refer_ahead(row[column], row["id"]):
+                    links.append((table, {"id": row["id"]}, {column: row[column]}))
+                    row[column] = None
         if rows:
             db.execute(insert(table), rows)
     for table, key, link in links:
@@ -110,6 +111,11 @@ def _load(db: Connection, tables: Sequence[Shape], batches: Iterable[tuple[str, 
     for shape in tables:
         if shape.last_id:
             _set_last_id(db, shape.name, shape.last_id)
+
+
+def _may_refer_ahead(target: object, own: object) -> bool:
+    """Numbered rows arrive in order. A decision that undoes an earlier one must come whole: it cannot be updated."""
+    return target > own if isinstance(target, int) and isinstance(own, int) else target is not None
 
 
 def _reflect(db: Connection, tables: Sequence[Shape]) -> Mapping[str, Table]:
