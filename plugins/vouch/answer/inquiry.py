@@ -17,7 +17,7 @@ from vouch.search.aliases import aliases_for
 from vouch.search.query import MAX_QUERY_CHARS
 from vouch.search.retrieval import NO_FILTERS, Match, retrieve
 from vouch.store import memories
-from vouch.store.keywords import Filters
+from vouch.store.searchable import Filters
 from vouch.text.blocks import unwrap
 from vouch.workspace import Workspace
 

@@ -10,7 +10,7 @@ from vouch.catalogue.entries import Kind
 from vouch.errors import UsageError
 from vouch.records import NoteKind, Origin, User
 from vouch.search.recording import note
-from vouch.store.keywords import Filters
+from vouch.store.searchable import Filters
 from vouch.workspace import Workspace
 
 Locality = Literal["retrieved", "inferred", "generated"]

@@ -13,6 +13,7 @@ MIN_COSINE = 0.25
 class Signals:
     """A value for each passage."""
 
+    passage_ids: np.ndarray
     version_ids: np.ndarray
     weights: np.ndarray
     keyword: np.ndarray

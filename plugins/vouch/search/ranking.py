@@ -6,7 +6,7 @@ from datetime import datetime
 from vouch.records import Tier, User
 from vouch.search.recording import note, reads
 from vouch.search.retrieval import NO_FILTERS, retrieve
-from vouch.store.keywords import Filters
+from vouch.store.searchable import Filters
 from vouch.workspace import Workspace
 
 __all__ = ["Filters", "Hit", "search"]

@@ -2,27 +2,28 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
 import numpy as np
 
 from vouch.catalogue.sync import sync
-from vouch.errors import StoreError
-from vouch.records import ServedText, Span, Tier, User
+from vouch.records import ServedText, Span, User
 from vouch.search import fusion
 from vouch.search.aliases import aliases_for
-from vouch.search.matrix import Matrix, current_matrix
+from vouch.search.everything import Everything
+from vouch.search.gathering import Gatherer, Scope
 from vouch.search.query import clean_query, keyword_phrases
-from vouch.store import Connection, keywords, serving
-from vouch.store.keywords import Filters
+from vouch.search.shortlist import Shortlist
+from vouch.store import Connection, searchable, serving
+from vouch.store.backend import is_embedded
+from vouch.store.searchable import Filters
 from vouch.workspace import Workspace
 
 NO_FILTERS = Filters()
 _READ_FOR_ALIASES = 10
 _FIGURE = re.compile(r"\d+")
-_WEIGHTS = {tier.value: tier.weight for tier in Tier}
 
 
 @dataclass(frozen=True)
@@ -47,51 +48,28 @@ def retrieve(
     query = clean_query(query)
     sync(ws, strict=False)
     with ws.store.read() as db:
-        if not query or limit < 1 or not keywords.any_searchable(db, user):
+        if not query or limit < 1 or not searchable.any_searchable(db, user):
             return []
     vector = ws.models.embedder.embed_query(query)
+    phrases = keyword_phrases(query)
     with ws.store.read() as db:
-        matrix = current_matrix(ws.store, db, ws.settings.embedding_model)
-        weights = _tier_weights(matrix, keywords.searchable_tiers(db, user, filters))
-        # From here on, what the user may not read has no part in any score.
-        rows = np.flatnonzero(weights)
-        if not len(rows):
-            return []
-        if not matrix.embedded[rows].all() or matrix.vectors.shape[1] != len(vector):
-            raise StoreError(f"The index was not built with the model {matrix.model}. Rebuild it with `vouch run`.")
-        keyword, cosine = _keyword_scores(db, matrix, keyword_phrases(query))[rows], (matrix.vectors @ vector)[rows]
-        signals = fusion.Signals(matrix.version_ids[rows], weights[rows], keyword, cosine)
-
-        def best(signals: fusion.Signals, count: int) -> list[Match]:
-            order, scores = fusion.rank(signals, one_a_version=by_document)
-            ranked = _matches(db, matrix.passage_ids[rows[order]], scores, user, count, by_document)
-            return list(islice(ranked, min(count, len(order))))
-
-        found = best(signals, max(limit, _READ_FOR_ALIASES))
-        aliases = aliases_for(query, [match.text for match in found[:_READ_FOR_ALIASES]])
-        if not aliases:
-            return found[:limit]
-        # A passage scores by whichever name it uses, and gains nothing from using both.
-        for alias in aliases:
-            keyword = np.maximum(keyword, _keyword_scores(db, matrix, alias.phrases_for(query))[rows])
-        return best(replace(signals, keyword=keyword), limit)
+        scope = Scope(db, user, filters, ws.settings.embedding_model)
+        gather = Everything(ws.store, scope, vector) if is_embedded(db) else Shortlist(scope, vector)
+        found = _best(gather, [phrases], scope, max(limit, _READ_FOR_ALIASES), by_document)
+        if aliases := aliases_for(query, [match.text for match in found[:_READ_FOR_ALIASES]]):
+            found = _best(gather, [phrases, *(a.phrases_for(query) for a in aliases)], scope, limit, by_document)
+        return found[:limit]
 
 
-def _tier_weights(matrix: Matrix, tiers: dict[int, str]) -> np.ndarray:
-    """A weight for each row, which is 0 outside `tiers`."""
-    version_ids, of_row = np.unique(matrix.version_ids, return_inverse=True)
-    weights = [_WEIGHTS[tiers.get(version_id, Tier.BLOCKED)] for version_id in version_ids.tolist()]
-    return np.array(weights, np.float32)[of_row]
-
-
-def _keyword_scores(db: Connection, matrix: Matrix, phrases: list[str]) -> np.ndarray:
-    found = keywords.keyword_scores(db, phrases)
-    passage_ids = np.array([row[0] for row in found], np.int64)
-    if not np.isin(passage_ids, matrix.passage_ids).all():
-        raise StoreError("The keyword index names passages that do not exist. Restore the workspace from a backup.")
-    scores = np.zeros(len(matrix.passage_ids), np.float32)
-    scores[np.searchsorted(matrix.passage_ids, passage_ids)] = [row[1] for row in found]
-    return scores
+def _best(gather: Gatherer, wordings: list[list[str]], scope: Scope, count: int, by_document: bool) -> list[Match]:
+    found: list[Match] = []
+    for signals in gather.signals(wordings, count):
+        order, scores = fusion.rank(signals, one_a_version=by_document)
+        ranked = _matches(scope.db, signals.passage_ids[order], scores, scope.user, count, by_document)
+        found = list(islice(ranked, min(count, len(order))))
+        if len(found) == count:
+            break
+    return found
 
 
 def _matches(
@@ -101,7 +79,7 @@ def _matches(
     seen: dict[str, list[set[str]]] = {}
     for start in range(0, len(passage_ids), batch_size):
         batch = passage_ids[start : start + batch_size].tolist()
-        places = keywords.places(db, batch, user)
+        places = searchable.places(db, batch, user)
         texts = serving.served_texts(db, list({place.version_id for place in places.values()}), user)
         matches = []
         for passage_id, score in zip(batch, scores[start:], strict=False):

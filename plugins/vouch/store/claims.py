@@ -13,6 +13,7 @@ from vouch.store.serving import served_texts
 from vouch.store.tables.claims import claims, evidence, pair_scores
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import served
+from vouch.store.versions import id_of
 from vouch.text.blocks import unwrap
 
 
@@ -23,7 +24,7 @@ def replace(db: Connection, version_id: int, checked: Sequence[Claim]) -> None:
         row |= {"verdict": claim.verdict, "confidence": claim.confidence}
         claim_id = db.scalar(insert(claims).returning(claims.c.id), row)
         for found in claim.evidence:
-            place = {"version_id": found.version_id, "start": found.start, "end": found.end}
+            place = {"version_id": id_of(db, found.document, found.version), "start": found.start, "end": found.end}
             db.execute(insert(evidence), place | {"claim_id": claim_id, "stance": found.stance, "score": found.score})
 
 
@@ -39,7 +40,7 @@ def load(db: Connection, version_id: int, text: str) -> tuple[Claim, ...]:
     by_claim = defaultdict(list)
     for row in rows:
         if source := sources.get(row.version_id):
-            where = source.document_id, source.version_id, source.source_id, source.url, row.start, row.end
+            where = source.document_id, source.version, source.source_id, source.url, row.start, row.end
             quote = source.text[row.start : row.end]
             by_claim[row.claim_id].append(Evidence(*where, quote, row.stance, row.score, dated[row.version_id]))
     return tuple(

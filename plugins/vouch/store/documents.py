@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, Select, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, case, func, insert, select, update
 
 from vouch.records import Document, Reason, Status, Tier, User, sha256
 from vouch.store import passages
@@ -17,6 +17,11 @@ from vouch.store.tables.index import served
 State = Literal["active", "gone", "withdrawn", "purged"]
 
 _SHOWN_AS = {"gone": Status.GONE, "withdrawn": Status.WITHDRAWN, "purged": Status.WITHDRAWN}
+shown_status = case(
+    (documents.c.state == "gone", Status.GONE.value),
+    (documents.c.state != "active", Status.WITHDRAWN.value),
+    else_=func.coalesce(versions.c.status, Status.FAILED.value),
+)
 _in_service = versions.alias("in_service")
 # A run makes these many times for each document, and building a statement takes longer than running it.
 _ID_AT = select(document_urls.c.document_id).where(
@@ -71,7 +76,7 @@ def list_documents(
     if source_id is not None:
         query = query.where(documents.c.source_id == source_id)
     if status is not None:
-        query = query.where(versions.c.status == status, documents.c.state == "active")
+        query = query.where(shown_status == status)
     return [_document(row) for row in db.execute(query)]
 
 

@@ -135,7 +135,7 @@ def aliases_of(db: Connection, entity_id: int) -> list[str]:
     return sorted({name for row in rows for name in (row.name, *row.aliases)})
 
 
-def most_named(db: Connection, limit: int, containing: str = "") -> list[int]:
+def most_named(db: Connection, limit: int | None, containing: str = "") -> list[int]:
     """Entities of a known kind, those in most documents first."""
     query = common_mentions(mentions.c.entity_id).where(mentions.c.entity_id.is_not(None))
     if containing:

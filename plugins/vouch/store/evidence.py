@@ -26,6 +26,7 @@ _COLUMNS = (
     _ORIGINAL,
     versions.c.published_at,
     versions.c.fetched_at,
+    versions.c.number,
 )
 _TEXTS = select(*texts.c["version_id", "title", "text"]).where(texts.c.version_id.in_(bindparam("ids", expanding=True)))
 
@@ -42,6 +43,7 @@ class Witness:
     original_id: str
     published_at: datetime | None
     fetched_at: datetime
+    version: int
 
 
 def in_service(*columns: Any) -> Select[Any]:

@@ -8,17 +8,13 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, literal, n
 
 from vouch.records import Status, Tier, User
 from vouch.store import tags
+from vouch.store.documents import shown_status
 from vouch.store.serving import readable_by, shown_title, visible
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_tags, documents, texts, versions
 from vouch.store.tables.index import served
 
 _MOST_WORDS = 12
-_status = case(
-    (documents.c.state == "gone", Status.GONE.value),
-    (documents.c.state != "active", Status.WITHDRAWN.value),
-    else_=func.coalesce(versions.c.status, Status.FAILED.value),
-)
 
 
 @dataclass(frozen=True)
@@ -97,7 +93,7 @@ def _served(user: User) -> Select[Any]:
 def _operated(user: User) -> Select[Any]:
     blocked = documents.c.blocked | (sources.c.tier == Tier.BLOCKED)
     query = (
-        select(*_columns(_status, case((blocked, "blocked"), (documents.c.state == "active", versions.c.reason))))
+        select(*_columns(shown_status, case((blocked, "blocked"), (documents.c.state == "active", versions.c.reason))))
         .select_from(documents)
         .join(sources, sources.c.id == documents.c.source_id)
         .outerjoin(versions, versions.c.id == documents.c.latest_version_id)

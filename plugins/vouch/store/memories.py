@@ -17,7 +17,7 @@ from vouch.store.tables.memory import memories, memory_spans
 
 @dataclass(frozen=True)
 class Memory:
-    """`quotes` is what a saved turn's answer cited, as far as it is still served."""
+    """`citations` are what a saved turn's answer cited, as far as they are still served."""
 
     id: str
     text: str
@@ -26,7 +26,16 @@ class Memory:
     tags: tuple[str, ...]
     created_at: datetime
     by_assistant: bool = False
-    quotes: tuple[Citation, ...] = ()
+    citations: tuple[Citation, ...] = ()
+
+
+@dataclass(frozen=True)
+class SharedMemory:
+    """What anybody may know of one. Its time could point to its author, so it has none."""
+
+    id: str
+    text: str
+    shared: bool = True
 
 
 class Embedding(NamedTuple):
@@ -39,9 +48,9 @@ _NEWEST_FIRST = memories.c.created_at.desc(), memories.c.id
 
 
 def add(db: Connection, user: User, memory: Memory, embedding: Embedding | None) -> None:
-    row = {name: value for name, value in vars(memory).items() if name != "quotes"}
+    row = {name: value for name, value in vars(memory).items() if name != "citations"}
     db.execute(insert(memories), row | {"owner": user.name} | (embedding._asdict() if embedding else {}))
-    for position, cited in enumerate(memory.quotes):
+    for position, cited in enumerate(memory.citations):
         query = select(versions.c.id).where(versions.c.document_id == cited.document)
         if version_id := db.scalar(query.where(versions.c.number == cited.version)):
             place = {"version_id": version_id, "start": cited.start, "end": cited.end}
@@ -61,9 +70,10 @@ def owned(db: Connection, user: User, *, id: str | None = None, text: str | None
     return [_memory(row) for row in db.execute(query)]
 
 
-def common(db: Connection) -> dict[str, str]:
-    """The texts that everybody shares, by id. Their order and times could point to an author, so neither shows."""
-    return dict(db.execute(select(memories.c.id, memories.c.text).where(_COMMON).order_by(memories.c.id)).all())
+def common(db: Connection) -> list[SharedMemory]:
+    """In the order of their ids, which are random: the order of their arrival could point to an author."""
+    query = select(memories.c.id, memories.c.text).where(_COMMON).order_by(memories.c.id)
+    return [SharedMemory(*row) for row in db.execute(query)]
 
 
 def recallable(db: Connection, user: User | None) -> list[tuple[Memory, Embedding]]:

@@ -8,6 +8,8 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, insert, sele
 
 from vouch.records import Outcome, Stage, Status
 from vouch.store import marks
+from vouch.store.backend import is_embedded
+from vouch.store.postgres import indexing
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.index import passages, served, service_intervals
 from vouch.store.tables.vetting import decisions, stage_results
@@ -70,6 +72,8 @@ def serve(db: Connection, change: Change, index_key: str, parts: Sequence[Passag
     ]
     if rows:
         db.execute(insert(passages), rows)
+        if not is_embedded(db):  # There, a trigger indexes the words, and each reader holds the vectors.
+            indexing.add_version(db, change.version_id)
     marks.advance_generation(db)
     return True
 

@@ -9,9 +9,8 @@ from sqlalchemy import Connection, func, insert, select
 
 from vouch.records import User
 from vouch.store.database import upsert
-from vouch.store.serving import readable_by, visible
+from vouch.store.serving import readable_by
 from vouch.store.tables.catalogue import sources
-from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.wiki import topic_members
 
@@ -67,17 +66,6 @@ def record(db: Connection, events: Sequence[Event]) -> None:
             db.execute(insert(table), rows)
 
 
-def in_service(db: Connection, references: Sequence[str], user: User | None) -> dict[str, tuple[int, str, str]]:
-    """The served version's id, the document's id and the source, for each id or URL that `user` may read."""
-    query = visible(user, documents.c.url, versions.c.id, documents.c.id, documents.c.source_id)
-    query = query.where(documents.c.id.in_(references) | documents.c.url.in_(references)).order_by(documents.c.id)
-    return {
-        reference: (version_id, document_id, source_id)
-        for url, version_id, document_id, source_id in db.execute(query)
-        for reference in (document_id, url)
-    }
-
-
 def topic_of(db: Connection, document_id: str) -> str | None:
     return db.scalar(select(topic_members.c.topic_id).where(topic_members.c.document_id == document_id))
 
@@ -86,19 +74,17 @@ def save_flags(db: Connection, raised: Sequence[Flag]) -> None:
     upsert(db, flags, [asdict(flag) for flag in raised])
 
 
-def flags_by_source(db: Connection, since: datetime | None = None, reader: User | None = None) -> dict[str, int]:
+def flags_by_source(db: Connection, reader: User | None) -> dict[str, int]:
     """The most flagged first. Given a `reader`, only the sources that they may read."""
     query = select(flags.c.source_id, func.count()).group_by(flags.c.source_id)
-    if since:
-        query = query.where(flags.c.flagged_at >= since)
     if reader:
         query = query.where(flags.c.source_id.in_(select(sources.c.id).where(readable_by(reader))))
     return dict(db.execute(query.order_by(func.count().desc(), flags.c.source_id)).all())
 
 
-def gaps_by_topic(db: Connection, since: datetime | None = None, asker: User | None = None) -> dict[str | None, int]:
+def gaps_by_topic(db: Connection, asker: User | None) -> dict[str | None, int]:
     """Counts only, since whose gap it was is the asker's own business."""
     query = select(gaps.c.topic_id, func.count()).group_by(gaps.c.topic_id)
     if asker:
         query = query.where(gaps.c.user_name == asker.name)
-    return dict(db.execute(query.where(gaps.c.asked_at >= since) if since else query).all())
+    return dict(db.execute(query).all())

@@ -73,6 +73,11 @@ def get(db: Connection, version_id: int) -> Version:
     return as_version(db.execute(_BY_ID, {"id": version_id}).one())
 
 
+def id_of(db: Connection, document_id: str, number: int) -> int:
+    query = select(versions.c.id).where(versions.c.document_id == document_id, versions.c.number == number)
+    return db.execute(query).scalar_one()
+
+
 def of_document(db: Connection, document_id: str) -> list[Version]:
     """Oldest first."""
     query = select_versions().where(versions.c.document_id == document_id).order_by(versions.c.number)

@@ -1,17 +1,21 @@
 """Bring a store up to this version's format, and refuse one from a later version."""
 
+import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, text
 
 from vouch.errors import StoreError
+from vouch.store.backend import is_embedded
 
 if TYPE_CHECKING:
     from vouch.store.database import Store
 
 # Listed here so that opening a current store does not import Alembic.
 REVISIONS = ("0001",)
+# Alembic keeps the running migration in its modules, so a process can run only one at a time.
+_upgrading = threading.Lock()
 
 
 def stored_revision(db: Connection) -> str | None:
@@ -32,9 +36,14 @@ def migrate(store: "Store") -> None:
 
 
 def upgrade(db: Connection, revision: str = "head") -> None:
-    from alembic import command
-    from alembic.config import Config
+    if not is_embedded(db):
+        from vouch.store.postgres.requirements import require_fit_server
 
-    config = Config(attributes={"connection": db})
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    command.upgrade(config, revision)
+        require_fit_server(db)
+    with _upgrading:
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": db})
+        config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+        command.upgrade(config, revision)

@@ -7,12 +7,60 @@ revision = "0001"
 down_revision = None
 
 _ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+# Text sorts by code point, as in SQLite, whatever the server's locale.
+_TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+_POSTGRESQL_PARTS = """
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    RAISE integrity_constraint_violation USING MESSAGE = 'decisions are append-only';
+END $$;
+CREATE TRIGGER decisions_refuse_change BEFORE UPDATE OR DELETE ON decisions
+    FOR EACH ROW EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER decisions_refuse_truncate BEFORE TRUNCATE ON decisions EXECUTE FUNCTION refuse_change();
+
+CREATE TABLE keywords (
+    passage_id bigint PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
+    version_id bigint NOT NULL,
+    length_words integer NOT NULL,
+    words tsvector NOT NULL
+);
+CREATE INDEX ix_keywords_words ON keywords USING gin (words) WITH (gin_pending_list_limit = 512);
+CREATE INDEX ix_keywords_version_id ON keywords (version_id);
+CREATE TABLE keyword_counts (word text COLLATE "C" PRIMARY KEY, passages bigint NOT NULL) WITH (fillfactor = 70);
+CREATE TABLE keyword_totals (passages bigint NOT NULL, length_words bigint NOT NULL);
+INSERT INTO keyword_totals VALUES (0, 0);
+CREATE FUNCTION uncount_keywords() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE keyword_totals SET
+        passages = passages - (SELECT count(*) FROM removed),
+        length_words = length_words - (SELECT coalesce(sum(removed.length_words), 0) FROM removed);
+    INSERT INTO keyword_counts AS kept
+        SELECT word, -count(*) FROM removed, unnest(tsvector_to_array(words)) AS word GROUP BY word
+        ON CONFLICT (word) DO UPDATE SET passages = kept.passages + excluded.passages;
+    DELETE FROM keyword_counts
+        WHERE word = ANY (ARRAY(SELECT unnest(tsvector_to_array(words)) FROM removed)) AND passages <= 0;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER keywords_removed AFTER DELETE ON keywords REFERENCING OLD TABLE AS removed
+    EXECUTE FUNCTION uncount_keywords();
+
+CREATE TABLE meanings (
+    passage_id bigint PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
+    version_id bigint NOT NULL,
+    model text COLLATE "C" NOT NULL,
+    width integer NOT NULL,
+    vector halfvec NOT NULL
+);
+ALTER TABLE meanings ALTER vector SET STORAGE MAIN;
+CREATE INDEX ix_meanings_version_id ON meanings (version_id);
+CREATE INDEX ix_meanings_model_width ON meanings (model, width);
+"""
 
 
 def upgrade() -> None:
     _create_tables()
     if op.get_bind().dialect.name == "sqlite":
         _create_sqlite_parts()
+    else:
+        op.execute(_POSTGRESQL_PARTS)
 
 
 def _create_sqlite_parts() -> None:
@@ -40,37 +88,37 @@ def _create_tables() -> None:
         "alerts",
         sa.Column("id", _ID, nullable=False),
         sa.Column("raised_at", sa.DateTime(), nullable=False),
-        sa.Column("code", sa.Text(), nullable=False),
-        sa.Column("subject", sa.Text(), nullable=False),
-        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("code", _TEXT, nullable=False),
+        sa.Column("subject", _TEXT, nullable=False),
+        sa.Column("message", _TEXT, nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_alerts")),
         sqlite_autoincrement=True,
     )
     op.create_table(
         "articles",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("id", _TEXT, nullable=False),
+        sa.Column("kind", _TEXT, nullable=False),
         sa.Column("revision_id", _ID, nullable=True),
-        sa.Column("written_hash", sa.Text(), nullable=True),
+        sa.Column("written_hash", _TEXT, nullable=True),
         sa.CheckConstraint("kind IN ('topic', 'entity')", name=op.f("ck_articles_kind")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_articles")),
     )
     op.create_table(
         "deliveries",
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("kind", _TEXT, nullable=False),
+        sa.Column("key", _TEXT, nullable=False),
+        sa.Column("channel", _TEXT, nullable=False),
         sa.Column("queued_at", sa.DateTime(), nullable=False),
         sa.Column("tries", sa.Integer(), nullable=False),
         sa.Column("tried_at", sa.DateTime(), nullable=True),
         sa.Column("sent_at", sa.DateTime(), nullable=True),
-        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error", _TEXT, nullable=True),
         sa.PrimaryKeyConstraint("kind", "key", "channel", name=op.f("pk_deliveries")),
     )
     op.create_table(
         "entities",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("name_hash", sa.Text(), nullable=True),
+        sa.Column("name_hash", _TEXT, nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_entities")),
         sa.UniqueConstraint("name_hash", name=op.f("uq_entities_name_hash")),
         sqlite_autoincrement=True,
@@ -79,8 +127,8 @@ def _create_tables() -> None:
         "gaps",
         sa.Column("id", _ID, nullable=False),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=True),
-        sa.Column("topic_id", sa.Text(), nullable=True),
+        sa.Column("user_name", _TEXT, nullable=True),
+        sa.Column("topic_id", _TEXT, nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_gaps")),
         sqlite_autoincrement=True,
     )
@@ -89,14 +137,14 @@ def _create_tables() -> None:
     op.create_table(
         "gate_results",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("gate", sa.Text(), nullable=False),
+        sa.Column("run_id", _TEXT, nullable=False),
+        sa.Column("gate", _TEXT, nullable=False),
         sa.Column("checked_at", sa.DateTime(), nullable=False),
-        sa.Column("suite", sa.Text(), nullable=False),
-        sa.Column("expectation", sa.Text(), nullable=False),
-        sa.Column("column_name", sa.Text(), nullable=True),
-        sa.Column("description", sa.Text(), nullable=False),
-        sa.Column("severity", sa.Text(), nullable=False),
+        sa.Column("suite", _TEXT, nullable=False),
+        sa.Column("expectation", _TEXT, nullable=False),
+        sa.Column("column_name", _TEXT, nullable=True),
+        sa.Column("description", _TEXT, nullable=False),
+        sa.Column("severity", _TEXT, nullable=False),
         sa.Column("success", sa.Boolean(), nullable=False),
         sa.Column("row_count", sa.Integer(), nullable=False),
         sa.Column("broken_count", sa.Integer(), nullable=False),
@@ -105,21 +153,21 @@ def _create_tables() -> None:
     )
     op.create_table(
         "marks",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("name", _TEXT, nullable=False),
+        sa.Column("value", _TEXT, nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_marks")),
     )
     op.create_table(
         "memories",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("owner", sa.Text(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("id", _TEXT, nullable=False),
+        sa.Column("owner", _TEXT, nullable=False),
+        sa.Column("text", _TEXT, nullable=False),
         sa.Column("shared", sa.Boolean(), nullable=False),
         sa.Column("by_assistant", sa.Boolean(), nullable=False),
         sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.Column("tags", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.Column("model", sa.Text(), nullable=True),
+        sa.Column("model", _TEXT, nullable=True),
         sa.Column("vector", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_memories")),
     )
@@ -128,8 +176,8 @@ def _create_tables() -> None:
     op.create_table(
         "outside_copies",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("kind", _TEXT, nullable=False),
+        sa.Column("place", _TEXT, nullable=False),
         sa.Column("made_at", sa.DateTime(), nullable=False),
         sa.CheckConstraint("kind IN ('export', 'backup')", name=op.f("ck_outside_copies_kind")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_outside_copies")),
@@ -137,7 +185,7 @@ def _create_tables() -> None:
     )
     op.create_table(
         "pair_scores",
-        sa.Column("pair_hash", sa.Text(), nullable=False),
+        sa.Column("pair_hash", _TEXT, nullable=False),
         sa.Column("scores", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("pair_hash", name=op.f("pk_pair_scores")),
     )
@@ -145,8 +193,8 @@ def _create_tables() -> None:
         "queries",
         sa.Column("id", _ID, nullable=False),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
-        sa.Column("door", sa.Text(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("door", _TEXT, nullable=False),
+        sa.Column("status", _TEXT, nullable=False),
         sa.Column("retrieved", sa.Integer(), nullable=False),
         sa.Column("inferred", sa.Integer(), nullable=False),
         sa.Column("user_provided", sa.Integer(), nullable=False),
@@ -162,28 +210,28 @@ def _create_tables() -> None:
     op.create_table(
         "remarks",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("subject", sa.Text(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=True),
+        sa.Column("subject", _TEXT, nullable=False),
+        sa.Column("text", _TEXT, nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_remarks")),
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_remarks_subject"), "remarks", ["subject"], unique=False)
     op.create_table(
         "retry_waits",
-        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("target", _TEXT, nullable=False),
         sa.Column("until", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("target", name=op.f("pk_retry_waits")),
     )
     op.create_table(
         "sources",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("url", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("tier", sa.Text(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=True),
-        sa.Column("pillar", sa.Text(), nullable=True),
-        sa.Column("category", sa.Text(), nullable=True),
-        sa.Column("frequency", sa.Text(), server_default="daily", nullable=False),
+        sa.Column("id", _TEXT, nullable=False),
+        sa.Column("url", _TEXT, nullable=False),
+        sa.Column("kind", _TEXT, nullable=False),
+        sa.Column("tier", _TEXT, nullable=False),
+        sa.Column("name", _TEXT, nullable=True),
+        sa.Column("pillar", _TEXT, nullable=True),
+        sa.Column("category", _TEXT, nullable=True),
+        sa.Column("frequency", _TEXT, server_default="daily", nullable=False),
         sa.Column("enabled", sa.Boolean(), server_default=sa.true(), nullable=False),
         sa.Column("listed", sa.Boolean(), server_default=sa.true(), nullable=False),
         sa.Column("restricted", sa.Boolean(), server_default=sa.false(), nullable=False),
@@ -191,33 +239,33 @@ def _create_tables() -> None:
         sa.Column("added_at", sa.DateTime(), nullable=False),
         sa.Column("last_fetched_at", sa.DateTime(), nullable=True),
         sa.Column("last_succeeded_at", sa.DateTime(), nullable=True),
-        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.Column("last_error", _TEXT, nullable=True),
         sa.Column("backlog", sa.Integer(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_sources")),
     )
     op.create_table(
         "step_runs",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("run_id", _TEXT, nullable=False),
+        sa.Column("step", _TEXT, nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("duration_s", sa.Float(), nullable=False),
         sa.Column("counts", sa.JSON(), nullable=False),
-        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error", _TEXT, nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_step_runs")),
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_step_runs_run_id"), "step_runs", ["run_id"], unique=False)
     op.create_table(
         "tag_merges",
-        sa.Column("tag_hash", sa.Text(), nullable=False),
-        sa.Column("into_tag", sa.Text(), nullable=False),
+        sa.Column("tag_hash", _TEXT, nullable=False),
+        sa.Column("into_tag", _TEXT, nullable=False),
         sa.PrimaryKeyConstraint("tag_hash", name=op.f("pk_tag_merges")),
     )
     op.create_table(
         "users",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("name", _TEXT, nullable=False),
+        sa.Column("role", _TEXT, nullable=False),
         sa.Column("service", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("added_at", sa.DateTime(), nullable=False),
         sa.Column("revoked_at", sa.DateTime(), nullable=True),
@@ -226,8 +274,8 @@ def _create_tables() -> None:
     )
     op.create_table(
         "vectors",
-        sa.Column("text_hash", sa.Text(), nullable=False),
-        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("text_hash", _TEXT, nullable=False),
+        sa.Column("model", _TEXT, nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("text_hash", "model", name=op.f("pk_vectors")),
     )
@@ -235,32 +283,32 @@ def _create_tables() -> None:
         "audit",
         sa.Column("sequence", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
-        sa.Column("who", sa.Text(), nullable=False),
-        sa.Column("action", sa.Text(), nullable=False),
-        sa.Column("subject", sa.Text(), nullable=False),
-        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("who", _TEXT, nullable=False),
+        sa.Column("action", _TEXT, nullable=False),
+        sa.Column("subject", _TEXT, nullable=False),
+        sa.Column("detail", _TEXT, nullable=False),
         sa.Column("remark_id", _ID, nullable=True),
-        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("hash", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["remark_id"], ["remarks.id"], name=op.f("fk_audit_remark_id")),
         sa.PrimaryKeyConstraint("sequence", name=op.f("pk_audit")),
     )
     op.create_index(op.f("ix_audit_subject"), "audit", ["subject"], unique=False)
     op.create_table(
         "documents",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("url", sa.Text(), nullable=False),
-        sa.Column("state", sa.Text(), server_default="active", nullable=False),
+        sa.Column("id", _TEXT, nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
+        sa.Column("url", _TEXT, nullable=False),
+        sa.Column("state", _TEXT, server_default="active", nullable=False),
         sa.Column("blocked", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("latest_version_id", _ID, nullable=True),
-        sa.Column("tier", sa.Text(), nullable=True),
-        sa.Column("kind", sa.Text(), nullable=True),
-        sa.Column("duplicate_of", sa.Text(), nullable=True),
-        sa.Column("edited_title", sa.Text(), nullable=True),
-        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("tier", _TEXT, nullable=True),
+        sa.Column("kind", _TEXT, nullable=True),
+        sa.Column("duplicate_of", _TEXT, nullable=True),
+        sa.Column("edited_title", _TEXT, nullable=True),
+        sa.Column("note", _TEXT, nullable=True),
         sa.Column("first_seen_at", sa.DateTime(), nullable=False),
         sa.Column("confirmed_at", sa.DateTime(), nullable=True),
-        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.Column("last_error", _TEXT, nullable=True),
         sa.CheckConstraint("state IN ('active', 'gone', 'withdrawn', 'purged')", name=op.f("ck_documents_state")),
         sa.ForeignKeyConstraint(["duplicate_of"], ["documents.id"], name=op.f("fk_documents_duplicate_of")),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_documents_source_id")),
@@ -273,11 +321,11 @@ def _create_tables() -> None:
     op.create_table(
         "drift_warnings",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("run_id", _TEXT, nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
         sa.Column("checked_at", sa.DateTime(), nullable=False),
-        sa.Column("measure", sa.Text(), nullable=False),
-        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("measure", _TEXT, nullable=False),
+        sa.Column("summary", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_drift_warnings_source_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_drift_warnings")),
         sa.UniqueConstraint("run_id", "source_id", "measure", name=op.f("uq_drift_warnings_run_id_source_id_measure")),
@@ -286,13 +334,13 @@ def _create_tables() -> None:
     op.create_table(
         "proposals",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
+        sa.Column("action", _TEXT, nullable=False),
         sa.Column("proposed_at", sa.DateTime(), nullable=False),
-        sa.Column("entry_hash", sa.Text(), nullable=False),
+        sa.Column("entry_hash", _TEXT, nullable=False),
         sa.Column("facts", sa.JSON(), nullable=False),
-        sa.Column("state", sa.Text(), nullable=False),
-        sa.Column("decided_by", sa.Text(), nullable=True),
+        sa.Column("state", _TEXT, nullable=False),
+        sa.Column("decided_by", _TEXT, nullable=True),
         sa.Column("decided_at", sa.DateTime(), nullable=True),
         sa.CheckConstraint("state IN ('open', 'applied', 'dismissed')", name=op.f("ck_proposals_state")),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_proposals_source_id")),
@@ -302,7 +350,7 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_proposals_source_id"), "proposals", ["source_id"], unique=False)
     op.create_table(
         "quarantines",
-        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
         sa.Column("since", sa.DateTime(), nullable=False),
         sa.Column("was_enabled", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_quarantines_source_id")),
@@ -311,9 +359,9 @@ def _create_tables() -> None:
     op.create_table(
         "receipts",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("action", sa.Text(), nullable=False),
-        sa.Column("subject", sa.Text(), nullable=False),
-        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("action", _TEXT, nullable=False),
+        sa.Column("subject", _TEXT, nullable=False),
+        sa.Column("who", _TEXT, nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.Column("remark_id", _ID, nullable=True),
@@ -329,11 +377,11 @@ def _create_tables() -> None:
     op.create_table(
         "source_fetches",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("run_id", _TEXT, nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
-        sa.Column("outcome", sa.Text(), nullable=False),
-        sa.Column("cause", sa.Text(), nullable=True),
+        sa.Column("outcome", _TEXT, nullable=False),
+        sa.Column("cause", _TEXT, nullable=True),
         sa.Column("duration_s", sa.Float(), nullable=False),
         sa.Column("new", sa.Integer(), nullable=False),
         sa.Column("changed", sa.Integer(), nullable=False),
@@ -351,17 +399,17 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_source_fetches_source_id"), "source_fetches", ["source_id"], unique=False)
     op.create_table(
         "source_readers",
-        sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
+        sa.Column("user_name", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_source_readers_source_id")),
         sa.PrimaryKeyConstraint("source_id", "user_name", name=op.f("pk_source_readers")),
     )
     op.create_table(
         "tokens",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("token_hash", sa.Text(), nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=True),
-        sa.Column("local_name", sa.Text(), nullable=True),
+        sa.Column("token_hash", _TEXT, nullable=False),
+        sa.Column("user_name", _TEXT, nullable=True),
+        sa.Column("local_name", _TEXT, nullable=True),
         sa.Column("issued_at", sa.DateTime(), nullable=False),
         sa.Column("revoked_at", sa.DateTime(), nullable=True),
         sa.CheckConstraint("(user_name IS NULL) != (local_name IS NULL)", name=op.f("ck_tokens_one_holder")),
@@ -373,8 +421,8 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_tokens_user_name"), "tokens", ["user_name"], unique=False)
     op.create_table(
         "url_states",
-        sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
+        sa.Column("url", _TEXT, nullable=False),
         sa.Column("state", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_url_states_source_id")),
         sa.PrimaryKeyConstraint("source_id", "url", name=op.f("pk_url_states")),
@@ -382,14 +430,14 @@ def _create_tables() -> None:
     op.create_table(
         "article_revisions",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("article_id", sa.Text(), nullable=False),
+        sa.Column("article_id", _TEXT, nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("title", sa.Text(), nullable=True),
-        sa.Column("name_document_id", sa.Text(), nullable=True),
-        sa.Column("input_hash", sa.Text(), nullable=False),
+        sa.Column("title", _TEXT, nullable=True),
+        sa.Column("name_document_id", _TEXT, nullable=True),
+        sa.Column("input_hash", _TEXT, nullable=False),
         sa.Column("compiled_at", sa.DateTime(), nullable=False),
-        sa.Column("language_model", sa.Text(), nullable=True),
-        sa.Column("wording_failure", sa.Text(), nullable=True),
+        sa.Column("language_model", _TEXT, nullable=True),
+        sa.Column("wording_failure", _TEXT, nullable=True),
         sa.ForeignKeyConstraint(["article_id"], ["articles.id"], name=op.f("fk_article_revisions_article_id")),
         sa.ForeignKeyConstraint(
             ["name_document_id"], ["documents.id"], name=op.f("fk_article_revisions_name_document_id")
@@ -403,8 +451,8 @@ def _create_tables() -> None:
     )
     op.create_table(
         "compared",
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("content_hash", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
+        sa.Column("content_hash", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_compared_document_id")),
         sa.PrimaryKeyConstraint("document_id", name=op.f("pk_compared")),
     )
@@ -412,16 +460,16 @@ def _create_tables() -> None:
     op.create_table(
         "copy_bands",
         sa.Column("band", sa.BigInteger(), nullable=False),
-        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_copy_bands_document_id")),
         sa.PrimaryKeyConstraint("band", "document_id", name=op.f("pk_copy_bands")),
     )
     op.create_index(op.f("ix_copy_bands_document_id"), "copy_bands", ["document_id"], unique=False)
     op.create_table(
         "document_urls",
-        sa.Column("url", sa.Text(), nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("url", _TEXT, nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_document_urls_document_id")),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_document_urls_source_id")),
         sa.PrimaryKeyConstraint("url", "source_id", name=op.f("pk_document_urls")),
@@ -430,13 +478,13 @@ def _create_tables() -> None:
     op.create_table(
         "fetches",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Text(), nullable=True),
-        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("run_id", _TEXT, nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
+        sa.Column("document_id", _TEXT, nullable=True),
+        sa.Column("url", _TEXT, nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
-        sa.Column("outcome", sa.Text(), nullable=False),
-        sa.Column("cause", sa.Text(), nullable=True),
+        sa.Column("outcome", _TEXT, nullable=False),
+        sa.Column("cause", _TEXT, nullable=True),
         sa.Column("http_status", sa.Integer(), nullable=True),
         sa.Column("size_bytes", _ID, nullable=False),
         sa.Column("duration_s", sa.Float(), nullable=False),
@@ -454,18 +502,18 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_fetches_source_id"), "fetches", ["source_id"], unique=False)
     op.create_table(
         "tag_removals",
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("tag_hash", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
+        sa.Column("tag_hash", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_tag_removals_document_id")),
         sa.PrimaryKeyConstraint("document_id", "tag_hash", name=op.f("pk_tag_removals")),
     )
     op.create_table(
         "topics",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("parent_id", sa.Text(), nullable=True),
-        sa.Column("label", sa.Text(), nullable=True),
-        sa.Column("name_document_id", sa.Text(), nullable=True),
-        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("id", _TEXT, nullable=False),
+        sa.Column("parent_id", _TEXT, nullable=True),
+        sa.Column("label", _TEXT, nullable=True),
+        sa.Column("name_document_id", _TEXT, nullable=True),
+        sa.Column("model", _TEXT, nullable=False),
         sa.Column("centre", sa.LargeBinary(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("retired_at", sa.DateTime(), nullable=True),
@@ -477,23 +525,23 @@ def _create_tables() -> None:
     op.create_table(
         "versions",
         sa.Column("id", _ID, nullable=False),
-        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("url", _TEXT, nullable=False),
         sa.Column("redirects", sa.JSON(), nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
         sa.Column("published_at", sa.DateTime(), nullable=True),
-        sa.Column("content_hash", sa.Text(), nullable=False),
-        sa.Column("scan_hash", sa.Text(), nullable=False),
-        sa.Column("raw_hash", sa.Text(), nullable=True),
-        sa.Column("media_type", sa.Text(), nullable=False),
+        sa.Column("content_hash", _TEXT, nullable=False),
+        sa.Column("scan_hash", _TEXT, nullable=False),
+        sa.Column("raw_hash", _TEXT, nullable=True),
+        sa.Column("media_type", _TEXT, nullable=False),
         sa.Column("length_chars", sa.Integer(), nullable=False),
-        sa.Column("tier", sa.Text(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("reason", sa.Text(), nullable=True),
-        sa.Column("set_aside_by", sa.Text(), nullable=True),
-        sa.Column("edited_by", sa.Text(), nullable=True),
-        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.Column("tier", _TEXT, nullable=False),
+        sa.Column("status", _TEXT, nullable=False),
+        sa.Column("reason", _TEXT, nullable=True),
+        sa.Column("set_aside_by", _TEXT, nullable=True),
+        sa.Column("edited_by", _TEXT, nullable=True),
+        sa.Column("run_id", _TEXT, nullable=True),
         sa.CheckConstraint(
             "status IN ('undecided', 'admitted', 'held', 'rejected', 'withdrawn')", name=op.f("ck_versions_status")
         ),
@@ -529,7 +577,7 @@ def _create_tables() -> None:
         "article_conflicts",
         sa.Column("id", _ID, nullable=False),
         sa.Column("revision_id", _ID, nullable=False),
-        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("verdict", _TEXT, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
@@ -555,7 +603,7 @@ def _create_tables() -> None:
         "article_inputs",
         sa.Column("revision_id", _ID, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("facts_hash", sa.Text(), nullable=True),
+        sa.Column("facts_hash", _TEXT, nullable=True),
         sa.ForeignKeyConstraint(["revision_id"], ["article_revisions.id"], name=op.f("fk_article_inputs_revision_id")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_article_inputs_version_id")),
         sa.PrimaryKeyConstraint("revision_id", "version_id", name=op.f("pk_article_inputs")),
@@ -567,7 +615,7 @@ def _create_tables() -> None:
         sa.Column("revision_id", _ID, nullable=False),
         sa.Column("section", sa.Integer(), nullable=False),
         sa.Column("paragraph", sa.Integer(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("text", _TEXT, nullable=False),
         sa.Column("confidence", sa.Float(), nullable=False),
         sa.Column("places", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["revision_id"], ["article_revisions.id"], name=op.f("fk_article_prose_revision_id")),
@@ -579,9 +627,9 @@ def _create_tables() -> None:
         "article_sections",
         sa.Column("revision_id", _ID, nullable=False),
         sa.Column("section", sa.Integer(), nullable=False),
-        sa.Column("title", sa.Text(), nullable=True),
-        sa.Column("name_document_id", sa.Text(), nullable=True),
-        sa.Column("main_article_id", sa.Text(), nullable=True),
+        sa.Column("title", _TEXT, nullable=True),
+        sa.Column("name_document_id", _TEXT, nullable=True),
+        sa.Column("main_article_id", _TEXT, nullable=True),
         sa.ForeignKeyConstraint(
             ["name_document_id"], ["documents.id"], name=op.f("fk_article_sections_name_document_id")
         ),
@@ -599,7 +647,7 @@ def _create_tables() -> None:
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("verdict", _TEXT, nullable=False),
         sa.Column("confidence", sa.Float(), nullable=True),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_claims_version_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_claims")),
@@ -610,13 +658,13 @@ def _create_tables() -> None:
         "decisions",
         sa.Column("id", _ID, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("content_hash", sa.Text(), nullable=False),
-        sa.Column("outcome", sa.Text(), nullable=False),
-        sa.Column("reason", sa.Text(), nullable=True),
-        sa.Column("warning", sa.Text(), nullable=True),
-        sa.Column("tier", sa.Text(), nullable=False),
-        sa.Column("decided_by", sa.Text(), nullable=False),
-        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("content_hash", _TEXT, nullable=False),
+        sa.Column("outcome", _TEXT, nullable=False),
+        sa.Column("reason", _TEXT, nullable=True),
+        sa.Column("warning", _TEXT, nullable=True),
+        sa.Column("tier", _TEXT, nullable=False),
+        sa.Column("decided_by", _TEXT, nullable=False),
+        sa.Column("who", _TEXT, nullable=False),
         sa.Column("decided_at", sa.DateTime(), nullable=False),
         sa.Column("remark_id", _ID, nullable=True),
         sa.Column("undoes_id", _ID, nullable=True),
@@ -642,12 +690,12 @@ def _create_tables() -> None:
         "findings",
         sa.Column("id", _ID, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("stage", sa.Text(), nullable=False),
-        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("stage", _TEXT, nullable=False),
+        sa.Column("code", _TEXT, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("message", sa.Text(), nullable=False),
-        sa.Column("effect", sa.Text(), nullable=False),
+        sa.Column("message", _TEXT, nullable=False),
+        sa.Column("effect", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_findings_version_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_findings")),
         sqlite_autoincrement=True,
@@ -656,11 +704,11 @@ def _create_tables() -> None:
     op.create_table(
         "flags",
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=False),
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("user_name", _TEXT, nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
+        sa.Column("source_id", _TEXT, nullable=False),
         sa.Column("flagged_at", sa.DateTime(), nullable=False),
-        sa.Column("remark", sa.Text(), nullable=True),
+        sa.Column("remark", _TEXT, nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_flags_document_id")),
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_flags_source_id")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_flags_version_id")),
@@ -670,7 +718,7 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_flags_source_id"), "flags", ["source_id"], unique=False)
     op.create_table(
         "memory_spans",
-        sa.Column("memory_id", sa.Text(), nullable=False),
+        sa.Column("memory_id", _TEXT, nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
@@ -687,9 +735,9 @@ def _create_tables() -> None:
     op.create_table(
         "quarantined_versions",
         sa.Column("version_id", _ID, autoincrement=False, nullable=False),
-        sa.Column("source_id", sa.Text(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("source_id", _TEXT, nullable=False),
+        sa.Column("status", _TEXT, nullable=False),
+        sa.Column("reason", _TEXT, nullable=True),
         sa.ForeignKeyConstraint(
             ["source_id"], ["quarantines.source_id"], name=op.f("fk_quarantined_versions_source_id")
         ),
@@ -701,10 +749,10 @@ def _create_tables() -> None:
         "reads",
         sa.Column("id", _ID, nullable=False),
         sa.Column("read_at", sa.DateTime(), nullable=False),
-        sa.Column("user_name", sa.Text(), nullable=True),
+        sa.Column("user_name", _TEXT, nullable=True),
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("door", sa.Text(), nullable=False),
-        sa.Column("manner", sa.Text(), nullable=False),
+        sa.Column("door", _TEXT, nullable=False),
+        sa.Column("manner", _TEXT, nullable=False),
         sa.CheckConstraint("manner IN ('listed', 'quoted', 'opened')", name=op.f("ck_reads_manner")),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_reads_version_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_reads")),
@@ -726,14 +774,14 @@ def _create_tables() -> None:
     op.create_table(
         "stage_results",
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("stage", sa.Text(), nullable=False),
-        sa.Column("outcome", sa.Text(), nullable=False),
-        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("stage", _TEXT, nullable=False),
+        sa.Column("outcome", _TEXT, nullable=False),
+        sa.Column("rules", _TEXT, nullable=False),
         sa.Column("scores", sa.JSON(), nullable=False),
         sa.Column("duration_s", sa.Float(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=False),
         sa.Column("gated", sa.Boolean(), nullable=False),
-        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.Column("run_id", _TEXT, nullable=True),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_stage_results_version_id")),
         sa.PrimaryKeyConstraint("version_id", "stage", name=op.f("pk_stage_results")),
     )
@@ -741,20 +789,20 @@ def _create_tables() -> None:
     op.create_table(
         "texts",
         sa.Column("version_id", _ID, autoincrement=False, nullable=False),
-        sa.Column("title", sa.Text(), nullable=False),
-        sa.Column("extractor", sa.Text(), nullable=False),
+        sa.Column("title", _TEXT, nullable=False),
+        sa.Column("extractor", _TEXT, nullable=False),
         sa.Column("authors", sa.JSON(), nullable=False),
         sa.Column("page_starts", sa.JSON(), nullable=False),
         sa.Column("metadata", sa.JSON(), nullable=False),
         sa.Column("hidden", sa.JSON(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("text", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_texts_version_id")),
         sa.PrimaryKeyConstraint("version_id", name=op.f("pk_texts")),
     )
     op.create_table(
         "topic_members",
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("topic_id", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
+        sa.Column("topic_id", _TEXT, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("similarity", sa.Float(), nullable=False),
         sa.Column("stray", sa.Boolean(), nullable=False),
@@ -769,8 +817,8 @@ def _create_tables() -> None:
         "dismissals",
         sa.Column("id", _ID, nullable=False),
         sa.Column("decision_id", _ID, nullable=False),
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("finding_key", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
+        sa.Column("finding_key", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_dismissals_decision_id")),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_dismissals_document_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_dismissals")),
@@ -785,7 +833,7 @@ def _create_tables() -> None:
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("stance", sa.Text(), nullable=False),
+        sa.Column("stance", _TEXT, nullable=False),
         sa.Column("score", sa.Float(), nullable=False),
         sa.ForeignKeyConstraint(["claim_id"], ["claims.id"], name=op.f("fk_evidence_claim_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["version_id"], ["versions.id"], name=op.f("fk_evidence_version_id")),
@@ -801,7 +849,7 @@ def _create_tables() -> None:
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("block_hash", sa.Text(), nullable=False),
+        sa.Column("block_hash", _TEXT, nullable=False),
         sa.Column("first_word", sa.Integer(), nullable=False),
         sa.Column("last_word", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_outdated_decision_id")),
@@ -813,12 +861,12 @@ def _create_tables() -> None:
     op.create_index(op.f("ix_outdated_version_id"), "outdated", ["version_id"], unique=False)
     op.create_table(
         "served",
-        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("decision_id", _ID, nullable=False),
-        sa.Column("index_key", sa.Text(), nullable=False),
-        sa.Column("outcome", sa.Text(), server_default="admit", nullable=False),
-        sa.Column("state", sa.Text(), server_default="active", nullable=False),
+        sa.Column("index_key", _TEXT, nullable=False),
+        sa.Column("outcome", _TEXT, server_default="admit", nullable=False),
+        sa.Column("state", _TEXT, server_default="active", nullable=False),
         sa.CheckConstraint("outcome = 'admit' AND state = 'active'", name=op.f("ck_served_constants")),
         sa.ForeignKeyConstraint(
             ["decision_id", "version_id", "outcome"],
@@ -838,8 +886,8 @@ def _create_tables() -> None:
     )
     op.create_table(
         "document_tags",
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("document_id", _TEXT, nullable=False),
+        sa.Column("tag", _TEXT, nullable=False),
         sa.Column("by_operator", sa.Boolean(), nullable=False),
         sa.Column("version_id", _ID, nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_document_tags_document_id")),
@@ -853,7 +901,7 @@ def _create_tables() -> None:
     op.create_table(
         "evidence_terms",
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("rules", _TEXT, nullable=False),
         sa.Column("terms", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["version_id"], ["served.version_id"], name=op.f("fk_evidence_terms_version_id"), ondelete="CASCADE"
@@ -863,7 +911,7 @@ def _create_tables() -> None:
     op.create_table(
         "graph_versions",
         sa.Column("version_id", _ID, nullable=False),
-        sa.Column("read_key", sa.Text(), nullable=False),
+        sa.Column("read_key", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["version_id"], ["served.version_id"], name=op.f("fk_graph_versions_version_id"), ondelete="CASCADE"
         ),
@@ -875,9 +923,9 @@ def _create_tables() -> None:
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("text_hash", sa.Text(), nullable=False),
-        sa.Column("context", sa.Text(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("text_hash", _TEXT, nullable=False),
+        sa.Column("context", _TEXT, nullable=False),
+        sa.Column("text", _TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["version_id"], ["served.version_id"], name=op.f("fk_passages_version_id"), ondelete="CASCADE"
         ),
@@ -889,7 +937,7 @@ def _create_tables() -> None:
     op.create_table(
         "summaries",
         sa.Column("version_id", _ID, autoincrement=False, nullable=False),
-        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("rules", _TEXT, nullable=False),
         sa.Column("spans", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["version_id"], ["served.version_id"], name=op.f("fk_summaries_version_id"), ondelete="CASCADE"
@@ -902,9 +950,9 @@ def _create_tables() -> None:
         sa.Column("version_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name", _TEXT, nullable=False),
         sa.Column("aliases", sa.JSON(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=True),
+        sa.Column("kind", _TEXT, nullable=True),
         sa.Column("times", sa.Integer(), nullable=False),
         sa.Column("named_id", _ID, nullable=False),
         sa.Column("acronym_id", _ID, nullable=True),
@@ -938,7 +986,7 @@ def _create_tables() -> None:
         "relations",
         sa.Column("id", _ID, nullable=False),
         sa.Column("subject_id", _ID, nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("kind", _TEXT, nullable=False),
         sa.Column("object_id", _ID, nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("end", sa.Integer(), nullable=False),

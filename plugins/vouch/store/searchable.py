@@ -1,20 +1,19 @@
-"""Reads of the index: keyword matches, vectors, and the versions that a search may return."""
+"""The versions that a search may return, and where their passages stand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Connection, Select, func, select
 
-from vouch.errors import StoreError
 from vouch.records import Span, Tier, User
 from vouch.store import tags
 from vouch.store.database import chunks
 from vouch.store.serving import visible
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, versions
-from vouch.store.tables.index import passages, vectors
+from vouch.store.tables.index import passages
 
 _dated = func.coalesce(versions.c.published_at, versions.c.fetched_at)
 
@@ -46,9 +45,9 @@ def any_searchable(db: Connection, user: User | None) -> bool:
     return db.scalar(visible(user, versions.c.id).limit(1)) is not None
 
 
-def searchable_tiers(db: Connection, user: User | None, filters: Filters) -> dict[int, str]:
-    """The tier of each version that `user` may be served and `filters` allow, by version id."""
-    query = visible(user, versions.c.id, versions.c.tier)
+def allowed(db: Connection, user: User | None, filters: Filters) -> Select[Any]:
+    """Selects the id of each version that `user` may be served and `filters` allow."""
+    query = visible(user, versions.c.id)
     if filters.sources:
         query = query.where(sources.c.id.in_(filters.sources))
     if filters.tiers:
@@ -63,29 +62,19 @@ def searchable_tiers(db: Connection, user: User | None, filters: Filters) -> dic
         query = query.where(_dated >= filters.since)
     if filters.until:
         query = query.where(_dated <= filters.until)
-    return dict(db.execute(query).all())
+    return query
 
 
-def first_passage_ids(db: Connection) -> dict[int, int]:
-    """By version. A version's passages are written and removed together, so this says whether they changed."""
-    query = select(passages.c.version_id, func.min(passages.c.id)).group_by(passages.c.version_id)
-    return dict(db.execute(query).all())
+def tiers(db: Connection, user: User | None, filters: Filters) -> dict[int, str]:
+    """Of every `allowed` version, by id."""
+    return dict(db.execute(allowed(db, user, filters).add_columns(versions.c.tier)).all())
 
 
-def passage_versions(db: Connection, from_id: int) -> Sequence[tuple[int, int]]:
-    """The id and version id of every passage from `from_id` on, by id."""
-    query = select(passages.c.id, passages.c.version_id).where(passages.c.id >= from_id)
-    return db.execute(query.order_by(passages.c.id)).all()
-
-
-def passage_vectors(db: Connection, model: str, from_id: int) -> Iterator[Sequence[tuple[int, bytes]]]:
-    """Batches of the passages from `from_id` on that have a vector of this model."""
-    query = (
-        select(passages.c.id, vectors.c.vector)
-        .join(vectors, (vectors.c.text_hash == passages.c.text_hash) & (vectors.c.model == model))
-        .where(passages.c.id >= from_id)
-    )
-    return db.execute(query).partitions(10_000)
+def versions_of(db: Connection, passage_ids: Sequence[int]) -> dict[int, tuple[int, str]]:
+    """The id and tier of each passage's version."""
+    query = select(passages.c.id, versions.c.id, versions.c.tier).join(versions, versions.c.id == passages.c.version_id)
+    found = (row for ids in chunks(passage_ids) for row in db.execute(query.where(passages.c.id.in_(ids))))
+    return {passage_id: (version_id, tier) for passage_id, version_id, tier in found}
 
 
 def places(db: Connection, passage_ids: Sequence[int], user: User | None) -> dict[int, Place]:
@@ -98,17 +87,3 @@ def places(db: Connection, passage_ids: Sequence[int], user: User | None) -> dic
         for ids in chunks(passage_ids)
         for row in db.execute(query.where(passages.c.id.in_(ids)))
     }
-
-
-def keyword_scores(db: Connection, phrases: Sequence[str]) -> Sequence[tuple[int, float]]:
-    """The id and BM25 score of every passage that holds any of the phrases, whoever may read it."""
-    if db.dialect.name != "sqlite":
-        raise StoreError("Search needs the SQLite store. Remove the setting `database_url`, or point it at SQLite.")
-    return _sqlite_keyword_scores(db, phrases) if phrases else []
-
-
-def _sqlite_keyword_scores(db: Connection, phrases: Sequence[str]) -> Sequence[tuple[int, float]]:
-    # Inside quotes, nothing is FTS5 syntax.
-    match = " OR ".join('"' + phrase.replace('"', '""') + '"' for phrase in phrases)
-    query = text("SELECT rowid, -bm25(keywords) FROM keywords WHERE keywords MATCH :match")
-    return db.execute(query, {"match": match}).all()

@@ -1,0 +1,1 @@
+"""What is particular to PostgreSQL: connections, locks, and the indexes of words and meanings."""

@@ -1,0 +1,62 @@
+"""What is particular to the embedded store: one SQLite file, and locks that are files beside it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, create_engine, event, exc
+
+from vouch.errors import StoreError
+from vouch.store.backend import WRITE_WAIT_S, lock_is_taken
+
+# Each new connection reads the whole schema, so enough are kept for a fetch's threads.
+_KEPT_CONNECTIONS = 24
+
+
+class Sqlite:
+    def __init__(self, url: URL, locks: Path) -> None:
+        self._locks = locks
+        self.engine = create_engine(url, hide_parameters=True, pool_size=_KEPT_CONNECTIONS, max_overflow=-1)
+        event.listen(self.engine, "connect", _prepare)
+        event.listen(self.engine, "begin", _begin)
+
+    @contextmanager
+    def transaction(self, wait_s: float) -> Iterator[Connection]:
+        options: dict[str, Any] = {"writing": True, "wait_s": wait_s}
+        with self.engine.connect() as db, db.execution_options(**options).begin():
+            yield db
+
+    @contextmanager
+    def lock(self, name: str, wait_s: float | None) -> Iterator[None]:
+        self._locks.mkdir(exist_ok=True)
+        try:
+            held = FileLock(self._locks / f"{name}.lock", is_singleton=True).acquire(timeout=wait_s)
+        except Timeout:
+            raise lock_is_taken(name) from None
+        with held:
+            yield
+
+    def explained(self, error: exc.DBAPIError) -> StoreError | None:
+        if not isinstance(error, exc.DatabaseError) or isinstance(error, exc.IntegrityError | exc.ProgrammingError):
+            return None
+        return StoreError(f"The store failed: {error.orig}. Check the workspace's disk and permissions.")
+
+
+def _prepare(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # The driver would otherwise begin late, and never for reads.
+    pragmas = f"busy_timeout={WRITE_WAIT_S * 1000} journal_mode=WAL synchronous=NORMAL foreign_keys=ON"
+    # Freed pages are zeroed as they go, or erased text would linger in the file.
+    for pragma in (*pragmas.split(), "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin(db: Connection) -> None:
+    options = db.get_execution_options()
+    wait_s = options.get("wait_s", WRITE_WAIT_S)
+    if wait_s != db.info.get("wait_s", WRITE_WAIT_S):
+        db.exec_driver_sql(f"PRAGMA busy_timeout={wait_s * 1000:.0f}")
+        db.info["wait_s"] = wait_s
+    db.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writing") else "BEGIN")
