@@ -1,12 +1,15 @@
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from support.texts import BREAD, LIGHTHOUSE
 from vouch.cli.common import read_batch
+from vouch.cli.main import build
 from vouch.errors import UsageError
 from vouch.settings import load_settings
 
@@ -100,3 +103,23 @@ def test_an_unchanged_ingest_loads_no_stage_and_no_model(bench):
     command = [sys.executable, "-c", program, "run", "--force", "--until", "index", "--home", bench.ws.home]
     modules = json.loads(subprocess.run(command, capture_output=True, check=True, text=True).stdout.splitlines()[-1])
     assert {"numpy", "onnxruntime", "fsspec", "vouch.vetting.factcheck"} & set(modules) == set()
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+def test_completion_is_for_the_shell_that_is_named(vouch, shell, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    script = vouch.attempt("--show-completion", shell).out
+    assert f"complete_{shell}" in script
+    written = vouch.attempt("--install-completion", shell).out.splitlines()[0].partition(" in ")[2]
+    assert Path(written).is_relative_to(tmp_path) and Path(written).read_text().strip() == script.strip()
+
+
+def test_a_shell_without_completion_is_refused(vouch):
+    ended = vouch.attempt("--show-completion", "tcsh")
+    assert (ended.status, ended.out) == (2, "") and "bash, zsh, fish" in ended.err
+
+
+def test_help_lists_every_command_once_with_its_whole_summary(vouch):
+    listing = vouch.attempt("--help").out.partition("Show this message and exit.")[2]
+    assert sorted(re.findall(r"^  (\w+)", listing, re.MULTILINE)) == sorted(build().commands)
+    assert "..." not in listing

@@ -1,4 +1,4 @@
-"""`vouch demo` as a user runs it: the real scheduler, the real DAGs and the real models."""
+"""`vouch demo` as a user runs it: from a wheel, with the real scheduler, the real DAGs and the real models."""
 
 import signal
 import stat
@@ -7,6 +7,7 @@ from contextlib import closing
 import httpx
 import pytest
 
+from support.installed import Installed, build
 from support.launching import Launched, alive, free_ports
 from vouch.access.users import local_operator
 from vouch.launch.airflow_api import AirflowApi
@@ -22,7 +23,7 @@ NOT_ADMITTED = {
     "gazette/observatory-anniversary": ("held", "contradicted"),
     "forum/bees-and-rain": ("held", "untrusted"),
     "forum/meteor": ("held", "untrusted"),
-    "ferry/timetable": ("gone", None),
+    "ferry/timetable": ("failed", None),
     **{f"courier/{name}-rant": ("rejected", "operator") for name in ("council", "clinic", "visitors")},
 }
 PROPOSED = {"courier": "demote", "coastguard": "prune", "ferry-timetable": "prune", "library-guide": "promote"}
@@ -34,7 +35,9 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
     monkeypatch.setenv("VOUCH_HOME", str(tmp_path / "real"))
     home, (airflow_port, dashboard_port, api_port) = tmp_path / "the demo's home", free_ports(3)
     ports = ["--airflow-port", airflow_port, "--dashboard-port", dashboard_port, "--api-port", api_port]
-    with Launched(tmp_path / "said", "demo", "--home", home, *ports) as demo:
+    installed = Installed(tmp_path, build("wheel", tmp_path))
+    as_installed = installed.contents()
+    with Launched(tmp_path / "said", "demo", "--home", home, *ports, installed=installed) as demo:
         login = [demo.entrances[name] for name in ("airflow", "airflow_user", "airflow_password")]
         with closing(AirflowApi(*login)) as api:
             runs = [*api.runs("vouch_ingest"), *api.runs("vouch_publish")]
@@ -52,7 +55,9 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
         assert demo.process.wait() == 0
     assert alive(descendants) == []
     assert all(words in demo.said() for words in ("gate_fact_check", "swap_warehouse", "1 rejected", "Stopped."))
-    assert not (tmp_path / "real").exists()
+    assert not (tmp_path / "real").exists() and not any(installed.cwd.iterdir())
+    assert installed.contents() == as_installed
+    assert (home / "data_docs/index.html").exists()
     for name in ("passwords.json", "keys.json", "airflow.cfg"):
         assert stat.S_IMODE((home / "airflow" / name).stat().st_mode) == 0o600
 
@@ -69,6 +74,8 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
     served = {document.id: document for document in found if document.served_version}
     others = {each.url.split("/", 3)[3]: (each.status, each.reason) for each in found if each.id not in served}
     assert others == NOT_ADMITTED
+    changed = {each.url.split("/", 3)[3]: (each.status, each.served_version) for each in found if each.version == 2}
+    assert changed == {"gazette/tidal-anniversary": ("held", 1), "observatory/weather": ("admitted", 2)}
     publishers = {"tidal-trust", "beekeepers", "observatory"}
     smaller = {"gazette", "courier", "coastguard", "forum", "library-guide", "team-notes"}
     assert {document.source for document in served.values()} == publishers | smaller

@@ -26,11 +26,12 @@ def alive(processes):
 class Launched:
     """Entering waits for the JSON value that the command prints when it is ready."""
 
-    def __init__(self, log, *arguments):
+    def __init__(self, log, *arguments, installed=None):
         self.log = log
-        command = [sys.executable, "-m", "vouch.cli.main", *map(str, arguments), "--json"]
+        vouch = [installed.command] if installed else [sys.executable, "-m", "vouch.cli.main"]
+        command, options = [*vouch, *map(str, arguments), "--json"], installed.surroundings if installed else {}
         with log.open("w") as errors:
-            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True)
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True, **options)
 
     def __enter__(self):
         try:
