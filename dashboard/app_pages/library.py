@@ -38,7 +38,7 @@ def merge() -> None:
         state.merge_error = error
         return
     state.merged_tags, state.merged_into = [], ""
-    st.toast(text.literal(f"Merged. “{merged.tag}” is on {counted(merged.documents, 'document')}."))
+    st.toast(text.literal(f"Merged. “{merged.tag}” is on {counted(merged.document_count, 'document')}."))
 
 
 def show_tags() -> None:
@@ -49,7 +49,9 @@ def show_tags() -> None:
         return
     listed, merging = st.columns(2, gap="large")
     with listed:
-        tables.show(["Tag", "Documents"], ([text.plain(each.tag), text.plain(f"{each.documents:,}")] for each in found))
+        tables.show(
+            ["Tag", "Documents"], ([text.plain(each.tag), text.plain(f"{each.document_count:,}")] for each in found)
+        )
         if len(found) == TAGS_SHOWN:
             st.caption("These are the commonest. `vouch tags list` has them all.")
     if allows(user, Role.REVIEWER):

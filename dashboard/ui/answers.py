@@ -7,7 +7,7 @@ import streamlit as st
 from ui import session, text, times
 from ui.citations import TIER_TONES, Prose
 from ui.text import Html, Tone
-from vouch.access.citations import read_cited
+from vouch.access.served import read_cited
 from vouch.answer.answers import Answer, Disagreement
 from vouch.answer.feedback import MAX_REMARK_CHARS, flag
 from vouch.errors import VouchError

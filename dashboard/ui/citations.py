@@ -6,7 +6,7 @@ import streamlit as st
 
 from ui import session, text, times
 from ui.text import Highlight, Html, Tone
-from vouch.access.citations import read_cited
+from vouch.access.served import read_cited
 from vouch.answer.feedback import note_read
 from vouch.records import Citation, Sentence, Span, Tier
 from vouch.text.blocks import unfenced

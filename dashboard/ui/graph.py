@@ -65,7 +65,7 @@ def show_graph(entity_id: str | None = None, key: str = "graph") -> None:
     if edge := next((edge for edge in shown.relations if _key(edge) == opened), None):
         show_in_context(edge.citations)
     elif entity := next((each for each in shown.entities if each.id == opened != centre), None):
-        if entity.card:
+        if entity.has_card:
             st.session_state.pop(focus, None)
             st.query_params.from_dict({"article": entity.id})
         else:
@@ -120,7 +120,7 @@ def _edge(edge: Relation, points: Mapping[str, Point], names: Mapping[str, str],
 
 def _node(entity: Entity, point: Point, central: bool) -> str:
     label = entity.name if len(entity.name) <= _LONGEST_LABEL else entity.name[: _LONGEST_LABEL - 1] + "…"
-    about = text.plain(f"{entity.name}: {entity.kind}, in {counted(entity.documents, 'document')}")
+    about = text.plain(f"{entity.name}: {entity.kind}, in {counted(entity.document_count, 'document')}")
     return (
         f'<g role="button" tabindex="0" data-part="{entity.id}" transform="translate({point[0]:.0f} {point[1]:.0f})">'
         f'<title>{about}</title><circle r="{_RADIUS}" fill="{_COLOURS[entity.kind]}"/>'

@@ -100,7 +100,9 @@ def _show_neighbours(served: ServedText) -> None:
             st.caption("Entities")
             for entity in entities[:_ENTITIES_SHOWN]:
                 name = (
-                    text.page_link("wiki", entity.name, article=entity.id) if entity.card else text.plain(entity.name)
+                    text.page_link("wiki", entity.name, article=entity.id)
+                    if entity.has_card
+                    else text.plain(entity.name)
                 )
                 text.draw(name, text.badge(entity.kind))
 

@@ -84,7 +84,7 @@ def _show(kept: Memory, on_forget: Callable[[Memory], None]) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"memory-{kept.id}"):
         with st.container(gap="xxsmall"):
             text.show(kept.text)
-            for cited in kept.quotes:
+            for cited in kept.citations:
                 text.draw(text.plain(f"“{cited.quote}”"), text.link(cited.url, cited.title), style="note")
             text.draw(*_badges(kept), text.plain(times.brief(kept.created_at)), style="note")
         if not kept.confirmed and st.button("Confirm", key=f"confirm-{kept.id}"):

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, TypeVar
 from vouch.access.roles import require
 from vouch.access.users import find_user, local_operator
 from vouch.answer import asking, locating, memory
+from vouch.answer.answers import Answer
 from vouch.errors import UsageError
 from vouch.pipeline import adding
 from vouch.pipeline.run import RunReport, run
@@ -19,9 +20,11 @@ from vouch.upkeep import withdrawal
 from vouch.vetting import inspecting, queue, review
 from vouch.vetting.trial import Trial, Trials, typed
 from vouch.wiki import pages, reading
+from vouch.wiki.dossier import Dossier, dossier_of
 from vouch.workspace import create_workspace, open_workspace
 
 Word = TypeVar("Word", bound=StrEnum)
+Words = str | Sequence[str]
 
 
 class Vouch:
@@ -50,107 +53,114 @@ class Vouch:
         require(self._operator(), Role.ADMIN)
         return run(self._ws, source, force, until)
 
-    def add(
-        self, *references: str | PathLike[str], tier: str | None = None, tags: Sequence[str] = ()
-    ) -> list[Document]:
+    def add(self, *references: str | PathLike[str], tier: str | None = None, tags: Words = ()) -> list[Document]:
         given = _word(Tier, tier) if tier else None
         return adding.add(self._ws, self._operator(), [fspath(each) for each in references], given, _several(tags))
 
-    def add_note(self, text: str, *, kind: str = "note", tier: str | None = None, tags: Sequence[str] = ()) -> Document:
+    def add_note(self, text: str, /, *, kind: str = "note", tier: str | None = None, tags: Words = ()) -> Document:
         given = _word(Tier, tier) if tier else None
         return adding.add_note(self._ws, self._operator(), text, _word(NoteKind, kind), given, _several(tags))
 
     def documents(self, *, source: str | None = None) -> list[Document]:
         return inspecting.list_documents(self._ws, self._operator(), source)
 
-    def document(self, doc: str, *, version: int | None = None) -> inspecting.Detail:
-        return inspecting.inspect(self._ws, self._operator(), doc, version)
+    def document(self, doc: str, /, *, version: int | None = None) -> Dossier:
+        return dossier_of(self._ws, self._operator(), doc, version)
 
-    def check(self, text: str, *, tier: str = "standard") -> Trial:
+    def check(self, text: str, /, *, tier: str = "standard") -> Trial:
         return Trials(self._ws).check(typed(text), _word(Tier, tier))
 
-    def verify(self, claim: str) -> Claim:
+    def verify(self, claim: str, /) -> Claim:
         return Trials(self._ws).verify(claim)
 
     def held(self) -> list[Document]:
         return queue.queue(self._ws, self._operator())
 
-    def approve(self, doc: str, *, reason: str | None = None, version: int | None = None) -> Document:
+    def approve(self, doc: str, /, *, reason: str | None = None, version: int | None = None) -> Document:
         return review.approve(self._ws, self._operator(), doc, version=version, remark=reason)
 
-    def reject(self, doc: str, *, reason: str, version: int | None = None) -> Document:
+    def reject(self, doc: str, /, *, reason: str, version: int | None = None) -> Document:
         return review.reject(self._ws, self._operator(), doc, reason, version=version)
 
-    def withdraw(self, doc: str, *, reason: str, purge: bool = False, dry_run: bool = False) -> withdrawal.Done:
+    def undo(self, doc: str, /) -> Document:
+        return review.undo(self._ws, self._operator(), doc)
+
+    def withdraw(self, doc: str, /, *, reason: str, purge: bool = False, dry_run: bool = False) -> withdrawal.Done:
         if dry_run:
             return withdrawal.preview(self._ws, self._operator(), doc, purge=purge)
         return withdrawal.withdraw(self._ws, self._operator(), doc, reason, purge=purge)
 
-    def reinstate(self, doc: str, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Done:
+    def reinstate(self, doc: str, /, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Done:
         if dry_run:
             return withdrawal.preview_reinstating(self._ws, self._operator(), doc)
         return withdrawal.reinstate(self._ws, self._operator(), doc, reason)
 
     def quarantine(
-        self, source: str, *, since: datetime, reason: str | None = None, dry_run: bool = False
+        self, source: str, /, *, since: datetime, reason: str | None = None, dry_run: bool = False
     ) -> withdrawal.Receipt:
-        if since.tzinfo is None:
-            raise UsageError("`since` has no time zone. Give one, such as `tzinfo=datetime.UTC`.")
+        since = _zoned("since", since)
         if dry_run:
             return withdrawal.preview_quarantine(self._ws, self._operator(), source, since)
         return withdrawal.quarantine(self._ws, self._operator(), source, since, reason)
 
-    def release(self, source: str, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Receipt:
+    def release(self, source: str, /, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Receipt:
         if dry_run:
             return withdrawal.preview_release(self._ws, self._operator(), source)
         return withdrawal.release(self._ws, self._operator(), source, reason)
 
-    def receipts(self, subject: str | None = None) -> list[withdrawal.Receipt]:
+    def receipts(self, subject: str | None = None, /) -> list[withdrawal.Receipt]:
         return withdrawal.list_receipts(self._ws, self._operator(), subject)
 
     def search(
         self,
         query: str,
+        /,
         *,
         limit: int = 10,
-        sources: Sequence[str] = (),
-        tiers: Sequence[str] = (),
-        pillars: Sequence[str] = (),
-        kinds: Sequence[str] = (),
-        tags: Sequence[str] = (),
+        source: Words = (),
+        tier: Words = (),
+        pillar: Words = (),
+        kind: Words = (),
+        tag: Words = (),
         since: datetime | None = None,
         until: datetime | None = None,
     ) -> list[Hit]:
         filters = Filters(
-            sources=_several(sources),
-            tiers=tuple(_word(Tier, tier) for tier in _several(tiers)),
-            pillars=_several(pillars),
-            kinds=_several(kinds),
-            tags=_several(tags),
-            since=since,
-            until=until,
+            sources=_several(source),
+            tiers=tuple(_word(Tier, each) for each in _several(tier)),
+            pillars=_several(pillar),
+            kinds=_several(kind),
+            tags=_several(tag),
+            since=since and _zoned("since", since),
+            until=until and _zoned("until", until),
         )
         return search(self._ws, query, self._asker(), limit, filters, door="python")
 
-    def locate(self, question: str, *, kind: str | None = None) -> locating.Location:
+    def locate(self, question: str, /, *, kind: str | None = None) -> locating.Location:
         return locating.locate(self._ws, question, self._asker(), kind)
 
-    def ask(self, question: str) -> asking.Answer:
+    def ask(self, question: str, /) -> Answer:
         return asking.ask(self._ws, question, self._asker(), door="python")
 
-    def remember(self, text: str, *, shared: bool = False) -> memory.Memory:
+    def remember(self, text: str, /, *, shared: bool = False) -> memory.Memory:
         return memory.remember(self._ws, self._owner(), text, shared=shared)
 
     def memories(self) -> list[memory.Memory]:
-        return list(memory.list_memories(self._ws, self._owner()))
+        return memory.list_memories(self._ws, self._owner())
 
-    def forget(self, memory_id: str) -> None:
+    def confirm(self, memory_id: str, /) -> memory.Memory:
+        return memory.confirm(self._ws, self._owner(), memory_id)
+
+    def forget(self, memory_id: str, /) -> None:
         memory.forget(self._ws, self._owner(), memory_id)
 
-    def articles(self) -> list[pages.ArticleSummary]:
-        return list(reading.list_articles(self._ws))
+    def topics(self) -> list[pages.Topic]:
+        return reading.list_topics(self._ws)
 
-    def article(self, article_id: str) -> pages.Article:
+    def articles(self) -> list[pages.ArticleSummary]:
+        return reading.list_articles(self._ws)
+
+    def article(self, article_id: str, /) -> pages.Article:
         return reading.read_article(self._ws, article_id)
 
     def _asker(self) -> User | None:
@@ -173,6 +183,12 @@ def _word(words: type[Word], given: str) -> Word:
         raise UsageError(f"{given!r} is not one of {', '.join(words)}.") from None
 
 
-def _several(values: Sequence[str]) -> tuple[str, ...]:
+def _zoned(name: str, time: datetime) -> datetime:
+    if time.tzinfo is None:
+        raise UsageError(f"`{name}` has no time zone. Give one, such as `tzinfo=datetime.UTC`.")
+    return time
+
+
+def _several(values: Words) -> tuple[str, ...]:
     """One string is one value, not a sequence of letters."""
     return (values,) if isinstance(values, str) else tuple(values)

@@ -187,7 +187,7 @@ class Bias:
 @dataclass(frozen=True)
 class Evidence:
     document: str
-    version_id: int
+    version: int
     source: str
     url: str
     start: int

@@ -46,7 +46,7 @@ def test_the_one_memory_that_answers_is_recalled_for_its_owner_alone(ws, person,
     assert recalled(ws, EDITOR, ada) == [(Origin.USER_PROVIDED, "My favourite editor is Kakoune.")]
     assert recalled(ws, "What is my favourite film?", ada) == []
     assert recalled(ws, EDITOR, admin) == recalled(ws, EDITOR, OPERATOR) == recalled(ws, EDITOR, None) == []
-    assert memory.list_memories(ws, admin) == [] and memory.list_shared(ws, admin) == {}
+    assert memory.list_memories(ws, admin) == [] and memory.list_shared(ws) == []
     for act in (memory.forget, memory.confirm):
         with pytest.raises(NotFoundError) as theirs:
             act(ws, admin, kept.id)
@@ -68,7 +68,7 @@ def test_shared_memory_is_generic_and_is_neither_the_asker_s_own_nor_evidence(ws
     text = "Ada Quill (ada@example.org) found that the staging database needs a restart after each upgrade."
     preview = memory.preview_shared(ws, ada, text)
     assert preview == "Someone found that the staging database needs a restart after each upgrade."
-    assert memory.list_shared(ws, ben) == {}
+    assert memory.list_shared(ws) == []
     assert memory.remember(ws, ada, text, shared=True).text == preview and files_with(ws, "quill") == []
     ((origin, said),) = recalled(ws, "What does the staging database need after each upgrade?", ben)
     assert origin is Origin.RETRIEVED and said == f"From shared memory: {preview}"
@@ -99,7 +99,7 @@ def test_an_admin_can_remove_a_shared_memory_and_a_reader_cannot(ws, person, ada
     with pytest.raises(NotFoundError):
         memory.forget(ws, ben, kept.id)
     memory.forget(ws, person("root", Role.ADMIN), kept.id)
-    assert memory.list_shared(ws, ben) == {}
+    assert memory.list_shared(ws) == []
 
 
 def test_an_assistant_s_memory_is_a_suggestion_until_confirmed(ws, ada, ben):
@@ -128,7 +128,7 @@ def test_a_saved_turn_recalls_what_was_stated_and_follows_access_to_what_it_cite
     shelve(bench, "kiln", KILN, "studio", readers=["ada"])
     turn = memory.save_turn(ws, ada, f"My favourite editor is Helix. {HEAT}", ask(ws, HEAT, ada).sentences)
     (listed,) = memory.list_memories(ws, ada)
-    assert listed.tags == ("chat", "conversation") and "1260" in listed.quotes[0].quote
+    assert listed.tags == ("chat", "conversation") and "1260" in listed.citations[0].quote
     assert recalled(ws, EDITOR, ada) == [(Origin.USER_PROVIDED, "My favourite editor is Helix.")]
     assert recalled(ws, HEAT, ada) == []
 

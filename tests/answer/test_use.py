@@ -46,7 +46,7 @@ def test_locating_and_then_asking_is_one_gap_and_it_is_the_asker_s(bench, vouch)
     ask(bench.ws, question, ADA)
     locate(bench.ws, HEIGHT, ADA, kind="decision")
     assert [count_gaps(bench.ws, user) for user in (ADA, BEN)] == [{None: 1}, {None: 1}]
-    assert vouch("gaps") == [{"topic": None, "label": None, "gaps": 2}]
+    assert vouch("gaps") == [{"topic": None, "label": None, "gap_count": 2}]
 
 
 def test_a_broken_index_is_an_error_and_no_gap(bench):
@@ -63,8 +63,8 @@ def test_flags_add_up_by_source_and_count_once_a_user(bench, vouch):
     shelve(bench, "canal", CANAL)
     for user in (ADA, ADA, BEN):
         feedback.flag(bench.ws, user, [light], "The tower is taller.")
-    vouch("flag", "https://library.example/canal", "--reason", "Out of date.")
-    assert vouch("flag")["sources"] == [{"id": "library", "flags": 3}]
+    vouch("flag", "https://library.example/canal?utm_source=mail#locks", "--reason", "Out of date.")
+    assert vouch("flag")["sources"] == [{"id": "library", "flag_count": 3}]
 
 
 def test_a_restricted_page_and_its_flags_do_not_exist_for_others(bench):
@@ -72,4 +72,4 @@ def test_a_restricted_page_and_its_flags_do_not_exist_for_others(bench):
     feedback.flag(bench.ws, ADA, [light])
     with pytest.raises(NotFoundError):
         feedback.flag(bench.ws, BEN, [light])
-    assert [feedback.flags_by_source(bench.ws, user) for user in (ADA, BEN)] == [{"library": 1}, {}]
+    assert [len(feedback.count_flags(bench.ws, user)) for user in (ADA, BEN)] == [1, 0]

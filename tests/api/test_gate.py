@@ -69,13 +69,15 @@ def test_no_odd_value_breaks_a_route(server, bridge):
         "/api/flags": {"documents": [bridge], "reason": "Wrong."},
         "/api/memory": {"text": "I like tea.", "shared": False},
         f"/api/review/{bridge}/reject": {"reason": "No.", "version": 7},
+        f"/api/review/{bridge}/edit": {"text": "No.", "version": 7},
+        f"/api/documents/{bridge}/withdraw": {"reason": "No.", "dry_run": True},
     }
     sent = [(path, body | {key: odd}) for path, body in bodies.items() for key in body for odd in ODD_VALUES]
     sent += [(CHAT, {"messages": [{"role": "user", "content": odd}], "save_to_graph": True}) for odd in ODD_VALUES]
     sent += [("/api/ask", {"question": "Why?", "\ud83d": 1})]
     replies = [server.send("POST", path, content=json.dumps(body)) for path, body in sent]
     for odd in ("%00", "%ed%a0%bd", "%ff", "9" * 30, "-1", "0001-01-01T00:00%2B23:00", "http:%2F%2F[", "%0d%0aX:1"):
-        replies += [server.send(method, re.sub("{.*}", odd, path)) for method, path in routes(server) if "{" in path]
+        replies += [server.send(method, re.sub("{.*?}", odd, path)) for method, path in routes(server) if "{" in path]
         replies += [server.get(f"/api/search?q=why&{key}={odd}") for key in ("q", "offset", "tier", "tag", "since")]
         replies += [server.get(f"/api/{path}={odd}") for path in ("review?source", "documents?source", "wiki?limit")]
         replies.append(server.get(f"/api/review/{bridge}?version={odd}"))

@@ -12,7 +12,7 @@ from support.texts import LIGHTHOUSE
 from vouch.access.accounts import add_user
 from vouch.access.tokens import authenticate
 from vouch.answer import asking, memory
-from vouch.answer.feedback import flags_by_source
+from vouch.answer.feedback import count_flags
 
 __all__ = ["language_model"]
 pytestmark = pytest.mark.browser
@@ -49,7 +49,9 @@ def test_a_question_back_a_disagreement_and_a_flag(bench, ws, dashboard):
     page.get_by_test_id("stCheckbox").filter(has_text="The Corran Light").click()
     click(page, "Flag this answer")
     expect(page.get_by_text("Flagged as wrong")).to_be_visible()
-    assert flags_by_source(ws, authenticate(ws, dashboard.local_token)) == {"guides": 1}
+    assert [vars(each) for each in count_flags(ws, authenticate(ws, dashboard.local_token))] == [
+        {"id": "guides", "flag_count": 1}
+    ]
 
 
 def test_a_reader_sees_their_own_gaps_and_nobody_else_s(bench, ws, dashboard):
@@ -105,7 +107,7 @@ def test_memory_is_added_shared_confirmed_saved_and_forgotten(bench, ws, dashboa
     submit("The lamp needs a restart after storms, says ada@example.org.", "Preview for sharing")
     expect(dialog).to_contain_text("needs a restart")
     expect(dialog).not_to_contain_text("ada@example.org")
-    assert memory.list_shared(ws, user) == {}
+    assert memory.list_shared(ws) == []
     click(page, "Share with everyone")
     expect(dialog.get_by_text("shared", exact=True)).to_be_visible()
     page.keyboard.press("Escape")

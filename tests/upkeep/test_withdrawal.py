@@ -80,8 +80,8 @@ def test_a_hold_goes_with_its_evidence_while_a_run_holds_every_lock(bench, ws):
 
     with Vouch(ws.home) as kb:
         again = kb.document(rival.id)
-    assert again.document.served_version == 1, "contrary evidence that comes later unserves nothing"
-    assert "contradicted" in [claim.verdict for claim in again.assessment.claims]
+    assert again.served_version == 1, "contrary evidence that comes later unserves nothing"
+    assert "contradicted" in [claim.verdict for claim in again.claims]
 
 
 def test_the_wiki_folder_forgets_it_while_a_publish_holds_the_lock(bench, ws):

@@ -69,7 +69,7 @@ class Life:
     def withdraw(self, pick):
         cited = sorted({each for article in reading.list_articles(self.ws) for each in article.documents})
         document = cited[pick % len(cited)]
-        self.withdrawn[document] = first_sentence(self.python.document(document).content.text)
+        self.withdrawn[document] = first_sentence(self.python.document(document).text)
         withdrawal.withdraw(self.ws, OPERATOR, document, "wrong")
 
     def reinstate(self, pick):

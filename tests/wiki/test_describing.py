@@ -94,7 +94,7 @@ def test_a_merge_and_a_removal_outlast_tagging_again(bench, ws, vouch):
     describe_pending(ws)
     vouch("docs", "label", mites, "--untag", "Oxalic Acid")
     vouch("tags", "merge", "varroa mites", "--into", "parasites of bees")
-    assert vouch("tags", "merge", "parasites of bees", "--into", "Pests") == {"tag": "pests", "documents": 1}
+    assert vouch("tags", "merge", "parasites of bees", "--into", "Pests") == {"tag": "pests", "document_count": 1}
     shelve(bench, "mites", MITES + "\nThe hive is then left closed.\n")
     tags = opened(ws, mites).tags
     assert "pests" in tags

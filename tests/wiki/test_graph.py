@@ -34,7 +34,7 @@ def card(ws):
 
 def test_a_neighbourhood_cites_the_sentence_behind_each_relation(ws, pages):
     around = graph.neighbourhood(ws, ids_by_name(ws)["Quillet"])
-    assert (around.entity.kind, around.entity.documents, around.entity.card) == ("tool", 3, True)
+    assert (around.entity.kind, around.entity.document_count, around.entity.has_card) == ("tool", 3, True)
     assert edges(around) == {
         ("Quillet", "uses", "Fernbase"): "Quillet uses Fernbase for storage on each machine.",
         ("Quillet", "created by", "Ilse Varnhagen"): "Quillet was created in 2011 by Ilse Varnhagen.",
@@ -87,7 +87,7 @@ def test_acronyms_merge_within_a_source_and_a_bare_surname_is_nobody(bench, ws):
     shelve(bench, "long", "# Pilots\n\nThe Harbour Pilots Union (HPU) met Dr Mira Oduya and Dr Tess Oduya.")
     shelve(bench, "chips", "# Chips\n\nThe board is sold by the firm HPU in kits.", source="electronics")
     publish(ws)
-    assert {each.name: each.documents for each in graph.list_entities(ws)} == {
+    assert {each.name: each.document_count for each in graph.list_entities(ws)} == {
         "Harbour Pilots Union": 2,
         "HPU": 1,
         "Mira Oduya": 1,
@@ -99,7 +99,7 @@ def test_a_body_is_one_entity_in_the_plural_and_cut_short(bench, ws):
     for number, name in enumerate(("Island Liberal", "Island Liberals", "Isl Lib")):
         shelve(bench, f"vote-{number}", f"# Vote {number}\n\nIt was news to the party {name} that night.")
     publish(ws)
-    assert [(each.name, each.documents) for each in graph.list_entities(ws)] == [("Island Liberals", 3)]
+    assert [(each.name, each.document_count) for each in graph.list_entities(ws)] == [("Island Liberals", 3)]
 
 
 def test_masked_and_restricted_text_stays_out(bench, ws, pages):
@@ -128,7 +128,7 @@ def test_restricting_a_source_hides_its_entities_before_any_run(bench, ws, pages
 
 def test_related_documents_name_what_they_share(bench, ws, pages):
     shelve(bench, "copy", PAGES["intro"])
-    related = {each.document: each.shared for each in graph.related_documents(ws, None, pages["intro"])}
+    related = {each.document: each.shared_entities for each in graph.related_documents(ws, None, pages["intro"])}
     assert related.keys() == {pages["storage"], pages["firm"]}
     assert set(related[pages["storage"]]) == {"Quillet", "Fernbase"}
     first = graph.entities_of(ws, None, pages["intro"])[0]

@@ -141,7 +141,7 @@ def test_a_disputed_sentence_moves_from_the_text_to_the_disagreements(bench, ws)
     ours, theirs = (article_about(bench, name).sentences[0].citations[0] for name in ("light.md", "bread.md"))
     with ws.store.write() as db:
         common = topics.common_versions(db)
-        where = theirs.document, common[theirs.document].version_id, "notes", theirs.url, theirs.start, theirs.end
+        where = theirs.document, theirs.version, "notes", theirs.url, theirs.start, theirs.end
         claim = Claim("", ours.start, ours.end, Verdict.DISPUTED, 0.5, (Evidence(*where, "", "contradicts", 1),))
         claims.replace(db, common[ours.document].version_id, [claim])
     assert publish(ws).articles_compiled == 2

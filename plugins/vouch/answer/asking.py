@@ -15,8 +15,6 @@ from vouch.search.recording import note, reads
 from vouch.store import use
 from vouch.workspace import Workspace
 
-__all__ = ["Answer", "ask"]
-
 
 def ask(ws: Workspace, question: str, user: User | None = None, *, door: str = "cli") -> Answer:
     inquiry = Inquiry(ws, user)

@@ -1,12 +1,10 @@
 """Read whole documents, as they are served."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
+from vouch.access.served import served_document
 from vouch.answer.feedback import note_read
 from vouch.catalogue.sync import sync
-from vouch.catalogue.urls import canonical
-from vouch.errors import NotFoundError
 from vouch.records import Document, User
 from vouch.store import served_documents
 from vouch.workspace import Workspace
@@ -26,15 +24,9 @@ def list_served(ws: Workspace, user: User | None, source_id: str | None = None) 
 
 
 def read_served(ws: Workspace, user: User | None, reference: str, *, door: str) -> ServedDocument:
-    """The document with this id or URL. One that is held, withdrawn or restricted looks like one that never was."""
-    spellings = [reference]
-    with suppress(ValueError):
-        spellings.append(canonical(reference))
+    """The document with this id or URL, which counts as opened."""
     sync(ws, strict=False)
     with ws.store.read() as db:
-        found = served_documents.find_served(db, user, *spellings)
-    if found is None:
-        raise NotFoundError("No document with that id or URL is served. Give one from a search or a citation.")
-    document, served = found
+        document, served = served_document(db, user, reference)
     note_read(ws, user, [served.version_id], door)
     return ServedDocument(**vars(document), text=served.text)

@@ -1,6 +1,6 @@
 """An answer as plain text."""
 
-from vouch.answer.asking import Answer
+from vouch.answer.answers import Answer
 from vouch.records import Citation, Origin
 
 UNKNOWN = "Unknown: nothing that is served answers this. A search may find related passages."

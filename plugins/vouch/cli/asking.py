@@ -11,7 +11,7 @@ from vouch.errors import UsageError
 from vouch.records import Tier
 
 if TYPE_CHECKING:
-    from vouch.answer.asking import Answer
+    from vouch.answer.answers import Answer
     from vouch.answer.locating import Location
     from vouch.search.ranking import Hit
     from vouch.workspace import Workspace
@@ -99,16 +99,18 @@ def flag(
 
     ws = _workspace()
     user = operator(ws, as_user)
-    raised = feedback.flag(ws, user, docs or [], reason) if docs or reason else []
-    totals = feedback.flags_by_source(ws, user)
+    if docs or reason:
+        flags = feedback.flag(ws, user, docs or [], reason)
+    else:
+        flags = feedback.Flags((), feedback.count_flags(ws, user))
 
     def show(_: object) -> None:
-        if raised:
+        if flags.flagged:
             say("Flagged. The text stays in service until an operator withdraws it.")
-        table(("source", "flags"), totals.items(), "No answer has been flagged.")
+        rows = [(source.id, source.flag_count) for source in flags.sources]
+        table(("source", "flags"), rows, "No answer has been flagged.")
 
-    sources = [{"id": id, "flags": count} for id, count in totals.items()]
-    emit({"flagged": [each.document_id for each in raised], "sources": sources}, show)
+    emit(flags, show)
 
 
 def gaps(as_user: As = None) -> None:
@@ -118,8 +120,8 @@ def gaps(as_user: As = None) -> None:
 
     ws = _workspace()
     counts, labels = count_gaps(ws, operator(ws, as_user)), {topic.id: topic.label for topic in list_topics(ws)}
-    found = [{"topic": id, "label": labels.get(id or ""), "gaps": count} for id, count in counts.items()]
-    rows = [(each["label"] or each["topic"] or "near no topic", each["gaps"]) for each in found]
+    found = [{"topic": id, "label": labels.get(id or ""), "gap_count": count} for id, count in counts.items()]
+    rows = [(each["label"] or each["topic"] or "near no topic", each["gap_count"]) for each in found]
     emit(found, lambda _: table(("topic", "gaps"), rows, "No gap has been logged."))
 
 

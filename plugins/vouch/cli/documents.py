@@ -7,11 +7,11 @@ import typer
 
 from vouch.cli.assessments import STYLES, line, show_bias, show_claim, show_findings
 from vouch.cli.common import As, Doc, Limit, emit, operator, plain, say, table, workspace
-from vouch.records import Document, Sentence, Status
+from vouch.records import Document, Status
 
 if TYPE_CHECKING:
     from vouch.upkeep.explaining import Explanation
-    from vouch.vetting.inspecting import Detail
+    from vouch.wiki.dossier import Dossier
     from vouch.wiki.labelling import Labels
 
 SourceFilter = Annotated[str | None, typer.Option("--source", metavar="ID", help="Only this source.")]
@@ -45,8 +45,7 @@ def show_document(doc: Doc, version: Annotated[int | None, typer.Option(help="El
     from vouch.wiki.dossier import dossier_of
 
     ws = workspace()
-    dossier = dossier_of(ws, operator(ws), doc, version)
-    emit(dossier.fields(), lambda _: _show(dossier.detail, dossier.labels, dossier.summary))
+    emit(dossier_of(ws, operator(ws), doc, version), _show)
 
 
 def label_document(
@@ -113,28 +112,28 @@ def _show_explanations(explanations: Sequence["Explanation"]) -> None:
             line("next", each.next_step)
 
 
-def _show(detail: "Detail", labels: "Labels", summary: Sequence[Sentence]) -> None:
-    show_outcome(detail.document)
-    line("address", detail.document.url)
-    if detail.tags:
-        line("tags", ", ".join(detail.tags))
-    if summary:
-        line("summary", " ".join(sentence.text for sentence in summary))
-    if labels.note:
-        line("note", labels.note)
-    if detail.document.last_error:
-        line("last error", detail.document.last_error)
-    if (origin := detail.provenance) and detail.version:
+def _show(dossier: "Dossier") -> None:
+    show_outcome(dossier)
+    line("address", dossier.url)
+    if dossier.tags:
+        line("tags", ", ".join(dossier.tags))
+    if dossier.summary:
+        line("summary", " ".join(sentence.text for sentence in dossier.summary))
+    if dossier.note:
+        line("note", dossier.note)
+    if dossier.last_error:
+        line("last error", dossier.last_error)
+    if origin := dossier.provenance:
         edited = f", edited by {origin.edited_by}" if origin.edited_by else ""
-        line("version", f"{detail.version.number} of {detail.document.version}, {detail.version.status}{edited}")
+        line("version", f"{dossier.version} of {dossier.latest_version}{edited}")
         line("source", f"{origin.source} ({origin.tier}), fetched {plain(origin.fetched_at)} UTC")
         line("stages", ", ".join(f"{stage.stage} {stage.outcome}" for stage in origin.stages) or "none yet")
         if approval := origin.approval:
             line("approval", f"{approval.who}, {plain(approval.at)} UTC. {approval.reason or ''}")
-    if detail.content:
-        show_bias(detail.assessment.bias)
-        show_findings(detail.assessment.findings, detail.content.text)
-        for claim in detail.assessment.claims:
+    if dossier.text is not None:
+        show_bias(dossier.bias)
+        show_findings(dossier.findings, dossier.text)
+        for claim in dossier.claims:
             if claim.evidence:
                 show_claim(claim)
-        say(f"\n{detail.content.text}")
+        say(f"\n{dossier.text}")

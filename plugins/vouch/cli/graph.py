@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vouch.cli.common import As, Doc, asker, emit, say, table, workspace
+from vouch.cli.common import As, Doc, Limit, asker, emit, say, table, workspace
 from vouch.text.blocks import unwrap
 from vouch.text.counting import counted
 
@@ -24,7 +24,8 @@ def register(app: typer.Typer) -> None:
 
 
 def list_entities(
-    name: Annotated[str, typer.Argument(metavar="[NAME]", help="Only names that contain this.")] = "", limit: Most = 50
+    name: Annotated[str, typer.Argument(metavar="[NAME]", help="Only names that contain this.")] = "",
+    limit: Limit = None,
 ) -> None:
     """List entities, those in most documents first."""
     from vouch.wiki import graph
@@ -48,7 +49,7 @@ def list_related(doc: Doc, limit: Most = 8, as_user: As = None) -> None:
 
 
 def _show_entities(found: Sequence["Entity"]) -> None:
-    rows = [(each.id, each.name, each.kind, each.documents, "yes" if each.card else "") for each in found]
+    rows = [(each.id, each.name, each.kind, each.document_count, "yes" if each.has_card else "") for each in found]
     table(
         ["id", "name", "kind", "documents", "card"],
         rows,
@@ -60,8 +61,8 @@ def _show_neighbourhood(around: "Neighbourhood") -> None:
     entity, names = around.entity, {each.id: each.name for each in around.entities}
     say(entity.name, "bold")
     also = f" Also called {', '.join(around.aliases)}." if around.aliases else ""
-    say(f"{entity.kind.capitalize()}, named in {counted(entity.documents, 'document')}.{also}")
-    if entity.card:
+    say(f"{entity.kind.capitalize()}, named in {counted(entity.document_count, 'document')}.{also}")
+    if entity.has_card:
         say(f"Read its card with `vouch wiki show {entity.id}`.")
     for relation in around.relations:
         say()
@@ -75,5 +76,7 @@ def _show_neighbourhood(around: "Neighbourhood") -> None:
 
 
 def _show_related(found: Sequence["RelatedDocument"]) -> None:
-    rows = [(each.document, f"{each.score:.2f}", each.title or each.url, ", ".join(each.shared)) for each in found]
+    rows = [
+        (each.document, f"{each.score:.2f}", each.title or each.url, ", ".join(each.shared_entities)) for each in found
+    ]
     table(["id", "score", "title", "both name"], rows, "No other document is close to this one.")

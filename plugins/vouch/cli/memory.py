@@ -55,12 +55,11 @@ def list_memories(
     ws = workspace()
     user = operator(ws, as_user)
     if shared:
-        common = memory.list_shared(ws, user)
-        listed = [{"id": id, "text": text, "shared": True} for id, text in common.items()]
-        emit(listed, lambda _: table(["id", "text"], common.items(), "Nothing has been shared."))
+        common = memory.list_shared(ws)
+        emit(common, lambda _: table(["id", "text"], [(m.id, m.text) for m in common], "Nothing has been shared."))
         return
     found = memory.list_memories(ws, user)
-    rows = [(m.id, _kind(m), m.created_at, "\n> ".join([m.text, *(c.quote for c in m.quotes)])) for m in found]
+    rows = [(m.id, _kind(m), m.created_at, "\n> ".join([m.text, *(c.quote for c in m.citations)])) for m in found]
     empty = f"No memories. Add one with `vouch memory add TEXT --as {user.name}`."
     emit(found, lambda _: table(["id", "kind", "added (UTC)", "text"], rows, empty))
 

@@ -21,7 +21,7 @@ def list_tags(limit: Limit = None, as_user: As = None) -> None:
 
     ws = workspace()
     found = labelling.list_tags(ws, operator(ws, as_user), limit)
-    rows = [(each.tag, each.documents) for each in found]
+    rows = [(each.tag, each.document_count) for each in found]
     emit(found, lambda _: table(["tag", "documents"], rows, "No tags yet. `vouch run` tags what is served."))
 
 
@@ -34,4 +34,4 @@ def merge_tags(
 
     ws = workspace()
     merged = labelling.merge_tags(ws, operator(ws), tags, into)
-    emit(merged, lambda _: say(f"Merged. “{merged.tag}” is on {counted(merged.documents, 'document')}."))
+    emit(merged, lambda _: say(f"Merged. “{merged.tag}” is on {counted(merged.document_count, 'document')}."))

@@ -49,8 +49,7 @@ def export(ws: Workspace, by: User, folder: Path, reader: User | None = None) ->
         _write_lines(folder / "topics.jsonl", list_topics(ws))
         own = list_memories(ws, reader) if reader else []
         owned = {memory.id for memory in own}
-        # Shared memories come without their times, which could point to their authors.
-        others = [{"id": id, "text": text, "shared": True} for id, text in shared.items() if id not in owned]
+        others = [memory for memory in shared if memory.id not in owned]
         made = Export(folder, ws.now(), documents, articles, _write_lines(folder / "memories.jsonl", [*own, *others]))
         with ws.store.write() as db:
             audit.append(db, made.made_at, by.name, "export", "workspace", reader=reader and reader.name)

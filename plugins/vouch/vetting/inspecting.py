@@ -1,9 +1,9 @@
 """Everything on record about a document, for operators. Its text is not masked."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from vouch.access.roles import require
 from vouch.catalogue.sync import stored_sources, sync
@@ -94,18 +94,6 @@ def inspect(ws: Workspace, user: User, reference: str, number: int | None = None
         assessment = assessments.load(db, version.id, content.text) if content else Assessment()
         provenance = provenance_of(db, version, content, assessment)
         return Detail(document, version, content, assessment, provenance, tags.of_document(db, document.id))
-
-
-def flattened(detail: Detail) -> dict[str, Any]:
-    """The fields of `docs show --json`."""
-    fields = (
-        asdict(detail.document) | asdict(detail.assessment) | {"provenance": detail.provenance, "tags": detail.tags}
-    )
-    if (version := detail.version) and version.number != detail.document.version:
-        fields |= {"version": version.number, "status": version.status, "reason": version.reason}
-        fields |= {"content_hash": version.content_hash, "published_at": version.published_at}
-    content = detail.content
-    return fields | {"title": content and content.title, "text": content and content.text}
 
 
 def _spellings(reference: str) -> list[str]:

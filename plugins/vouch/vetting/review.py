@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, UsageError
+from vouch.intake.extraction import finish
 from vouch.records import Content, Decision, Document, Outcome, Reason, Stage, StageResult, Status, User, Version
 from vouch.search.indexing import index_documents
 from vouch.store import (
@@ -59,7 +60,8 @@ def approve(
                     raise UsageError("No evidence contradicts this version, so none can be marked as outdated.")
                 with _remasking(db, remasked):
                     for passage in against:
-                        outdated.mark_outdated(db, passage.version_id, passage.span, decision_id)
+                        version_id = versions.id_of(db, passage.document, passage.version)
+                        outdated.mark_outdated(db, version_id, passage.span, decision_id)
     return _in_service(ws, user, document, remasked)
 
 
@@ -77,8 +79,6 @@ def edit(
     ws: Workspace, user: User, reference: str, edited: Content, *, version: int | None = None, remark: str | None = None
 ) -> Document:
     """Store the operator's text as a new version, scan it, and approve it unless the scan raises a new alarm."""
-    if not edited.text.strip():
-        raise UsageError("The edited text is empty. To keep the document out, reject it.")
     document = find_document(ws, user, reference)
     with ws.store.read() as db:
         original = _decidable(db, document, version)
@@ -87,6 +87,10 @@ def edit(
     content = replace(
         edited, title=edited.title or before.title, authors=before.authors, published_at=before.published_at
     )
+    # Pasted text can carry invisible characters, just as a file can.
+    content = finish(content, content.extractor)
+    if not content.text:
+        raise UsageError("The edited text is empty. To keep the document out, reject it.")
     # Scanned before it is stored, so that a model's failure leaves the queue as it was.
     started = time.perf_counter()
     results = {Stage.ALLOW_LIST: StageResult()} | dict(Trials(ws).results(Subject(content, original.tier, original)))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from vouch.access.roles import allows, require
+from vouch.access.served import served_document
 from vouch.catalogue.sync import sync
-from vouch.errors import NotFoundError
 from vouch.records import Document, Origin, Reason, Role, Sentence, ServedText, Span, Status, Tier, User, Version
 from vouch.store import listing, serving, tags, versions
 from vouch.store.listing import Listed, Wanted
@@ -72,23 +72,25 @@ def browse(ws: Workspace, user: User, wanted: Wanted, page: int = 0) -> Page:
 
 
 def open_document(ws: Workspace, user: User, reference: str) -> Opened:
-    document = find_document(ws, user, reference) if allows(user, Role.REVIEWER) else None
+    operated = find_document(ws, user, reference) if allows(user, Role.REVIEWER) else None
     sync(ws, strict=False)
     with ws.store.read() as db:
-        found = find_served(db, user, document.id if document else reference)
-        if (document := document or (found and found[0])) is None:
-            raise NotFoundError("No document with that id or address is served.")
-        served = found and found[1]
+        served: ServedText | None
+        if operated:
+            _, served = find_served(db, user, operated.id) or (None, None)
+            document = operated
+        else:
+            document, served = served_document(db, user, reference)
         summary = summary_spans(db, [served])[served.version_id] if served else ()
         return Opened(document, served, summary, tags.of_document(db, document.id))
 
 
-def summary_of(opened: Opened) -> list[Sentence]:
+def summary_of(opened: Opened) -> tuple[Sentence, ...]:
     if (served := opened.served) is None:
-        return []
-    return [
+        return ()
+    return tuple(
         Sentence(unwrap(span.of(served.text)), Origin.RETRIEVED, None, (served.cite(span),)) for span in opened.summary
-    ]
+    )
 
 
 def history_of(ws: Workspace, user: User, reference: str) -> list[Version]:

@@ -32,7 +32,7 @@ class Labels:
 @dataclass(frozen=True)
 class TagCount:
     tag: str
-    documents: int
+    document_count: int
 
 
 def labels_of(ws: Workspace, user: User, reference: str) -> Labels:

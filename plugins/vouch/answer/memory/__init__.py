@@ -13,12 +13,13 @@ from vouch.answer.memory.keeping import (
     save_turn,
 )
 from vouch.answer.memory.recalling import recall
-from vouch.store.memories import Memory
+from vouch.store.memories import Memory, SharedMemory
 
 __all__ = [
     "MAX_MEMORIES",
     "MAX_MEMORY_CHARS",
     "Memory",
+    "SharedMemory",
     "confirm",
     "forget",
     "forget_all",

@@ -13,7 +13,7 @@ from vouch.errors import ConflictError, ForbiddenError, NotFoundError, StoreErro
 from vouch.intake.invisible import strip_invisible
 from vouch.records import Role, Sentence, User
 from vouch.store import Connection, audit, erasing, memories, serving
-from vouch.store.memories import Memory
+from vouch.store.memories import Memory, SharedMemory
 from vouch.workspace import Workspace
 
 MAX_MEMORY_CHARS = 1_000
@@ -27,7 +27,10 @@ def remember(ws: Workspace, user: User, text: str, *, shared: bool = False, by_a
     """Of a shared memory only the generalised text is kept. Saying the same again adds nothing."""
     _require_person(user)
     text = preview_shared(ws, user, text) if shared else _tidy(text, MAX_MEMORY_CHARS)
-    return _keep(ws, user, Memory(secrets.token_hex(8), text, shared, not by_assistant, (), ws.now(), by_assistant))
+    memory = Memory(
+        _new_id(), text, shared, confirmed=not by_assistant, tags=(), created_at=ws.now(), by_assistant=by_assistant
+    )
+    return _keep(ws, user, memory)
 
 
 def preview_shared(ws: Workspace, user: User, text: str) -> str:
@@ -42,20 +45,21 @@ def save_turn(ws: Workspace, user: User, question: str, sentences: Iterable[Sent
     The answer's own words are not kept. They may repeat a source or a memory, and would outlive its erasure.
     """
     _require_person(user)
-    quotes = tuple(dict.fromkeys(cited for sentence in sentences for cited in sentence.citations))
+    citations = tuple(dict.fromkeys(cited for sentence in sentences for cited in sentence.citations))
     text = _tidy(question, MAX_TURN_CHARS)
-    return _keep(ws, user, Memory(secrets.token_hex(8), text, False, True, TURN_TAGS, ws.now(), quotes=quotes))
+    turn = Memory(_new_id(), text, shared=False, confirmed=True, tags=TURN_TAGS, created_at=ws.now())
+    return _keep(ws, user, replace(turn, citations=citations))
 
 
 def list_memories(ws: Workspace, user: User) -> list[Memory]:
     """The user's own, newest first, with those that they shared."""
     sync(ws, strict=False)
     with ws.store.read() as db:
-        return _with_quotes(db, user, memories.owned(db, user))
+        return _with_citations(db, user, memories.owned(db, user))
 
 
-def list_shared(ws: Workspace, user: User) -> dict[str, str]:
-    """The text of each shared memory, by id. Any user may read them."""
+def list_shared(ws: Workspace) -> list[SharedMemory]:
+    """What anybody shared. Any user may read it."""
     with ws.store.read() as db:
         return memories.common(db)
 
@@ -67,7 +71,7 @@ def confirm(ws: Workspace, user: User, id: str) -> Memory:
         memories.confirm(db, user, _checked(id))
         if not (found := memories.owned(db, user, id=id)):
             raise NotFoundError(_NOT_FOUND)
-        return _with_quotes(db, user, found)[0]
+        return _with_citations(db, user, found)[0]
 
 
 def forget(ws: Workspace, user: User, id: str) -> None:
@@ -102,7 +106,8 @@ def _erase(ws: Workspace) -> None:
 def _keep(ws: Workspace, user: User, memory: Memory) -> Memory:
     embedding = embeddings_of(ws, [memory])[0] if statements_of(memory) else None
     with ws.store.write() as db:
-        for same in () if memory.tags else memories.owned(db, user, text=memory.text):
+        # A question may be asked twice, so only a statement is matched with those kept already.
+        for same in () if memory.tags == TURN_TAGS else memories.owned(db, user, text=memory.text):
             if (same.shared, same.tags) == (memory.shared, memory.tags):
                 if memory.confirmed:
                     memories.confirm(db, user, same.id)
@@ -113,21 +118,26 @@ def _keep(ws: Workspace, user: User, memory: Memory) -> Memory:
     return memory
 
 
-def _with_quotes(db: Connection, user: User, found: list[Memory]) -> list[Memory]:
+def _with_citations(db: Connection, user: User, found: list[Memory]) -> list[Memory]:
     spans = memories.spans_of(db, user)
     texts = serving.served_texts(db, list({version_id for each in found for version_id, _ in spans[each.id]}), user)
 
-    def quoting(memory: Memory) -> Memory:
+    def citing(memory: Memory) -> Memory:
         cited = [(texts[version_id], span) for version_id, span in spans[memory.id] if version_id in texts]
-        quotes = (text.cite(span) for text, span in cited if not any(map(span.overlaps, text.masks)))
-        return replace(memory, quotes=tuple(quotes))
+        citations = (text.cite(span) for text, span in cited if not any(map(span.overlaps, text.masks)))
+        return replace(memory, citations=tuple(citations))
 
-    return [quoting(memory) for memory in found]
+    return [citing(memory) for memory in found]
 
 
 def _require_person(user: User) -> None:
     if user.service:
         raise ForbiddenError(f"{user.name} is a service that many people share, so it has no memory. Use your token.")
+
+
+def _new_id() -> str:
+    """Random, so that it shows neither when a memory was made nor how many there are."""
+    return secrets.token_hex(8)
 
 
 def _checked(id: str) -> str:

@@ -41,7 +41,7 @@ class Locate(Ask):
 
 
 class NewFlag(Body):
-    documents: Names = Field(description="The ids of the documents that the wrong answer cited.")
+    documents: Names = Field(description="The ids or URLs of the documents that the wrong answer cited.")
     reason: Text | None = None
 
 
@@ -65,10 +65,7 @@ async def locate(body: Locate, user: Caller, desk: TheDesk) -> Json:
     return Json(await desk.locate(user, body.question, body.kind))
 
 
-@router.post("/flags")
+@router.post("/flags", response_model=feedback.Flags)
 async def flag(body: NewFlag, user: Caller, desk: TheDesk) -> Json:
     """Say that an answer was wrong. Flags add up by source."""
-    raised = await desk.writes.run(lambda: feedback.flag(desk.ws, user, body.documents, body.reason))
-    totals = await desk.reads.run(lambda: feedback.flags_by_source(desk.ws, user))
-    sources = [{"id": id, "flags": count} for id, count in totals.items()]
-    return Json({"flagged": [each.document_id for each in raised], "sources": sources})
+    return Json(await desk.writes.run(lambda: feedback.flag(desk.ws, user, body.documents, body.reason)))

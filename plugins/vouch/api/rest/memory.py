@@ -1,4 +1,4 @@
-"""The caller's own memory."""
+"""The caller's own memory, and what everybody shares."""
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -25,6 +25,12 @@ async def list_memories(user: Caller, desk: TheDesk, page: Page) -> Json:
     return page.of(await desk.reads.run(lambda: memory.list_memories(desk.ws, user)))
 
 
+@router.get("/shared", response_model=list[memory.SharedMemory])
+async def list_shared(_: Caller, desk: TheDesk, page: Page) -> Json:
+    """What anybody shared, with no sign of who or when."""
+    return page.of(await desk.reads.run(lambda: memory.list_shared(desk.ws)))
+
+
 @router.post("", response_model=memory.Memory)
 async def remember(body: NewMemory, user: Caller, desk: TheDesk) -> Json:
     """Keep a short statement that stands alone."""
@@ -45,6 +51,6 @@ async def confirm(id: Name, user: Caller, desk: TheDesk) -> Json:
 
 @router.delete("/{id}")
 async def forget(id: Name, user: Caller, desk: TheDesk) -> Json:
-    """Erase a memory. This cannot be undone."""
+    """Erase a memory of yours or, as an admin, a shared one. This cannot be undone."""
     await desk.writes.run(lambda: memory.forget(desk.ws, user, id))
     return Json({"id": id})

@@ -6,11 +6,12 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from vouch.api.callers import Body, Caller, TheDesk
-from vouch.api.fields import AnyCase, Name
+from vouch.api.fields import AnyCase, Name, Text
 from vouch.api.replies import Json, Page
 from vouch.records import Document, Reason, Status
 from vouch.vetting import queue, review
-from vouch.wiki.dossier import dossier_of
+from vouch.vetting.trial import typed
+from vouch.wiki.dossier import Dossier, dossier_of
 
 router = APIRouter(prefix="/review", tags=["review"])
 
@@ -28,6 +29,11 @@ class Rejection(Ruling):
     reason: Name
 
 
+class Edit(Ruling):
+    text: Text = Field(description="The whole corrected text. An opening `#` heading becomes its title.")
+    reason: Name | None = None
+
+
 @router.get("", response_model=list[Document])
 async def list_held(
     user: Caller,
@@ -41,10 +47,10 @@ async def list_held(
     return page.of(await desk.reads.run(lambda: queue.queue(desk.ws, user, source, reason, status)))
 
 
-@router.get("/{id}")
+@router.get("/{id}", response_model=Dossier)
 async def inspect(id: Name, user: Caller, desk: TheDesk, version: int | None = None) -> Json:
     """Text, findings and provenance, as in `vouch docs show`. The text is not masked: show it to people, not models."""
-    return Json(await desk.reads.run(lambda: dossier_of(desk.ws, user, id, version).fields()))
+    return Json(await desk.reads.run(lambda: dossier_of(desk.ws, user, id, version)))
 
 
 @router.post("/{id}/approve", response_model=Document)
@@ -64,6 +70,16 @@ async def approve(id: Name, user: Caller, desk: TheDesk, body: Approval | None =
 async def reject(id: Name, body: Rejection, user: Caller, desk: TheDesk) -> Json:
     """Keep the latest version out. An earlier admitted one stays in service."""
     return Json(await desk.writes.run(lambda: review.reject(desk.ws, user, id, body.reason, version=body.version)))
+
+
+@router.post("/{id}/edit", response_model=Document)
+async def edit(id: Name, body: Edit, user: Caller, desk: TheDesk) -> Json:
+    """Approve your own text as a new version. It is scanned first, and the original is kept."""
+
+    def store() -> Document:
+        return review.edit(desk.ws, user, id, typed(body.text), version=body.version, remark=body.reason)
+
+    return Json(await desk.writes.run(store))
 
 
 @router.post("/{id}/undo", response_model=Document)

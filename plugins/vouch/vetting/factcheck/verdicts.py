@@ -31,7 +31,7 @@ def verdict_of(supporting: int, contradicting: int) -> Verdict:
 
 
 def _quoted(stance: Stance, witness: Witness) -> Iterator[Evidence]:
-    where = witness.document_id, witness.version_id, witness.source_id, witness.url
+    where = witness.document_id, witness.version, witness.source_id, witness.url
     for pairing in stance.pairings:
         span = pairing.sentence.span
         dated = witness.published_at or witness.fetched_at

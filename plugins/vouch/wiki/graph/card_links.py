@@ -42,5 +42,5 @@ def card_scope(db: Connection, article_id: str, quoted: int) -> str:
         each for each in entities.aliases_of(db, key) if each.casefold() not in name and name not in each.casefold()
     ]
     also = f", also called {' or '.join(aliases[:3])}" if aliases else ""
-    named = counted(profile.documents, "document")
+    named = counted(profile.document_count, "document")
     return f"{profile.kind.capitalize()}{also}. Named in {named}; this card quotes {quoted}."

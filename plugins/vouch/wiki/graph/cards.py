@@ -48,7 +48,7 @@ def compile_cards(ws: Workspace, mentions: Sequence[Mention]) -> int:
 
 def _prominent(db: Connection, mentions: Sequence[Mention], common: Mapping[int, CommonVersion]) -> list[CardInputs]:
     """Those that several documents name, and that some sentence introduces: a card has to say what its subject is."""
-    profiles = {key: each for key, each in profiles_of(mentions).items() if each.documents >= FEWEST_DOCUMENTS}
+    profiles = {key: each for key, each in profiles_of(mentions).items() if each.document_count >= FEWEST_DOCUMENTS}
     disputes = defaultdict(list)
     for dispute in articles.disagreements(db):
         for side in (dispute.claim, dispute.against):
@@ -83,7 +83,7 @@ def _prominent(db: Connection, mentions: Sequence[Mention], common: Mapping[int,
             {place.version_id: topic_of.get(place.version_id) for place in said[profile.id]},
             tuple(sorted(contested[profile.id])),
         )
-        for profile in sorted(chosen, key=lambda each: (-each.documents, each.id))[:MOST_CARDS]
+        for profile in sorted(chosen, key=lambda each: (-each.document_count, each.id))[:MOST_CARDS]
     ]
 
 

@@ -19,7 +19,7 @@ class Profile:
     mentions: tuple[Mention, ...]
 
     @property
-    def documents(self) -> int:
+    def document_count(self) -> int:
         return len({each.version_id for each in self.mentions})
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from vouch.access.served import served_document
 from vouch.catalogue.sync import sync
 from vouch.errors import NotFoundError
 from vouch.records import Citation, ServedText, User
@@ -11,7 +12,6 @@ from vouch.store import Connection, articles, entities, relations, serving
 from vouch.store.articles import Place
 from vouch.store.entities import EntityKind
 from vouch.store.relations import RelationKind, StoredRelation
-from vouch.store.served_documents import find_served
 from vouch.wiki.graph.profiles import Profile, profiles_of, public_id, stored_id
 from vouch.workspace import Workspace
 
@@ -21,13 +21,13 @@ _MOST_MENTIONS = 20
 
 @dataclass(frozen=True)
 class Entity:
-    """`documents` counts those that name it. If it has a `card`, that is the article with its id."""
+    """`document_count` is of those that name it. If it has a card, that is the article with its id."""
 
     id: str
     name: str
     kind: EntityKind
-    documents: int
-    card: bool
+    document_count: int
+    has_card: bool
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Neighbourhood(Graph):
     mentions: tuple[Citation, ...]
 
 
-def list_entities(ws: Workspace, containing: str = "", limit: int = 50) -> list[Entity]:
+def list_entities(ws: Workspace, containing: str = "", limit: int | None = None) -> list[Entity]:
     """Those in most documents first."""
     sync(ws, strict=False)
     with ws.store.read() as db:
@@ -76,7 +76,7 @@ def entities_of(ws: Workspace, user: User | None, document_id: str) -> list[Docu
     """Most often named first. A restricted document has none, since it stays out of the graph."""
     sync(ws, strict=False)
     with ws.store.read() as db:
-        served = served_document(db, user, document_id)
+        _, served = served_document(db, user, document_id)
         own = [each for each in entities.mentions_in(db, served.version_id) if _shown(each.place, served)]
         found = _entities(db, _profiles(db, (each.entity_id for each in own)))
     return [
@@ -117,12 +117,6 @@ def overview(ws: Workspace, limit: int = 40) -> Graph:
         return Graph(_joined(_entities(db, profiles), edges), edges)
 
 
-def served_document(db: Connection, user: User | None, document_id: str) -> ServedText:
-    if (found := find_served(db, user, document_id)) is None:
-        raise NotFoundError("No document with that id or address is served. `vouch docs list` shows them.")
-    return found[1]
-
-
 def _ends(stated: Iterable[StoredRelation]) -> list[int]:
     return [key for each in stated for key in (each.subject_id, each.object_id)]
 
@@ -134,7 +128,7 @@ def _profiles(db: Connection, entity_ids: Iterable[int | None]) -> dict[int, Pro
 def _entities(db: Connection, profiles: Mapping[int, Profile]) -> dict[int, Entity]:
     cards = articles.in_service(db)
     return {
-        key: Entity(public_id(key), each.name.text, each.kind, each.documents, public_id(key) in cards)
+        key: Entity(public_id(key), each.name.text, each.kind, each.document_count, public_id(key) in cards)
         for key, each in profiles.items()
     }
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vouch.access.served import served_document
 from vouch.catalogue.sync import sync
 from vouch.records import Tier, User
 from vouch.search.matrix import Matrix, current_matrix
 from vouch.store import Connection, entities, serving
 from vouch.wiki.graph.profiles import profiles_of
-from vouch.wiki.graph.reading import served_document
 from vouch.wiki.material import Vectors, direction
 from vouch.workspace import Workspace
 
@@ -24,7 +24,7 @@ _MOST_NAMES_SHOWN = 5
 
 @dataclass(frozen=True)
 class RelatedDocument:
-    """`score` is `similarity` plus a share for names in common. `shared` names entities, the most telling first."""
+    """`score` is `similarity` plus a share for names in common. The most telling of those come first."""
 
     document: str
     title: str
@@ -33,14 +33,14 @@ class RelatedDocument:
     tier: Tier
     score: float
     similarity: float
-    shared: tuple[str, ...]
+    shared_entities: tuple[str, ...]
 
 
 def related_documents(ws: Workspace, user: User | None, document_id: str, limit: int = 8) -> list[RelatedDocument]:
     """Best first, among what `user` may read. Exact copies are left out, and no model is loaded."""
     sync(ws, strict=False)
     with ws.store.read() as db:
-        served = served_document(db, user, document_id)
+        _, served = served_document(db, user, document_id)
         readable = set(serving.visible_version_ids(db, user))
         overlap, names = _shared(db, served.version_id, len(readable))
         matrix = current_matrix(ws.store, db, ws.settings.embedding_model)
@@ -63,7 +63,7 @@ def _shared(db: Connection, version_id: int, total: int) -> tuple[dict[int, floa
     """For each other version, the part of this one's entities that it names too. Rare ones weigh most."""
     times = {each.entity_id: each.times for each in entities.mentions_in(db, version_id) if each.entity_id}
     profiles = profiles_of(entities.mentions_of(db, list(times)))
-    weights = {key: math.log(1 + total / each.documents) * math.sqrt(times[key]) for key, each in profiles.items()}
+    weights = {key: math.log(1 + total / each.document_count) * math.sqrt(times[key]) for key, each in profiles.items()}
     whole = sum(weights.values())
     overlap, names = defaultdict[int, float](float), defaultdict(list)
     for key in sorted(weights, key=lambda key: -weights[key]):
