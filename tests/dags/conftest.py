@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,35 +12,70 @@ from vouch.launch.airflow_home import AirflowHome
 from vouch.settings import Settings
 
 
+class Probe:
+    """A process that runs probe.py."""
+
+    def __init__(self, env, folder, log):
+        reading, writing = os.pipe()
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", Path(__file__).with_name("probe.py"), str(writing)],
+                env=env,
+                cwd=folder,
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                pass_fds=[writing],
+                text=True,
+            )
+        os.close(writing)
+        self.answers, self.output = os.fdopen(reading), log.open(errors="replace")
+
+    def ask(self, *request):
+        try:
+            print(json.dumps(request), file=self.process.stdin, flush=True)
+            return json.loads(self.answers.readline())
+        except BaseException:
+            self.close()  # Or the next test would be given this one's answer.
+            raise
+        finally:
+            print(self.output.read())  # For pytest, which shows it when a test fails.
+
+    def close(self):
+        self.process.kill()
+        self.process.communicate()
+        self.answers.close()
+
+
 class Airflow:
     """The environment of `vouch up`, with no server: DAGs are loaded and run by probe.py."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, logs):
+        self.folder, self.logs = folder, logs
         self.home = AirflowHome(folder, Settings(), Address(LOOPBACK, 8080), "http://127.0.0.1:9999")
-        self.migrated = False
+        self.runner = None
 
     def describe(self, **variables):
-        return self._probe(["describe"], variables)
+        """In a new process, so that its modules are those that parsing loads."""
+        with closing(Probe(self.home.env | variables, self.folder, self.logs / "describe.log")) as probe:
+            return probe.ask({}, "describe")
 
     def run(self, ws, dag_id, secrets=None, **conf):
-        if not self.migrated:
-            self._call(self.home.program("db", "migrate").command, {})
-            self.migrated = True
+        """In one process for all runs, since Airflow's start takes longer than most of them."""
+        if self.runner is None:
+            subprocess.run(self.home.program("db", "migrate").command, env=self.home.env, cwd=self.folder, check=True)
+        if self.runner is None or self.runner.process.poll() is not None:
+            self.runner = Probe(self.home.env, self.folder, self.logs / "run.log")
         settings = ws.settings.model_dump(mode="json", exclude_defaults=True)
         variables = {f"VOUCH_{name.upper()}": str(value) for name, value in (settings | {"home": ws.home}).items()}
-        return self._probe(["run", dag_id, json.dumps(conf)], variables | (secrets or {}))
+        return self.runner.ask(variables | (secrets or {}), "run", dag_id, conf)
 
-    def _probe(self, arguments, variables):
-        result = self.folder / "result.json"
-        self._call([sys.executable, "-P", Path(__file__).with_name("probe.py"), result, *arguments], variables)
-        return json.loads(result.read_text())
-
-    def _call(self, command, variables):
-        # The output is left to pytest, which shows it when a test fails.
-        subprocess.run(command, env=self.home.env | variables, cwd=self.folder, check=True)
+    def close(self):
+        if self.runner:
+            self.runner.close()
 
 
 @pytest.fixture(scope="session")
 def airflow(tmp_path_factory):
-    return Airflow(tmp_path_factory.mktemp("airflow"))
+    with closing(Airflow(tmp_path_factory.mktemp("airflow"), tmp_path_factory.mktemp("probes"))) as made:
+        yield made

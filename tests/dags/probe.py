@@ -1,19 +1,30 @@
 """Runs inside Airflow's environment, so that pytest's process never imports Airflow.
 
-probe.py RESULT_FILE describe | run DAG_ID CONF_JSON
+Each line of input is a request: [variables, "describe"] or [variables, "run", dag_id, conf]. A line answers it, on the
+descriptor that the argument names.
 """
 
+import gc
 import json
+import os
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
-from airflow import plugins_manager, settings
-from airflow.dag_processing.dagbag import BundleDagBag
+
+def load():
+    from airflow import settings
+    from airflow.dag_processing.dagbag import BundleDagBag
+
+    folder = Path(settings.DAGS_FOLDER)
+    return BundleDagBag(dag_folder=folder, bundle_path=folder, bundle_name="dags-folder")
 
 
 def describe(bag):
+    from airflow import plugins_manager
+
     modules = sorted(sys.modules)
     plugins, plugin_errors = plugins_manager._get_plugins()
     return {
@@ -57,19 +68,24 @@ def describe_dag(dag):
 
 
 def links(dag_id, task_id):
+    from airflow import plugins_manager
+
     key = SimpleNamespace(dag_id=dag_id, task_id=task_id)
     offered = plugins_manager.get_global_operator_extra_links()
     return {link.name: url for link in offered if (url := link.get_link(None, ti_key=key))}
 
 
 def run(bag, dag_id, conf):
-    done = bag.dags[dag_id].test(run_conf=json.loads(conf))
+    done = bag.dags[dag_id].test(run_conf=conf)
     tasks = [[task.task_id, task.state, task.try_number] for task in done.get_task_instances()]
     return {"state": done.state, "tasks": tasks}
 
 
 if __name__ == "__main__":
-    result_file, command, *arguments = sys.argv[1:]
-    folder = Path(settings.DAGS_FOLDER)
-    loaded = BundleDagBag(dag_folder=folder, bundle_path=folder, bundle_name="dags-folder")
-    Path(result_file).write_text(json.dumps({"describe": describe, "run": run}[command](loaded, *arguments)))
+    gc.set_threshold(250_000)
+    with os.fdopen(int(sys.argv[1]), "w") as answers:
+        for line in sys.stdin:
+            variables, command, *arguments = json.loads(line)
+            with patch.dict(os.environ, variables):
+                answer = {"describe": describe, "run": run}[command](load(), *arguments)
+            print(json.dumps(answer), file=answers, flush=True)
