@@ -67,6 +67,16 @@ def test_an_unlinked_page_stays_until_its_address_says_it_has_gone(bench, site, 
     assert fetch().gone == 1 and bench.document("/d/a").status is Status.GONE
 
 
+def test_a_link_that_was_never_read_is_failed_until_nothing_names_it(bench, site, fetch):
+    bench.add_source("s", site.serve("/d/", page("top", "a")), "site")
+    for status in (503, 404, 404, 404):
+        site.serve("/d/a", status=status)
+        fetch()
+    assert bench.document("/d/a").status is Status.FAILED
+    site.serve("/d/", page("top"))
+    assert fetch().gone == 1 and fetch().failed == 0
+
+
 def test_a_withdrawn_page_is_not_requested_but_still_leads_on(bench, ws, site, fetch):
     bench.add_source("s", serve(site, "/d/", "a"), "site", max_documents=1)
     serve(site, "/d/a")

@@ -171,6 +171,13 @@ def test_short_notes_about_walls_are_documents(bench, site, fetch, note):
     assert fetch().new == 1
 
 
+@pytest.mark.parametrize("status", [404, 410])
+def test_an_address_that_was_never_read_stays_failed(bench, vouch, site, fetch, status):
+    bench.add_source("a", site.serve("/a", status=status))
+    assert [fetch().failed for _ in range(4)] == [1] * 4
+    assert [each["status"] for each in vouch("docs", "list", "--status", "failed")] == ["failed"]
+
+
 def test_a_page_is_gone_on_410_or_after_three_404s_in_a_row(bench, site, fetch):
     bench.add_source("a", site.serve_page("/a", ROPE))
     fetch()

@@ -36,7 +36,17 @@ def read_page(visit: Visit, url: str, link: str | None = None, links_of: LinkRea
             raise error
     except FetchError as error:
         return _failure(visit, url, before, error)
-    return Attempt(url, Result.READ, parts, page.reply.body, page.url, page.redirects, state, None, status, size_bytes)
+    return Attempt(
+        url,
+        Result.READ,
+        parts,
+        page.reply.body,
+        page.url,
+        page.redirects,
+        state,
+        http_status=status,
+        size_bytes=size_bytes,
+    )
 
 
 def get_if_changed(visit: Visit, url: str, before: UrlState) -> tuple[Page, UrlState]:
@@ -61,7 +71,9 @@ def may_trust(state: UrlState) -> bool:
 
 def _failure(visit: Visit, url: str, before: UrlState, error: FetchError) -> Attempt:
     misses = before.misses + (before.missed_in_run != visit.run_id) if error.cause is Cause.NOT_FOUND else 0
-    if error.cause is Cause.REMOVED or misses >= _MISSES_UNTIL_GONE:
+    # An address that never gave any text has nothing to lose. It stays failed, so that someone corrects it.
+    was_read = any(document.has_text for document in visit.documents_at(url))
+    if was_read and (error.cause is Cause.REMOVED or misses >= _MISSES_UNTIL_GONE):
         # Without validators, a document that comes back is read in full and put back in service.
         return Attempt(url, Result.GONE, error=error, state=UrlState(recipe=visit.recipe, misses=misses))
     state = replace(before, misses=misses, missed_in_run=visit.run_id if misses else None)

@@ -29,21 +29,21 @@ class Round:
     def read(self, url: str, links_of: LinkReader | None = None, *, discovered: bool = True) -> Attempt | None:
         """None if it is not requested in this run. An address that the operator gave is not `discovered`."""
         visit = self._visit
-        ids = {document.id for document in visit.documents_at(url) if document.has_text}
+        is_new = not any(document.has_text for document in visit.documents_at(url))
         if visit.is_tombstoned(url):
             return None
         self.pass_by(url)
         untried = not visit.remembers(url)
         spent = self._documents_left <= 0 or (untried and self._tries_left <= 0)
-        if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW or (spent and not ids):
-            self.backlog += not ids
+        if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW or (spent and is_new):
+            self.backlog += is_new
             return None
         attempt = read_page(visit, url, None if discovered else visit.source.url, links_of)
         cause = attempt.error and attempt.error.cause
         self._tries_left -= untried
-        self._documents_left -= attempt.result is Result.READ and not ids
+        self._documents_left -= attempt.result is Result.READ and is_new
         self._failures_in_a_row = self._failures_in_a_row + 1 if cause in _HOST_IN_TROUBLE else 0
-        if not ids and cause is Cause.EMPTY and attempt.state and attempt.state.listed:
+        if is_new and cause is Cause.EMPTY and attempt.state and attempt.state.listed:
             return replace(attempt, result=Result.LISTED, error=None)
         if discovered and cause in _NO_DOCUMENT and not any(d.state == "active" for d in visit.documents_at(url)):
             return replace(attempt, result=Result.PASSED_OVER)
@@ -66,5 +66,9 @@ class Round:
         """A document that nothing names any more stays, until its own address says that it has gone."""
         held = (document for document in self._visit.known.values() if document.state == "active")
         for url in sorted({document.url.partition("#")[0] for document in held}):
-            if url not in self._reached and self._visit.may_request(url) and (attempt := self.read(url, links_of)):
-                yield attempt
+            if url in self._reached or not self._visit.may_request(url) or not (attempt := self.read(url, links_of)):
+                continue
+            missing = attempt.error and attempt.error.cause in (Cause.NOT_FOUND, Cause.REMOVED)
+            never_read = not any(document.has_text for document in self._visit.documents_at(url))
+            # No link is left for anyone to correct.
+            yield replace(attempt, result=Result.GONE) if missing and never_read else attempt
