@@ -4,7 +4,8 @@ from io import BytesIO
 import docx
 import pytest
 
-from vouch.intake.extraction import ExtractError, extract
+from vouch.intake.attempts import ExtractError
+from vouch.intake.extraction import extract
 
 SPACES = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="urn:mc"'
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

@@ -5,7 +5,8 @@ import pytest
 
 from support.site import html_page
 from vouch.cli.main import main
-from vouch.intake.extraction import ExtractError, extract
+from vouch.intake.attempts import ExtractError
+from vouch.intake.extraction import extract
 
 ROPE = "# Laying rope\n\nThree strands are twisted against their own lay, so that the rope holds itself together."
 SCRIPTED = '<script src="/app.js"></script>'

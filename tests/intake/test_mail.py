@@ -1,9 +1,11 @@
+import json
 from datetime import UTC, datetime
 from email.message import EmailMessage
 
 import pytest
 
-from vouch.intake.extraction import ExtractError, extract, extract_parts
+from vouch.intake.attempts import ExtractError
+from vouch.intake.extraction import extract, extract_parts
 
 HEAD = "From: guild@ropes.example\nMIME-Version: 1.0\n"
 
@@ -50,11 +52,16 @@ def test_messages_keep_their_keys_when_a_mailbox_is_compacted():
     assert len(set(before.values())) == 3 and len(after) == 2 and after.items() <= before.items()
 
 
-def test_a_message_nested_too_deeply_costs_only_itself():
+def test_a_message_nested_too_deeply_costs_only_itself(vouch, tmp_path):
     nested = "Content-Type: message/rfc822\n\n" * 60 + "\nDeep."
     with pytest.raises(ExtractError, match="50 deep"):
         extract(f"{HEAD}{nested}".encode())
-    assert extract(mailbox(nested, "\nHemp.")).text == "Hemp."
+    (tmp_path / "guild.mbox").write_bytes(mailbox(nested, "\nHemp.", f"{nested} Deeper."))
+    done = vouch.attempt("extract", tmp_path / "guild.mbox", "--json")
+    (result,) = json.loads(done.out)
+    assert (done.status, result["text"]) == (1, "Hemp.")
+    assert result["error"].startswith("Message 1 of") and "2 could not be read" in result["error"]
+    assert "Message 1 of" in vouch.attempt("check", tmp_path / "guild.mbox").err
 
 
 def test_the_operator_is_told_of_such_a_message_for_as_long_as_it_is_there(bench):

@@ -12,7 +12,8 @@ import pytest
 
 from support.pdfs import line, pdf
 from vouch.errors import VouchError
-from vouch.intake.extraction import WORKERS, ExtractError, extract
+from vouch.intake.attempts import ExtractError
+from vouch.intake.extraction import WORKERS, extract
 from vouch.intake.workers import Workers
 
 

@@ -27,7 +27,8 @@ def extract(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=
     """Show the title and text that Vouch reads in files, storing nothing."""
     from concurrent.futures import ThreadPoolExecutor
 
-    from vouch.intake.extraction import WORKERS, ExtractError, extract_file
+    from vouch.intake.attempts import ExtractError
+    from vouch.intake.extraction import WORKERS, extract_parts, joined, problems_of, read_file
     from vouch.intake.formats.pdf import UNREAD_PAGES
     from vouch.settings import find_home, load_settings
 
@@ -35,11 +36,12 @@ def extract(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=
 
     def read(path: Path) -> Extracted:
         try:
-            content = extract_file(path, settings)
+            parts = extract_parts(read_file(path, settings), name=path.name)
         except ExtractError as error:
             return Extracted(path, error=str(error))
+        content = joined(parts)
         scanned = content.metadata.get(UNREAD_PAGES) if content.page_starts else None
-        return Extracted(path, content.title, content.text, content.hidden, scanned)
+        return Extracted(path, content.title, content.text, content.hidden, scanned, problems_of(parts))
 
     with ThreadPoolExecutor(WORKERS.size) as threads:
         results = list(threads.map(read, files))
@@ -50,10 +52,10 @@ def extract(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=
 
 def _show(results: list[Extracted]) -> None:
     for result in results:
-        if result.error:
-            say(f"{result.file}: {result.error}", "red", stderr=True)
-        else:
+        if result.text is not None:
             say(f"{result.file}: {result.title}", "bold")
             say(f"{result.text}\n")
+        if result.error:
+            say(f"{result.file}: {result.error}", "red", stderr=True)
         if result.scanned_pages:
             say(f"{result.file}: pages that are only images, and need OCR: {result.scanned_pages}.", stderr=True)

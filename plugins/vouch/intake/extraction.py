@@ -18,8 +18,6 @@ from vouch.records import Content
 if TYPE_CHECKING:
     from vouch.settings import Settings
 
-__all__ = ["WORKERS", "ExtractError", "extract", "extract_file", "extract_parts", "finish", "read_file"]
-
 WORKERS = Workers(size=min(os.cpu_count() or 1, 4), memory_mb=2048)
 _DEADLINE_S, _DEADLINE_S_PER_MB, _LONGEST_DEADLINE_S = 60, 30, 600
 # Small files in these formats are read in less time than a worker takes to start.
@@ -33,13 +31,28 @@ _BLANK_LINES = re.compile(r"\n{4,}")
 def extract(
     data: bytes, *, name: str = "", url: str | None = None, content_type: str | None = None, ignore: Sequence[str] = ()
 ) -> Content:
-    """The text of a file; the documents of a file that holds several are joined. Raises ExtractError."""
+    """The whole text of a file. Raises ExtractError if any document in it cannot be read."""
     parts = extract_parts(data, name=name, url=url, content_type=content_type, ignore=ignore)
+    if problem := problems_of(parts):
+        raise ExtractError(Cause.UNREADABLE, problem)
+    return joined(parts)
+
+
+def joined(parts: Sequence[Part]) -> Content:
+    """The documents of a file that could be read, as one."""
     first, *others = contents = [part.content for part in parts if not part.problem]
     if not others:
         return first
     hidden = tuple(text for content in contents for text in content.hidden)
     return replace(first, text="\n\n".join(content.text for content in contents), hidden=hidden)
+
+
+def problems_of(parts: Sequence[Part]) -> str | None:
+    """Why some of a file's documents could not be read."""
+    problems = [part.problem for part in parts if part.problem]
+    if len(problems) > 1:
+        return f"{problems[0]} In all, {len(problems):,} could not be read."
+    return problems[0] if problems else None
 
 
 def extract_file(path: Path, settings: "Settings") -> Content:
