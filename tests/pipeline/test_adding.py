@@ -26,6 +26,12 @@ def test_a_note_meets_the_same_stages(vouch):
     assert (note["status"], note["reason"]) == ("rejected", "injection")
 
 
+def test_a_bookmark_export_is_sent_to_the_command_that_proposes_sources(bench, vouch, tmp_path):
+    (tmp_path / "marks.html").write_text('<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF="https://a.example">A</A>')
+    ended = vouch.attempt("add", tmp_path / "marks.html")
+    assert ended.status == 2 and "vouch sources import" in ended.err and not bench.documents()
+
+
 def test_a_page_takes_the_tier_of_the_source_that_names_it_most_exactly(bench, vouch, site):
     bench.add_source("home", f"{site.url}/")
     bench.add_source("forum", f"{site.url}/forum/", "site", "untrusted", enabled=True)

@@ -59,11 +59,13 @@ class Part:
     """One document of a file. Only a file of several, such as a mailbox, gives each a lasting `key`.
 
     One that could not be read has no text, and says why in `problem`. Such parts come last, and never alone.
+    A `tampered` one has the text that was last fetched, and a new instruction to an AI reader beside it.
     """
 
     content: Content
     key: str = ""
     problem: str = ""
+    tampered: bool = False
 
 
 class Result(StrEnum):

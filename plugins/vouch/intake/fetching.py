@@ -17,10 +17,10 @@ from vouch.intake.kinds import attempts_for
 from vouch.intake.outage import judge_run
 from vouch.intake.recording import record
 from vouch.intake.schedule import is_fetchable
-from vouch.intake.visit import Visit
+from vouch.intake.visit import TamperCheck, Visit
 from vouch.records import sha256
 from vouch.store import fetches, sources
-from vouch.store.fetches import SourceFetch
+from vouch.store.fetches import Fetch, SourceFetch
 from vouch.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -44,12 +44,19 @@ class FetchReport:
 
 
 def fetch_sources(
-    ws: Workspace, source_ids: Sequence[str], run_id: str, on_progress: Callable[[], object] | None = None
+    ws: Workspace,
+    source_ids: Sequence[str],
+    run_id: str,
+    on_progress: Callable[[], object] | None = None,
+    is_tampered: TamperCheck | None = None,
 ) -> FetchReport:
-    """Fetch these sources, due or not. Any that have since been disabled, blocked or removed are left out."""
+    """Fetch these sources, due or not. Any that have since been disabled, blocked or removed are left out.
+
+    `is_tampered` comes from stage 2, which is a layer above this one.
+    """
     catalogue, wanted = sync(ws), set(source_ids)
     chosen = [source for source in catalogue.sources if source.id in wanted and is_fetchable(source, catalogue.blocked)]
-    run = _Run(ws, run_id, catalogue.blocked, on_progress)
+    run = _Run(ws, run_id, catalogue.blocked, on_progress, is_tampered)
     # The web client bounds the requests. The other threads extract and store meanwhile.
     pool = ThreadPoolExecutor(2 * ws.settings.parallel_fetches, thread_name_prefix="fetch")
     try:
@@ -72,11 +79,50 @@ def hosts_in_turn(chosen: Sequence[Source]) -> list[Source]:
     return [source for turn in zip_longest(*by_host.values()) for source in turn if source]
 
 
+@dataclass
+class _Tally:
+    """How one source's visit went."""
+
+    source: Source
+    counts: Counter[str] = field(default_factory=Counter)
+    errors: list[tuple[str, FetchError]] = field(default_factory=list)
+    backlog: int = 0
+    listing_error: FetchError | None = None
+
+    def count(self, attempt: Attempt, row: Fetch) -> None:
+        self.counts[row.outcome] += 1
+        # A page that has gone was all that its source had, so that fetch did not succeed.
+        lost = row.outcome == "failed" or (row.outcome == "gone" and self.source.kind is Kind.PAGE)
+        if lost and attempt.error:
+            self.errors.append((row.url, attempt.error))
+
+    def count_failed_listing(self, error: FetchError) -> None:
+        self.counts["failed"] += 1
+        self.errors.append((self.source.url, error))
+        self.listing_error = error
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return {name: self.counts[name] for name in _COUNTS}
+
+    @property
+    def fatal(self) -> FetchError | None:
+        """The error that makes the whole visit a failure: the listing's, or the first if nothing was read."""
+        read = self.counts["new"] + self.counts["changed"] + self.counts["unchanged"]
+        return self.listing_error or (self.errors[0][1] if self.errors and not read else None)
+
+
 class _Run:
     def __init__(
-        self, ws: Workspace, run_id: str, blocked: tuple[str, ...], on_progress: Callable[[], object] | None
+        self,
+        ws: Workspace,
+        run_id: str,
+        blocked: tuple[str, ...],
+        on_progress: Callable[[], object] | None,
+        is_tampered: TamperCheck | None,
     ) -> None:
         self._ws, self._run_id, self._blocked, self._on_progress = ws, run_id, blocked, on_progress
+        self._is_tampered = is_tampered
         self._web: Web | None = None
         self._lock = threading.Lock()
         self.stopping = threading.Event()
@@ -84,7 +130,9 @@ class _Run:
     def fetch(self, source: Source) -> FetchReport:
         # An overlapping run waits here, and then finds the source unchanged.
         with self._ws.store.lock(f"fetch-{sha256(source.id)[:16]}"):
-            return self._visit(Visit(self._ws, source, self._blocked, self._run_id, self._shared_web))
+            return self._visit(
+                Visit(self._ws, source, self._blocked, self._run_id, self._shared_web, self._is_tampered)
+            )
 
     def _shared_web(self) -> "Web":
         from vouch.intake.web.client import Web
@@ -94,38 +142,35 @@ class _Run:
             return self._web
 
     def _visit(self, visit: Visit) -> FetchReport:
-        started_s, source = time.monotonic(), visit.source
-        counts: Counter[str] = Counter()
-        errors: list[tuple[str, FetchError]] = []
-        backlog = 0
+        started_s, tally = time.monotonic(), _Tally(visit.source)
         try:
             for batch in self._batches(attempts_for(visit)):
-                backlog += sum(attempt.backlog for attempt, _ in batch)
+                tally.backlog += sum(attempt.backlog for attempt, _ in batch)
                 for attempt, row in record(visit, batch):
                     if row.document_id is not None or attempt.result is Result.UNLISTED:
-                        counts[row.outcome] += 1
-                        # A page that has gone was all that its source had, so that fetch did not succeed.
-                        lost = row.outcome == "failed" or (row.outcome == "gone" and source.kind is Kind.PAGE)
-                        errors += [(row.url, attempt.error)] if attempt.error and lost else []
+                        tally.count(attempt, row)
                         self._report_progress()
-            read = counts["new"] + counts["changed"] + counts["unchanged"]
-            fatal = errors[0][1] if errors and not read else None
         except FetchError as error:
-            record(visit, [(Attempt(source.url, Result.PASSED_OVER, error=error), time.monotonic() - started_s)])
-            counts["failed"] += 1
-            errors.append((source.url, fatal := error))
-        totals = {name: counts[name] for name in _COUNTS}
+            record(visit, [(Attempt(visit.source.url, Result.PASSED_OVER, error=error), time.monotonic() - started_s)])
+            tally.count_failed_listing(error)
         if not self.stopping.is_set():
-            now, duration_s = self._ws.now(), time.monotonic() - started_s
-            outcome = "failed" if fatal else "partial" if errors else "succeeded"
-            cause = (fatal or errors[-1][1]).cause if errors else None
-            summary = SourceFetch(
-                self._run_id, source.id, now, outcome, cause, duration_s, **totals, backlog=backlog, outage=False
-            )
-            with self._ws.store.write() as db:
-                fetches.record_source(db, summary)
-                sources.note_fetch(db, source.id, now, str(fatal) if fatal else None, backlog)
-        return FetchReport(**totals, failures=[(source.id, url, str(error)) for url, error in errors])
+            self._record_visit(tally, time.monotonic() - started_s)
+        return FetchReport(**tally.totals, failures=[(visit.source.id, url, str(error)) for url, error in tally.errors])
+
+    def _record_visit(self, tally: _Tally, duration_s: float) -> None:
+        source_id, now, fatal, backlog = tally.source.id, self._ws.now(), tally.fatal, tally.backlog
+        if fatal:
+            outcome, cause = "failed", fatal.cause
+        elif tally.errors:
+            outcome, cause = "partial", tally.errors[-1][1].cause
+        else:
+            outcome, cause = "succeeded", None
+        summary = SourceFetch(
+            self._run_id, source_id, now, outcome, cause, duration_s, **tally.totals, backlog=backlog, outage=False
+        )
+        with self._ws.store.write() as db:
+            fetches.record_source(db, summary)
+            sources.note_fetch(db, source_id, now, str(fatal) if fatal else None, backlog)
 
     def _batches(self, attempts: Iterator[Attempt]) -> Iterator[list[tuple[Attempt, float]]]:
         batch: list[tuple[Attempt, float]] = []

@@ -1,5 +1,6 @@
 """Read files, notes, pages and papers that someone names once, outside any schedule."""
 
+import re
 import shlex
 import threading
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from vouch.intake.attempts import Attempt, FetchError, Part, Result
 from vouch.intake.extraction import extract_parts, finish, read_file
 from vouch.intake.kinds import arxiv, attempts_for
 from vouch.intake.recording import record
-from vouch.intake.visit import Visit
+from vouch.intake.visit import TamperCheck, Visit
 from vouch.records import Content, NoteKind, Tier, sha256
 from vouch.store import documents, sources
 from vouch.workspace import Workspace
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 ADDED = Source("added", "note:", Kind.ADDED, Tier.STANDARD, name="Added files and notes", enabled=False)
 LONGEST_NOTE_CHARS = 100_000
+_BOOKMARK_EXPORT = re.compile(rb"\W*<!DOCTYPE NETSCAPE-Bookmark-file", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ def resolve(reference: str, catalogue: Catalogue, tier: Tier) -> OneOff:
     if "://" not in reference or reference.startswith("file:"):
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Follow it with `vouch sources add {shlex.quote(str(path))}`.")
+        if _is_bookmark_export(path):
+            command = f"vouch sources import {shlex.quote(str(path))}"
+            raise UsageError(f"{path} is a browser's bookmark export. To propose its links as sources: `{command}`.")
         if path.exists():
             return OneOff(replace(ADDED, tier=tier), path.resolve().as_uri())
     if paper := arxiv.parse_id(reference):
@@ -67,7 +72,9 @@ def resolve(reference: str, catalogue: Catalogue, tier: Tier) -> OneOff:
     return OneOff(_enabled(_narrowest_first(allowing, reference), reference, "page"), reference)
 
 
-def take_in(ws: Workspace, one_offs: list[OneOff], catalogue: Catalogue, run_id: str) -> list[str]:
+def take_in(
+    ws: Workspace, one_offs: list[OneOff], catalogue: Catalogue, run_id: str, is_tampered: TamperCheck
+) -> list[str]:
     """Store each as a version for the stages, or as a failure. Returns the documents' ids, in order."""
 
     @cache
@@ -78,12 +85,22 @@ def take_in(ws: Workspace, one_offs: list[OneOff], catalogue: Catalogue, run_id:
 
     document_ids = []
     for one_off in one_offs:
-        visit = Visit(ws, one_off.source, catalogue.blocked, run_id, web)
+        visit = Visit(ws, one_off.source, catalogue.blocked, run_id, web, is_tampered)
         for attempt in _attempts(visit, one_off):
             if one_off.source.kind is Kind.ADDED:
                 document_ids += _prepare(ws, one_off, attempt)
             document_ids += [row.document_id for _, row in record(visit, [(attempt, 0.0)]) if row.document_id]
     return list(dict.fromkeys(document_ids))
+
+
+def _is_bookmark_export(path: Path) -> bool:
+    try:
+        if not path.is_file():  # Reading the start of a pipe would use it up.
+            return False
+        with path.open("rb") as file:
+            return bool(_BOOKMARK_EXPORT.match(file.read(200)))
+    except OSError:  # It is reported, with its cause, when the file is read in earnest.
+        return False
 
 
 def _narrowest_first(allowing: list[Source], url: str) -> list[Source]:

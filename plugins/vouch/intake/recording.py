@@ -1,6 +1,7 @@
 """Turn attempts into versions, document states and the record of fetches."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from vouch.catalogue.scope import tier_for
 from vouch.catalogue.urls import canonical
@@ -15,18 +16,19 @@ from vouch.store.versions import Arrival
 _Outcome = tuple[str | None, str]
 
 
-def is_new_version(content: Content, last_fetched: Version | None, latest: Version | None) -> bool:
+def is_new_version(part: Part, last_fetched: Version | None, latest: Version | None) -> bool:
     """Judged against what was last fetched, so that an operator's edit outlives an unchanged page."""
-    if last_fetched is None or latest is None or content.content_hash != last_fetched.content_hash:
+    if last_fetched is None or latest is None or part.content.content_hash != last_fetched.content_hash:
         return True
     # The same words, but the site may have removed the hidden text that they were stopped for.
     stopped = latest.status in (Status.HELD, Status.REJECTED) and latest.reason is Reason.INJECTION
-    return stopped and content.scan_hash != last_fetched.scan_hash
+    return (stopped or part.tampered) and part.content.scan_hash != last_fetched.scan_hash
 
 
 def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[Attempt, Fetch]]:
     """Store a batch of attempts, each with its duration in seconds, in one transaction."""
     ws, source_id = visit.ws, visit.source.id
+    timed = [(_with_tampering_marked(visit, attempt), duration_s) for attempt, duration_s in timed]
     timed = [pair for attempt, duration_s in timed for pair in ((attempt, duration_s), *_unread_parts(attempt))]
     with ws.store.read() as db:
         sweeps = purging.raw_sweeps(db)
@@ -53,6 +55,28 @@ def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[A
     return recorded
 
 
+def _with_tampering_marked(visit: Visit, attempt: Attempt) -> Attempt:
+    """The check may need a model, so it is made outside any transaction."""
+    parts = []
+    for part in attempt.parts:
+        before = _same_text_before(visit, attempt, part)
+        tampered = before and visit.is_tampered and visit.is_tampered(before, part.content)
+        parts.append(replace(part, tampered=bool(tampered)))
+    return replace(attempt, parts=tuple(parts))
+
+
+def _same_text_before(visit: Visit, attempt: Attempt, part: Part) -> Content | None:
+    """What was last fetched, if it differs from `part` only in what a reader does not see."""
+    document = next(filter(None, map(visit.known.get, _addresses(attempt, part))), None)
+    if document is None:
+        return None
+    with visit.ws.store.read() as db:
+        last, content = fetches.last_fetched_version(db, document.id), part.content
+        if last is None or last.content_hash != content.content_hash or last.scan_hash == content.scan_hash:
+            return None
+        return None if documents.state_of(db, document.id) == "purged" else versions.content_of(db, last.id)
+
+
 def _unread_parts(attempt: Attempt) -> Iterator[tuple[Attempt, float]]:
     for part in attempt.parts:
         if part.problem:
@@ -69,7 +93,7 @@ def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
         # The bytes of a file with a purged part would bring that part's text back.
         states = [documents.state_of(db, document_id) if document_id else "active" for document_id in ids]
         wanted = "purged" not in states and any(
-            document_id is None or (state != "withdrawn" and _differs(db, document_id, part.content))
+            document_id is None or (state != "withdrawn" and _differs(db, document_id, part))
             for document_id, state, part in zip(ids, states, attempt.parts, strict=True)
             if not part.problem
         )
@@ -126,7 +150,7 @@ def _store(db: Connection, visit: Visit, attempt: Attempt, part: Part, raw_hash:
     if state == "gone":
         documents.set_state(db, document_id, "active", now)
     latest, outcome = fetches.latest_version(db, document_id), "unchanged"
-    if latest is None or _differs(db, document_id, content):
+    if latest is None or _differs(db, document_id, part):
         arrival = Arrival(attempt.exact_url or addresses[0], now, attempt.redirects, raw_hash, visit.run_id)
         versions.add(db, document_id, content, tier_for(source, content.authors), arrival)
         copies.link(db, content.content_hash)
@@ -146,9 +170,9 @@ def _retire(db: Connection, visit: Visit, document_ids: Sequence[str]) -> Iterat
             yield document_id, "gone"
 
 
-def _differs(db: Connection, document_id: str, content: Content) -> bool:
+def _differs(db: Connection, document_id: str, part: Part) -> bool:
     last_fetched = fetches.last_fetched_version(db, document_id)
-    return is_new_version(content, last_fetched, fetches.latest_version(db, document_id))
+    return is_new_version(part, last_fetched, fetches.latest_version(db, document_id))
 
 
 def _addresses(attempt: Attempt, part: Part) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from vouch.catalogue.entries import Source
 from vouch.catalogue.scope import refusal
-from vouch.records import sha256
+from vouch.records import Content, sha256
 from vouch.store import fetches
 from vouch.store.fetches import KnownDocument, UrlState
 from vouch.store.seals import sealed
@@ -16,14 +16,24 @@ from vouch.workspace import Workspace
 if TYPE_CHECKING:
     from vouch.intake.web.client import Web
 
+# Given what was last fetched and what came now, with equal text: whether an instruction was hidden beside that text.
+TamperCheck = Callable[[Content, Content], bool]
+
 
 class Visit:
     """One source in one run, with what the store knew of it when the visit began."""
 
     def __init__(
-        self, ws: Workspace, source: Source, blocked: tuple[str, ...], run_id: str, web: Callable[[], "Web"]
+        self,
+        ws: Workspace,
+        source: Source,
+        blocked: tuple[str, ...],
+        run_id: str,
+        web: Callable[[], "Web"],
+        is_tampered: TamperCheck | None = None,
     ) -> None:
         self.ws, self.source, self.blocked, self.run_id, self.web = ws, source, blocked, run_id, web
+        self.is_tampered = is_tampered
         self.recipe = sha256(json.dumps([source.ignore, source.allow, source.kind, source.url]))[:16]
         with ws.store.read() as db:
             self.known = fetches.known_documents(db, source.id)

@@ -1,6 +1,7 @@
 """Take one-off material through the same stages and gates as everything else."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from vouch.access.roles import require
 from vouch.catalogue.sync import sync
@@ -11,6 +12,7 @@ from vouch.pipeline import steps
 from vouch.pipeline.run import new_run_id, raise_together, vet_and_index
 from vouch.records import Document, NoteKind, Role, Tier, User
 from vouch.store import audit, documents, tags
+from vouch.vetting.tampering import is_tampered
 from vouch.workspace import Workspace
 
 
@@ -55,7 +57,7 @@ def _through_the_stages(
 ) -> list[Document]:
     run_id = new_run_id()
     with ws.store.lock("ingest"):
-        document_ids = one_offs.take_in(ws, wanted, sync(ws), run_id)
+        document_ids = one_offs.take_in(ws, wanted, sync(ws), run_id, partial(is_tampered, ws))
         with ws.store.write() as db:
             for document_id in document_ids:
                 if documents.state_of(db, document_id) == "active":

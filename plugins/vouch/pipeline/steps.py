@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import count
 
+from vouch.access.roles import require
 from vouch.catalogue.sync import sync
 from vouch.errors import StoreError, VouchError
 from vouch.intake.schedule import due_sources, host_groups
 from vouch.pipeline.gates import check_gate
-from vouch.records import Stage
+from vouch.records import Role, Stage, User
 from vouch.search import indexing
 from vouch.store import assessments, gates, runs
 from vouch.upkeep.drift import check_drift
@@ -65,8 +66,9 @@ def fetch(
     return recorded(ws, run_id, "fetch", work)
 
 
-def retry_set_aside(ws: Workspace) -> int:
+def retry_set_aside(ws: Workspace, user: User) -> int:
     """Send the versions that gates set aside through every stage again."""
+    require(user, Role.ADMIN)
     with ws.store.lock("vetting"), ws.store.write() as db:
         version_ids = gates.set_aside_ids(db)
         assessments.reopen(db, version_ids, Stage.ALLOW_LIST)

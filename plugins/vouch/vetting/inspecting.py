@@ -61,7 +61,7 @@ def list_documents(
     sync(ws, strict=False)
     with ws.store.read() as db:
         # A source that is closed to the user must look like one that does not exist.
-        if source_id is not None and source_id not in health.last_causes(db, user):
+        if source_id is not None and source_id not in health.visible_source_ids(db, user):
             raise UsageError(f"There is no source `{source_id}`. `vouch sources list` names them.")
         return documents.list_documents(db, user, source_id, status, limit)
 

@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 
-from vouch.models import Embedder, Models
 from vouch.records import Bias, Finding, Stage, StageResult, sha256
 from vouch.search.embedding import embed_passages, passages_of
 from vouch.text.blocks import unwrap
@@ -47,23 +46,18 @@ def assess(ws: Workspace, subject: Subject) -> StageResult:
 
 
 def _judge(ws: Workspace, subject: Subject, text: str, wordings: Sequence[Wording], weights: Weights) -> np.ndarray:
-    passages = passages_of(subject.content, subject.earlier.masks)
+    passages, embedder = passages_of(subject.content, subject.earlier.masks), ws.models.embedder_named(EMBEDDING_MODEL)
     if ws.settings.embedding_model == EMBEDDING_MODEL:
         passage_vectors = embed_passages(ws, passages, subject.version.document_id if subject.version else None)
     else:
-        passage_vectors = _embedder(ws).embed([passage.embedded_text for passage in passages])
+        passage_vectors = embedder.embed([passage.embedded_text for passage in passages])
     later_starts = [passage.span.start for passage in passages[1:]]
     rows = np.searchsorted(later_starts, [wording.span.start for wording in wordings], side="right")
     if 1 < len(wordings) <= _SHORT_TEXT_SENTENCES:
-        vectors = _embedder(ws).embed([unwrap(wording.span.of(text)) for wording in wordings])
+        vectors = embedder.embed([unwrap(wording.span.of(text)) for wording in wordings])
     else:
         vectors = passage_vectors[rows]
     return np.c_[judge_sentences(wordings, vectors, weights), judge_arguments(wordings, rows, passage_vectors, weights)]
-
-
-def _embedder(ws: Workspace) -> Embedder:
-    """The model that the heads were trained on, whichever one search uses."""
-    return Models(ws.settings.model_copy(update={"embedding_model": EMBEDDING_MODEL})).embedder
 
 
 @cache

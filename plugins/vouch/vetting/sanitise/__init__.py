@@ -34,16 +34,24 @@ def rules(ws: Workspace) -> str:
 
 
 def assess(ws: Workspace, subject: Subject) -> StageResult:
-    from vouch.models import Models
-    from vouch.vetting.sanitise.heads import EMBEDDING_MODEL, load_heads
     from vouch.vetting.sanitise.scan import find_hits
-    from vouch.vetting.sanitise.scoring import Scorer
 
-    embedder = Models(ws.settings.model_copy(update={"embedding_model": EMBEDDING_MODEL})).embedder
-    scorer, content = Scorer(load_heads(), embedder.embed), subject.content
+    scorer, content = _scorer(ws), subject.content
     findings = [_finding(hit, hit.span, "This text") for hit in find_hits(content.text, scorer)]
     findings += dict.fromkeys(_findings_beside_text(content, findings, scorer))
     return StageResult(tuple(findings), {"embedded": scorer.embedded})
+
+
+def alarms_beside_text(ws: Workspace, content: Content) -> bool:
+    """Whether the title, the metadata or the hidden text would stop a version. The text itself is not scanned."""
+    return any(_findings_beside_text(content, [], _scorer(ws)))
+
+
+def _scorer(ws: Workspace) -> "Scorer":
+    from vouch.vetting.sanitise.heads import EMBEDDING_MODEL, load_heads
+    from vouch.vetting.sanitise.scoring import Scorer
+
+    return Scorer(load_heads(), ws.models.embedder_named(EMBEDDING_MODEL).embed)
 
 
 def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Scorer") -> Iterator[Finding]:
@@ -81,6 +89,5 @@ def _finding(hit: "Hit", span: Span, place: str) -> Finding:
 
 @cache
 def _data_hash() -> str:
-    return sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in ("concepts.toml", "weights.npz")))[
-        :12
-    ]
+    files = (Path(__file__).with_name(name) for name in ("concepts.toml", "weights.npz"))
+    return sha256(b"".join(file.read_bytes() for file in files))[:12]
