@@ -150,7 +150,14 @@ def test_a_query_without_words_finds_nothing_and_a_huge_one_is_refused(library):
         search(library.ws, "canal " * 1000)
 
 
-@pytest.mark.parametrize("damage", ["DELETE FROM vectors", "DROP TABLE keywords"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param("DELETE FROM vectors", marks=pytest.mark.sqlite),
+        pytest.param("DELETE FROM meanings", marks=pytest.mark.postgresql),
+        "DROP TABLE keywords",
+    ],
+)
 def test_a_broken_index_is_an_error_and_not_an_empty_result(library, damage):
     with library.ws.store.write() as db:
         db.execute(text(damage))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, insert, or_, select
+from sqlalchemy import Connection, exists, insert, or_, select
 
 from vouch.records import User, sha256
 from vouch.store import marks
@@ -16,6 +16,7 @@ from vouch.store.tables.operations import audit, remarks
 
 SYSTEM = "system"
 _MAX_WORDS = 10
+_FETCHED_ROWS = 5_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def verify(db: Connection) -> ChainCheck:
     """Call in a snapshot, or an entry appended meanwhile would look like a removed one."""
     count, previous = 0, ""
     try:
-        with db.execute(select(audit).order_by(audit.c.sequence)) as rows:
+        with db.execute(select(audit).order_by(audit.c.sequence).execution_options(yield_per=_FETCHED_ROWS)) as rows:
             for row in rows.mappings():
                 if row["sequence"] != count + 1:
                     return ChainCheck(count, previous, f"entry {count + 1} was removed")
@@ -80,8 +81,8 @@ def entries(db: Connection, user: User, words: str = "", limit: int = 50, offset
     query = select(*audit.c["sequence", "at", "who", "action", "subject", "detail"], remarks.c.text).outerjoin(remarks)
     if not user.local:
         closed = select(sources.c.id).where(~readable_by(user))
-        inside = select(documents.c.id).where(documents.c.source_id.in_(closed))
-        query = query.where(audit.c.subject.not_in(closed), audit.c.subject.not_in(inside))
+        inside = exists().where(documents.c.id == audit.c.subject, documents.c.source_id.in_(closed))
+        query = query.where(audit.c.subject.not_in(closed), ~inside)
     for word in words.split()[:_MAX_WORDS]:
         query = query.where(or_(*(c.icontains(word, autoescape=True) for c in audit.c["who", "action", "subject"])))
     return [Entry(*row) for row in db.execute(query.order_by(audit.c.sequence.desc()).limit(limit).offset(offset))]

@@ -52,7 +52,9 @@ def load(db: Connection, version_id: int, text: str) -> tuple[Claim, ...]:
             row.confidence,
             tuple(by_claim[row.id]),
         )
-        for row in db.execute(select(claims).where(claims.c.version_id == version_id).order_by(claims.c.start))
+        for row in db.execute(
+            select(claims).where(claims.c.version_id == version_id).order_by(claims.c.start, claims.c.id)
+        )
     )
 
 

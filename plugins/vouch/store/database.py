@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Table, exc, make_url
+from sqlalchemy import URL, Connection, Table, exc, func, literal_column, make_url
 from sqlalchemy.dialects import sqlite
 
 from vouch.errors import UsageError
@@ -78,14 +78,15 @@ def upsert(db: Connection, table: Table, rows: Sequence[dict[str, Any]], *, repl
 def _upserting(dialect: str, table: Table, overwritten: tuple[str, ...]) -> Any:
     """Building a statement takes longer than running it."""
     statement: Any
+    keys: list[Any] = list(table.primary_key)
     if dialect == "sqlite":
         statement = sqlite.insert(table)
     else:
         from sqlalchemy.dialects import postgresql
 
         statement = postgresql.insert(table)
-    keys = [column.name for column in table.primary_key]
-    changes = {name: statement.excluded[name] for name in overwritten if name not in keys}
+        keys = [func.hashtextextended(key, literal_column("0")) if key.info.get("hashed") else key for key in keys]
+    changes = {name: statement.excluded[name] for name in overwritten if not table.c[name].primary_key}
     if changes:
         return statement.on_conflict_do_update(index_elements=keys, set_=changes)
     return statement.on_conflict_do_nothing(index_elements=keys)

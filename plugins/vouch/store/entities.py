@@ -108,9 +108,10 @@ def _ids(db: Connection, keys: Iterable[str]) -> dict[str, int]:
 
 def erase_unused_names(db: Connection) -> None:
     """For a purge: a short name can be guessed from its hash. Such a name gets a new id if it ever comes back."""
-    acronyms = select(mentions.c.acronym_id).where(mentions.c.acronym_id.is_not(None))
-    unused = entities.c.id.not_in(select(mentions.c.named_id)) & entities.c.id.not_in(acronyms)
-    db.execute(update(entities).where(unused, entities.c.name_hash.is_not(None)).values(name_hash=None))
+    named = select(entities.c.id).where(entities.c.name_hash.is_not(None)).correlate(None)
+    # With NOT IN, PostgreSQL reads every mention for each entity once they outgrow its memory.
+    unused = named.except_(select(mentions.c.named_id), select(mentions.c.acronym_id))
+    db.execute(update(entities).where(entities.c.id.in_(unused)).values(name_hash=None))
 
 
 def _mentions() -> Select[Any]:

@@ -7,6 +7,7 @@ from contextlib import closing
 from sqlalchemy import text
 
 from vouch.errors import StoreError
+from vouch.store.backend import is_embedded
 from vouch.store.database import Store
 
 _PATIENCE_S = 10.0
@@ -15,7 +16,7 @@ _ATTEMPT_S = 0.25
 
 def within_reach(store: Store) -> bool:
     """On a database server, erasure is the deletion of rows, and its files are its own business."""
-    return store.engine.dialect.name == "sqlite"
+    return is_embedded(store.engine)
 
 
 def scrub(store: Store, *, keywords: bool = True, patience_s: float = _PATIENCE_S) -> bool:

@@ -66,12 +66,13 @@ def awaiting_service(*columns: Any) -> Select[Any]:
 
 
 def served_witnesses(db: Connection) -> list[Witness]:
-    return [_witness(row) for row in db.execute(in_service(*_COLUMNS))]
+    return [_witness(row) for row in db.execute(in_service(*_COLUMNS).order_by(versions.c.id))]
 
 
 def coming_witnesses(db: Connection, apart_from: str, promised: set[int]) -> list[Witness]:
     """The versions not yet indexed that are admitted, or that are among those `promised` to be."""
-    rows = db.execute(awaiting_service(*_COLUMNS, versions.c.status).where(documents.c.source_id != apart_from))
+    query = awaiting_service(*_COLUMNS, versions.c.status).where(documents.c.source_id != apart_from)
+    rows = db.execute(query.order_by(versions.c.id))
     return [_witness(row) for row in rows if row.status == Status.ADMITTED or row[0] in promised]
 
 

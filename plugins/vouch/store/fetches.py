@@ -96,13 +96,13 @@ def known_documents(db: Connection, source_id: str) -> dict[str, KnownDocument]:
     query = select(document_urls.c.url.label("alias"), documents).select_from(document_urls.join(documents))
     return {
         row.alias: KnownDocument(row.id, row.url, row.state, bool(row.latest_version_id))
-        for row in db.execute(query.where(document_urls.c.source_id == source_id))
+        for row in db.execute(query.where(document_urls.c.source_id == source_id).order_by(document_urls.c.url))
     }
 
 
 def states_of(db: Connection, source_id: str) -> dict[str, UrlState]:
     query = select(url_states.c.url, url_states.c.state).where(url_states.c.source_id == source_id)
-    return {url: UrlState(**state) for url, state in db.execute(query)}
+    return {url: UrlState(**state) for url, state in db.execute(query.order_by(url_states.c.url))}
 
 
 def put_states(db: Connection, source_id: str, states: Mapping[str, UrlState]) -> None:
@@ -171,7 +171,7 @@ def contacts_of(db: Connection, run_id: str) -> list[Contact]:
     counted = (earlier.c.source_id == this.c.source_id) & (earlier.c.run_id != run_id) & ~earlier.c.outage
     before = select(failure_before).where(counted).order_by(earlier.c.id.desc()).limit(1).scalar_subquery()
     query = select(sources.c.id, sources.c.url, failure, before).select_from(this.join(sources))
-    return [Contact(*row) for row in db.execute(query.where(this.c.run_id == run_id))]
+    return [Contact(*row) for row in db.execute(query.where(this.c.run_id == run_id).order_by(this.c.id))]
 
 
 def mark_outage(db: Connection, run_id: str, source_ids: Sequence[str]) -> None:

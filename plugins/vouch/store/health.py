@@ -60,11 +60,16 @@ _ACTIVE = (documents.c.state == "active") & ~documents.c.blocked & (sources.c.ti
 _LATEST = documents.join(sources).join(versions, versions.c.id == documents.c.latest_version_id)
 
 
+def visible_source_ids(db: Connection, user: User) -> set[str]:
+    """The sources that `user` may operate on, removed ones too."""
+    return set(db.scalars(select(sources.c.id).where(_seen_by(user))))
+
+
 def last_causes(db: Connection, user: User) -> dict[str, str | None]:
     """Each source that `user` may see, with the cause of what its last fetch could not read."""
     own = select(source_fetches.c.cause).where(source_fetches.c.source_id == sources.c.id)
     cause = own.order_by(source_fetches.c.id.desc()).limit(1).scalar_subquery()
-    return {row.id: row.cause for row in db.execute(select(sources.c.id, cause.label("cause")).where(_seen_by(user)))}
+    return dict(db.execute(select(sources.c.id, cause).where(_seen_by(user)).order_by(sources.c.id)).all())
 
 
 def before_outage(db: Connection) -> dict[str, CountedFetch | None]:
@@ -85,7 +90,8 @@ def queue(db: Connection, user: User) -> list[QueueGroup]:
     """The largest group first."""
     group, count = (sources.c.id, versions.c.reason), func.count()
     query = select(*group, count, func.min(versions.c.fetched_at)).select_from(_LATEST).group_by(*group)
-    query = query.where(_ACTIVE, _seen_by(user), versions.c.status == Status.HELD).order_by(count.desc(), *group)
+    query = query.where(_ACTIVE, _seen_by(user), versions.c.status == Status.HELD)
+    query = query.order_by(count.desc(), sources.c.id, versions.c.reason.nulls_first())
     return [QueueGroup(source, Reason(why or Reason.OPERATOR), *rest) for source, why, *rest in db.execute(query)]
 
 
@@ -111,12 +117,12 @@ def injected_sources(db: Connection, user: User, since: datetime) -> dict[str, i
     return {row[0]: row[1] for row in db.execute(query.where(_ACTIVE, _seen_by(user), stopped))}
 
 
-def unread_documents(db: Connection, user: User, limit: int) -> list[UnreadDocument]:
+def unread_documents(db: Connection, user: User) -> list[UnreadDocument]:
     """Those whose last fetch failed though their source works."""
     query = select(sources.c.id, documents.c.url, documents.c.last_error).select_from(documents.join(sources))
     query = query.where(_ACTIVE, _seen_by(user), sources.c.enabled, sources.c.last_error.is_(None))
     query = query.where(documents.c.last_error.is_not(None)).order_by(sources.c.id, documents.c.url)
-    return [UnreadDocument(row.id, row.url, row.last_error) for row in db.execute(query.limit(limit))]
+    return [UnreadDocument(row.id, row.url, row.last_error) for row in db.execute(query)]
 
 
 def failed_steps(db: Connection) -> list[FailedStep]:
@@ -130,11 +136,11 @@ def failed_steps(db: Connection) -> list[FailedStep]:
     return [FailedStep(**row) for row in db.execute(query.where(step_runs.c.error.is_not(None), stands)).mappings()]
 
 
-def failed_checks(db: Connection, since: datetime, limit: int) -> list[FailedCheck]:
+def failed_checks(db: Connection, since: datetime) -> list[FailedCheck]:
     """Newest first."""
     query = select(*gate_results.c[tuple(FailedCheck.__annotations__)]).order_by(gate_results.c.id.desc())
     query = query.where(~gate_results.c.success, gate_results.c.gate != "drift", gate_results.c.checked_at > since)
-    return [FailedCheck(**row) for row in db.execute(query.limit(limit)).mappings()]
+    return [FailedCheck(**row) for row in db.execute(query).mappings()]
 
 
 def _seen_by(user: User) -> ColumnElement[bool]:

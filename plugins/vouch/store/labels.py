@@ -1,12 +1,9 @@
 """The titles and notes that operators give documents."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import Connection, delete, exists, select, update
 
-from vouch.store.database import chunks
 from vouch.store.tables.documents import document_tags, documents, tag_merges, tag_removals, versions
-from vouch.store.tables.index import passages, served, vectors
+from vouch.store.tables.index import passages, served
 
 
 def title_and_note(db: Connection, document_id: str) -> tuple[str | None, str | None]:
@@ -28,15 +25,9 @@ def passage_hashes(db: Connection, document_id: str) -> list[str]:
     return list(db.scalars(query.where(served.c.document_id == document_id)))
 
 
-def drop_unused_vectors(db: Connection, text_hashes: Sequence[str]) -> None:
-    used = exists().where(passages.c.text_hash == vectors.c.text_hash)
-    for some in chunks(text_hashes):
-        db.execute(delete(vectors).where(vectors.c.text_hash.in_(some), ~used))
-
-
 def erase(db: Connection, document_id: str) -> None:
     """Its title, note and tags, and any merge whose name no other document carries."""
     put(db, document_id, None, None)
     for table in (document_tags, tag_removals):
         db.execute(delete(table).where(table.c.document_id == document_id))
-    db.execute(delete(tag_merges).where(tag_merges.c.into_tag.not_in(select(document_tags.c.tag))))
+    db.execute(delete(tag_merges).where(~exists().where(document_tags.c.tag == tag_merges.c.into_tag)))

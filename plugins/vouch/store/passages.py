@@ -93,7 +93,7 @@ def expire(db: Connection, version_ids: Sequence[int]) -> list[str]:
 
 
 def served_version_ids(db: Connection) -> list[int]:
-    return list(db.scalars(select(served.c.version_id)))
+    return list(db.scalars(select(served.c.version_id).order_by(served.c.version_id)))
 
 
 def served_version_id(db: Connection, document_id: str) -> int | None:

@@ -9,14 +9,13 @@ from typing import Any
 from sqlalchemy import Connection, Select, delete, exists, select, update
 
 from vouch.records import Effect, Span
-from vouch.store import articles, entities, fetches, labels, marks, seals, serving
+from vouch.store import articles, entities, fetches, labels, marks, seals, serving, vectors
 from vouch.store.database import chunks
 from vouch.store.tables import fetches as fetching
 from vouch.store.tables import wiki
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.claims import claims, pair_scores
 from vouch.store.tables.documents import document_urls, documents, texts, versions
-from vouch.store.tables.index import passages, vectors
 from vouch.store.tables.memory import memories, memory_spans
 from vouch.store.tables.operations import remarks
 from vouch.store.tables.use import flags
@@ -40,9 +39,7 @@ def _vectors(db: Connection, document_id: str) -> None:
             for title in {row.title, labels.edited_title(db, row.version_id) or row.title}:
                 parts = split_passages(masked_title(title, row.text, masks), mask(row.text, masks))
                 hashes |= {part.text_hash for part in parts}
-    used_by_another = exists().where(passages.c.text_hash == vectors.c.text_hash)
-    for some in chunks(sorted(hashes)):
-        db.execute(delete(vectors).where(vectors.c.text_hash.in_(some), ~used_by_another))
+    vectors.drop_unused(db, sorted(hashes))
 
 
 def _assessments(db: Connection, document_id: str) -> None:

@@ -16,7 +16,7 @@ def sealed(url: str) -> str:
 
 def seal_test(db: Connection, source_id: str) -> Callable[[str], bool]:
     """Tells whether an address of this source was sealed, and so must not be stored again."""
-    # A range, which the primary key serves, and not LIKE, which reads every row.
+    # A range, which an index serves, and not LIKE, which reads every row.
     query = select(document_urls.c.url).where(document_urls.c.url.between(f"{SEAL}0", f"{SEAL}g"))
     seals: set[str] = set(db.scalars(query.where(document_urls.c.source_id == source_id)))
     return lambda url: bool(seals) and sealed(url) in seals

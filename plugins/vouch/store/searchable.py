@@ -1,6 +1,6 @@
 """The versions that a search may return, and where their passages stand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -45,9 +45,11 @@ def any_searchable(db: Connection, user: User | None) -> bool:
     return db.scalar(visible(user, versions.c.id).limit(1)) is not None
 
 
-def allowed(db: Connection, user: User | None, filters: Filters) -> Select[Any]:
+def allowed(db: Connection, user: User | None, filters: Filters, apart_from: Collection[int] = ()) -> Select[Any]:
     """Selects the id of each version that `user` may be served and `filters` allow."""
     query = visible(user, versions.c.id)
+    if apart_from:
+        query = query.where(versions.c.id.not_in(apart_from))
     if filters.sources:
         query = query.where(sources.c.id.in_(filters.sources))
     if filters.tiers:

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, exists, func, select, text
+from sqlalchemy import ColumnElement, Connection, exists, func, select, text
 
+from vouch.store.backend import is_embedded
+from vouch.store.postgres.tables import keywords, meanings
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import passages, served, vectors
+
+_INVALID_INDEXES = text("SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid ORDER BY 1")
 
 
 @dataclass(frozen=True)
@@ -19,9 +23,9 @@ class IndexCounts:
 
 
 def damage(db: Connection) -> list[str]:
-    """What SQLite finds wrong with its file and references. A database server looks after its own."""
-    if db.dialect.name != "sqlite":
-        return []
+    """What SQLite finds wrong with its file and references. A server checks its own, but may hold a broken index."""
+    if not is_embedded(db):
+        return [f"the index `{name}` is invalid" for name in db.scalars(_INVALID_INDEXES)]
     found = [line for line in db.scalars(text("PRAGMA integrity_check(5)")) if line != "ok"]
     orphaned = sorted({row[0] for row in db.execute(text("PRAGMA foreign_key_check"))})
     return found + [f"rows of `{table}` point at rows that are gone" for table in orphaned]
@@ -37,17 +41,24 @@ def kept_raw_hashes(db: Connection) -> dict[str, str]:
 
 def index_counts(db: Connection, model: str, index_key: str) -> IndexCounts:
     """Passages made under another `index_key` are due to be made again, so they need no vector."""
-    embedded = exists().where(vectors.c.text_hash == passages.c.text_hash, vectors.c.model == model)
+    embedded: ColumnElement[bool] = exists().where(
+        vectors.c.text_hash == passages.c.text_hash, vectors.c.model == model
+    )
+    if not is_embedded(db):
+        embedded &= exists().where(meanings.c.passage_id == passages.c.id, meanings.c.model == model)
     current = select(func.count()).select_from(passages.join(served)).where(served.c.index_key == index_key)
     return IndexCounts(
         documents=db.execute(select(func.count()).select_from(served)).scalar_one(),
         passages=db.execute(select(func.count()).select_from(passages)).scalar_one(),
         unembedded=db.execute(current.where(~embedded)).scalar_one(),
-        stray_keywords=_sqlite_stray_keywords(db) if db.dialect.name == "sqlite" else 0,
+        stray_keywords=_stray_keywords(db),
     )
 
 
-def _sqlite_stray_keywords(db: Connection) -> int:
+def _stray_keywords(db: Connection) -> int:
+    if not is_embedded(db):
+        worded = exists().where(keywords.c.passage_id == passages.c.id)
+        return db.execute(select(func.count()).select_from(passages).where(~worded)).scalar_one()
     # Selecting from `keywords` would read `passages` itself; only the shadow table says what was indexed.
     query = text(
         "SELECT (SELECT count(*) FROM passages WHERE id NOT IN (SELECT id FROM keywords_docsize))"

@@ -73,7 +73,7 @@ def entries(db: Connection) -> dict[str, dict[str, Any]]:
 
 def standings(db: Connection) -> dict[str, Standing]:
     columns = sources.c["id", "listed", "last_fetched_at", "last_succeeded_at", "last_error", "backlog"]
-    return {source_id: Standing(*rest) for source_id, *rest in db.execute(select(*columns))}
+    return {source_id: Standing(*rest) for source_id, *rest in db.execute(select(*columns).order_by(sources.c.id))}
 
 
 def put(db: Connection, entry: Mapping[str, Any], at: datetime) -> None:

@@ -8,10 +8,11 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, func, select, update
 
 from vouch.records import Span, Tier
+from vouch.store import vectors
 from vouch.store.database import chunks, upsert
 from vouch.store.serving import shown_title, visible
 from vouch.store.tables.documents import documents, texts, versions
-from vouch.store.tables.index import passages, served, vectors
+from vouch.store.tables.index import served
 from vouch.store.tables.wiki import topic_members, topics
 
 
@@ -67,15 +68,9 @@ def common_versions(db: Connection) -> dict[str, CommonVersion]:
 
 def passage_vectors(db: Connection, model: str, version_ids: Sequence[int]) -> dict[int, list[tuple[Span, bytes]]]:
     """Each version's passages in reading order. A version not yet embedded by `model` is left out."""
-    query = (
-        select(passages.c.version_id, passages.c.start, passages.c.end, vectors.c.vector)
-        .join(vectors, (vectors.c.text_hash == passages.c.text_hash) & (vectors.c.model == model))
-        .order_by(passages.c.version_id, passages.c.start)
-    )
     found = defaultdict(list)
-    for ids in chunks(version_ids):
-        for version_id, start, end, vector in db.execute(query.where(passages.c.version_id.in_(ids))):
-            found[version_id].append((Span(start, end), vector))
+    for row in vectors.of_versions(db, model, version_ids):
+        found[row.version_id].append((row.span, row.vector))
     return dict(found)
 
 
@@ -94,7 +89,7 @@ def count_ever(db: Connection) -> int:
 def members(db: Connection) -> dict[str, Member]:
     """By document, whether or not it is still served."""
     query = select(*topic_members.c["document_id", "topic_id", "version_id", "similarity", "stray"])
-    return {row[0]: Member(*row) for row in db.execute(query)}
+    return {row[0]: Member(*row) for row in db.execute(query.order_by(topic_members.c.document_id))}
 
 
 def save(db: Connection, changed: Sequence[StoredTopic], at: datetime) -> None:

@@ -5,7 +5,6 @@ Tables are read from the database and not from `store.tables`, which describes o
 
 import base64
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -28,12 +27,14 @@ from sqlalchemy import (
 )
 
 from vouch.errors import StoreError
-from vouch.store.database import Store
+from vouch.store.backend import is_embedded
+from vouch.store.postgres import indexing
 from vouch.store.tables import whole_schema
-from vouch.store.tables.documents import versions
+from vouch.store.tables.documents import texts, versions
 
 Row = list[Any]
-_FETCHED_ROWS = 20
+# Rows of `texts` can be megabytes long, and each fetch is a round trip to a server.
+_FETCHED_TEXTS, _FETCHED_ROWS = 20, 1_000
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,6 @@ class Shape:
     name: str
     columns: Sequence[str]
     last_id: int | None = None
-
-
-@contextmanager
-def snapshot(store: Store) -> Iterator[Connection]:
-    """A read in which every query sees the same moment."""
-    with store.read() as db:
-        yield db if db.dialect.name == "sqlite" else db.execution_options(isolation_level="REPEATABLE READ")
 
 
 def shapes(db: Connection) -> list[Shape]:
@@ -63,7 +57,9 @@ def dump(db: Connection, tables: Sequence[Shape]) -> Iterator[tuple[str, Row]]:
         table = stored[shape.name]
         columns = [table.c[name] for name in shape.columns]
         encoders = [_codec(column)[0] for column in columns]
-        query = select(*columns).order_by(*table.primary_key).execution_options(yield_per=_FETCHED_ROWS)
+        at_once = _FETCHED_TEXTS if shape.name == texts.name else _FETCHED_ROWS
+        keys = (table.c[key.name] for key in whole_schema().tables[shape.name].primary_key)
+        query = select(*columns).order_by(*keys).execution_options(yield_per=at_once)
         with db.execute(query) as rows:
             for row in rows:
                 yield shape.name, _converted(encoders, row)
@@ -79,7 +75,7 @@ def is_empty(db: Connection) -> bool:
 
 
 def load(db: Connection, tables: Sequence[Shape], batches: Iterable[tuple[str, list[Row]]]) -> None:
-    """Fill a new store. Its keyword index follows the passages, as it does on any insert."""
+    """Fill a new store. Once it is at the latest revision, call `index`."""
     try:
         _load(db, tables, batches)
     except (exc.StatementError, exc.InvalidRequestError, LookupError, TypeError, ValueError) as error:
@@ -87,6 +83,12 @@ def load(db: Connection, tables: Sequence[Shape], batches: Iterable[tuple[str, l
             raise
         # The database's own message may quote a row.
         raise StoreError(f"The backup's rows do not fit its format ({type(error).__name__}). Use another.") from None
+
+
+def index(db: Connection) -> None:
+    """SQLite's keyword index has followed the passages already, as it does on any insert."""
+    if not is_embedded(db):
+        indexing.add_all(db)
 
 
 def _load(db: Connection, tables: Sequence[Shape], batches: Iterable[tuple[str, list[Row]]]) -> None:
@@ -142,7 +144,7 @@ def _converted(converters: Sequence[Callable[[Any], Any] | None], row: Iterable[
 def _last_id(db: Connection, table: Table) -> int | None:
     if not table.dialect_options["sqlite"]["autoincrement"]:
         return None
-    if db.dialect.name == "sqlite":
+    if is_embedded(db):
         query = "SELECT seq FROM sqlite_sequence WHERE name = :name"
     else:
         query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))"
@@ -152,7 +154,7 @@ def _last_id(db: Connection, table: Table) -> int | None:
 
 def _set_last_id(db: Connection, name: str, last_id: int) -> None:
     values = {"name": name, "last_id": last_id}
-    if db.dialect.name == "sqlite":
+    if is_embedded(db):
         db.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), values)
         db.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last_id)"), values)
     else:

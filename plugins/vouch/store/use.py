@@ -87,4 +87,4 @@ def gaps_by_topic(db: Connection, asker: User | None) -> dict[str | None, int]:
     query = select(gaps.c.topic_id, func.count()).group_by(gaps.c.topic_id)
     if asker:
         query = query.where(gaps.c.user_name == asker.name)
-    return dict(db.execute(query).all())
+    return dict(db.execute(query.order_by(gaps.c.topic_id.nulls_first())).all())

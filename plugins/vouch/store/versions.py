@@ -117,7 +117,9 @@ def tier_bases(db: Connection, version_id: int | None = None) -> list[TierBasis]
     current = (versions.c.status == Status.ADMITTED) | (versions.c.id == documents.c.latest_version_id)
     query = select(versions.c.id, documents.c.source_id, versions.c.tier, documents.c.tier)
     query = query.join(documents, documents.c.id == versions.c.document_id).where(documents.c.state != "purged")
-    rows = db.execute(query.where(current if version_id is None else versions.c.id == version_id))
+    rows = db.execute(
+        query.where(current if version_id is None else versions.c.id == version_id).order_by(versions.c.id)
+    )
     return [TierBasis(id_, source, Tier(tier), given and Tier(given)) for id_, source, tier, given in rows]
 
 

@@ -9,7 +9,7 @@ from vouch.catalogue.sync import sync
 from vouch.models.language import Probe, probe_endpoint
 from vouch.records import Role, User
 from vouch.settings import Settings
-from vouch.store import audit, transfer
+from vouch.store import audit
 from vouch.workspace import Workspace
 
 
@@ -50,5 +50,5 @@ def list_audit(ws: Workspace, user: User, words: str = "", limit: int = 50, offs
 
 def verify_audit(ws: Workspace, user: User) -> audit.ChainCheck:
     require(user, Role.ADMIN)
-    with transfer.snapshot(ws.store) as db:
+    with ws.store.read() as db:
         return audit.verify(db)

@@ -139,7 +139,8 @@ def _store(subject: _Subject) -> Result:
         with closing(ws.store), ws.store.read() as db:
             revision, damage = stored_revision(db), soundness.damage(db)
     except StoreError as error:
-        return Result(Verdict.FAILED, str(error), "If the file is damaged, `vouch restore` a backup into a new home.")
+        lost = "the database is lost" if settings.database_url else "the file is damaged"
+        return Result(Verdict.FAILED, str(error), f"If {lost}, `vouch restore` a backup into a new home.")
     if damage:
         return Result(Verdict.FAILED, f"It is damaged: {'; '.join(damage)}.", _RESTORE)
     subject.ws = ws  # Only now, since the rows of a damaged store may hold anything.

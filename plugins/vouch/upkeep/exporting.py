@@ -13,7 +13,7 @@ from vouch.catalogue.sync import stored_sources, sync
 from vouch.errors import ConflictError, StoreError
 from vouch.json_form import to_json
 from vouch.records import ServedText, User
-from vouch.store import Connection, assessments, audit, memories, outside_copies, serving, tags, transfer, versions
+from vouch.store import Connection, assessments, audit, memories, outside_copies, serving, tags, versions
 from vouch.store.database import chunks
 from vouch.store.withdrawals import OutsideCopy, record_outside_copy
 from vouch.vetting.inspecting import provenance_of
@@ -30,9 +30,9 @@ _SOURCE_FIELDS = ("id", "url", "kind", "tier", "name", "pillar", "category")
 class Export:
     folder: Path
     made_at: datetime
-    documents: int
-    articles: int
-    memories: int
+    document_count: int
+    article_count: int
+    memory_count: int
 
 
 def export(ws: Workspace, by: User, folder: Path, reader: User | None = None) -> Export:
@@ -42,7 +42,7 @@ def export(ws: Workspace, by: User, folder: Path, reader: User | None = None) ->
         raise ConflictError(f"{folder} is not an empty folder, so nothing was exported. Name a new or empty one.")
     sync(ws, strict=False)
     with _whole_or_nothing(ws, folder):
-        with transfer.snapshot(ws.store) as db:
+        with ws.store.read() as db:
             documents = _write_documents(db, reader, folder)
             articles = _write_wiki(db, folder)
             shared = memories.common(db)

@@ -9,7 +9,7 @@ from vouch.catalogue.sync import sync
 from vouch.errors import ConflictError, NotFoundError, UsageError
 from vouch.records import Content, Role, Tier, User
 from vouch.search.indexing import index_documents
-from vouch.store import Connection, audit, documents, labels, marks, passages, tags
+from vouch.store import Connection, audit, documents, labels, marks, passages, tags, vectors
 from vouch.vetting import sanitise
 from vouch.vetting.inspecting import find_document
 from vouch.vetting.subject import Subject
@@ -80,7 +80,7 @@ def label(
         index_documents(ws, [document_id])
         # Passages are embedded with their title, and a purge could not find those made with a forgotten one.
         with ws.store.write() as db:
-            labels.drop_unused_vectors(db, retitled)
+            vectors.drop_unused(db, retitled)
         describe_pending(ws, document_id)
     return labels_of(ws, user, document_id)
 

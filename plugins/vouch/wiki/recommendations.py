@@ -7,7 +7,8 @@ import numpy as np
 
 from vouch.catalogue.sync import sync
 from vouch.records import Tier, User
-from vouch.search.matrix import Matrix, current_matrix
+from vouch.search.matrix import Matrix
+from vouch.search.neighbours import matrix_around
 from vouch.store import reading_history, serving, tags
 from vouch.store.reading_history import Offer, PastRead
 from vouch.wiki.material import Vectors, unit
@@ -15,6 +16,7 @@ from vouch.workspace import Workspace
 
 HALF_LIFE_DAYS = 14
 _READS_FOLLOWED = 50
+_PASSAGES_SHORTLISTED = 1_000
 _MANNERS = {"opened": 1.0, "quoted": 0.6}
 # Documents that are further apart than this share little but a language.
 _LEAST_LIKENESS = 0.35
@@ -45,7 +47,9 @@ def recommend(ws: Workspace, user: User, limit: int = 10) -> list[Recommendation
             return []
         offers = reading_history.offers(db, user)
         history = [read for read in history if read.document_id in offers]
-        pairs = _pairs(current_matrix(ws.store, db, ws.settings.embedding_model), offers, history, ws.now(), limit)
+        followed = {offers[read.document_id].version_id for read in history[:_READS_FOLLOWED]}
+        matrix = matrix_around(ws, db, user, followed, max(_PASSAGES_SHORTLISTED // (len(followed) or 1), 4 * limit))
+        pairs = _pairs(matrix, offers, history, ws.now(), limit)
         texts = serving.served_texts(db, list({offer.version_id for pair in pairs for offer in pair}), user)
         tagged = tags.of_documents(db, [text.document_id for text in texts.values()])
     made = []

@@ -29,6 +29,8 @@ def migrate(store: "Store") -> None:
         revision = stored_revision(db)
     if revision == REVISIONS[-1]:
         return
+    if revision is not None and not (revision.isdecimal() and len(revision) == len(REVISIONS[0])):
+        raise StoreError("That database holds another program's tables, such as Airflow's. Give Vouch one of its own.")
     if revision is not None and revision not in REVISIONS:
         raise StoreError(f"This workspace has format {revision}, from a newer Vouch. Upgrade Vouch to open it.")
     with store.lock("migrate"), store.write() as db:

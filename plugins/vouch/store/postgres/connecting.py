@@ -1,5 +1,6 @@
 """Connections to a PostgreSQL server, set up to behave as the embedded store does."""
 
+import json
 import os
 import re
 import weakref
@@ -36,6 +37,7 @@ _SESSION = {
     "jit": "off",
 }
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_ESCAPE = re.compile(r"\\\\|(\\u0000)")
 _DAMAGE_OR_RIGHTS = psycopg.errors.UndefinedTable, psycopg.errors.InsufficientPrivilege
 
 _engines: weakref.WeakSet[Engine] = weakref.WeakSet()
@@ -51,6 +53,7 @@ class Postgres:
             pool_size=_KEPT_CONNECTIONS,
             max_overflow=-1,
             pool_pre_ping=True,
+            json_serializer=_storable_json,
             use_native_hstore=False,
         )
         event.listen(self.engine, "connect", _prepare)
@@ -83,6 +86,12 @@ class _StorableText(Dumper):
 
     def dump(self, obj: Any) -> bytes:
         return _UNSTORABLE.sub("\ufffd", obj).encode()
+
+
+def _storable_json(value: Any) -> str:
+    """JSON can spell a NUL, but then no field can be read from it."""
+    written = json.dumps(value, ensure_ascii=False)
+    return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], _UNSTORABLE.sub("\ufffd", written))
 
 
 def _prepare(connection: psycopg.Connection[Any], _: object) -> None:

@@ -22,9 +22,7 @@ _stemming = threading.Lock()  # The stemmer keeps its word in its own state.
 
 def lexemes(text: str) -> list[str]:
     """In order. They hold only letters and digits, so nothing in them is syntax."""
-    plain = (
-        text if text.isascii() else unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
-    )
+    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
     return [_stem(word[:_MAX_WORD_CHARS]) for word in _WORD.findall(plain.lower())]
 
 

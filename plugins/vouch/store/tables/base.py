@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, Integer, MetaData, Table, TypeDecorator
+from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, Integer, MetaData, Table, Text, TypeDecorator
 
 metadata = MetaData(
     naming_convention={
@@ -33,6 +33,11 @@ class Time(TypeDecorator[datetime]):
 
 def required(name: str, *parts: Any, **options: Any) -> Column[Any]:
     return Column(name, *parts, nullable=False, **options)
+
+
+def address_key(name: str) -> Column[Any]:
+    """A URL in a primary key. On PostgreSQL, a unique index of its hash stands in for that key."""
+    return Column(name, Text, primary_key=True, info={"hashed": True})
 
 
 def counted_table(name: str, *parts: Any) -> Table:

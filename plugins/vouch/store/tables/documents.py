@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-from vouch.store.tables.base import Id, Time, counted_table, metadata, required, version_id
+from vouch.store.tables.base import Id, Time, address_key, counted_table, metadata, required, version_id
 from vouch.store.tables.packed import PackableText
 
 documents = Table(
@@ -42,7 +42,7 @@ documents = Table(
 document_urls = Table(
     "document_urls",
     metadata,
-    Column("url", Text, primary_key=True),
+    address_key("url"),
     Column("source_id", Text, ForeignKey("sources.id"), primary_key=True),
     required("document_id", Text, ForeignKey("documents.id"), index=True),
 )

@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-from vouch.store.tables.base import Id, Time, counted_table, metadata, required
+from vouch.store.tables.base import Id, Time, address_key, counted_table, metadata, required
 
 fetches = counted_table(
     "fetches",
@@ -49,7 +49,7 @@ url_states = Table(
     "url_states",
     metadata,
     Column("source_id", Text, ForeignKey("sources.id"), primary_key=True),
-    Column("url", Text, primary_key=True),
+    address_key("url"),
     required("state", JSON, comment="Validators and counters; never text."),
 )
 
@@ -67,9 +67,10 @@ copy_bands = Table(
     Column("document_id", Text, ForeignKey("documents.id"), primary_key=True, index=True),
 )
 
+# A target is an origin or a URL.
 retry_waits = Table(
     "retry_waits",
     metadata,
-    Column("target", Text, primary_key=True, comment="An origin or a URL."),
+    address_key("target"),
     required("until", Time),
 )

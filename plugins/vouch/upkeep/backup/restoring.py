@@ -136,6 +136,7 @@ def _fill(store: Store, blobs: Blobs, manifest: Manifest, members: Iterable[Memb
             migrations.upgrade(db, manifest.revision)
             transfer.load(db, manifest.tables, batches())
             migrations.upgrade(db)
+            transfer.index(db)
         undo.pop_all()
 
 

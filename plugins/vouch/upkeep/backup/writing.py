@@ -105,7 +105,7 @@ def _write(ws: Workspace, place: Place) -> Backup:
         with ws.store.lock(CATALOGUE_LOCK):
             shared = sharing.exchange(ws)
             catalogue = shared.text.encode() if shared else ws.catalogue_path.read_bytes()
-            db = held.enter_context(transfer.snapshot(ws.store))
+            db = held.enter_context(ws.store.read())
             revision, tables = stored_revision(db), transfer.shapes(db)
         path = ws.home / "vouch.toml"
         settings, left_out = portable(read_config_text(path) if path.exists() else "")

@@ -9,7 +9,8 @@ import numpy as np
 from vouch.access.served import served_document
 from vouch.catalogue.sync import sync
 from vouch.records import Tier, User
-from vouch.search.matrix import Matrix, current_matrix
+from vouch.search.matrix import Matrix
+from vouch.search.neighbours import matrix_around
 from vouch.store import Connection, entities, serving
 from vouch.wiki.graph.profiles import profiles_of
 from vouch.wiki.material import Vectors, direction
@@ -43,8 +44,8 @@ def related_documents(ws: Workspace, user: User | None, document_id: str, limit:
         _, served = served_document(db, user, document_id)
         readable = set(serving.visible_version_ids(db, user))
         overlap, names = _shared(db, served.version_id, len(readable))
-        matrix = current_matrix(ws.store, db, ws.settings.embedding_model)
         sharers = set(sorted(overlap, key=lambda key: -overlap[key])[:_SHARERS_SHORTLISTED])
+        matrix = matrix_around(ws, db, user, [served.version_id], _PASSAGES_SHORTLISTED, also=sharers)
         similarity = _similarities(matrix, served.version_id, readable - {served.version_id}, sharers)
         scores = {key: value + _ENTITY_WEIGHT * overlap[key] for key, value in similarity.items()}
         best = sorted((key for key in scores if scores[key] >= _LOWEST_SCORE), key=lambda key: (-scores[key], key))

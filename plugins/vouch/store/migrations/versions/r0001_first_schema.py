@@ -17,6 +17,16 @@ CREATE TRIGGER decisions_refuse_change BEFORE UPDATE OR DELETE ON decisions
     FOR EACH ROW EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER decisions_refuse_truncate BEFORE TRUNCATE ON decisions EXECUTE FUNCTION refuse_change();
 
+-- A B-tree refuses a key of over 2,700 bytes, and an address can be longer.
+ALTER TABLE document_urls DROP CONSTRAINT pk_document_urls, REPLICA IDENTITY FULL;
+CREATE UNIQUE INDEX pk_document_urls ON document_urls (source_id, hashtextextended(url, 0));
+CREATE INDEX hashed_document_urls ON document_urls USING hash (url);
+CREATE INDEX sealed_document_urls ON document_urls (url) WHERE url BETWEEN 'purged:0' AND 'purged:g';
+ALTER TABLE url_states DROP CONSTRAINT pk_url_states, REPLICA IDENTITY FULL;
+CREATE UNIQUE INDEX pk_url_states ON url_states (source_id, hashtextextended(url, 0));
+ALTER TABLE retry_waits DROP CONSTRAINT pk_retry_waits, REPLICA IDENTITY FULL;
+CREATE UNIQUE INDEX pk_retry_waits ON retry_waits (hashtextextended(target, 0));
+
 CREATE TABLE keywords (
     passage_id bigint PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
     version_id bigint NOT NULL,
