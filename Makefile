@@ -2,13 +2,34 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install lock bench soak fuzz
+.PHONY: run test test-cluster lint install lock bench soak fuzz
 
 run: $(INSTALLED)
 	@exec $(BIN)/vouch demo
 
 test: lint
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(PYTEST_ARGS)
+
+# The servers come from conda-forge through micromamba. With SERVERS= they are taken from PATH instead.
+SERVERS ?= .servers
+ON_POSTGRESQL := tests/cluster tests/store tests/search
+
+test-cluster: $(INSTALLED) $(SERVERS)
+	PATH="$(if $(SERVERS),$(abspath $(SERVERS))/bin:)$$PATH" \
+		$(BIN)/pytest --database=postgresql --numprocesses=2 --dist=loadfile $(ON_POSTGRESQL) $(PYTEST_ARGS)
+
+.servers:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, or see docs/cluster.md for SERVERS=."; exit 2; }
+	micromamba create --yes --quiet --prefix '$(abspath $@)' --override-channels --channel conda-forge \
+		postgresql=18 pgvector=0.8 redis-server=8 seaweedfs=4.18 docker-compose || { rm -rf $@; exit 1; }
+
+# The secrets of docker-compose.yml. The file is never overwritten, since the volumes remember them.
+.env:
+	umask 077 && $(PYTHON) -c 'import base64, secrets, sys; \
+		print("AIRFLOW_FERNET_KEY=" + base64.urlsafe_b64encode(secrets.token_bytes(32)).decode()); \
+		print(*(f"{name}={secrets.token_hex(32)}" for name in sys.argv[1:]), sep="\n")' \
+		POSTGRES_PASSWORD VOUCH_DB_PASSWORD AIRFLOW_DB_PASSWORD REDIS_PASSWORD S3_SECRET_KEY \
+		AIRFLOW_PASSWORD AIRFLOW_SECRET_KEY AIRFLOW_JWT_SECRET > $@.partial && mv $@.partial $@
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

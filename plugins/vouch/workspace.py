@@ -1,10 +1,11 @@
 """A workspace: its folder, settings, store and models."""
 
 import os
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
 
 from vouch.errors import StoreError, UsageError
 from vouch.settings import Settings, find_home, load_settings
@@ -57,6 +58,10 @@ class Workspace:
     def now(self) -> datetime:
         return self.settings.now or datetime.now(UTC)
 
+    def today(self) -> date:
+        """The calendar day in the workspace's time zone."""
+        return self.now().astimezone(ZoneInfo(self.settings.time_zone)).date()
+
 
 def existing_home(home: Path | None = None) -> Path:
     """The workspace at `home`, else at `VOUCH_HOME`, else in the user's data folder."""
@@ -79,7 +84,10 @@ def create_workspace(home: Path | None = None, **settings: Any) -> Workspace:
     """Create whatever part of the workspace is missing; nothing that exists is overwritten."""
     home = find_home(home)
     _furnish(home)
-    return open_workspace(home, **settings)
+    ws = open_workspace(home, **settings)
+    if ws.shared_files:
+        ws.shared_files.create()
+    return ws
 
 
 def _furnish(home: Path) -> None:

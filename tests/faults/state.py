@@ -48,6 +48,12 @@ def state_of(home):
     return state
 
 
+def tables_of(ws, *names):
+    """The same for an open workspace, on either database."""
+    with ws.store.read() as db:
+        return {name: sorted(map(tuple, db.exec_driver_sql(_NAMED + _QUERIES[name])), key=repr) for name in names}
+
+
 def differences(found, wanted):
     """By table, the rows that only one of the two has."""
     return {

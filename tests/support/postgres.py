@@ -23,7 +23,8 @@ _FAST = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off",
 class Postgres:
     """`with Postgres() as server: url = server.database()`. `settings` are the server's own, such as shared_buffers."""
 
-    def __init__(self, **settings):
+    def __init__(self, superuser="vouch", **settings):
+        self.superuser = superuser
         self.settings, self.password = _FAST | settings, secrets.token_hex(8)
         self._numbers, self._has_template = itertools.count(1), False
         # The server refuses to run as root.
@@ -39,7 +40,7 @@ class Postgres:
             os.chown(self.folder, self._as["user"], self._as["group"])
         # ICU's order is not SQLite's, like that of most servers, so a query that leans on it shows.
         options = "--no-sync --encoding=UTF8 --locale=C --locale-provider=icu --icu-locale=en --auth=scram-sha-256"
-        command = [self.programs / "initdb", "-D", "data", "-U", "vouch", "--pwfile=password", *options.split()]
+        command = [self.programs / "initdb", "-D", "data", "-U", self.superuser, "--pwfile=password", *options.split()]
         made = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **self._as)
         assert made.returncode == 0, made.stderr
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -69,7 +70,7 @@ class Postgres:
         self.process.wait()
 
     def url(self, name):
-        return f"postgresql://vouch:{self.password}@127.0.0.1:{self.port}/{name}"
+        return f"postgresql://{self.superuser}:{self.password}@127.0.0.1:{self.port}/{name}"
 
     def database(self, *, migrated=True):
         """The URL of a new database: a copy of one that has Vouch's tables or, if not `migrated`, an empty one."""

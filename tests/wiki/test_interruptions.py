@@ -1,8 +1,10 @@
 """Publishing is stopped before each of its writes in turn."""
 
 from itertools import count
+from pathlib import Path
 
 import pytest
+from fsspec.implementations.local import LocalFileSystem
 from sqlalchemy import event
 
 from support.shelf import shelve
@@ -64,15 +66,14 @@ def test_a_crash_while_writing_a_file_leaves_the_old_one_and_the_next_publish_me
     def files():
         return {path.name: path.read_text() for path in (ws.home / "wiki").glob("*.md")}
 
-    def write_half(path, data):
-        with path.open("wb") as file:
-            file.write(data[: len(data) // 2])
+    def write_half(_, path, data):
+        Path(path).write_bytes(data[: len(data) // 2])
         raise CrashError
 
     old = files()
     shelve(bench, "smoke", "# Smoke for bees\n\nCool smoke calms the honey bees while a hive is open.")
     with monkeypatch.context() as patch, pytest.raises(CrashError):
-        patch.setattr(type(ws.home), "write_bytes", write_half)
+        patch.setattr(LocalFileSystem, "pipe_file", write_half)
         publish(ws)
     assert files() == old
     publish(ws)

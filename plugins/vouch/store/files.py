@@ -23,6 +23,11 @@ class Files:
     def __init__(self, url: str) -> None:
         self._url = url
 
+    def create(self) -> None:
+        """On an object store, this makes the bucket if there is none."""
+        with self._named_failures("created"):
+            self._system.makedirs(self._opened[1], exist_ok=True)
+
     def read(self, name: str) -> bytes:
         with self._named_failures("read"):
             return bytes(self._system.cat_file(self._path(name)))
@@ -125,14 +130,14 @@ class Files:
 
     @contextmanager
     def _named_failures(self, verb: str) -> Iterator[None]:
+        is_remote = "://" in self._url
+        # Each remote system's client has errors of its own, such as botocore's for missing credentials.
+        failures = Exception if is_remote else OSError
         try:
             yield
-        except StoreError:
-            raise
-        # Each file system's client has errors of its own, such as botocore's for missing credentials.
-        except Exception as error:
-            if isinstance(error, FileNotFoundError) and verb == "read":
+        except failures as error:
+            if isinstance(error, StoreError) or (isinstance(error, FileNotFoundError) and verb == "read"):
                 raise
             cause = without_credentials(str(getattr(error, "strerror", None) or error)).rstrip(".")
-            advice = "that it exists, and its credentials" if "://" in self._url else "its disk and permissions"
+            advice = "that it exists, and its credentials" if is_remote else "its disk and permissions"
             raise StoreError(f"{without_credentials(self._url)} cannot be {verb}: {cause}. Check {advice}.") from error
