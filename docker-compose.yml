@@ -57,6 +57,7 @@ x-airflow-settings: &airflow-settings
   AIRFLOW__LOGGING__LOGGING_CONFIG_CLASS: vouch_task_logs.LOGGING_CONFIG
   # Models keep every core busy, and Airflow's defaults take a slow answer for a failure.
   AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT: "60"
+  AIRFLOW__CELERY__OPERATION_TIMEOUT: "30"
   AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT: "120"
   AIRFLOW__DAG_PROCESSOR__DAG_FILE_PROCESSOR_TIMEOUT: "180"
 
