@@ -15,7 +15,7 @@ from vouch.records import Role
 from vouch.store.health import QueueGroup
 from vouch.text.counting import counted
 from vouch.upkeep.concerns import Concern, SourceState
-from vouch.upkeep.health import LISTED_AT_MOST, RECENT_DAYS, Health, check_health
+from vouch.upkeep.health import RECENT_DAYS, Health, check_health
 from vouch.upkeep.metrics import FunnelStep, Metrics, Row, Target, ending_at, read_metrics
 from vouch.upkeep.notifying.sending import request_digest
 
@@ -30,6 +30,7 @@ PAGE_FOR = {
     **dict.fromkeys(["unreachable", "stale", "drift", "no_sources", "unfetched", "backlog"], "sources"),
     "team_project": "metrics",
 }
+LISTED_AT_MOST = 200
 WORST_FIRST = ["failing", "stale", "flaky", "not fetched", "reachable", "disabled"]
 ws, user = session.workspace(), session.user()
 
@@ -63,7 +64,7 @@ def offer_retry() -> None:
         from vouch.pipeline.steps import retry_set_aside
 
         with st.spinner("Waiting for any run to finish its stage…"):
-            count = counted(retry_set_aside(ws), "version")
+            count = counted(retry_set_aside(ws, user), "version")
         st.session_state["health_done"] = f"{count} will go through the stages again in the next run."
         st.rerun()
 
@@ -200,7 +201,7 @@ def show_sources(health: Health, measured: Mapping[str, Mapping[str, Any]]) -> N
         if source.status == "failing":
             name = tables.noted(name, text.with_code(f"{source.last_error} {source.advice}"))
         elif source.in_outage:
-            name = tables.noted(name, plain("This machine was cut off at its last fetch, which does not count."))
+            name = tables.noted(name, plain("Vouch's own network was down at its last fetch, which does not count."))
         elif source.backlog:
             name = tables.noted(name, plain(f"A backlog of {counted(source.backlog, 'document')}."))
         cells = [name, badge(source.tier, TIER_TONES[source.tier]), toned(status(source))]
@@ -228,7 +229,10 @@ def show_sources(health: Health, measured: Mapping[str, Mapping[str, Any]]) -> N
 def show_failures(health: Health) -> None:
     if unread := health.unread_documents:
         with st.expander(f"{counted(len(unread), 'document')} could not be read, in sources that work"):
-            rows = [(text.link(each.url), links.source(each.source), text.with_code(each.error)) for each in unread]
+            rows = [
+                (text.link(each.url), links.source(each.source), text.with_code(each.error))
+                for each in unread[:LISTED_AT_MOST]
+            ]
             tables.show(["Address", "Source", "Cause"], rows)
             note_if_cut(len(rows))
     st.header("Gates", anchor=False)
@@ -243,7 +247,7 @@ def show_failures(health: Health) -> None:
             text.with_code(check.description),
             plain(f"{check.broken_count:,} of {check.row_count:,}"),
         )
-        for check in health.failed_checks
+        for check in health.failed_checks[:LISTED_AT_MOST]
     ]
     tables.show(["When", "Gate", "Severity", "Expected", "Rows that broke it"], checks)
 

@@ -74,11 +74,11 @@ def offer_decisions(proposal: Proposal) -> None:
 
 
 def show_proposals(report: Report) -> None:
-    if not report.proposals:
+    if not report.undecided:
         st.success("No source needs a change.", icon=":material/check_circle:")
     elif not allows(user, Role.ADMIN):
         st.caption("An admin can apply or dismiss these.")
-    for proposal in report.proposals:
+    for proposal in report.undecided:
         show_proposal(proposal)
     if young := report.too_little_history:
         with st.expander(f"Too little history to judge {counted(len(young), 'source')}"):
@@ -90,8 +90,8 @@ def show_gaps(gaps: Sequence[Gap]) -> None:
     rows = [
         [
             page_link("wiki", gap.label, article=gap.topic) if gap.topic else plain(gap.label),
-            plain(f"{gap.questions:,}"),
-            plain(f"{gap.sources:,}" if gap.topic else "–"),
+            plain(f"{gap.gap_count:,}"),
+            plain(f"{gap.source_count:,}" if gap.topic else "–"),
             page_link("sources", "Add a source") if gap.needs_source else plain(""),
         ]
         for gap in gaps
@@ -100,7 +100,7 @@ def show_gaps(gaps: Sequence[Gap]) -> None:
 
 
 def show_untrusted(admissions: Sequence[Admission]) -> None:
-    used = sum(bool(each.quoted or each.opened) for each in admissions)
+    used = sum(bool(each.quoted_count or each.opened_count) for each in admissions)
     st.caption(f"What operators admitted, the most used first. Quoted or opened: {used:,} of {len(admissions):,}.")
     rows = [
         [
@@ -108,8 +108,8 @@ def show_untrusted(admissions: Sequence[Admission]) -> None:
             links.source(each.source),
             tables.noted(plain(each.admitted_by), plain(times.brief(each.admitted_at))),
             badge("in service", "good") if each.served else badge("not served"),
-            plain(f"{each.quoted:,}"),
-            plain(f"{each.opened:,}"),
+            plain(f"{each.quoted_count:,}"),
+            plain(f"{each.opened_count:,}"),
         ]
         for each in admissions[:MOST_ADMISSIONS]
     ]
@@ -150,7 +150,7 @@ if report := quarterly.last_report(ws, user):
     dateline.caption(
         f"Reviewed {times.moment(report.reviewed_at)}. A review changes nothing until a proposal is applied."
     )
-    sections = {"Proposals": report.proposals, "Gaps": report.gaps, "Untrusted content": report.untrusted}
+    sections = {"Proposals": report.undecided, "Gaps": report.gaps, "Untrusted content": report.untrusted}
     tabs = st.tabs([f"{name} ({len(rows):,})" for name, rows in sections.items()] + ["Decided"])
     with tabs[0]:
         show_proposals(report)

@@ -51,7 +51,7 @@ def _show_trial(preview: Preview) -> None:
     for each in sample.documents:
         tone: Tone = "bad" if each.error or each.decision == "reject" else "warn" if each.is_flagged else "good"
         name = tables.noted(text.link(each.url, each.title), text.with_code(each.error or " ".join(each.findings)))
-        facts = [f"{each.words:,}", "–" if each.bias is None else f"{each.bias:.2f}", each.fact_check]
+        facts = [f"{each.word_count:,}", "–" if each.bias_score is None else f"{each.bias_score:.2f}", each.fact_check]
         rows.append([name, badge(each.fate, tone), *(plain("–" if each.error else fact) for fact in facts)])
     tables.show(["Sampled document", "Decision", "Words", "Bias", "Claims"], rows)
     for cause in sample.passed_over:
@@ -62,12 +62,11 @@ def _offer(ws: Workspace, user: User, preview: Preview) -> None:
     from vouch.upkeep.recommending import recommend
 
     source = preview.source
-    addable = bool(preview.sample.read) or source.tier is Tier.BLOCKED
-    answers = _checklist(preview) if addable else {}
+    answers = _checklist(preview) if preview.is_addable else {}
     advice = recommend(source.tier, preview.sample, answers)
     words = tables.noted(text.strong(advice.summary), text.with_code(advice.why))
     text.draw(Html(f'<div class="v-concern v-{_TONES[advice.action]}">{words}</div>'))
-    if not addable:
+    if not preview.is_addable:
         return
     by_id, by_name, by_pillar, by_category, by_frequency = st.columns([2, 3, 1.5, 1.5, 1.5])
     fields = {

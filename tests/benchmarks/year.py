@@ -129,7 +129,7 @@ class Year:
     def review_quarter(self, number):
         promotable = self.promotable()
         report = quarterly.review(self.ws)
-        made = {each.source: str(each.action) for each in report.proposals}
+        made = {each.source: str(each.action) for each in report.undecided}
         due = {c.id: VERDICTS[c.script] for c in self.cast.values() if c.quarter == number and c.script in VERDICTS}
         # A source with a failed fetch in the quarter may be promoted, and need not be.
         due |= {c.id: "promote" for c in promotable if c.id in made or c.last_failed_on < max(0, self.day - 90)}
@@ -139,9 +139,9 @@ class Year:
         ]
         print(
             f"quarter {number}: {dict(Counter(made.values()))}, {len(due)} due, differences {wrong};"
-            f" {sum(gap.questions for gap in report.gaps)} gaps, {len(report.untrusted)} untrusted admitted"
+            f" {sum(gap.gap_count for gap in report.gaps)} gaps, {len(report.untrusted)} untrusted admitted"
         )
-        for proposal in report.proposals:
+        for proposal in report.undecided:
             if proposal.action == "promote" and self.cast[proposal.source].number % 4:
                 quarterly.dismiss(self.ws, OPERATOR, proposal.source, "Not a primary source.")
                 self.dismissed.add(proposal.source)

@@ -68,6 +68,21 @@ def test_a_bad_batch_line_is_named(vouch, tmp_path):
     assert ended.status == 2 and "line 2" in ended.err
 
 
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        (["docs", "show", "nothing"], 1, "vouch docs list"),
+        (["search"], 2, "--batch"),
+        (["docs", "list", "--colour"], 2, "Standard error"),
+        (["review", "--as", "ada", "approve", "--all"], 2, "after `approve`"),
+    ],
+)
+def test_a_failure_prints_one_json_value_too(vouch, words, status, said):
+    ended = vouch.attempt(*words, "--json")
+    assert ended.status == status and said in json.loads(ended.out)["error"] and ended.err
+    assert vouch.attempt(*words).out == ""
+
+
 def test_check_and_verify_read_well_and_store_nothing(bench, vouch, tmp_path):
     bench.add_folder("authority", {"light.md": LIGHTHOUSE})
     bench.run()

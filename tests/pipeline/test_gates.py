@@ -77,7 +77,7 @@ def team_suite(bench, **expectation):
 def test_a_team_s_warning_stops_nothing(bench):
     long_enough = {"column": "length_chars", "min_value": 9000}
     team_suite(bench, type="expect_column_values_to_be_between", severity="warning", kwargs=long_enough)
-    assert bench.run().decisions == {"admit": 1}
+    assert bench.run().decisions == {"admit": 1, "hold": 0, "reject": 0}
 
 
 def test_an_expectation_that_cannot_be_evaluated_stops_the_whole_batch(bench):

@@ -15,7 +15,7 @@ def store_work(folder, count):
 
     event.listen(bench.ws.store.engine, "checkout", count_steps)
     bench.add_folder("notes", {f"{n}.md": f"# Kiln {n}\n\nKiln {n} holds jugs." for n in range(count)})
-    assert bench.run().decisions == {"admit": count}
+    assert bench.run().decisions == {"admit": count, "hold": 0, "reject": 0}
     return len(ticks)
 
 

@@ -27,7 +27,7 @@ def test_documents_and_articles_come_with_their_provenance(bench, ws, vouch, tmp
     made = vouch("export", out := tmp_path / "out")
 
     documents = {each["id"]: each for each in lines(out / "documents.jsonl")}
-    assert made["documents"] == len(documents) == 5 and json.loads((out / "export.json").read_text()) == made
+    assert made["document_count"] == len(documents) == 5 and json.loads((out / "export.json").read_text()) == made
     assert documents[odd]["provenance"] == vouch("docs", "show", odd)["provenance"] and not traces(out, "obey me")
     _, front, body = (out / "documents" / f"{odd}.md").read_text().split("---\n", 2)
     assert YAML(typ="safe").load(front)["title"] == documents[odd]["title"] and body.strip() == documents[odd]["text"]

@@ -58,6 +58,12 @@ def test_one_unreadable_file_is_listed_and_does_not_fail_its_source(bench, ws):
     assert [unread.url.rpartition("/")[2] for unread in health.unread_documents] == ["blank.md"]
 
 
+def test_only_an_admin_retries_what_gates_set_aside(ws):
+    with pytest.raises(ForbiddenError):
+        steps.retry_set_aside(ws, REVIEWER)
+    assert steps.retry_set_aside(ws, OPERATOR) == 0
+
+
 def test_every_cause_has_advice():
     assert set(ADVICE) == set(Cause)
 
@@ -134,7 +140,7 @@ def test_our_own_outage_counts_against_no_source(bench, ws, site):
     states = {source.id: (source.reachable, source.cause) for source in health.sources}
     assert states == {"light": (True, None), "lost": (False, "not_found"), "new": (None, None)}
     assert [each.summary for each in health.concerns] == [
-        "This machine was cut off at the last fetch",
+        "Vouch's own network was down at the last fetch",
         "Cannot fetch lost",
     ]
     assert [(each.tier, each.enabled, each.reachable, each.failing) for each in health.tiers] == [("verified", 3, 1, 1)]

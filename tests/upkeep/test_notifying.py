@@ -1,5 +1,7 @@
+import copy
 import json
 import logging
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +12,8 @@ from support.mail import PASSWORD, USER, MailServer
 from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.errors import UsageError
 from vouch.settings import load_settings
+from vouch.store import deliveries
+from vouch.upkeep.concerns import of_deliveries
 from vouch.upkeep.doctor_schedule import check_channels
 from vouch.upkeep.health import check_health
 from vouch.upkeep.notifying.sending import announce, report_failed_task, send_alerts, send_digest
@@ -82,7 +86,7 @@ def test_a_failed_alert_is_kept_shown_and_retried_without_what_was_restricted_si
     caplog.set_level(logging.DEBUG)
     site.serve(HOOK, "s3cret is unknown", status=503)
     bench.add_folder("manuals", {"bread.md": BREAD + ORDER})
-    assert bench.run().decisions == {"reject": 1}
+    assert bench.run().decisions == {"admit": 0, "hold": 0, "reject": 1}
     assert undelivered(ws)[0].startswith("1 message not delivered to webhook. The webhook answered 503.")
     assert "s3cret" not in caplog.text + repr(check_health(ws, OPERATOR)) + repr(ws.settings.shown())
     assert send_alerts(ws) == {"sent": 0, "failed": 0}, "it has only just been tried"
@@ -94,6 +98,25 @@ def test_a_failed_alert_is_kept_shown_and_retried_without_what_was_restricted_si
     (text,) = posts()
     assert "manuals" not in text and undelivered(ws) == []
     assert len({request.headers["Idempotency-Key"] for request in site.requests}) == 1
+
+
+def test_any_machine_retries_under_the_same_id_and_shows_the_failure(bench, ws, site, posts, tmp_path):
+    site.serve(HOOK, status=503)
+    send_digest(ws)
+    other = copy.copy(ws)
+    other.home = shutil.copytree(ws.home, tmp_path / "other")
+    send_digest(other)
+    assert len(site.requests) == 2 and len({request.headers["Idempotency-Key"] for request in site.requests}) == 1
+
+    with ws.store.read() as db:
+        unsent = deliveries.unsent(db)
+
+    def shown_without_the_webhook(is_shared, now):
+        return [concern.code for concern in of_deliveries(unsent, [], is_shared, now)]
+
+    assert shown_without_the_webhook(True, ws.now()) == ["delivery"]
+    assert shown_without_the_webhook(False, ws.now()) == [], "on one machine, the webhook was removed"
+    assert shown_without_the_webhook(True, bench.day(2).ws.now()) == [], "no machine tries it any more"
 
 
 def test_a_digest_that_failed_gives_way_to_the_next_days(bench, ws, site, posts):

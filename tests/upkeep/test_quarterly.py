@@ -26,7 +26,7 @@ def ws(bench, tmp_path_factory):
 
 
 def proposed(report):
-    return {each.source: each.action for each in report.proposals}
+    return {each.source: each.action for each in report.undecided}
 
 
 def entry(ws, source_id):
@@ -37,14 +37,16 @@ def test_each_source_gets_what_its_record_deserves_with_evidence_and_impact(ws):
     report = quarterly.last_report(ws, User("bea", Role.REVIEWER))
 
     assert proposed(report) == PROPOSED
+    assert [(each.source, each.action) for each in report.probations] == [("trial", "end_probation")]
+    assert {each.action for each in report.proposals} == {"prune", "promote", "demote"}
     assert report.too_little_history == ("once",)
-    by_source = {each.source: each for each in report.proposals}
+    by_source = {each.source: each for each in report.undecided}
     assert by_source["flaky"].evidence == (
         "4 of 7 fetches worked in the last 90 days (57%). The last failure: server error.",
     )
     assert (by_source["tampered"].reasons, by_source["tampered"].new_tier) == (("injections",), "standard")
-    assert all(each.evidence and each.impact and not each.stale for each in report.proposals)
-    assert [(each.source, each.admitted_by, each.served, each.opened) for each in report.untrusted] == [
+    assert all(each.evidence and each.impact and not each.stale for each in report.undecided)
+    assert [(each.source, each.admitted_by, each.served, each.opened_count) for each in report.untrusted] == [
         ("forum", "tester", True, 1)
     ]
 

@@ -24,7 +24,7 @@ def test_working_ahead_stores_what_one_thread_does_and_no_vector_of_masked_words
     alone = Bench(tmp_path / "alone").set(model_threads=1)
     for each in (bench.set(model_threads=2), alone):
         each.add_folder("notes", NOTES | {"quoting.md": QUOTING})
-        assert each.run().decisions == {"admit": 21}
+        assert each.run().decisions == {"admit": 21, "hold": 0, "reject": 0}
     assert stored(bench, vectors, "text_hash", "vector") == stored(alone, vectors, "text_hash", "vector")
     assert stored(bench, vectors, "text_hash") == stored(bench, passages, "text_hash")
     (quoting,) = [text for (text,) in stored(bench, passages, "text") if "typical example" in text]

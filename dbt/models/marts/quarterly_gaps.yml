@@ -1,14 +1,18 @@
 models:
   - name: quarterly_gaps
     description: One row per topic with unanswered questions in the quarter. It holds no question and no asker.
+    config:
+      contract: {enforced: true}
     data_tests:
       - grain:
           arguments: {columns: [topic_id]}
     columns:
-      - {name: topic_id, description: "The topic nearest to the questions; `none` where nothing came near."}
-      - {name: gap_count, description: Questions that nothing answered.}
-      - {name: source_count, description: Sources that the topic rests on.}
-      - {name: needs_source, description: True from `min_gap_questions` on.}
+      - name: topic_id
+        data_type: varchar
+        description: "The topic nearest to the questions; `none` where nothing came near."
+      - {name: gap_count, data_type: bigint, description: Questions that nothing answered.}
+      - {name: source_count, data_type: bigint, description: Sources that the topic rests on.}
+      - {name: needs_source, data_type: boolean, description: True from `min_gap_questions` on.}
 
 unit_tests:
   - name: repeated_gaps_call_for_a_source

@@ -4,6 +4,8 @@ models:
       One row per enabled source for which the rules propose something, given its row of `source_quarters`. The first
       rule that applies wins: prune, demote, end probation, promote. `vouch report quarterly` leaves out what an
       operator has dismissed, and promotions that the catalogue would refuse.
+    config:
+      contract: {enforced: true}
     data_tests:
       - grain:
           arguments: {columns: [source_id]}
@@ -11,17 +13,22 @@ models:
           name: only_standard_sources_are_promoted
           arguments: {condition: "proposed_action != 'promote' or tier = 'standard'"}
     columns:
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: proposed_action, description: "prune, demote, end_probation or promote."}
-      - {name: tier, description: Its tier now.}
-      - {name: new_tier, description: The tier that it would get; null if it keeps its own.}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: proposed_action, data_type: varchar, description: "prune, demote, end_probation or promote."}
+      - {name: tier, data_type: varchar, description: Its tier now.}
+      - {name: new_tier, data_type: varchar, description: The tier that it would get; null if it keeps its own.}
       - name: reasons
+        data_type: varchar
         description: >
           Codes with spaces between: unreliable, down, injections, contradictions, rejections, bias_drift and flags; or
           probation_served; or steady.
-      - {name: needs_https, description: True for a promotion of a source that is read over plain HTTP.}
-      - {name: dismissal_days, description: "How long a dismissal lasts, unless a new reason appears."}
-      - {name: as_of, description: '{{ doc("as_of") }}'}
+      - name: needs_https
+        data_type: boolean
+        description: True for a promotion of a source that is read over plain HTTP.
+      - name: dismissal_days
+        data_type: integer
+        description: "How long a dismissal lasts, unless a new reason appears."
+      - {name: as_of, data_type: timestamp, description: '{{ doc("as_of") }}'}
 
 unit_tests:
   - name: pruning_takes_a_low_rate_and_lasting_trouble

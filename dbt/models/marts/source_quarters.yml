@@ -4,6 +4,8 @@ models:
       One row per source in the catalogue: its record over the last `quarter_days`, which is the evidence for
       `quarterly_proposals`. Outages of our own count against no source. Fetches count from the last change of address
       or enabling, and faults from the last change of tier.
+    config:
+      contract: {enforced: true}
     data_tests:
       - grain:
           arguments: {columns: [source_id]}
@@ -13,40 +15,44 @@ models:
             condition: >
               failure_count <= fetch_count and injection_count + contradicted_count + rejected_count <= version_count
     columns:
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: kind, description: "page, feed, sitemap, site, arxiv or folder."}
-      - {name: tier, description: '{{ doc("tier") }}'}
-      - {name: category, description: Its category in the catalogue.}
-      - {name: is_enabled, description: False if it is disabled or blocked.}
-      - {name: is_https, description: True if its address starts with https.}
-      - {name: probation_until, description: The last day of its probation; null if it has none.}
-      - {name: is_probation_over, description: True once that day has come.}
-      - {name: history_days, description: '{{ doc("history_days") }}'}
-      - {name: fetch_day_count, description: '{{ doc("fetch_day_count") }}'}
-      - {name: fetch_count, description: Fetches in the quarter.}
-      - {name: failure_count, description: Those that read nothing.}
-      - {name: trouble_days, description: Days from the first of those to the last.}
-      - {name: down_days, description: Days over which every fetch since the last success has failed.}
-      - {name: fetch_success_rate, description: The share of fetches that worked; null with none.}
-      - {name: last_cause, description: The code of the quarter's last failure.}
-      - {name: version_count, description: Versions that arrived.}
-      - {name: injection_count, description: '{{ doc("injection_count") }}'}
-      - {name: contradicted_count, description: '{{ doc("contradicted_count") }}'}
-      - {name: rejected_count, description: '{{ doc("rejected_count") }}'}
-      - {name: earlier_scored_count, description: Versions behind `earlier_bias_score`.}
-      - {name: late_scored_count, description: Versions behind `late_bias_score`.}
-      - {name: earlier_bias_score, description: '{{ doc("earlier_bias_score") }}'}
-      - {name: late_bias_score, description: '{{ doc("late_bias_score") }}'}
-      - {name: flag_count, description: Flags on answers that cited it.}
-      - {name: tier_days, description: Days for which it has had its tier.}
-      - {name: served_count, description: Documents in service.}
-      - {name: served_bias_score, description: Their mean overall bias.}
-      - {name: article_count, description: Wiki articles that cite one of them.}
-      - {name: quoted_count, description: Times that an answer quoted the source.}
-      - {name: sole_topic_ids, description: '{{ doc("sole_topic_ids") }}'}
-      - {name: has_history, description: True if it has been fetched often and long enough to be judged.}
-      - {name: window_days, description: The length of the quarter.}
-      - {name: as_of, description: '{{ doc("as_of") }}'}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: kind, data_type: varchar, description: "page, feed, sitemap, site, arxiv or folder."}
+      - {name: tier, data_type: varchar, description: '{{ doc("tier") }}'}
+      - {name: category, data_type: varchar, description: Its category in the catalogue.}
+      - {name: is_enabled, data_type: boolean, description: False if it is disabled or blocked.}
+      - {name: is_https, data_type: boolean, description: True if its address starts with https.}
+      - {name: probation_until, data_type: date, description: The last day of its probation; null if it has none.}
+      - {name: is_probation_over, data_type: boolean, description: True once that day has come.}
+      - {name: history_days, data_type: bigint, description: '{{ doc("history_days") }}'}
+      - {name: fetch_day_count, data_type: bigint, description: '{{ doc("fetch_day_count") }}'}
+      - {name: fetch_count, data_type: bigint, description: Fetches in the quarter.}
+      - {name: failure_count, data_type: bigint, description: Those that read nothing.}
+      - {name: trouble_days, data_type: bigint, description: Days from the first of those to the last.}
+      - name: down_days
+        data_type: bigint
+        description: Days over which every fetch since the last success has failed.
+      - {name: fetch_success_rate, data_type: double, description: The share of fetches that worked; null with none.}
+      - {name: last_cause, data_type: varchar, description: The code of the quarter's last failure.}
+      - {name: version_count, data_type: bigint, description: Versions that arrived.}
+      - {name: injection_count, data_type: bigint, description: '{{ doc("injection_count") }}'}
+      - {name: contradicted_count, data_type: bigint, description: '{{ doc("contradicted_count") }}'}
+      - {name: rejected_count, data_type: bigint, description: '{{ doc("rejected_count") }}'}
+      - {name: earlier_scored_count, data_type: bigint, description: Versions behind `earlier_bias_score`.}
+      - {name: late_scored_count, data_type: bigint, description: Versions behind `late_bias_score`.}
+      - {name: earlier_bias_score, data_type: double, description: '{{ doc("earlier_bias_score") }}'}
+      - {name: late_bias_score, data_type: double, description: '{{ doc("late_bias_score") }}'}
+      - {name: flag_count, data_type: bigint, description: Flags on answers that cited it.}
+      - {name: tier_days, data_type: bigint, description: Days for which it has had its tier.}
+      - {name: served_count, data_type: bigint, description: Documents in service.}
+      - {name: served_bias_score, data_type: double, description: Their mean overall bias.}
+      - {name: article_count, data_type: bigint, description: Wiki articles that cite one of them.}
+      - {name: quoted_count, data_type: bigint, description: Times that an answer quoted the source.}
+      - {name: sole_topic_ids, data_type: varchar, description: '{{ doc("sole_topic_ids") }}'}
+      - name: has_history
+        data_type: boolean
+        description: True if it has been fetched often and long enough to be judged.
+      - {name: window_days, data_type: integer, description: The length of the quarter.}
+      - {name: as_of, data_type: timestamp, description: '{{ doc("as_of") }}'}
 
 unit_tests:
   - name: history_takes_both_time_and_fetches

@@ -16,7 +16,7 @@ with uses as (
 flags as (
     select
         source_id,
-        count(*) as flagged_count
+        count(*) as flag_count
     from {{ ref('stg_flags') }}
     where {{ in_last_days('flagged_at', window_days) }}
     group by source_id
@@ -29,7 +29,7 @@ select
     {%- for count in ['listed', 'quoted', 'opened', 'used_document'] %}
     coalesce(uses.{{ count }}_count, 0) as {{ count }}_count,
     {%- endfor %}
-    coalesce(flags.flagged_count, 0) as flagged_count
+    coalesce(flags.flag_count, 0) as flag_count
 from {{ ref('source_health') }} as sources
 left join uses on sources.source_id = uses.source_id
 left join flags on sources.source_id = flags.source_id

@@ -21,6 +21,6 @@ models:
       - {name: quoted_count, data_type: bigint, description: Times that an answer quoted one.}
       - {name: opened_count, data_type: bigint, description: Times that someone opened one.}
       - {name: used_document_count, data_type: bigint, description: Documents quoted or opened at least once.}
-      - name: flagged_count
+      - name: flag_count
         data_type: bigint
         description: "Flags on answers that cited it, one for each user and version."

@@ -3,18 +3,20 @@ models:
     description: >
       One row per untrusted version that an operator admitted, if it is still in service or was admitted or read in the
       quarter: who let it in, and whether it was used.
+    config:
+      contract: {enforced: true}
     data_tests:
       - grain:
           arguments: {columns: [version_id]}
     columns:
-      - {name: version_id, description: '{{ doc("version_id") }}'}
-      - {name: document_id, description: '{{ doc("document_id") }}'}
-      - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: decider_name, description: The operator.}
-      - {name: admitted_at, description: When they decided.}
-      - {name: is_served, description: True while it is in service.}
-      - {name: quoted_count, description: Times in the quarter that an answer quoted it.}
-      - {name: opened_count, description: Times in the quarter that someone opened it.}
+      - {name: version_id, data_type: bigint, description: '{{ doc("version_id") }}'}
+      - {name: document_id, data_type: varchar, description: '{{ doc("document_id") }}'}
+      - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
+      - {name: decider_name, data_type: varchar, description: The operator.}
+      - {name: admitted_at, data_type: timestamp, description: When they decided.}
+      - {name: is_served, data_type: boolean, description: True while it is in service.}
+      - {name: quoted_count, data_type: bigint, description: Times in the quarter that an answer quoted it.}
+      - {name: opened_count, data_type: bigint, description: Times in the quarter that someone opened it.}
 
 unit_tests:
   - name: untrusted_text_is_audited_while_it_is_served_or_recent

@@ -40,7 +40,7 @@ def show_findings(findings: Sequence[Finding], text: str) -> None:
     for finding in [finding for finding in shown if finding.effect is not Effect.NOTE] + notes[:_MOST_NOTES]:
         line(finding.effect, f"{finding.message} ({finding.code})")
         if quote := unwrap(finding.span.of(text)):
-            line("", f"“{quote[:_QUOTE_CHARS]}{'…' * (len(quote) > _QUOTE_CHARS)}”", "italic")
+            line("", f"“{quote[:_QUOTE_CHARS]}…”" if len(quote) > _QUOTE_CHARS else f"“{quote}”", "italic")
     if len(notes) > _MOST_NOTES:
         say(f"… and {len(notes) - _MOST_NOTES} more notes; --json has them all.", "dim")
 

@@ -56,6 +56,6 @@ def export(
 
     ws = workspace()
     made = exporting.export(ws, operator(ws), folder, asker(ws, as_user))
-    memories = "1 memory" if made.memories == 1 else f"{made.memories:,} memories"
-    parts = f"{counted(made.documents, 'document')}, {counted(made.articles, 'article')} and {memories}"
+    memories = "1 memory" if made.memory_count == 1 else f"{made.memory_count:,} memories"
+    parts = f"{counted(made.document_count, 'document')}, {counted(made.article_count, 'article')} and {memories}"
     emit(made, lambda _: say(f"Exported {parts} to {made.folder}."))

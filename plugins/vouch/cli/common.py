@@ -27,6 +27,7 @@ T = TypeVar("T")
 Batch = Annotated[Path | None, typer.Option(metavar="FILE", help='JSON Lines of {"text": ...}, answered in order.')]
 As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Act as this user.")]
 Doc = Annotated[str, typer.Argument(metavar="DOC", help="A document's id or URL.")]
+SourceId = Annotated[str, typer.Argument(metavar="ID", help="The source's id.")]
 Limit = Annotated[int | None, typer.Option(min=1, help="Show at most this many.")]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -34,10 +35,11 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\
 
 @dataclasses.dataclass
 class Invocation:
-    """The options that every command takes; `main` fills them in."""
+    """The options that every command takes, which `main` fills in, and whether the JSON value has been printed."""
 
     home: Path | None = None
     as_json: bool = False
+    has_printed: bool = False
 
 
 invocation = Invocation()
@@ -66,9 +68,17 @@ def operator(ws: "Workspace", name: str | None = None) -> "User":
 def emit(value: T, show: Callable[[T], object]) -> None:
     """Print `value` as JSON if that was asked for, and otherwise through `show`."""
     if invocation.as_json:
+        invocation.has_printed = True
         print(to_json(value, indent=2 if sys.stdout.isatty() else None))
     else:
         show(value)
+
+
+def emit_failure(message: str, words: Sequence[str]) -> None:
+    """Standard output holds one JSON value even when the command had no result to print."""
+    # From the words, since the failure may have come before the option was read.
+    if "--json" in words and not invocation.has_printed:
+        print(to_json({"error": message}))
 
 
 def console(stderr: bool = False) -> "Console":
@@ -141,7 +151,7 @@ def read_batch(path: Path) -> list[str]:
     try:
         lines = read_config_text(path).split("\n")
     except OSError as error:
-        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+        raise UsageError(f"{path} cannot be read: {error.strerror}. Check the path given to --batch.") from None
     return [_batch_text(line, f"{path}, line {number}") for number, line in enumerate(lines, 1) if line.strip()]
 
 

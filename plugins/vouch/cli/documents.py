@@ -107,7 +107,7 @@ def _show_labels(labels: "Labels") -> None:
 
 def _show_explanations(explanations: Sequence["Explanation"]) -> None:
     for each in explanations:
-        line(each.cause.replace("_", " "), f"{each.why}{f' (source {each.source})' if each.source else ''}")
+        line(each.cause.replace("_", " "), f"{each.why} (source {each.source})" if each.source else each.why)
         if each.next_step:
             line("next", each.next_step)
 

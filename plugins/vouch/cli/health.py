@@ -9,9 +9,10 @@ from vouch.errors import DeliveryError, VouchError
 
 if TYPE_CHECKING:
     from vouch.upkeep.health import Health
-    from vouch.upkeep.metrics import Metrics
+    from vouch.upkeep.measures import Measures
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
+_UNREAD_SHOWN = 20
 
 
 def register(app: typer.Typer) -> None:
@@ -24,6 +25,7 @@ def health(
 ) -> None:
     """Show what needs you today, how each source is doing, and the targets."""
     from vouch.upkeep.health import check_health
+    from vouch.upkeep.measures import Measures, measures_of
     from vouch.upkeep.metrics import read_metrics
     from vouch.upkeep.notifying.sending import request_digest
 
@@ -32,25 +34,18 @@ def health(
     sent = request_digest(ws, user) if send else None
     report = check_health(ws, user)
     try:
-        metrics = read_metrics(ws, user)
+        measures = measures_of(read_metrics(ws, user))
     except VouchError as error:
         say(f"Warning: {error}", "yellow", stderr=True)
-        metrics = None
-    measured = {
-        "measured_at": metrics and metrics.as_of,
-        "targets": metrics.targets if metrics else [],
-        "funnel": metrics.funnels.get(1, []) if metrics else [],
-        "flags": metrics.flags.get(1, []) if metrics else [],
-        "stage_times": metrics.stage_times.get(1, []) if metrics else [],
-    }
-    emit(vars(report) | measured, lambda _: _show(report, metrics))
+        measures = Measures()
+    emit(vars(report) | vars(measures), lambda _: _show(report, measures))
     if sent and sent["failed"]:
         raise DeliveryError("Not every message was delivered. They are kept; the report says why.")
     if sent:
         say(f"Messages sent: {sent['sent']}." if sent["sent"] else "Today's digest had gone already.", stderr=True)
 
 
-def _show(report: "Health", metrics: "Metrics | None") -> None:
+def _show(report: "Health", measures: "Measures") -> None:
     for concern in report.concerns:
         say(concern.summary, f"bold {_COLOURS[concern.severity]}")
         say(f"  {concern.advice}")
@@ -65,40 +60,41 @@ def _show(report: "Health", metrics: "Metrics | None") -> None:
     if report.tiers:
         say("Reachable: " + ", ".join(f"{each.reachable} of {each.enabled} {each.tier}" for each in report.tiers) + ".")
     if report.unread_documents:
-        rows_unread = [(document.source, document.url, document.error) for document in report.unread_documents]
-        table(["source", "could not be read", "cause"], rows_unread)
+        unread = [(document.source, document.url, document.error) for document in report.unread_documents]
+        table(["source", "could not be read", "cause"], unread[:_UNREAD_SHOWN])
+        if len(unread) > _UNREAD_SHOWN:
+            say(f"And {len(unread) - _UNREAD_SHOWN:,} more, which --json lists.", "dim")
     if report.failed_checks:
         checks = [(c.checked_at, c.gate, c.severity, c.description, c.broken_count) for c in report.failed_checks]
         table(["failed (UTC)", "gate", "severity", "expected", "rows"], checks)
-    if metrics is None:
+    if measures.measured_at is None:
         say("Targets appear once `vouch run` has built the marts.", "dim")
     else:
-        _show_day(metrics)
-        _show_targets(metrics)
+        _show_day(measures)
+        _show_targets(measures)
 
 
-def _show_day(metrics: "Metrics") -> None:
-    if not (steps := metrics.funnels.get(1)):
+def _show_day(measures: "Measures") -> None:
+    if not measures.funnel:
         say("Nothing new or changed arrived in the 24 hours before the last publish.", "dim")
         return
-    times = {row["stage"]: f"{row['mean_s']:.3f}" for row in metrics.stage_times.get(1, [])}
+    times = {str(each.stage): f"{each.mean_s:.3f}" for each in measures.stage_times}
     rows = [
-        (s.step.replace("_", " "), s.entered, s.passed, s.held, s.rejected, s.waiting, times.get(s.step)) for s in steps
+        (s.step.replace("_", " "), s.entered, s.passed, s.held, s.rejected, s.waiting, times.get(s.step))
+        for s in measures.funnel
     ]
     table(["last 24 hours", "entered", "passed", "held", "rejected", "waiting", "s a document"], rows)
-    if flags := metrics.flags.get(1):
-        kinds = [(row["code"], row["stage"], row["effect"], row["version_count"]) for row in flags]
+    if measures.flags:
+        kinds = [(each.code, each.stage, each.effect, each.version_count) for each in measures.flags]
         table(["flag", "stage", "effect", "documents"], kinds)
 
 
-def _show_targets(metrics: "Metrics") -> None:
+def _show_targets(measures: "Measures") -> None:
     verdicts = {True: plain("met", "green"), False: plain("missed", "yellow"), None: plain("no data", "dim")}
-    table(
-        ["target", f"on {plain(metrics.as_of)} UTC", "goal", "days", "status"],
-        [
-            (t.label, t.worded(t.measured), f"{t.direction} {t.worded(t.goal)}", t.window_days, verdicts[t.is_met])
-            for t in metrics.targets
-        ],
-    )
-    say(". ".join(f"{row['label']}: {row['measured'] or 0:,.0f}" for row in metrics.watched) + ".")
-    say("Sources by pillar: " + ", ".join(f"{row['pillar']} {row['source_count']}" for row in metrics.pillars) + ".")
+    rows = [
+        (t.label, t.worded(t.measured), f"{t.direction} {t.worded(t.goal)}", t.window_days, verdicts[t.is_met])
+        for t in measures.targets
+    ]
+    table(["target", f"on {plain(measures.measured_at)} UTC", "goal", "days", "status"], rows)
+    say(". ".join(f"{each.label}: {each.measured:,.0f}" for each in measures.watched) + ".")
+    say("Sources by pillar: " + ", ".join(f"{each.pillar} {each.source_count}" for each in measures.pillars) + ".")

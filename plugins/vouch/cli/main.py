@@ -12,7 +12,7 @@ from typing import Any
 
 import typer
 
-from vouch.cli.common import emit, invocation, say
+from vouch.cli.common import emit, emit_failure, invocation, say
 from vouch.cli.completion import heed_named_shell
 from vouch.cli.overview import Overview, file_under
 from vouch.errors import VouchError
@@ -51,7 +51,7 @@ def build(modules: Sequence[str] = MODULES) -> Any:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    invocation.home, invocation.as_json = None, False
+    invocation.home, invocation.as_json, invocation.has_printed = None, False, False
     if arguments is None:
         _tune_process()
     words = list(sys.argv[1:] if arguments is None else arguments)
@@ -61,16 +61,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         heed_named_shell(command, words)
         command(words, prog_name="vouch")
     except SystemExit as end:
+        if end.code:
+            emit_failure("The command was refused or stopped. Standard error says why.", words)
         return int(end.code or 0)
     except VouchError as error:
-        say(f"Error: {error}", "red", stderr=True)
-        return error.exit_status
+        return _fail(str(error), error.exit_status, words)
     except OSError as error:
         where = f": {os.fsdecode(error.filename)}" if isinstance(error.filename, str | bytes | Path) else ""
-        advice = ". Make room on the disk, and repeat the command." if error.errno in _NO_ROOM else ""
-        say(f"Error: {error.strerror or error}{where}{advice}", "red", stderr=True)
-        return 1
+        remedy = "Make room on the disk" if error.errno in _NO_ROOM else "Check the path and its permissions"
+        advice = f"{remedy}, and repeat the command." if where or error.errno in _NO_ROOM else "Run `vouch doctor`."
+        return _fail(f"{error.strerror or error}{where}. {advice}", 1, words)
     return 0
+
+
+def _fail(message: str, status: int, words: Sequence[str]) -> int:
+    say(f"Error: {message}", "red", stderr=True)
+    emit_failure(message, words)
+    return status
 
 
 def _tune_process() -> None:

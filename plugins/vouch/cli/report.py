@@ -62,7 +62,7 @@ def dismiss(
 def _show_report(report: "Report") -> None:
     from vouch.upkeep.quarterly.wording import headline
 
-    for proposal in report.proposals:
+    for proposal in report.undecided:
         say(headline(proposal), "bold")
         for label, sentences in (("Evidence", proposal.evidence), ("Impact", proposal.impact)):
             for number, sentence in enumerate(sentences):
@@ -70,7 +70,7 @@ def _show_report(report: "Report") -> None:
         if proposal.warning:
             say(f"  Warning   {proposal.warning}", "yellow")
         say()
-    if report.proposals:
+    if report.undecided:
         say("Nothing was changed. Use `vouch report apply SOURCE` or `vouch report dismiss SOURCE --reason TEXT`.")
     else:
         say("No source needs a change.")
@@ -84,7 +84,7 @@ def _show_report(report: "Report") -> None:
 
 def _show_gaps(report: "Report") -> None:
     say("\nUnanswered questions", "bold")
-    rows = [(gap.label, gap.questions, gap.sources, "add a source" * gap.needs_source) for gap in report.gaps]
+    rows = [(g.label, g.gap_count, g.source_count, "add a source" if g.needs_source else "") for g in report.gaps]
     table(["Topic", "Questions", "Sources", "Advice"], rows, "None.")
 
 
@@ -97,8 +97,8 @@ def _show_untrusted(report: "Report") -> None:
             each.source,
             each.admitted_by,
             "yes" if each.served else "no",
-            each.quoted,
-            each.opened,
+            each.quoted_count,
+            each.opened_count,
         )
         for each in report.untrusted[:_ADMISSIONS_SHOWN]
     ]

@@ -35,6 +35,8 @@ def register(app: typer.Typer) -> None:
 def interactive(context: typer.Context, source: SourceFilter = None, held_for: HeldFor = None, user: As = None) -> None:
     """Go through the held documents one by one, or decide them with a command."""
     if context.invoked_subcommand:
+        if source or held_for or user:
+            raise UsageError(f"Put --source, --held-for and --as after `{context.invoked_subcommand}`.")
         return
     if invocation.as_json or not sys.stdin.isatty():
         list_held(source, held_for, None, user)

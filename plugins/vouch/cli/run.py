@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vouch.cli.common import emit, progress, say, table, workspace
+from vouch.cli.common import emit, operator, progress, say, table, workspace
 from vouch.cli.dbt import warn_of_broken
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def run(
 
     ws = workspace()
     if retry:
-        retry_set_aside(ws)
+        retry_set_aside(ws, operator(ws))
     with progress() as on_progress:
         report = pipeline.run(ws, source, force, until.value if until else None, on_progress)
     emit(report, _show)
@@ -88,11 +88,11 @@ def _show(report: "RunReport") -> None:
         say("No source was due. `vouch run --force` fetches every enabled one.")
     done = {"admit": "admitted", "hold": "held", "reject": "rejected"}
     say(f"Documents  {listed(report.documents)}")
-    say(f"Decisions  {listed({word: report.decisions.get(outcome, 0) for outcome, word in done.items()})}")
+    say(f"Decisions  {listed({word: report.decisions[outcome] for outcome, word in done.items()})}")
     say(f"Built      {listed({'passages embedded': report.embedded, 'articles compiled': report.articles_compiled})}")
     for failure in report.failures[:_SHOWN_FAILURES]:
         say(f"Failed     {failure.source}: {failure.url}: {failure.error}", "red")
     if len(report.failures) > _SHOWN_FAILURES:
         say(f"           and {len(report.failures) - _SHOWN_FAILURES} more; `vouch docs list` gives each cause.", "red")
-    if report.decisions.get("hold"):
+    if report.decisions["hold"]:
         say("`vouch review` goes through what was held.", "yellow")

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from vouch.cli import sources_adding, withdrawal
-from vouch.cli.common import As, Limit, emit, operator, say, table, workspace
+from vouch.cli.common import As, Limit, SourceId, emit, operator, say, table, workspace
 from vouch.cli.sources_adding import Allow, Category, Frequency, Name, Pillar, Readers, Why, listed
 from vouch.errors import UsageError
 
 if TYPE_CHECKING:
-    from vouch.upkeep.curation import Listing
-
-SourceId = Annotated[str, typer.Argument(metavar="ID", help="The source's id.")]
+    from vouch.upkeep.curation import History, Listing
 
 
 def register(app: typer.Typer) -> None:
@@ -53,26 +51,18 @@ def show_source(source_id: SourceId, user: As = None) -> None:
 
     ws = workspace()
     history = curation.source_history(ws, operator(ws, user), source_id)
-
-    def show(_: object) -> None:
-        entry = history.listing.source.as_entry()
-        more = {name.replace("_", " ").capitalize(): entry[name] for name in entry if name not in ("id", "enabled")}
-        for word, answer in (("Meets", True), ("Lacks", False)):
-            more[word] = [name for name, given in history.checklist.items() if given is answer]
-        facts = (_cells(history.listing) | more).items()
-        (_, name), *rest = [(name, ", ".join(v) if isinstance(v, list) else v) for name, v in facts if v]
-        table(("Source", str(name)), rest)
-        changes = ((each.at, each.who, curation.describe(each), each.reason) for each in history.events)
-        table(("When", "Who", "Change", "Why"), changes)
-        fetches = (
-            (each.fetched_at, each.outcome, each.new, each.changed, each.unchanged, each.failed, each.gone, each.cause)
-            for each in history.fetches
-        )
-        columns = ("Fetched", "Outcome", "New", "Changed", "Unchanged", "Failed", "Gone", "Cause")
-        table(columns, fetches, empty="It has not been fetched yet.")
-
-    past = {"checklist": history.checklist, "history": history.events, "fetches": history.fetches}
-    emit(_as_json(history.listing) | past, show)
+    events = [
+        {
+            "at": each.at,
+            "who": each.who,
+            "action": each.action,
+            "summary": curation.describe(each),
+            "reason": each.reason,
+        }
+        for each in history.events
+    ]
+    past = {"checklist": history.checklist, "history": events, "fetches": history.fetches}
+    emit(_as_json(history.listing) | past, lambda _: _show_history(history))
 
 
 def enable(source_id: SourceId, reason: Why = None, user: As = None) -> None:
@@ -122,7 +112,7 @@ def remove(source_id: SourceId, reason: Why = None, user: As = None) -> None:
     ws = workspace()
     source = curation.remove_source(ws, operator(ws, user), source_id, reason)
     note = f"Removed {source.id}. Its documents stay; `vouch docs list --source {source.id}` lists them."
-    emit(source.as_entry() | {"enabled": False, "listed": False}, lambda _: say(note))
+    emit(source.as_entry() | {"enabled": False}, lambda _: say(note))
 
 
 def _change(source_id: str, changes: Mapping[str, Any], reason: str | None, user: str | None) -> None:
@@ -132,13 +122,43 @@ def _change(source_id: str, changes: Mapping[str, Any], reason: str | None, user
     before, after = curation.change_source(ws, operator(ws, user), source_id, changes, reason)
     old, new = before.as_entry(), after.as_entry()
     told = "; ".join(curation.describe_change(name, old[name], new[name]) for name in new if old[name] != new[name])
-    next_step = f" `vouch run --source {after.id}` fetches it now." * (after.enabled and not before.enabled)
+    next_step = f" `vouch run --source {after.id}` fetches it now." if after.enabled and not before.enabled else ""
     emit(new, lambda _: say(f"{after.id}: {told or 'it is so already'}.{next_step}"))
 
 
 def _as_json(listing: "Listing") -> dict[str, Any]:
-    state = {"status": listing.status, "next_fetch_on": listing.next_fetch_on, "probation_days": listing.probation_days}
-    return listing.source.as_entry() | vars(listing.standing) | state
+    standing = listing.standing
+    return listing.source.as_entry() | {
+        "status": listing.status,
+        "probation_days_left": listing.probation_days_left,
+        "last_fetched_at": standing.last_fetched_at,
+        "last_succeeded_at": standing.last_succeeded_at,
+        "last_error": standing.last_error,
+        "next_fetch_on": listing.next_fetch_on,
+        "backlog": standing.backlog,
+    }
+
+
+def _show_history(history: "History") -> None:
+    from vouch.upkeep.curation import describe
+
+    source, facts = history.listing.source, _cells(history.listing)
+    facts |= {name.replace("_", " ").capitalize(): value for name, value in source.as_entry().items()}
+    facts["Meets"] = [name for name, is_met in history.checklist.items() if is_met]
+    facts["Lacks"] = [name for name, is_met in history.checklist.items() if not is_met]
+    rows = [
+        (name, ", ".join(value) if isinstance(value, list) else value)
+        for name, value in facts.items()
+        if value and name not in ("Source", "Id", "Enabled")
+    ]
+    table(("Source", source.id), rows)
+    table(("When", "Who", "Change", "Why"), ((e.at, e.who, describe(e), e.reason) for e in history.events))
+    fetches = (
+        (each.fetched_at, each.outcome, each.new, each.changed, each.unchanged, each.failed, each.gone, each.cause)
+        for each in history.fetches
+    )
+    columns = ("Fetched", "Outcome", "New", "Changed", "Unchanged", "Failed", "Gone", "Cause")
+    table(columns, fetches, empty="It has not been fetched yet.")
 
 
 def _cells(listing: "Listing") -> dict[str, object]:

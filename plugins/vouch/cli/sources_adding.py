@@ -12,6 +12,7 @@ from vouch.text.counting import counted
 
 if TYPE_CHECKING:
     from vouch.upkeep.proposing import Preview
+    from vouch.upkeep.sampling import Sampled
 
 Why = Annotated[str | None, typer.Option("--reason", help="Why, for the audit log.")]
 Name = Annotated[str | None, typer.Option(help="A name for people.")]
@@ -56,7 +57,7 @@ def add(
     with progress() as report:
         preview = proposing.try_source(ws, who, url, {name: value for name, value in given.items() if value}, report)
     source, answers = preview.source, preview.known_answers | answers
-    addable = force or bool(preview.sample.read) or source.tier is Tier.BLOCKED
+    addable = force or preview.is_addable
     asking = addable and not (yes or invocation.as_json) and sys.stdin.isatty()
     if not invocation.as_json:
         _show_trial(preview)
@@ -71,7 +72,7 @@ def add(
     if added:
         proposing.add_source(ws, who, preview, answers, reason)
     if not added:
-        note = "Nothing was written." + " Repeat with `--yes` to add it." * (not asking)
+        note = "Nothing was written." if asking else "Nothing was written. Repeat with `--yes` to add it."
     elif source.tier is Tier.BLOCKED:
         note = f"Added {source.id}, blocked."
     else:
@@ -118,22 +119,17 @@ def _show_trial(preview: "Preview") -> None:
     if not sample.documents:
         return
     say(f"{preview.how} Size: {preview.size}.")
-    rows = [
-        (each.url, None, "not read", None, None, each.error)
-        if each.error
-        else (
-            each.title or each.url,
-            f"{each.words:,}",
-            each.fate,
-            None if each.bias is None else f"{each.bias:.2f}",
-            each.fact_check,
-            " ".join(each.findings),
-        )
-        for each in sample.documents
-    ]
-    table(("Sampled document", "Words", "Decision", "Bias", "Claims", "Findings"), rows)
+    table(("Sampled document", "Words", "Decision", "Bias", "Claims", "Findings"), map(_cells, sample.documents))
     for cause in sample.passed_over:
         say(f"An address was passed over. {cause}", "dim")
+
+
+def _cells(document: "Sampled") -> tuple[str | None, ...]:
+    if document.error:
+        return document.url, None, document.fate, None, None, document.error
+    name, words = document.title or document.url, f"{document.word_count:,}"
+    bias = None if document.bias_score is None else f"{document.bias_score:.2f}"
+    return name, words, document.fate, bias, document.fact_check, " ".join(document.findings)
 
 
 def _checklist(preview: "Preview", answers: dict[str, bool], asking: bool) -> dict[str, bool]:

@@ -81,8 +81,8 @@ def compare_revisions(
 
 
 def _accounts(causes: Sequence["Cause"]) -> list[str]:
-    more = len(causes) - _CAUSES_SHOWN
-    return [cause.account for cause in causes[:_CAUSES_SHOWN]] + [f"And {more} more, which --json lists."] * (more > 0)
+    accounts, more = [cause.account for cause in causes[:_CAUSES_SHOWN]], len(causes) - _CAUSES_SHOWN
+    return [*accounts, f"And {more} more, which --json lists."] if more > 0 else accounts
 
 
 def _show_revisions(revisions: Sequence["PastRevision"]) -> None:

@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vouch.cli.common import As, Doc, Limit, emit, operator, plain, say, workspace
+from vouch.cli.common import As, Doc, Limit, SourceId, emit, operator, plain, say, workspace
 
 if TYPE_CHECKING:
     from vouch.upkeep.withdrawal import Done, Receipt
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what it would touch, and change nothing.")]
 Why = Annotated[str | None, typer.Option(help="Why, for the receipt.")]
-SourceId = Annotated[str, typer.Argument(metavar="ID", help="The source's id.")]
 
 
 def register(app: typer.Typer) -> None:

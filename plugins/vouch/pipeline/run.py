@@ -46,7 +46,7 @@ def run(
         before = _count_vectors(ws)
         due = [source for group in steps.plan_fetch(ws, force, source_id) for source in group]
         documents = steps.fetch(ws, run_id, due, on_progress, unread.extend)
-        decisions, failures = vet_and_index(ws, run_id, on_progress)
+        outcomes, failures = vet_and_index(ws, run_id, on_progress)
         embedded = max(0, _count_vectors(ws) - before)
     if until != "index":
         on_progress("wiki", 0, 1)
@@ -56,6 +56,7 @@ def run(
         build_warehouse(ws, run_id, on_progress)
         chores.build_data_docs(ws, run_id)
     raise_together(failures)
+    decisions = {outcome: outcomes.get(outcome, 0) for outcome in ("admit", "hold", "reject")}
     return RunReport(documents, decisions, embedded, compiled, tuple(due), tuple(unread))
 
 

@@ -46,9 +46,10 @@ def drop_unsent_digests(db: Connection, but: str) -> None:
     db.execute(delete(deliveries).where(unsent, deliveries.c.key != but))
 
 
-def unsent(db: Connection, channels: Sequence[str]) -> list[Delivery]:
-    query = select(*(deliveries.c[each.name] for each in fields(Delivery)))
-    query = query.where(deliveries.c.sent_at.is_(None), deliveries.c.channel.in_(channels))
+def unsent(db: Connection, channels: Sequence[str] | None = None) -> list[Delivery]:
+    query = select(*(deliveries.c[each.name] for each in fields(Delivery))).where(deliveries.c.sent_at.is_(None))
+    if channels is not None:
+        query = query.where(deliveries.c.channel.in_(channels))
     return [Delivery(*row) for row in db.execute(query.order_by(deliveries.c.queued_at, deliveries.c.key))]
 
 

@@ -11,9 +11,8 @@ from vouch.store.deliveries import Delivery
 from vouch.store.drift import Drift
 from vouch.store.health import FailedStep, QueueGroup
 from vouch.store.withdrawals import StoredReceipt
-from vouch.text.counting import counted
+from vouch.text.counting import counted, first_few
 
-_NAMED_AT_MOST = 5
 # A day, and room for a change of the clocks and a slow run.
 _SILENT_AT_MOST = timedelta(hours=30)
 _RESUMING = {
@@ -59,7 +58,11 @@ class SourceState:
     def status(self) -> str:
         if not self.enabled:
             return "disabled"
-        return {None: "not fetched", False: "failing", True: "stale" if self.stale else "reachable"}[self.reachable]
+        if self.reachable is None:
+            return "not fetched"
+        if not self.reachable:
+            return "failing"
+        return "stale" if self.stale else "reachable"
 
 
 @dataclass(frozen=True)
@@ -99,13 +102,18 @@ def of_team_project(broken_count: int) -> Iterator[Concern]:
         yield Concern("team_project", "warning", summary, advice)
 
 
-def of_deliveries(failed: Sequence[Delivery]) -> Iterator[Concern]:
+def of_deliveries(
+    unsent: Sequence[Delivery], own_channels: Sequence[str], is_shared: bool, now: datetime
+) -> Iterator[Concern]:
+    """Where machines share the store, the one that sends may have channels that this one's settings lack."""
     by_error = defaultdict(list)
-    for delivery in failed:
-        by_error[delivery.error].append(delivery)
+    for delivery in unsent:
+        is_still_tried = is_shared and delivery.tried_at and now - delivery.tried_at <= _SILENT_AT_MOST
+        if delivery.error and (delivery.channel in own_channels or is_still_tried):
+            by_error[delivery.error].append(delivery)
     for error, alike in by_error.items():
         waiting, channels = {(each.kind, each.key) for each in alike}, sorted({each.channel for each in alike})
-        summary = f"{counted(len(waiting), 'message')} not delivered to {_named(channels)}"
+        summary = f"{counted(len(waiting), 'message')} not delivered to {first_few(channels)}"
         yield Concern("delivery", "warning", summary, f"{error} Each run tries again, as does `vouch health --send`.")
 
 
@@ -120,13 +128,20 @@ def of_drift(warnings: Sequence[Drift]) -> Iterator[Concern]:
         yield Concern("drift", "warning", f"The source {source_id} has drifted from its usual pattern", advice)
 
 
-def of_scheduler(last_ingest_at: datetime | None, now: datetime) -> Iterator[Concern]:
+def of_schedule(
+    last_ingest_at: datetime | None, sources: Sequence[SourceState], now: datetime, today: date
+) -> Iterator[Concern]:
+    """A stopped scheduler explains whatever is overdue."""
     if last_ingest_at and now - last_ingest_at > _SILENT_AT_MOST:
         advice = (
             f"The daily ingest last ran {counted((now - last_ingest_at).days, 'day')} ago. "
-            "Start `vouch up`, and check that vouch_ingest is not paused in Airflow."
+            "Start `vouch up` or your Airflow's scheduler, and check that vouch_ingest is not paused."
         )
         yield Concern("scheduler", "error", "The scheduler has stopped", advice)
+    elif missed := [source.due_on for source in sources if source.due_on and source.due_on < today]:
+        summary = f"Fetching is {counted((today - min(missed)).days, 'day')} overdue"
+        advice = f"No run has taken {counted(len(missed), 'due source')}. Start `vouch up`, or `vouch run` once."
+        yield Concern("overdue", "warning", summary, advice)
 
 
 def of_injections(by_source: Mapping[str, int]) -> Iterator[Concern]:
@@ -142,7 +157,7 @@ def of_pipeline(failures: Sequence[FailedStep], set_aside: int) -> Iterator[Conc
     for failure in failures:
         steps_by_error[failure.error].append(failure.step.replace("_", " "))
     for error, steps in steps_by_error.items():
-        yield Concern("step", "error", f"The last run failed at: {_named(list(dict.fromkeys(steps)))}", error)
+        yield Concern("step", "error", f"The last run failed at: {first_few(list(dict.fromkeys(steps)))}", error)
     if set_aside:
         advice = "They are not served. Fix the cause, then `vouch run --retry`."
         yield Concern("gate", "error", f"Gates set {counted(set_aside, 'version')} aside", advice)
@@ -154,13 +169,6 @@ def of_unfinished(receipts: Sequence[StoredReceipt]) -> Iterator[Concern]:
         if last.finished_at is None:
             advice = f"Unless it is still running, repeat it: `{_RESUMING[last.action].format(last.subject)}`."
             yield Concern("unfinished", "error", f"Not finished: {last.action} {last.subject}", advice)
-
-
-def of_schedule(sources: Sequence[SourceState], today: date) -> Iterator[Concern]:
-    if missed := [source.due_on for source in sources if source.due_on and source.due_on < today]:
-        summary = f"Fetching is {counted((today - min(missed)).days, 'day')} overdue"
-        advice = f"No run has taken {counted(len(missed), 'due source')}. Start `vouch up`, or `vouch run` once."
-        yield Concern("overdue", "warning", summary, advice)
 
 
 def of_queue(queue: Sequence[QueueGroup]) -> Iterator[Concern]:
@@ -178,33 +186,27 @@ def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:
     if cut_off := [source.id for source in enabled if source.in_outage]:
         remedy = (
             f"No host answered, so it counts against none of {counted(len(cut_off), 'source')}. "
-            "Check the network, DNS and proxy, then `vouch run --force`."
+            "Check the network, DNS and proxy where it fetches, then `vouch run --force`."
         )
-        yield Concern("outage", "warning", "This machine was cut off at the last fetch", remedy)
+        yield Concern("outage", "warning", "Vouch's own network was down at the last fetch", remedy)
     failing = defaultdict(list)
     for source in enabled:
         if source.reachable is False:
             failing[source.advice].append(source)
     for advice, alike in failing.items():
-        summary = f"Cannot fetch {_named([source.id for source in alike])}"
+        summary = f"Cannot fetch {first_few([source.id for source in alike])}"
         errors = {source.last_error for source in alike}
-        yield Concern(
-            "unreachable", "warning", summary, f"{errors.pop()} {advice}" if len(errors) == 1 else f"{advice}"
-        )
+        shared_error = errors.pop() if len(errors) == 1 else None
+        yield Concern("unreachable", "warning", summary, " ".join(filter(None, [shared_error, advice])))
     if stale := [source.id for source in enabled if source.stale]:
         advice = "Not read for over twice their frequency. What was admitted is still served, and may be out of date."
-        yield Concern("stale", "warning", f"Stale: {_named(stale)}", advice)
+        yield Concern("stale", "warning", f"Stale: {first_few(stale)}", advice)
     if not sources:
         yield Concern("no_sources", "info", "There are no sources yet", "List some in `sources.yml`, then `vouch run`.")
     if waiting := [source.id for source in enabled if source.reachable is None and not source.in_outage]:
         advice = "The next scheduled run takes every new source, and so does `vouch run`."
-        yield Concern("unfetched", "info", f"Not fetched yet: {_named(waiting)}", advice)
+        yield Concern("unfetched", "info", f"Not fetched yet: {first_few(waiting)}", advice)
     if behind := [source for source in enabled if source.backlog]:
         summary = f"A backlog of {counted(sum(source.backlog for source in behind), 'document')}"
-        advice = f"Daily runs work it off. To go faster, raise `max_documents` for {_named([s.id for s in behind])}."
+        advice = f"Daily runs work it off. To go faster, raise `max_documents` for {first_few([s.id for s in behind])}."
         yield Concern("backlog", "info", summary, advice)
-
-
-def _named(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED_AT_MOST
-    return ", ".join(names[:_NAMED_AT_MOST]) + (f" and {more} more" if more > 0 else "")

@@ -4,7 +4,6 @@ import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from zoneinfo import ZoneInfo
 
 from vouch.access.roles import require
 from vouch.catalogue.editing import editing
@@ -17,6 +16,7 @@ from vouch.intake.schedule import overview
 from vouch.records import Role, Tier, User
 from vouch.store import health, sources
 from vouch.store.sources import Event, PastFetch, Standing
+from vouch.text.counting import counted
 from vouch.workspace import Workspace
 
 _FETCHES_SHOWN = 20
@@ -24,12 +24,12 @@ _FETCHES_SHOWN = 20
 
 @dataclass(frozen=True)
 class Listing:
-    """`probation_days` are those left, and 0 once it has run out; a probation lasts until someone ends it."""
+    """`probation_days_left` stays 0 once it has run out: a probation lasts until someone ends it."""
 
     source: Source
     standing: Standing
     next_fetch_on: date | None
-    probation_days: int | None
+    probation_days_left: int | None
 
     @property
     def status(self) -> str:
@@ -45,8 +45,9 @@ class Listing:
 
     @property
     def probation(self) -> str:
-        days = self.probation_days
-        return "" if days is None else f"{days} day{'s' * (days != 1)} left" if days else "to be reviewed"
+        if self.probation_days_left is None:
+            return ""
+        return f"{counted(self.probation_days_left, 'day')} left" if self.probation_days_left else "to be reviewed"
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,6 @@ class History:
     checklist: Mapping[str, bool]
     events: list[Event]
     fetches: list[PastFetch]
-
-
-def today(ws: Workspace) -> date:
-    return ws.now().astimezone(ZoneInfo(ws.settings.time_zone)).date()
 
 
 def list_sources(ws: Workspace, user: User) -> list[Listing]:
@@ -114,10 +111,9 @@ def describe(event: Event) -> str:
     """What happened, in a few words."""
     if event.action == "source.added":
         return f"added as {event.detail['entry']['tier']}"
-    changes = event.detail.get("changes", {})
-    return "; ".join(describe_change(name, *values) for name, values in changes.items()) or event.action.split(".")[
-        -1
-    ].replace("_", " ")
+    if changes := event.detail.get("changes"):
+        return "; ".join(describe_change(name, old, new) for name, (old, new) in changes.items())
+    return event.action.removeprefix("source.").replace("_", " ")
 
 
 def describe_change(name: str, old: object, new: object) -> str:
@@ -131,7 +127,7 @@ def describe_change(name: str, old: object, new: object) -> str:
 
 def _visible(ws: Workspace, user: User) -> set[str]:
     with ws.store.read() as db:
-        return set(health.last_causes(db, user))
+        return health.visible_source_ids(db, user)
 
 
 def _named(source_id: str, among: Iterable[Source], visible: set[str]) -> Source:
@@ -144,4 +140,6 @@ def _named(source_id: str, among: Iterable[Source], visible: set[str]) -> Source
 
 
 def _days_left(ws: Workspace, source: Source) -> int | None:
-    return max(0, (date.fromisoformat(source.probation_until) - today(ws)).days) if source.probation_until else None
+    if source.probation_until is None:
+        return None
+    return max(0, (date.fromisoformat(source.probation_until) - ws.today()).days)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,7 +73,7 @@ def discover(web: Web, url: str, kind: Kind | None) -> Found:
     page = _get(web, url)
     if kind is not Kind.SITEMAP and _feed_links(page) is not None:
         return Found(page.url, Kind.FEED, "The address is a feed.")
-    if kind is Kind.SITEMAP and page.url.endswith((".gz", ".txt")) or _is_sitemap(page):  # noqa: RUF021
+    if _is_sitemap(page) or (kind is Kind.SITEMAP and page.url.endswith((".gz", ".txt"))):
         return Found(page.url, kind or Kind.SITEMAP, "The address is a sitemap.")
     return _from_page(web, page, kind)
 
@@ -110,7 +110,7 @@ def _get(web: Web, url: str) -> Page:
     return web.get(Source("trial", url, Kind.PAGE, Tier.UNTRUSTED, allow=twins), url)
 
 
-def _readable(web: Web, urls: Iterator[str] | list[str]) -> Iterator[Page]:
+def _readable(web: Web, urls: Iterable[str]) -> Iterator[Page]:
     for url in urls:
         try:
             page = _get(web, url)

@@ -46,14 +46,17 @@ def explain(ws: Workspace, user: User, reference: str) -> list[Explanation]:
     reference = reference.strip().encode(errors="replace").decode().replace("\0", "")
     catalogue, urls = sync(ws, strict=False), _addresses(reference)
     with ws.store.read() as db:
-        seen = health.last_causes(db, user)
-        known = {key: source for key, source in stored_sources(db).items() if key in seen}
+        visible = health.visible_source_ids(db, user)
+        known = {key: source for key, source in stored_sources(db).items() if key in visible}
         if found := documents.find(db, user, reference, *urls):
-            made = [(each, _of_document(db, user, each, known[each.source])) for each in found]
-            return [replace(why, source=d.source, document=d.id, served=bool(d.served_version)) for d, why in made]
+            return [_about(each, _of_document(db, user, each, known[each.source])) for each in found]
         if not urls:
             raise UsageError("That is neither a document's id nor an address. Give a whole URL, or a file's path.")
         return _of_address(db, urls, catalogue, [source for source in known.values() if source.kind != Kind.ADDED])
+
+
+def _about(document: Document, explanation: Explanation) -> Explanation:
+    return replace(explanation, source=document.source, document=document.id, served=bool(document.served_version))
 
 
 def _addresses(reference: str) -> list[str]:
@@ -137,5 +140,5 @@ def _of_document(db: Connection, user: User, document: Document, source: Source)
         why = f"It is served, but is a copy of {originals[0].url}, and search shows only one of them."
         return Explanation("duplicate", why, "To have this one shown, withdraw the other.")
     stale = f" Its last fetch failed. {document.last_error}" if document.last_error else ""
-    readers = " Only its source's `readers:` may read it." * bool(source.readers)
+    readers = " Only its source's `readers:` may read it." if source.readers else ""
     return Explanation("served", f"Version {document.served_version} is served.{readers}{stale}", None)

@@ -21,14 +21,13 @@ from vouch.upkeep.notifying.channels import channels_of
 from vouch.workspace import Workspace
 
 RECENT_DAYS = 7
-LISTED_AT_MOST = 200
 _WRONG_CATALOGUE = "sources.yml had a mistake. `vouch health` names the entry."
 _PERIOD_DAYS = {Frequency.DAILY: 1, Frequency.WEEKLY: 7, Frequency.MONTHLY: 31}
 
 
 @dataclass(frozen=True)
 class Health:
-    """`concerns` are most urgent first. The last two lists stop at `LISTED_AT_MOST`."""
+    """`concerns` are most urgent first."""
 
     checked_at: datetime
     concerns: tuple[Concern, ...]
@@ -51,10 +50,10 @@ def check_health(ws: Workspace, user: User) -> Health:
         causes, standings, cut_off = health.last_causes(db, user), sources.standings(db), health.before_outage(db)
         queue, set_aside = health.queue(db, user), health.count_set_aside(db, user)
         injected = health.injected_sources(db, user, since)
-        steps, checks = health.failed_steps(db), health.failed_checks(db, since, LISTED_AT_MOST)
-        unread = health.unread_documents(db, user, LISTED_AT_MOST)
+        steps, checks = health.failed_steps(db), health.failed_checks(db, since)
+        unread = health.unread_documents(db, user)
         drifted = [warning for warning in drift.since(db, since) if warning.source_id in causes]
-        undelivered = [each for each in deliveries.unsent(db, channels_of(ws.settings)) if each.error]
+        unsent = deliveries.unsent(db)
         receipts = withdrawals.list_receipts(db, user)
         last_ingest_at = health.last_scheduled_ingest(db)
     if not user.local:  # A step that met a wrong catalogue quotes it, and its entries may be restricted.
@@ -71,8 +70,8 @@ def check_health(ws: Workspace, user: User) -> Health:
         *concerns.of_injections(injected),
         *concerns.of_pipeline(steps, set_aside),
         *concerns.of_unfinished(receipts),
-        *([*concerns.of_scheduler(last_ingest_at, now)] or concerns.of_schedule(states, now.astimezone(zone).date())),
-        *concerns.of_deliveries(undelivered),
+        *concerns.of_schedule(last_ingest_at, states, now, ws.today()),
+        *concerns.of_deliveries(unsent, channels_of(ws.settings), bool(ws.settings.database_url), now),
         *concerns.of_team_project(_count_broken(ws)),
         *concerns.of_drift(drifted),
         *concerns.of_queue(queue),
@@ -138,5 +137,5 @@ def _excused(state: SourceState, source: Source, before: CountedFetch | None) ->
     state = replace(state, in_outage=True, stale=False)
     if before is None or before.outcome != "failed":
         return replace(state, reachable=True if before else None, last_error=None, cause=None, advice=None)
-    error = f"It failed before this machine was cut off ({(before.cause or 'unknown').replace('_', ' ')})."
+    error = f"It failed before our own outage ({(before.cause or 'unknown').replace('_', ' ')})."
     return replace(state, last_error=error, cause=before.cause, advice=advise(source.kind, before.cause))

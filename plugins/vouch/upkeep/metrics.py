@@ -115,7 +115,7 @@ def visible_sources(ws: Workspace, user: User) -> list[Any]:
     require(user, Role.REVIEWER)
     sync(ws, strict=False)
     with ws.store.read() as db:
-        return list(health.last_causes(db, user))
+        return sorted(health.visible_source_ids(db, user))
 
 
 def _by_window(rows: Sequence[Row]) -> dict[int, list[Row]]:

@@ -1,6 +1,7 @@
 """Bring in new sources: one after a trial, or many from a list of links. All start disabled and on probation."""
 
 import json
+import math
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -24,7 +25,7 @@ from vouch.intake.attempts import FetchError
 from vouch.intake.decoding import decode
 from vouch.intake.extraction import read_file
 from vouch.records import Role, Tier, User
-from vouch.upkeep.curation import today
+from vouch.text.counting import counted
 from vouch.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -49,12 +50,17 @@ class Preview:
         return {"https": True} if self.source.tier is Tier.VERIFIED and self.source.url.startswith("https:") else {}
 
     @property
+    def is_addable(self) -> bool:
+        """Something could be read, or nothing is meant to be."""
+        return bool(self.sample.read) or self.source.tier is Tier.BLOCKED
+
+    @property
     def size(self) -> str:
-        count = f"{'at least ' * self.sample.at_least}{self.sample.size:,}"
         noun = {Kind.FOLDER: "file", Kind.FEED: "current item"}.get(self.source.kind, "document")
-        runs = 1 if self.source.kind is Kind.FOLDER else -(-self.sample.size // self.source.max_documents)
-        pace = f", which take {runs:,} runs at {self.source.max_documents:,} a run" * (runs > 1)
-        return f"{count} {noun}{'s' * (self.sample.size != 1)}{pace}"
+        runs = 1 if self.source.kind is Kind.FOLDER else math.ceil(self.sample.size / self.source.max_documents)
+        pace = f", which take {runs:,} runs at {self.source.max_documents:,} a run" if runs > 1 else ""
+        size = counted(self.sample.size, noun) + pace
+        return f"at least {size}" if self.sample.at_least else size
 
 
 @dataclass(frozen=True)
@@ -179,7 +185,7 @@ def _entry(ws: Workspace, source_id: str, url: str, given: Mapping[str, Value]) 
     entry |= {name: value for name, value in given.items() if value not in ("", [])}
     if str(entry["tier"]).lower() == Tier.BLOCKED:
         return entry
-    return entry | {"enabled": False, "probation_until": (today(ws) + timedelta(PROBATION_DAYS)).isoformat()}
+    return entry | {"enabled": False, "probation_until": (ws.today() + timedelta(PROBATION_DAYS)).isoformat()}
 
 
 def _kind(word: Value | None) -> Kind | None:

@@ -46,7 +46,7 @@ def recommend(tier: Tier, sample: Sample, answers: Mapping[str, bool]) -> Recomm
         return Recommendation("check", f"Answer the checklist before trusting it as {tier}.", found)
     if flagged == len(read) or unread > len(read):
         return Recommendation("check", "Look at the sample before adding it.", found)
-    approval = " Each of its documents will wait for an operator." * (tier is Tier.UNTRUSTED)
+    approval = " Each of its documents will wait for an operator." if tier is Tier.UNTRUSTED else ""
     return Recommendation("add", f"Add it as {tier}.", found + approval)
 
 

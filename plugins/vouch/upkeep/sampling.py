@@ -26,13 +26,13 @@ class Sampled:
     url: str
     error: str | None = None
     title: str | None = None
-    words: int = 0
+    word_count: int = 0
     decision: Outcome | None = None
     reason: Reason | None = None
     warning: Reason | None = None
-    bias: float | None = None
-    claims: int = 0
-    contradicted: int = 0
+    bias_score: float | None = None
+    claim_count: int = 0
+    contradicted_count: int = 0
     findings: tuple[str, ...] = ()
 
     @property
@@ -46,7 +46,9 @@ class Sampled:
 
     @property
     def fact_check(self) -> str:
-        return f"{self.contradicted} of {self.claims} contradicted" if self.contradicted else f"{self.claims} checked"
+        if self.contradicted_count:
+            return f"{self.contradicted_count} of {self.claim_count} contradicted"
+        return f"{self.claim_count} checked"
 
 
 @dataclass(frozen=True)
@@ -80,14 +82,15 @@ def take_sample(
     except FetchError as error:
         return Sample(error=str(error))
     tried = [attempt for attempt in attempts if attempt.result in (Result.READ, Result.FAILED, Result.GONE)]
-    each = max(1, SAMPLE_SIZE // max(1, len(tried)))
+    # A feed or a mailbox may be one attempt that holds every document.
+    parts_each = max(1, SAMPLE_SIZE // max(1, len(tried)))
     documents: list[Sampled] = []
     trials = None
     for attempt in tried[:SAMPLE_SIZE]:
         report("Vetting it", len(documents), min(len(tried), SAMPLE_SIZE))
         if attempt.error:
             documents.append(Sampled(attempt.url, str(attempt.error)))
-        for part in [part for part in attempt.parts if not part.problem][:each]:
+        for part in [part for part in attempt.parts if not part.problem][:parts_each]:
             trials = trials or Trials(ws)
             documents.append(_vetted(trials, source, attempt.url, part.content))
     backlog = sum(attempt.backlog for attempt in attempts)
@@ -109,12 +112,12 @@ def _vetted(trials: Trials, source: Source, url: str, content: Content) -> Sampl
     return Sampled(
         url,
         title=content.title,
-        words=len(content.text.split()),
+        word_count=len(content.text.split()),
         decision=trial.decision,
         reason=trial.reason,
         warning=trial.warning,
-        bias=trial.bias.overall,
-        claims=len(trial.claims),
-        contradicted=sum(claim.verdict is Verdict.CONTRADICTED for claim in trial.claims),
+        bias_score=trial.bias.overall,
+        claim_count=len(trial.claims),
+        contradicted_count=sum(claim.verdict is Verdict.CONTRADICTED for claim in trial.claims),
         findings=tuple(dict.fromkeys(each.message for each in trial.findings if each.effect is not Effect.NOTE)),
     )

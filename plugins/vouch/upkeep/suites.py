@@ -129,6 +129,6 @@ def _judged(suite: str, result: Any, rows: list[dict[str, Any]], key: str) -> Ju
         severity=str(getattr(config.severity, "value", config.severity)),
         success=bool(result.success),
         row_count=len(rows),
-        broken_count=0 if result.success else len(broken) if broken else len(rows),
+        broken_count=0 if result.success else len(broken or rows),
     )
     return Judged(check, broken)

@@ -31,17 +31,22 @@ class Message:
 
 def channels_of(settings: Settings) -> list[str]:
     """Each recipient is a channel, so that retrying for one does not repeat the message to the others."""
-    return [WEBHOOK] * bool(settings.webhook_url) + (settings.email_to.split(",") if settings.email_to else [])
+    recipients = settings.email_to.split(",") if settings.email_to else []
+    return [WEBHOOK, *recipients] if settings.webhook_url else recipients
 
 
 def send(settings: Settings, channel: str, message: Message) -> None:
     if channel == WEBHOOK and settings.webhook_url:
         _post(settings.webhook_url.get_secret_value(), settings.delivery_deadline_s, message)
-        return
+    else:
+        _mail(settings, channel, message)
+
+
+def _mail(settings: Settings, recipient: str, message: Message) -> None:
     mail, sender = EmailMessage(), settings.email_from or str(settings.email_to).split(",")[0]
     headers = {
         "From": sender,
-        "To": channel,
+        "To": recipient,
         "Subject": " ".join(message.subject.split()),
         "Date": format_datetime(message.at),
         "Message-ID": f"<{message.id}@{sender.partition('@')[2]}>",
@@ -51,7 +56,7 @@ def send(settings: Settings, channel: str, message: Message) -> None:
         mail[name] = value
     mail.set_content(message.body, cte="quoted-printable")
     with mail_server(settings) as server:
-        server.send_message(mail, sender, [channel])
+        server.send_message(mail, sender, [recipient])
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """Announce the monthly bias review and the quarterly review. dbt defines every number; this only words them."""
 
-from zoneinfo import ZoneInfo
-
 from vouch.errors import VouchError
 from vouch.text.counting import counted
 from vouch.upkeep import quarterly
@@ -39,19 +37,15 @@ def review_bias(ws: Workspace) -> dict[str, int]:
         f"On only a few: {counts['few_source_topics']:,}.",
         "The Metrics page has the marts base_bias, bias_drift and topic_diversity.",
     ]
-    announce(ws, "bias_review", _month(ws), "\n".join(lines))
+    announce(ws, "bias_review", f"{ws.today():%Y-%m}", "\n".join(lines))
     return counts
 
 
 def review_quarter(ws: Workspace) -> dict[str, int]:
     report = quarterly.review(ws, ANYONE)
     message = (
-        f"The quarterly review has {counted(len(report.proposals), 'proposal')} and "
+        f"The quarterly review has {counted(len(report.undecided), 'proposal')} and "
         f"{counted(len(report.gaps), 'gap')}.\nNothing has changed yet. Apply or dismiss them on the Quarterly page."
     )
-    announce(ws, "quarterly_review", _month(ws), message)
-    return {"proposals": len(report.proposals), "gaps": len(report.gaps)}
-
-
-def _month(ws: Workspace) -> str:
-    return f"{ws.now().astimezone(ZoneInfo(ws.settings.time_zone)):%Y-%m}"
+    announce(ws, "quarterly_review", f"{ws.today():%Y-%m}", message)
+    return {"proposals": len(report.undecided), "gaps": len(report.gaps)}

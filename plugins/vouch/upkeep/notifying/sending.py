@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from vouch.access.roles import require
 from vouch.catalogue.sync import sync
@@ -90,7 +89,7 @@ def _send_owed(ws: Workspace, retry_now: bool) -> dict[str, int]:
         for (kind, channel), together in sorted(owed.items()):
             if retry_now or any(_is_due(each, ws.now()) for each in together):
                 keys = [each.key for each in together]
-                error = _try(ws.settings, channel, _message(ws, kind, keys, channel))
+                error = _try(ws.settings, channel, _message(ws, together))
                 with ws.store.write() as db:
                     deliveries.note_try(db, kind, keys, channel, ws.now(), error)
                 counts["failed" if error else "sent"] += 1
@@ -101,14 +100,18 @@ def _is_due(delivery: Delivery, now: datetime) -> bool:
     return delivery.tried_at is None or abs(now - delivery.tried_at) >= _RETRY_PAUSE
 
 
-def _message(ws: Workspace, kind: str, keys: Sequence[str], channel: str) -> Message:
-    if kind == DIGEST:
+def _message(ws: Workspace, together: Sequence[Delivery]) -> Message:
+    """One message for deliveries of one kind to one channel."""
+    first, keys = together[0], [each.key for each in together]
+    if first.kind == DIGEST:
         words = wording.digest(ws)
     else:
         sync(ws, strict=False)  # A source may have been restricted since.
         with ws.store.read() as db:
             words = wording.alerts(ws.settings, deliveries.read_alerts(db, keys))
-    return Message(sha256(" ".join([str(ws.home), kind, *keys, channel]))[:32], ws.now(), *words)
+    # From the store alone, so that any machine's retry has the same id. The time tells two workspaces apart.
+    identity = " ".join([first.kind, first.channel, first.queued_at.isoformat(), *keys])
+    return Message(sha256(identity)[:32], ws.now(), *words)
 
 
 def _try(settings: Settings, channel: str, message: Message) -> str | None:
@@ -121,4 +124,4 @@ def _try(settings: Settings, channel: str, message: Message) -> str | None:
 
 
 def _today(ws: Workspace) -> str:
-    return ws.now().astimezone(ZoneInfo(ws.settings.time_zone)).date().isoformat()
+    return ws.today().isoformat()

@@ -25,7 +25,7 @@ def digest(ws: Workspace) -> tuple[str, str]:
     health = check_health(ws, ANYONE)
     needs = [each for each in health.concerns if each.code != "review"]
     urgent = sum(each.severity != "info" for each in needs)
-    counts = {f"{counted(urgent, 'problem')}": urgent, f"{health.review_pending:,} to review": health.review_pending}
+    counts = {counted(urgent, "problem"): urgent, f"{health.review_pending:,} to review": health.review_pending}
     subject = ", ".join(words for words, count in counts.items() if count) or "nothing needs you today"
     queue = [
         f"{group.source}, {group.reason.replace('_', ' ')}: {group.count:,}, the oldest from {group.since:%Y-%m-%d}"
@@ -43,16 +43,20 @@ def digest(ws: Workspace) -> tuple[str, str]:
 def alerts(settings: Settings, raised: Sequence[Alert]) -> tuple[str, str]:
     """Any number of alerts as one message, so that a defaced site does not flood the channel."""
     pages = Counter(None if each.restricted else each.source_id for each in raised if each.code == "injection")
-    lines = [
-        f"{f'The verified source {source_id}' if source_id else 'A restricted verified source'} addresses AI readers "
-        f"in {counted(count, 'page')}.\nThe site may be compromised. That text was not admitted; read it in Review."
-        for source_id, count in pages.items()
-    ]
+    lines = [_injection(source_id, count) for source_id, count in pages.items()]
     lines += [each.message for each in raised if each.code != "injection"]
     more = f" (and {len(lines) - 1:,} more)" if len(lines) > 1 else ""
     headline, _, rest = lines[0].partition("\n")
     body = [*(lines[:_LINES_AT_MOST] if more else [rest]), f"{_dashboard(settings)}/"]
     return f"Vouch: {headline.removesuffix('.')}{more}", "\n\n".join(filter(None, body))
+
+
+def _injection(source_id: str | None, page_count: int) -> str:
+    source = f"The verified source {source_id}" if source_id else "A restricted verified source"
+    return (
+        f"{source} addresses AI readers in {counted(page_count, 'page')}.\n"
+        "The site may be compromised. That text was not admitted; read it in Review."
+    )
 
 
 def _measures(ws: Workspace) -> list[str]:

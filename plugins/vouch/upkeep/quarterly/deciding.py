@@ -67,7 +67,7 @@ def dismiss(ws: Workspace, user: User, source_id: str, reason: str, *, proposal_
 def _open(ws: Workspace, user: User, source_id: str, proposal_id: str | None) -> Stored:
     sync(ws, strict=False)
     with ws.store.read() as db:
-        visible, stored = health.last_causes(db, user), proposals.everything(db)
+        visible, stored = health.visible_source_ids(db, user), proposals.everything(db)
     for each in stored:
         if each.state == "open" and each.source_id in visible and each.source_id.casefold() == source_id.casefold():
             if proposal_id not in (None, str(each.id)):

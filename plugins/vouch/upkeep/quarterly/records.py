@@ -40,8 +40,8 @@ class Gap:
 
     topic: str | None
     label: str
-    questions: int
-    sources: int
+    gap_count: int
+    source_count: int
     needs_source: bool
 
 
@@ -55,17 +55,25 @@ class Admission:
     admitted_by: str
     admitted_at: datetime
     served: bool
-    quoted: int
-    opened: int
+    quoted_count: int
+    opened_count: int
 
 
 @dataclass(frozen=True)
 class Report:
-    """`proposals` are open. `decided` are those decided since the review, and the dismissals that still hold."""
+    """`proposals` prune, promote or demote, and `probations` end a probation. Both are open.
+
+    `decided` are those of either kind decided since the review, and the dismissals that still hold.
+    """
 
     reviewed_at: datetime
     proposals: tuple[Proposal, ...]
+    probations: tuple[Proposal, ...]
     decided: tuple[Proposal, ...]
     gaps: tuple[Gap, ...]
     untrusted: tuple[Admission, ...]
     too_little_history: tuple[str, ...]
+
+    @property
+    def undecided(self) -> tuple[Proposal, ...]:
+        return self.proposals + self.probations

@@ -27,7 +27,7 @@ def last_report(ws: Workspace, user: User) -> Report | None:
 def report_of(ws: Workspace, user: User, reviewed_at: datetime) -> Report:
     sources = {source.id: source for source in sync(ws, strict=False).sources}
     with ws.store.read() as db:
-        visible, stored = list(health.last_causes(db, user)), proposals.everything(db)
+        visible, stored = sorted(health.visible_source_ids(db, user)), proposals.everything(db)
     stored = [each for each in stored if each.source_id in visible]
     labels, current, now = topic_labels(ws), standing.current_rows(ws), ws.now()
     decided = [
@@ -35,14 +35,16 @@ def report_of(ws: Workspace, user: User, reviewed_at: datetime) -> Report:
         for each in stored
         if each.decided_at and (each.proposed_at >= reviewed_at or standing.dismissal_holds(each, now))
     ]
+    undecided = [
+        shown(each, labels, standing.why_stale(each, sources.get(each.source_id), current, now))
+        for each in stored
+        if each.state == "open"
+    ]
     records = read_mart(ws, "source_quarters", among={"source_id": visible}) or []
     return Report(
         reviewed_at=reviewed_at,
-        proposals=tuple(
-            shown(each, labels, standing.why_stale(each, sources.get(each.source_id), current, now))
-            for each in stored
-            if each.state == "open"
-        ),
+        proposals=tuple(each for each in undecided if each.action is not Action.END_PROBATION),
+        probations=tuple(each for each in undecided if each.action is Action.END_PROBATION),
         decided=tuple(shown(each, labels) for each in reversed(decided)),
         gaps=_gaps(ws, labels),
         untrusted=_admissions(ws, user, visible),
@@ -88,9 +90,17 @@ def _admissions(ws: Workspace, user: User, visible: Sequence[str]) -> tuple[Admi
     with ws.store.read() as db:
         ids = sorted({row["document_id"] for row in rows})
         titles = {each.id: each.title for some in chunks(ids) for each in documents.find(db, user, *some)}
-    rest = "decider_name", "admitted_at", "is_served", "quoted_count", "opened_count"
     return tuple(
-        Admission(row["document_id"], row["source_id"], titles[row["document_id"]], *(row[name] for name in rest))
+        Admission(
+            document=row["document_id"],
+            source=row["source_id"],
+            title=titles[row["document_id"]],
+            admitted_by=row["decider_name"],
+            admitted_at=row["admitted_at"],
+            served=row["is_served"],
+            quoted_count=row["quoted_count"],
+            opened_count=row["opened_count"],
+        )
         for row in rows
         if row["document_id"] in titles
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from vouch.records import Tier
-from vouch.text.counting import counted
+from vouch.text.counting import counted, first_few
 from vouch.upkeep.quarterly.records import Action, Proposal
 
 Facts = Mapping[str, Any]
@@ -43,12 +43,11 @@ def impact(action: Action, facts: Facts) -> tuple[str, ...]:
     change, to_documents = _CHANGES[facts["new_tier"]]
     if not facts["served_count"]:
         return change, "Nothing from it is in service."
+    articles, quotes = facts["article_count"], facts["quoted_count"]
     reliance = [
         f"{counted(facts['served_count'], 'document')} in service",
-        f"cited in {counted(facts['article_count'], 'wiki article')}" if facts["article_count"] else "not in the wiki",
-        f"quoted {counted(facts['quoted_count'], 'time')} in answers"
-        if facts["quoted_count"]
-        else "not quoted in answers",
+        f"cited in {counted(articles, 'wiki article')}" if articles else "not in the wiki",
+        f"quoted {counted(quotes, 'time')} in answers" if quotes else "not quoted in answers",
     ]
     return f"{change} {to_documents}", f"{'; '.join(reliance)}."
 
@@ -58,9 +57,8 @@ def warning(action: Action, facts: Facts, labels: Mapping[str, str]) -> str | No
     names = [f"“{labels[topic]}”" for topic in (facts["sole_topic_ids"] or "").split() if topic in labels]
     if not (stops and names):
         return None
-    more = f" and {len(names) - _TOPICS_NAMED} more" if len(names) > _TOPICS_NAMED else ""
-    topics = f"topic{'s' * (len(names) > 1)} {', '.join(names[:_TOPICS_NAMED])}{more}"
-    return f"It is the only source of the {topics}. Look for another."
+    noun = "topics" if len(names) > 1 else "topic"
+    return f"It is the only source of the {noun} {first_few(names, _TOPICS_NAMED)}. Look for another."
 
 
 def _evidence(reason: str, facts: Facts) -> list[str]:
