@@ -1,9 +1,10 @@
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import delete, exc, insert, select, text, update
+from sqlalchemy import delete, exc, insert, inspect, select, text, update
 
 from support.bench import START
+from support.shelf import shelve
 from support.texts import BREAD
 from vouch.errors import StoreError
 from vouch.records import Decision, Outcome
@@ -14,12 +15,20 @@ from vouch.workspace import open_workspace
 TABLES = whole_schema().tables
 
 
+@pytest.mark.sqlite
 def test_the_migrations_build_the_tables_as_declared(ws):
     def declared(name, kind, parents):
         return kind != "table" or not name.startswith("keywords")
 
     with ws.store.read() as db:
         assert compare_metadata(MigrationContext.configure(db, opts={"include_name": declared}), whole_schema()) == []
+
+
+def test_the_store_has_every_declared_column(ws):
+    with ws.store.read() as db:
+        stored = {table: columns for (_, table), columns in inspect(db).get_multi_columns(filter_names=[*TABLES]).items()}
+    for name, table in TABLES.items():
+        assert [(c["name"], c["nullable"]) for c in stored[name]] == [(c.name, c.nullable) for c in table.c]
 
 
 def test_a_store_from_a_newer_vouch_is_refused(ws):
@@ -51,8 +60,7 @@ def test_the_store_itself_refuses_to_serve_what_was_not_admitted(bench, ws):
     ],
 )
 def test_a_served_document_has_no_tombstone_and_decisions_are_append_only(bench, ws, change):
-    bench.add_folder("kitchen", {"bread.md": BREAD})
-    bench.run()
+    shelve(bench, "bread", BREAD)
     with pytest.raises(exc.IntegrityError), ws.store.write() as db:
         db.execute(change)
 

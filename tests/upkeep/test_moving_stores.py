@@ -1,0 +1,64 @@
+"""A backup carries a whole workspace from the embedded store to PostgreSQL, and back."""
+
+import pytest
+
+from support.bench import OPERATOR, Bench
+from support.command import Command
+from support.quillet import shelve_pages
+from support.shelf import shelve
+from support.texts import BREAD, CANAL, LIGHTHOUSE
+from vouch.access.accounts import add_user
+from vouch.access.tokens import authenticate
+from vouch.search.ranking import search
+from vouch.store import audit, soundness, transfer, versions
+from vouch.upkeep import withdrawal
+from vouch.upkeep.archiving import archive_old_versions
+from vouch.upkeep.backup import back_up, restore
+from vouch.wiki.publishing import publish
+from vouch.workspace import open_workspace
+
+pytestmark = pytest.mark.postgresql
+
+
+def contents(ws):
+    """Every row and counter, but for the record of the backups and restores themselves."""
+    with ws.store.read() as db:
+        tables = [table for table in transfer.shapes(db) if table.name not in ("audit", "marks", "outside_copies")]
+        assert audit.verify(db).problem is None
+        pages = {path.name: path.read_text() for path in (ws.home / "wiki").iterdir()}
+        return [(table.name, table.last_id or 0) for table in tables], list(transfer.dump(db, tables)), pages
+
+
+def moved(ws, home):
+    back_up(ws, OPERATOR, file := f"{home}.tar.gz")
+    restore(file, home)
+    return open_workspace(home)
+
+
+def test_a_workspace_moves_to_postgresql_and_back_whole(tmp_path, postgres, capsys, monkeypatch):
+    bench = Bench(tmp_path)
+    ws, vouch = bench.ws, Command(bench, capsys, monkeypatch)
+    token = add_user(ws, OPERATOR, "ada")
+    shelve_pages(bench)
+    canal, bread, light = (shelve(bench, body.split()[2], body) for body in (CANAL, BREAD, LIGHTHOUSE))
+    shelve(bench, CANAL.split()[2], CANAL.replace("61 metres", "64 metres"))
+    publish(ws)
+    vouch("memory", "add", "I keep bees.", "--as", "ada")
+    withdrawal.withdraw(ws, OPERATOR, bread, "Stale.")
+    withdrawal.withdraw(ws, OPERATOR, light, "Private.", purge=True)
+    assert archive_old_versions(bench.day(100).ws)["archived"] == 1
+    before = contents(ws)
+
+    monkeypatch.setenv("VOUCH_DATABASE_URL", postgres.database(migrated=False))
+    server = moved(ws, tmp_path / "server")
+    assert contents(server) == before and not (server.home / "vouch.db").exists()
+    monkeypatch.delenv("VOUCH_DATABASE_URL")
+    assert contents(moved(server, tmp_path / "again")) == before
+
+    assert authenticate(server, token).name == "ada" and "64 metres" in search(server, "canal climbs")[0].text
+    withdrawal.reinstate(server, OPERATOR, bread)  # It takes new ids in several tables.
+    assert search(server, "sourdough starter")[0].document == bread
+    with server.store.read() as db:
+        assert versions.content_of(db, versions.id_of(db, canal, 1)).text == CANAL
+        counts = soundness.index_counts(db, server.settings.embedding_model, "")
+        assert (counts.stray_keywords, soundness.damage(db)) == (0, [])
