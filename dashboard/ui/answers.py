@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ui import session, text, times
-from ui.citations import TIER_TONES, Prose
+from ui.citations import Prose
+from ui.labels import tier_badge
 from ui.text import Html, Tone
 from vouch.access.served import read_cited
 from vouch.answer.answers import Answer, Disagreement
 from vouch.answer.feedback import MAX_REMARK_CHARS, flag
+from vouch.answer.wording import percent
 from vouch.errors import VouchError
 from vouch.records import Origin, Sentence, ServedText
 
@@ -69,7 +71,7 @@ def _show_sentences(answer: Answer, sources: Sequence[ServedText], key: str) -> 
 def _sentence(sentence: Sentence, prose: Prose) -> str:
     tone, meaning = _ORIGINS[sentence.origin]
     # Rounding must never claim certainty.
-    confidence = "" if sentence.confidence is None else f" · {min(sentence.confidence, 0.99):.0%}"
+    confidence = "" if sentence.confidence is None else f" · {percent(sentence.confidence)}"
     badge = text.badge(sentence.origin + confidence, tone)
     return f'<p><span title="{meaning}">{badge}</span> {prose.sentence(sentence)}</p>'
 
@@ -82,9 +84,7 @@ def _disagreement(disagreement: Disagreement, prose: Prose) -> str:
 
 def _source(source: ServedText) -> str:
     about = text.plain(f"{source.source_id} · fetched {times.day(times.local(source.updated_at).date())}")
-    return (
-        f"<li>{text.link(source.url, source.title)} · {about} {text.badge(source.tier, TIER_TONES[source.tier])}</li>"
-    )
+    return f"<li>{text.link(source.url, source.title)} · {about} {tier_badge(source.tier)}</li>"
 
 
 def _offer_flag(titles: dict[str, str], key: str) -> None:

@@ -292,6 +292,10 @@ class ServedText:
     masks: tuple[Span, ...]
     page_starts: tuple[int, ...] = ()
 
+    def hides(self, span: Span) -> bool:
+        """Whether any of the span is masked, so that it may not be quoted."""
+        return any(map(span.overlaps, self.masks))
+
     def cite(self, span: Span) -> "Citation":
         quote, page = span.of(self.text), bisect_right(self.page_starts, span.start) or None
         return Citation(self.document_id, self.version, self.url, span.start, span.end, quote, self.title, page)

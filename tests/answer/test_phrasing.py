@@ -9,7 +9,7 @@ from support.language_model import language_model
 from support.site import Reply
 from vouch.answer.phrasing import Reworded, check_prose, reword
 from vouch.answer.phrasing.details import keeps_details
-from vouch.answer.phrasing.prompting import MAX_CONTEXT_CHARS, statements_of
+from vouch.answer.phrasing.prompting import MAX_CONTEXT_CHARS, statements_in_reply
 from vouch.records import Origin, Sentence, ServedText, Span, Tier
 from vouch.text.masks import mask
 
@@ -166,7 +166,7 @@ def test_a_failure_falls_back_and_says_so(ws, language_model):
 
 def test_a_reply_is_cut_into_whole_statements():
     reply = "Yes. According to the passage, the lamp is lit.\n\n- The lamp is lit.\n- Is it? Use a[1] here. It is not"
-    assert statements_of(reply, cut_short=True) == ["The lamp is lit.", "Use a[1] here."]
+    assert statements_in_reply(reply, cut_short=True) == ["The lamp is lit.", "Use a[1] here."]
 
 
 @pytest.mark.parametrize(
@@ -221,4 +221,4 @@ def test_a_sentence_leaves_with_the_one_that_it_continues(ws):
 
 def test_talk_about_the_passages_is_removed():
     reply = "The passage states that the lamp is lit. The passage does not say when. The passage was dug in 1874."
-    assert statements_of(reply) == ["The lamp is lit.", "The passage was dug in 1874."]
+    assert statements_in_reply(reply) == ["The lamp is lit.", "The passage was dug in 1874."]

@@ -9,7 +9,7 @@ from vouch.answer.gaps import gaps_in
 from vouch.answer.inquiry import Inquiry
 from vouch.answer.phrasing import reword
 from vouch.answer.resolving import Resolution, resolve
-from vouch.records import Origin, User
+from vouch.records import Citation, Origin, Sentence, User
 from vouch.search.query import clean_query
 from vouch.search.recording import note, reads
 from vouch.store import use
@@ -34,13 +34,15 @@ def _joined(parts: Sequence[Resolution]) -> Answer:
     if "answered" not in statuses and (unclear := next((part for part in parts if part.asks_back), None)):
         return Answer("ambiguous", options=unclear.options, notes=unclear.notes)
     answered = "answered" in statuses
-    sentences = {(each.text, each.citations): each for part in reversed(parts) for each in part.sentences}
-    in_order = dict.fromkeys(sentences[each.text, each.citations] for part in parts for each in part.sentences)
+    # A sentence that answers two parts is said once, with the confidence that it had first.
+    sentences: dict[tuple[str, tuple[Citation, ...]], Sentence] = {}
+    for sentence in (each for part in parts for each in part.sentences):
+        sentences.setdefault((sentence.text, sentence.citations), sentence)
     notes = [each for part in parts for each in part.notes]
     notes += [f"Nothing answers “{part.question}”" for part in parts if answered and part.status == "unknown"]
     return Answer(
         "answered" if answered else "unknown",
-        tuple(sorted(in_order, key=lambda sentence: sentence.origin is Origin.SUGGESTION)),
+        tuple(sorted(sentences.values(), key=lambda sentence: sentence.origin is Origin.SUGGESTION)),
         notes=tuple(dict.fromkeys(notes)),
         disagreements=tuple(dict.fromkeys(each for part in parts for each in part.disagreements)),
     )

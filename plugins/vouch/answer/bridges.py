@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from vouch.answer.inquiry import Inference, Inquiry, Lookup, quote
-from vouch.answer.names import mentions, names_in, subjects_in, with_article
+from vouch.answer.inquiry import MIN_JOINT_CONFIDENCE, Inference, Inquiry, Lookup, quote
+from vouch.answer.names import NAME, mentions, names_in, subjects_in, with_article
+from vouch.answer.odds import joint
 from vouch.answer.questions import as_question
 from vouch.records import Origin, Sentence
 from vouch.text.words import STOP_WORDS, terms
 
-# Each step has passed the usual bar. This keeps two that barely did from making an answer.
-MIN_JOINT_CONFIDENCE = 0.4
 _DESCRIPTIONS_TRIED = 2
-_NAME = r"(?:the )?[A-Z][\w-]*(?: [A-Z][\w-]*)*"
 _RELATIVE = re.compile(r"\bthe ((?:[a-z-]+ ){1,2}?)(who|that|which|where|whose|(?:in|on|at|for) which|[a-z]+ed by) ")
-_OF = re.compile(rf"\bthe (?:[a-z-]+ )?[a-z-]+ (?:of|behind|below|above|beside|near) {_NAME}")
-_OWNED = re.compile(rf"\b(?:{_NAME}['’]s|my|our) [a-z-]+")
+_OF = re.compile(rf"\bthe (?:[a-z-]+ )?[a-z-]+ (?:of|behind|below|above|beside|near) {NAME}")
+_OWNED = re.compile(rf"\b(?:{NAME}['’]s|my|our) [a-z-]+")
+# How a noun for a person ends, as in designer, chemist, architect and president.
+_PERSON_ENDING = re.compile(r"[eo]r\b|ist\b|ect\b|ent\b|wife|husband|son\b|boss|friend")
 _INVERTED = re.compile(r"\b(?:do|does|did|(?:[Ww]here|[Ww]hen|[Ii]n wh\w+ \w+) (?:is|was|are|were)) $")
 
 
@@ -49,7 +49,7 @@ def _cross(inquiry: Inquiry, direct: Lookup, description: _Description) -> Infer
     reasoning = f"Taking “{description.text}” to be {name}."
     for told in _own_word(inquiry, onward)[:1]:
         if told.text != link.text and mentions(told.text, name) and not link.citations:
-            confidence = round((link.confidence or 0) * (told.confidence or 0), 3)
+            confidence = joint(link.confidence, told.confidence)
             return Inference((replace(told, confidence=confidence), link), reasoning, ())
     second = inquiry.look_up(onward)
     if not second.choice or mentions(second.choice.candidate.phrase, name):
@@ -62,7 +62,7 @@ def _cross(inquiry: Inquiry, direct: Lookup, description: _Description) -> Infer
         direct.choice or not _covers(answer.text, description.before + description.after)
     ):
         return None
-    confidence = round((link.confidence or 0) * second.choice.confidence, 3)
+    confidence = joint(link.confidence, second.choice.confidence)
     if confidence < MIN_JOINT_CONFIDENCE:
         return None
     inferred = Sentence(answer.text, Origin.INFERRED, confidence, answer.citations + link.citations)
@@ -104,7 +104,7 @@ def _descriptions(question: str) -> Iterator[_Description]:
                 asking = f"what is {text}"
             yield _Description(body[: found.start()], text, question[end:], as_question(asking))
     for found in (*_OF.finditer(body), *_OWNED.finditer(body)):
-        person = re.search(r"[eo]r\b|ist\b|ect\b|ent\b|wife|husband|son\b|boss|friend", found[0].split(" of ")[0][-6:])
+        person = _PERSON_ENDING.search(found[0].split(" of ")[0].split()[-1])
         asking = f"{'who' if person else 'what'} is {found[0]}"
         yield _Description(body[: found.start()], found[0], question[found.end() :], as_question(asking))
 
@@ -113,7 +113,7 @@ def _clause_ends(body: str, found: re.Match[str]) -> list[int]:
     """Where the clause may end, likeliest first. In "where did the man who ... live", the last verb is not in it."""
     ends = [word.end() for word in re.finditer(r"\S+", body) if word.end() > found.end()]
     if not _INVERTED.search(body[: found.start()]):
-        return ends[:-3:-1]
+        return ends[-2:][::-1]
     before_verb = [end for end in ends[:-1] if body[end:].split()[0] not in STOP_WORDS and body[end + 1].islower()]
     after_name = [end for end in before_verb if body[:end].split()[-1][0].isupper()]
     return list(dict.fromkeys([*before_verb[-1:], *after_name[-1:]]))

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from vouch.answer.bridges import MIN_JOINT_CONFIDENCE
-from vouch.answer.inquiry import Inference, Inquiry, Lookup, quote
+from vouch.answer.inquiry import MIN_JOINT_CONFIDENCE, Inference, Inquiry, Lookup, quote
+from vouch.answer.odds import joint
 from vouch.answer.questions import as_question
 from vouch.records import Origin, Sentence, Span
 from vouch.text.words import terms
@@ -75,7 +75,7 @@ def _by(inquiry: Inquiry, template: str, one: str, other: str, word: str, greate
         sides.append(side)
     winner, loser = sorted(sides, key=lambda side: side.value.low, reverse=greater_wins)
     first, second = winner.sentence, loser.sentence
-    confidence = round((first.confidence or 0) * (second.confidence or 0), 3)
+    confidence = joint(first.confidence, second.confidence)
     if (
         winner.value.kind != loser.value.kind
         or first.citations == second.citations

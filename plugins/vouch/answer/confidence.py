@@ -14,8 +14,10 @@ from itertools import chain
 from vouch.answer.candidates import Candidate
 from vouch.answer.explanations import SIGNATURE, gives_reason, log_odds_by_relevance, log_odds_of_steps, usefulness
 from vouch.answer.names import mentions, names_in
+from vouch.answer.odds import chance, log_ratio
 from vouch.answer.questions import as_claim, restates, wants_procedure, wants_reason
 from vouch.models import Nli
+from vouch.models.tasks import ENTAILMENT
 from vouch.text.words import terms, words
 
 MIN_CONFIDENCE = 0.5
@@ -54,7 +56,7 @@ def apportion(sides: Sequence[Choice]) -> list[Choice]:
     """At most one side is right, so they share the chance. Within a tier, none gets more than the first."""
     surest = sides[0].confidence
     chances = [(min(side.confidence, surest), side.candidate.match.served.tier.weight) for side in sides]
-    odds = [weight * chance / (1 - chance) for chance, weight in chances]
+    odds = [weight * own / (1 - own) for own, weight in chances]
     return [replace(side, confidence=own / (1 + sum(odds))) for side, own in zip(sides, odds, strict=True)]
 
 
@@ -66,7 +68,7 @@ def _reasons(question: str, candidates: Sequence[Candidate]) -> Iterator[Choice]
 
 
 def _page_subjects(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Iterator[Choice]:
-    """ "Oake designed it" says which light Oake designed, though the reader finds no name in it."""
+    """On a light's own page, "Oake designed it" says which light, though the reader finds no name in it."""
     asked = _WHICH_THING.match(question)
     if not asked or not candidates:
         return
@@ -101,10 +103,10 @@ def _rate(nli: Nli, question: str, candidate: Candidate, candidates: Sequence[Ca
     share = _share(question, candidate, candidates)
     confidence = 0.0
     # The inference model is the dearest, so it is asked only where it could tip the balance.
-    if _chance(_log_odds(candidate, share, _MAX_SUPPORT)) >= MIN_CONFIDENCE:
-        entailment = float(nli.judge([(candidate.premise, as_claim(question, candidate.phrase))])[0, 0])
-        support = math.log((entailment + 1e-6) / (1 - entailment + 1e-6))
-        confidence = _chance(_log_odds(candidate, share, min(support, _MAX_SUPPORT)))
+    if chance(_log_odds(candidate, share, _MAX_SUPPORT)) >= MIN_CONFIDENCE:
+        entailment = float(nli.judge([(candidate.premise, as_claim(question, candidate.phrase))])[0, ENTAILMENT])
+        support = log_ratio(entailment, 1 - entailment)
+        confidence = chance(_log_odds(candidate, share, min(support, _MAX_SUPPORT)))
     if _opens_reply(candidate, question):
         confidence = max(confidence, _unchecked(log_odds_by_relevance(candidate)))
     elif wants_procedure(question):
@@ -151,8 +153,4 @@ def _log_odds(candidate: Candidate, share: float, support: float) -> float:
 
 
 def _unchecked(log_odds: float) -> float:
-    return min(_chance(log_odds), MAX_UNCHECKED_CONFIDENCE)
-
-
-def _chance(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
+    return min(chance(log_odds), MAX_UNCHECKED_CONFIDENCE)

@@ -8,6 +8,7 @@ from vouch.answer.inquiry import Lookup, quote
 from vouch.answer.names import mentions, subjects_in
 from vouch.answer.questions import as_claim, wants_explanation
 from vouch.models import Nli
+from vouch.models.tasks import CONTRADICTION
 from vouch.text.blocks import unwrap
 from vouch.text.words import terms
 from vouch.vetting.factcheck.values import clashes, values_of
@@ -41,7 +42,7 @@ def differ(nli: Nli, one: str, other: str) -> bool:
     # Models cannot convert or round, and take 412 metres and 1,350 feet for a contradiction.
     if one == other or (ours and theirs and not clash and all(any(map(each.agrees_with, theirs)) for each in ours)):
         return False
-    contradictions = nli.judge([(one, other), (other, one)])[:, 2]
+    contradictions = nli.judge([(one, other), (other, one)])[:, CONTRADICTION]
     return bool(contradictions.min() >= (_MIN_CONTRADICTION_OF_FIGURES if clash else _MIN_CONTRADICTION))
 
 
@@ -55,7 +56,7 @@ def _conflict(nli: Nli, question: str, one: Candidate, other: Candidate) -> bool
         return False
     claims = [as_claim(question, each.phrase) for each in (one, other)]
     verdicts = nli.judge([(one.premise, claims[1]), (other.premise, claims[0])])
-    return bool(verdicts[:, 2].min() >= _MIN_CONTRADICTION)
+    return bool(verdicts[:, CONTRADICTION].min() >= _MIN_CONTRADICTION)
 
 
 def _same_matter(question: str, one: Candidate, other: Candidate) -> bool:

@@ -27,7 +27,16 @@ def introduction(question: str, matches: Sequence[Match]) -> Choice | None:
         return None
     match, statement, neighbours = found
     said = statement.span.of(match.served.text)
-    candidate = Candidate(replace(match, span=statement.span), statement, neighbours, 0, 0, 0, "", said)
+    candidate = Candidate(
+        replace(match, span=statement.span),
+        statement,
+        neighbours,
+        passage_relevance=0,
+        relevance=0,
+        margin=0,
+        phrase="",
+        premise=said,
+    )
     return Choice(candidate, MAX_UNCHECKED_CONFIDENCE)
 
 

@@ -25,6 +25,7 @@ _VAGUE = frozenset(
 _OPPOSITES = """read/write add/remove create/drop create/delete encode/decode compress/decompress load/dump open/close
 enable/disable import/export grant/revoke start/stop install/uninstall activate/deactivate encrypt/decrypt"""
 _MIN_PREFIX_CHARS = 4
+_MIN_SHARE_IN_A_NAME = 0.6
 _NEARBY_CHARS = 3_000
 _EVEN_RELEVANCE = 4.0
 _MIN_MARGIN_OF_A_REASON = -6.0
@@ -60,7 +61,7 @@ def log_odds_of_steps(question: str, candidate: Candidate) -> float:
     doubted = candidate.margin < 0 and (
         _covered(task, _nearby(candidate)) < 1 or _does_the_opposite(task, candidate.said)
     )
-    is_named_for_it = _covered(task, _entry_name(candidate)) > 0.6
+    is_named_for_it = _covered(task, _entry_name(candidate)) > _MIN_SHARE_IN_A_NAME
     signs = does_it + is_named_for_it + (candidate.margin > 0)
     return log_odds_by_relevance(candidate) + 0.8 * signs - 1.2 * doubted
 

@@ -17,22 +17,8 @@ _turn = threading.Lock()
 
 
 def gaps_in(ws: Workspace, user: User | None, parts: Sequence[Resolution], *, locating: bool) -> list[use.Gap]:
-    """An assistant locates and then asks, which is one gap. The process remembers a hash to tell."""
-    found = []
-    for part in parts:
-        if part.status != "unknown" or not part.lookups:
-            continue
-        mark = sha256(f"{user.name if user else ''}\n{part.question}")
-        with _turn:
-            located = _located.setdefault(ws.store, deque(maxlen=_LOCATED_KEPT))
-            if mark in located:
-                if not locating:
-                    located.remove(mark)
-                continue
-            if locating:
-                located.append(mark)
-        found.append(_gap(ws, user, part))
-    return found
+    unknown = [part for part in parts if part.status == "unknown" and part.lookups]
+    return [_gap(ws, user, part) for part in unknown if _is_new(ws, user, part.question, locating)]
 
 
 def count_gaps(ws: Workspace, user: User) -> dict[str | None, int]:
@@ -40,6 +26,19 @@ def count_gaps(ws: Workspace, user: User) -> dict[str | None, int]:
     with ws.store.read() as db:
         counts = use.gaps_by_topic(db, asker=None if user.local else user)
     return dict(sorted(counts.items(), key=lambda each: (-each[1], each[0] or "")))
+
+
+def _is_new(ws: Workspace, user: User | None, question: str, locating: bool) -> bool:
+    """An assistant locates and then asks, which is one gap. The process remembers a hash to tell."""
+    mark = sha256(f"{user.name if user else ''}\n{question}")
+    with _turn:
+        located = _located.setdefault(ws.store, deque(maxlen=_LOCATED_KEPT))
+        was_located = mark in located
+        if locating and not was_located:
+            located.append(mark)
+        elif was_located and not locating:
+            located.remove(mark)
+    return not was_located
 
 
 def _gap(ws: Workspace, user: User | None, part: Resolution) -> use.Gap:

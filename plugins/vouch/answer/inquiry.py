@@ -1,6 +1,5 @@
 """Look single questions up in the documents that one asker may read."""
 
-import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from vouch.answer.confidence import Choice, choose
 from vouch.answer.entries import introduction
 from vouch.answer.memory import recall
 from vouch.answer.memory.recalling import statements_of
+from vouch.answer.odds import chance
 from vouch.answer.questions import overview_subject
 from vouch.answer.statements import Statement, sequel
 from vouch.records import Origin, Sentence, ServedText, Span, User
@@ -21,6 +21,8 @@ from vouch.store.searchable import Filters
 from vouch.text.blocks import unwrap
 from vouch.workspace import Workspace
 
+# Each step of an inference has passed the usual bar. This keeps two that barely did from making an answer.
+MIN_JOINT_CONFIDENCE = 0.4
 _MAX_ENTRY_CHARS = 500
 
 
@@ -35,7 +37,7 @@ class Lookup:
     def relevance(self) -> float | None:
         """The reranker's chance that the best passage is on the question's subject."""
         best = max((candidate.passage_relevance for candidate in self.candidates), default=None)
-        return None if best is None else 1 / (1 + math.exp(-best))
+        return None if best is None else chance(best)
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ def quote(choice: Choice, *, explaining: bool = False) -> tuple[Sentence, ...]:
 def _with_label(served: ServedText, statement: Statement) -> Statement:
     """A sentence such as "It defaults to 9" says nothing without the entry that it is in."""
     span = Span(statement.label.start, statement.span.end) if statement.label else statement.span
-    fits = span.end - span.start <= _MAX_ENTRY_CHARS and not any(map(span.overlaps, served.masks))
+    fits = span.end - span.start <= _MAX_ENTRY_CHARS and not served.hides(span)
     return replace(statement, span=span) if fits else statement
 
 

@@ -44,7 +44,7 @@ def locate(ws: Workspace, question: str, user: User | None = None, kind: str | N
         note(ws, gaps_in(ws, user, resolved, locating=True))
     parts = tuple(map(_part, resolved))
     localities = {part.locality for part in parts}
-    locality = next((each for each in _WEAKEST_FIRST if each in localities), _WEAKEST_FIRST[0])
+    locality = min(localities, key=_WEAKEST_FIRST.index, default=_WEAKEST_FIRST[0])
     if locality == "generated":
         return Location("generated", None, parts)
     return Location(locality, min(part.confidence or 0 for part in parts), parts)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from vouch.answer.names import subjects_in
+from vouch.answer.names import NAME, subjects_in
 from vouch.answer.questions import as_question
 from vouch.text.sentences import split_sentences
 from vouch.text.words import terms, words
@@ -37,8 +37,7 @@ _POSSESSIVE = frozenset({"his", "her", "its", "their"})
 # The "it" of "is it safe to", "does it rain" and "what time is it" stands for nothing.
 _EMPTY_IT = re.compile(r"\bit\b.* (?:to|that|when|if|whether) \w|\bit (?:rain|snow)|\btime is it\b")
 _FRAGMENT = re.compile(r"(?:(?:and )?(?:what|how) about|and (?:in|for|on|at|the|with))\b", re.IGNORECASE)
-_NAME = r"(?:the )?[A-Z][\w-]*(?: [A-Z][\w-]*)*"
-_PAIR = re.compile(rf"(?<= )({_NAME}) and ({_NAME})")
+_PAIR = re.compile(rf"(?<= )({NAME}) and ({NAME})")
 _TOGETHER = re.compile(r"\b(?:between|both|together|common|differ\w*|same|share|apart|meet|marry|married|each other)\b")
 _FILLERS = frozenset(terms("tell go else explain continue elaborate please really example again detail ok one"))
 MAX_TERMS_OF_A_FOLLOW_UP = 3
@@ -61,8 +60,11 @@ class Pronoun:
         return self.word in _PERSONAL
 
     def replaced_by(self, name: str) -> str:
+        # "Her" owns something only where a noun follows it.
         owns = self.word in _POSSESSIVE and (self.word != "her" or bool(terms(" ".join(words(self.after)[:1]))))
-        form = f"{name}'s" if owns else f"in {name}" if self.word == "there" else name
+        if owns:
+            return f"{self.before}{name}'s{self.after}"
+        form = f"in {name}" if self.word == "there" else name
         return self.before + form + self.after
 
 
@@ -71,8 +73,14 @@ def read_message(text: str) -> Message:
     pieces = _QUESTION_END.split(text)
     # A piece that opens like a heading, a table or code has no sentences, and is one itself.
     sentences = [each for piece in pieces for each in [span.of(piece) for span in split_sentences(piece)] or [piece]]
-    asked = [each for each in sentences if each.endswith("?")] or list(filter(_REQUEST.match, sentences))
-    asked = [each for each in sentences if each in asked or (_REQUEST.match(each) and _OPENING.match(each) is None)]
+    has_question_mark = any(each.endswith("?") for each in sentences)
+
+    def asks(sentence: str) -> bool:
+        # Beside a real question, "When it rains, the road floods." is a statement, but "List the tolls." still asks.
+        requests = _REQUEST.match(sentence) and not (has_question_mark and _OPENING.match(sentence))
+        return sentence.endswith("?") or bool(requests)
+
+    asked = list(filter(asks, sentences))
     if not asked:
         return Message((), (as_question(text),) if text else ())
     questions = [as_question(part) for sentence in asked for part in _parts(_PREAMBLE.sub("", _LEAD.sub("", sentence)))]

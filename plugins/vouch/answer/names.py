@@ -4,6 +4,8 @@ import re
 
 from vouch.text.words import STOP_WORDS, words
 
+# A pattern for a name in a question, with its article.
+NAME = r"(?:the )?[A-Z][\w-]*(?: [A-Z][\w-]*)*"
 _WORD = r"(?:[A-ZÀ-ÖØ-Þ]\.|[A-ZÀ-ÖØ-Þ](?:['’](?=[A-Z]))?\w*(?:-\w+)*)"
 _RUN = re.compile(rf"(?<![\w.'’-]){_WORD}(?: (?:(?:van|von|de|der|da|di|del|al|bin) )?{_WORD})*")
 _IDENTIFIER = re.compile(r"\b[^\W\d]\w+(?:[._]\w+)+|\b[a-z]+[A-Z\d]\w*")

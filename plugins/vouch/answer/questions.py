@@ -16,6 +16,9 @@ _ASKING = re.compile(
 )
 _OVERVIEW = re.compile(r"(?:Tell me about|What do you know about|Describe|Explain) (?!(?:how|why|wh\w+) )(.+)\?")
 _INVERTED = re.compile(r"((?:\w+ ){0,3}?)(?:did|does|do) (.*)", re.IGNORECASE)
+# A question word still leads its question after a short preposition, as in "In which year".
+_LEADING_CHARS = len("In ")
+_MIN_SHARE_OF_HEADING = 0.6
 
 
 def as_question(text: str) -> str:
@@ -29,7 +32,7 @@ def as_claim(question: str, phrase: str) -> str:
     asking = _ASKING.search(body)
     if not asking:
         return f"{body} {phrase}."
-    rest, leads = body[asking.end() :].strip(), asking.start() < len("In w")
+    rest, leads = body[asking.end() :].strip(), asking.start() <= _LEADING_CHARS
     if leads and (inverted := _INVERTED.match(rest)):
         parts = [inverted[2], phrase, inverted[1]]
     elif leads and asking[0].lower() in ("when", "where", "why", "how"):
@@ -44,7 +47,7 @@ def restates(heading: str, title: str, question: str) -> bool:
     """Whether a heading, with the help of its page's title, asks the same thing as the question."""
     openers = [(found := _ASKING.search(text)) and found[0].lower() for text in (heading, question)]
     asked, headed, titled = (set(terms(text)) for text in (question, heading, title))
-    same_words = bool(asked) and asked <= headed | titled and len(headed & asked) >= 0.6 * len(headed)
+    same_words = bool(asked) and asked <= headed | titled and len(headed & asked) >= _MIN_SHARE_OF_HEADING * len(headed)
     return heading.endswith("?") and openers[0] == openers[1] and same_words and not _reverses(heading, question)
 
 

@@ -21,11 +21,8 @@ _MAX_NAME_WORDS = 3
 _NOTE_CHARS = 300
 _QUALIFIED = re.compile(r"(.+) \([^()]+\)")
 _MEASURING = frozenset(terms("many long tall high wide deep big large heavy old far often"))
-_GENDERS = (frozenset({"he", "him", "his"}), frozenset({"she", "her"}))
-_GENDERED = (
-    _GENDERS[0] | {"mr", "brother", "father", "husband", "son", "uncle", "man"},
-    _GENDERS[1] | {"mrs", "ms", "sister", "mother", "wife", "daughter", "aunt", "woman"},
-)
+_MALE = frozenset({"he", "him", "his", "mr", "brother", "father", "husband", "son", "uncle", "man"})
+_FEMALE = frozenset({"she", "her", "mrs", "ms", "sister", "mother", "wife", "daughter", "aunt", "woman"})
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ class _Text:
 def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
     """Those whom a one-word name in the question fits. Where the rest of the question picks one out, that one."""
     question = lookup.question
-    texts = [*_passages(lookup), *(_Text("", each, True) for each in inquiry.memories())]
+    texts = [*_passages(lookup), *(_Text("", each, is_note=True) for each in inquiry.memories())]
     for word in re.finditer(r"(?<![\w.-])[^\W\d_]{2,}(?![\w-]|\.\w)", question):
         bearers = _bearers(word, question, [text for text in texts if word[0].casefold() in text.vocabulary])
         if len(bearers) < 2:
@@ -108,7 +105,7 @@ def owners(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
 def _subject_of_page(candidate: Candidate) -> str | None:
     """The name that the statement opens with or has for its own, if the page's title has it too."""
     title = candidate.match.served.title
-    titled = [name for name in _Text(title, candidate.match.text, False).subjects if mentions(title, name)]
+    titled = [name for name in _Text(title, candidate.match.text, is_note=False).subjects if mentions(title, name)]
     others = [name for name in names_in(candidate.said) if " " in name and not mentions(title, name)]
     return titled[0] if titled and (not others or mentions(candidate.said, titled[0])) else None
 
@@ -123,7 +120,7 @@ def antecedents(inquiry: Inquiry, lookup: Lookup, pronoun: Pronoun) -> list[Refe
     """The known people or things of whom the question could be asked."""
     asked = set(terms(lookup.question))
     found: dict[str, str] = {}
-    for text in (*(_Text("", each, True) for each in inquiry.memories()), *_passages(lookup)):
+    for text in (*(_Text("", each, is_note=True) for each in inquiry.memories()), *_passages(lookup)):
         if not asked.intersection(terms(text.body)) and (asked or not pronoun.is_personal):
             continue
         for name in text.subjects[:1]:
@@ -192,11 +189,12 @@ def _those_with_answers(inquiry: Inquiry, lookup: Lookup, names: Sequence[str]) 
 
 def _is_person(spoken: str, text: _Text) -> bool:
     """Named without an article, and in two or three words unless the text speaks of a he or a she."""
-    gendered = (_GENDERED[0] | _GENDERED[1]).intersection(words(text.body))
+    gendered = (_MALE | _FEMALE).intersection(words(text.body))
     return not spoken.startswith("the ") and (1 < len(spoken.split()) <= _MAX_NAME_WORDS or bool(gendered))
 
 
 def _other_gender(pronoun: Pronoun, text: _Text) -> bool:
     """By the text's own words. A first name says nothing of it."""
-    used = [bool(marks.intersection(words(text.body))) for marks in _GENDERED]
-    return pronoun.is_personal and any(used) and not used[pronoun.word in _GENDERS[1]]
+    own, other = (_FEMALE, _MALE) if pronoun.word in _FEMALE else (_MALE, _FEMALE)
+    said = set(words(text.body))
+    return pronoun.is_personal and said.isdisjoint(own) and not said.isdisjoint(other)

@@ -29,6 +29,7 @@ from vouch.text.words import terms
 MAX_PARTS = 6
 _MAX_STATEMENTS = 12
 _STAND_ALONE = "Earlier messages are not used, so ask again with the subject named in full."
+_NOUN_PHRASE = re.compile(r"\b(?:the|an?|my|our) [\w -]+?(?= (?:of|in|on|at|for|to|is|was|has|have)\b| \w+\?|[,.?])")
 _WISH = re.compile(r"\b(?:I|we)(?:['’]\w+| am| are| would)? (?:want|need|wonder|like to|tr(?:y|ied)|look|forg)", re.I)
 
 
@@ -63,7 +64,7 @@ def resolve(inquiry: Inquiry, text: str) -> list[Resolution]:
 
 
 def _for_each_subject(inquiry: Inquiry, whole: Resolution, told: Sequence[str]) -> list[Resolution]:
-    """ "When did A and B open?" is two questions, unless one statement speaks of both."""
+    """A question such as "When did A and B open?" is two, unless one statement speaks of both."""
     questions = one_for_each_name(whole.question)
     said = " ".join(each.text for each in whole.sentences)
     if not questions or whole.asks_back or all(mentions(said, name) for name in names_in(whole.question)):
@@ -109,7 +110,7 @@ def _resolve_part(inquiry: Inquiry, question: str, told: Sequence[str], previous
 
 def _named_in_message(pronoun: Pronoun, told: Sequence[str], previous: Resolution | None) -> list[Referent]:
     """What the sentence before the pronoun names. After "who", a he or a she is the answer to that."""
-    before = previous.question if previous else told[-1] if told else ""
+    before = _said_before(told, previous)
     names = [with_article(name, before) for name in subjects_in(before)]
     if pronoun.is_personal:
         choice = previous.lookups[0].choice if previous and previous.lookups else None
@@ -123,13 +124,17 @@ def _named_in_message(pronoun: Pronoun, told: Sequence[str], previous: Resolutio
 
 def _answer_in_context(inquiry: Inquiry, question: str, told: Sequence[str], previous: Resolution | None) -> Resolution:
     """For a question that leans on the sentence before it, where that has no name to put in."""
-    before = previous.question if previous else told[-1]
+    before = _said_before(told, previous)
     pronoun = loose_pronoun(question, follows=True)
-    subject = re.search(
-        r"\b(?:the|an?|my|our) [\w -]+?(?= (?:of|in|on|at|for|to|is|was|has|have)\b| \w+\?|[,.?])", before
-    )
+    subject = _NOUN_PHRASE.search(before)
     worded = pronoun.replaced_by(subject[0]) if pronoun and subject else f"{before} {question}"
     return replace(_answer(inquiry, worded, told if pronoun else ()), question=question)
+
+
+def _said_before(told: Sequence[str], previous: Resolution | None) -> str:
+    if previous:
+        return previous.question
+    return told[-1] if told else ""
 
 
 def _ask_back(question: str, asked: str, referents: Sequence[Referent]) -> Resolution:

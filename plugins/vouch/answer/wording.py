@@ -5,6 +5,12 @@ from vouch.records import Citation, Origin
 
 UNKNOWN = "Unknown: nothing that is served answers this. A search may find related passages."
 UNSOURCED = "A suggestion has no support in the sources, and may be wrong or out of date."
+_MOST_SHOWN = 0.99
+
+
+def percent(confidence: float) -> str:
+    """Never rounded up to certainty."""
+    return f"{min(confidence, _MOST_SHOWN):.0%}"
 
 
 def _named(cited: Citation) -> str:
@@ -38,5 +44,5 @@ def plain_text(answer: Answer) -> str:
     if sources:
         lines += ["", *(f"[{number}] {_on_one_line(name)}" for name, number in sources.items())]
     if answer.sentences and answer.sentences[0].confidence is not None:
-        lines.append(f"Confidence: {min(answer.sentences[0].confidence, 0.99):.0%}")
+        lines.append(f"Confidence: {percent(answer.sentences[0].confidence)}")
     return "\n".join(lines)

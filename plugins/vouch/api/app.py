@@ -15,7 +15,7 @@ from starlette.responses import Response
 from vouch.api import chat, rest
 from vouch.api.callers import Caller, TheDesk
 from vouch.api.desk import Desk
-from vouch.api.gate import DOCS_FILES, LOOPBACK_ORIGIN, Gate, listed_origins
+from vouch.api.gate import DOCS_FILES, LOOPBACK_ORIGIN, Gate, body_limit_bytes, listed_origins
 from vouch.api.refusals import refuse
 from vouch.api.replies import Json
 from vouch.api.tools import create_mcp
@@ -33,7 +33,7 @@ def create_app(ws: Workspace) -> FastAPI:
     mcp_app = mcp.streamable_http_app(
         stateless_http=True,
         json_response=True,
-        max_request_body_size=int(ws.settings.api_max_request_mb * 2**20) + 1,
+        max_request_body_size=body_limit_bytes(ws.settings) + 1,
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
     app = FastAPIOffline(

@@ -14,6 +14,7 @@ from vouch.answer.answers import Answer
 from vouch.answer.wording import plain_text
 from vouch.api.callers import Caller, TheDesk
 from vouch.api.fields import Text
+from vouch.api.inert import inert
 from vouch.api.refusals import refusal
 from vouch.api.replies import Json
 from vouch.errors import UsageError
@@ -22,10 +23,6 @@ from vouch.json_form import to_json
 MODEL = "vouch"
 _MODEL_CARD = {"id": MODEL, "object": "model", "created": 0, "owned_by": "vouch"}
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_LOADS = re.compile(
-    r"\\*(?:(?<=!)\[(?=.*\]\()|<(?=(?:img|image|iframe|video|audio|embed|object|link|script|style|svg|source)\b))", re.I
-)
-_INDENT = "    "
 
 router = APIRouter(prefix="/v1", tags=["chat"])
 
@@ -97,20 +94,6 @@ async def chat(body: ChatRequest, user: Caller, desk: TheDesk) -> Response:
         return StreamingResponse(_events(head, text, answer, usage if wanted else None), media_type="text/event-stream")
     choice = _choice("stop", message={"role": "assistant", "content": text, "refusal": None})
     return Json(head | {"object": "chat.completion", "choices": [choice], "usage": usage, "vouch": answer})
-
-
-def inert(text: str) -> str:
-    """Chat clients render Markdown, so a source's image would be loaded from the source's server.
-
-    An indented block becomes code by the empty line before it, and is otherwise left as it is.
-    """
-    lines: list[str] = []
-    for line in text.split("\n"):
-        if not line.startswith(_INDENT):
-            lines.append(_LOADS.sub(lambda found: 2 * found[0][:-1] + "\\" + found[0][-1], line))
-        else:
-            lines += [line] if lines[-1].startswith(_INDENT) else ["", line]
-    return "\n".join(lines)
 
 
 async def _events(head: dict[str, Any], text: str, answer: Answer, usage: dict[str, int] | None) -> AsyncIterator[str]:

@@ -34,6 +34,10 @@ def listed_origins(settings: Settings) -> list[str]:
     return [origin for each in (settings.api_origins or "").split(",") if (origin := each.strip().rstrip("/").lower())]
 
 
+def body_limit_bytes(settings: Settings) -> int:
+    return int(settings.api_max_request_mb * 2**20)
+
+
 class Gate:
     """A route is closed unless it is named here, so a new one cannot forget the token."""
 
@@ -67,7 +71,7 @@ class Gate:
             self._check_origin(request)
             request.state.user = user = await self._sign_in(request)
             self._rate.take(user.name)
-            await upload.read(int(self._ws.settings.api_max_request_mb * 2**20))
+            await upload.read(body_limit_bytes(self._ws.settings))
         except (HTTPException, VouchError) as error:
             await upload.discard()
             await (await refuse(request, error))(request.scope, request.receive, send)
@@ -77,7 +81,9 @@ class Gate:
         await self._app(request.scope, upload.replay, send)
 
     def _check_origin(self, request: Request) -> None:
-        for origin in map(str.lower, request.headers.getlist("origin") if is_mcp(request.scope["path"]) else ()):
+        if not is_mcp(request.scope["path"]):
+            return
+        for origin in map(str.lower, request.headers.getlist("origin")):
             if not LOOPBACK_ORIGIN.fullmatch(origin) and origin not in listed_origins(self._ws.settings):
                 raise HTTPException(403, "Pages of this origin may not call /mcp. The setting `api_origins` adds one.")
 
@@ -103,6 +109,7 @@ class _Upload:
     async def read(self, limit_bytes: int) -> None:
         too_large = HTTPException(413, f"A request may have {limit_bytes:,} bytes. Send less.")
         declared = self._request.headers.get("content-length", "")
+        # As a float, since Python refuses to read an integer of thousands of digits.
         if declared.isdecimal() and float(declared) > limit_bytes:
             raise too_large
         body = bytearray()

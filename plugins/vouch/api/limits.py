@@ -10,6 +10,7 @@ import anyio
 from vouch.errors import VouchError
 
 T = TypeVar("T")
+_RETRY_AFTER_S = 5
 
 
 class BusyError(VouchError):
@@ -46,7 +47,7 @@ class Queue:
 
     async def run(self, work: Callable[[], T]) -> T:
         if self.length >= self._room:
-            raise BusyError("Too many requests are waiting.", retry_after_s=5)
+            raise BusyError("Too many requests are waiting.", _RETRY_AFTER_S)
         self.length += 1
         try:
             return await anyio.to_thread.run_sync(work, limiter=self._threads)

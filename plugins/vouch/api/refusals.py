@@ -19,6 +19,7 @@ _OPENAI_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rat
 _OPENAI_CODES = {401: "invalid_api_key", 413: "request_too_large", 429: "rate_limit_exceeded"}
 _JSON_RPC_SERVER_ERROR = -32000
 _PROBLEMS_NAMED = 3
+_FIELD_CHARS = 80
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,10 @@ async def refuse(request: Request, error: Exception) -> Response:
 
 
 def _field(problem: Mapping[str, Any]) -> str | None:
-    return None if problem["type"] == "json_invalid" else ".".join(map(str, problem["loc"][1:]))[:80] or None
+    if problem["type"] == "json_invalid":
+        return None
+    # The first step of the path is only "body" or "query".
+    return ".".join(map(str, problem["loc"][1:]))[:_FIELD_CHARS] or None
 
 
 def _explain(problem: Mapping[str, Any]) -> str:

@@ -190,8 +190,10 @@ def _show_hits(hits: "list[Hit]") -> None:
 
 
 def _show_location(location: "Location") -> None:
+    from vouch.answer.wording import percent
+
     rows = [
-        (part.question, part.locality, "" if part.confidence is None else f"{min(part.confidence, 0.99):.0%}")
+        (part.question, part.locality, "" if part.confidence is None else percent(part.confidence))
         for part in location.parts
     ]
     table(("part", "locality", "confidence"), rows, "There is no question in that.")

@@ -55,6 +55,10 @@ class Embedder(_Model):
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
 
+# The columns of what `Nli.judge` returns.
+ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
+
+
 class Nli(_Model):
     def judge(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """For each (premise, hypothesis), the probabilities of entailment, neutral and contradiction."""

@@ -16,13 +16,17 @@ SETTLED_DOCUMENTS = 30
 # More documents than this make sub-topics, since one article could not do them justice.
 LARGEST_TOPIC = 48
 SMALLEST_TOPIC = 5
-# The size of a sub-topic, which grows with the base between these bounds.
-_USUAL_SIZES = (12, 22)
-_MOST_PIECES = 200
+# The size of a sub-topic, which grows with the square root of the base, between these bounds.
+_USUAL_SIZES, _SIZE_PER_ROOT = (12, 22), 1.2
+_MOST_PIECES, _DOCUMENTS_A_PIECE = 200, 4
 # The mean cosine between two groups' documents above which they are one topic. Few documents need a plainer case.
 _KINSHIP, _PROVISIONAL_KINSHIP = 0.14, 0.25
 # A topic is cut in two where its halves are less than this share as alike as each is within itself.
 _SEAM, _NO_SEAM = 0.55, 0.94
+# The smallest group that survives each round of settling. It rises by degrees, so that a small group has time to fill.
+_LEAST_BY_ROUND = (2, 3, 3, 4, 4, *[SMALLEST_TOPIC] * 5)
+# Few clusters depend much on where k-means starts, so it is started several times. Many would make that too dear.
+_FEW_CLUSTERS, _RESTARTS = 20, 10
 _COMPONENTS = 20
 _KEPT_OVERLAP = 0.25
 
@@ -32,7 +36,7 @@ def cluster(vectors: Vectors) -> list[list[Rows]]:
     if len(vectors) < SETTLED_DOCUMENTS:
         topics = [[part] for rows in _kin(vectors, _PROVISIONAL_KINSHIP) for part in _cut_at_seams(vectors, rows)]
     else:
-        topics, usual = [], float(np.clip(1.2 * np.sqrt(len(vectors)), *_USUAL_SIZES))
+        topics, usual = [], float(np.clip(_SIZE_PER_ROOT * np.sqrt(len(vectors)), *_USUAL_SIZES))
         for rows in _settle(vectors, _kin(vectors, _KINSHIP)):
             if len(rows) > LARGEST_TOPIC:
                 topics.append(_divide(vectors, rows, usual))
@@ -49,18 +53,20 @@ def _kin(vectors: Vectors, kinship: float) -> list[Rows]:
         return [np.arange(1)]
     from sklearn.cluster import AgglomerativeClustering
 
-    pieces = _k_means(vectors, min(len(vectors), max(SETTLED_DOCUMENTS, len(vectors) // 4), _MOST_PIECES))
+    pieces = _k_means(
+        vectors, min(len(vectors), max(SETTLED_DOCUMENTS, len(vectors) // _DOCUMENTS_A_PIECE), _MOST_PIECES)
+    )
     if len(pieces) == 1:
         return pieces
     means = np.stack([vectors[rows].mean(axis=0) for rows in pieces])
     joining = AgglomerativeClustering(None, metric="precomputed", linkage="average", distance_threshold=1 - kinship)
     labels = joining.fit_predict(1 - means @ means.T)
-    return [np.sort(np.concatenate([pieces[piece] for piece in joined])) for joined in groups_of(labels)]
+    return [np.sort(np.concatenate([pieces[piece] for piece in joined])) for joined in _groups_of(labels)]
 
 
 def _settle(vectors: Vectors, groups: list[Rows]) -> list[Rows]:
     """Dissolve the groups that are too small for an article, and move each document to its nearest centre."""
-    for least in (2, 3, 3, 4, 4, *[SMALLEST_TOPIC] * 5):  # By degrees, so that a small group has time to fill.
+    for least in _LEAST_BY_ROUND:
         kept = [rows for rows in groups if len(rows) >= least] or groups
         sums = np.stack([vectors[rows].sum(axis=0) for rows in kept])
         dots, squares = vectors @ sums.T, np.tile((sums**2).sum(axis=1), (len(vectors), 1))
@@ -68,7 +74,7 @@ def _settle(vectors: Vectors, groups: list[Rows]) -> list[Rows]:
             if len(rows) > 1:  # A document is taken out of its own centre, or its own weight would hold it there.
                 squares[rows, column] += 1 - 2 * dots[rows, column]
                 dots[rows, column] -= 1
-        groups = groups_of(np.argmax(dots / np.sqrt(np.maximum(squares, 1e-6)), axis=1))
+        groups = _groups_of(np.argmax(dots / np.sqrt(np.maximum(squares, 1e-6)), axis=1))
     return groups
 
 
@@ -128,10 +134,11 @@ def _k_means(vectors: Vectors, count: int) -> list[Rows]:
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # Copies of one text leave some clusters empty.
-        return groups_of(KMeans(count, n_init=10 if count < 20 else 1, random_state=0).fit_predict(vectors))
+        restarts = _RESTARTS if count < _FEW_CLUSTERS else 1
+        return _groups_of(KMeans(count, n_init=restarts, random_state=0).fit_predict(vectors))
 
 
-def groups_of(labels: NDArray[np.integer]) -> list[Rows]:
+def _groups_of(labels: NDArray[np.integer]) -> list[Rows]:
     """The rows that share each label, largest group first."""
     return sorted((np.flatnonzero(labels == label) for label in np.unique(labels)), key=lambda g: (-len(g), g[0]))
 

@@ -31,7 +31,10 @@ _EARLY_CHARS = 120
 _SHORTEST_THOUGHT_CHARS = 70
 _LEAD_SHORTLIST = 24
 _MOST_THREADS = 400
-_REPEAT_OVERLAP = 0.6
+_REPEAT_OVERLAP, _FEWEST_TERMS_COMPARED = 0.6, 3
+# The length of the mean of their unit vectors, and their mean size, above which documents are one work's chapters.
+_LIKENESS_OF_CHAPTERS, _PASSAGES_A_CHAPTER = 0.93, 4
+_MOST_PARTICULARS = 6
 _OPENING_BONUS = {Opens.DOCUMENT: 0.6, Opens.SECTION: 0.2, Opens.PARAGRAPH: 0.15, Opens.NOTHING: 0.0}
 _DEFINES = re.compile(
     r"(?!(?:As|If|When|While|Since|Because|Although|Where|There|What|\w+ing (?:an?|the)) )"
@@ -102,7 +105,9 @@ class _Composer:
         pool = [statement for each in trusted for statement in each if statement.alone]
         if len(self._statements) == 1:
             return [self._paragraph(pool[0])]
-        subjects = [set(terms(part)) for part in parts_of(self._title)[": " in self._title :]]
+        # In "Rugby: Ireland", the field before the colon is not what the article is about.
+        parts = parts_of(self._title)
+        subjects = [set(terms(part)) for part in (parts[1:] if ": " in self._title else parts)]
         definitions = [statement for statement in pool if _defines(statement, subjects)]
         if not (definitions or or_typical):
             return []
@@ -111,6 +116,7 @@ class _Composer:
         typical = _typicality(self._statements.values())
 
         def promise(statement: Statement) -> float:
+            """What is added to its cosine with the topic. The weights are set by hand."""
             return (
                 0.1 * any(subject <= statement.terms for subject in subjects)
                 + 0.2 * _OPENING_BONUS[statement.opens]
@@ -119,6 +125,7 @@ class _Composer:
                 - 0.025 * _particulars(statement.text)
             )
 
+        # Embedding is dear, so words that other documents use too stand in for meaning until the list is short.
         shortlist = sorted(definitions or openings or pool, key=lambda s: -promise(s) - 0.3 * typical(s))
         shortlist = shortlist[:_LEAD_SHORTLIST]
         scores = self._embed([s.text for s in shortlist]) @ self._centre + [promise(s) for s in shortlist]
@@ -132,7 +139,8 @@ class _Composer:
             threads = self._thoughts(material)
             if len(material.passages) > MOST_THEMES and len(threads) > MOST_THEMES:
                 return self._by_theme(threads)
-            return [(Name("Details", material.served.document_id), self._in_order(self._statements[material], 4))]
+            paragraphs = self._in_order(self._statements[material], _PARAGRAPHS_A_SECTION)
+            return [(Name("Details", material.served.document_id), paragraphs)]
         closeness = material.passage_vectors @ material.vector
         central = sorted(under, key=lambda heading: -closeness[under[heading][0].passage])[: MOST_THEMES + 1]
         document_id = material.served.document_id
@@ -143,7 +151,7 @@ class _Composer:
         ]
 
     def _by_document(self, materials: Sequence[Material]) -> Sections:
-        count = 2 if len(materials) > 3 else 3
+        count = 2 if len(materials) > 3 else 3  # Few documents leave room for more of each.
         return [(title_of(material), self._in_order(self._statements[material], count)) for material in materials]
 
     def _by_theme(self, threads: list[_Thread]) -> Sections:
@@ -226,17 +234,19 @@ class _Composer:
         return run
 
     def _repeats(self, statement: Statement) -> bool:
-        return any(
-            said.text == statement.text
-            or len(said.terms & statement.terms) > _REPEAT_OVERLAP * max(3, min(len(said.terms), len(statement.terms)))
-            for said in self._said
-        )
+        return any(_say_the_same(said, statement) for said in self._said)
+
+
+def _say_the_same(one: Statement, other: Statement) -> bool:
+    shorter = max(_FEWEST_TERMS_COMPARED, min(len(one.terms), len(other.terms)))
+    return one.text == other.text or len(one.terms & other.terms) > _REPEAT_OVERLAP * shorter
 
 
 def _have_own_subjects(materials: Sequence[Material]) -> bool:
     """False for the chapters of a miscellany, which are all alike and whose titles differ only by a number."""
-    alike = np.linalg.norm(np.mean([material.vector for material in materials], axis=0)) > 0.93
-    return not (alike and sum(len(material.passages) for material in materials) > 4 * len(materials))
+    alike = np.linalg.norm(np.mean([material.vector for material in materials], axis=0)) > _LIKENESS_OF_CHAPTERS
+    long = sum(len(material.passages) for material in materials) > _PASSAGES_A_CHAPTER * len(materials)
+    return not (alike and long)
 
 
 def _defines(statement: Statement, subjects: Sequence[set[str]]) -> bool:
@@ -265,4 +275,4 @@ def _typicality(groups: Iterable[Sequence[Statement]]) -> Callable[[Statement], 
 
 def _particulars(text: str) -> int:
     """Names and numbers, which make a sentence about one event and not about a subject."""
-    return min(6, sum(word[0].isupper() or any(map(str.isdigit, word)) for word in text.split()[1:]))
+    return min(_MOST_PARTICULARS, sum(word[0].isupper() or any(map(str.isdigit, word)) for word in text.split()[1:]))

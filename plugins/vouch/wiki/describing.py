@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from vouch.records import ServedText, Span, User
-from vouch.store import Connection, serving, summaries, tags, topics
+from vouch.store import Connection, serving, summaries, tags
 from vouch.store.database import chunks
-from vouch.wiki.material import Material, unpack
+from vouch.wiki.material import load_material
 from vouch.wiki.summaries import summarise
 from vouch.wiki.tagging import Tagger
 from vouch.workspace import Workspace
@@ -19,8 +19,10 @@ def describe_pending(ws: Workspace, document_id: str | None = None) -> int:
     """Returns how many were described. With none pending it loads no model."""
     with ws.store.read() as db:
         pending = summaries.pending(db, _RULES, document_id)
-        known = tags.served_counts(db, None) if pending else {}
-    tagger = Tagger(lambda phrases: ws.models.embedder.embed(phrases), known)
+        if not pending:
+            return 0
+        known = tags.served_counts(db, None)
+    tagger = Tagger(ws.models.embedder.embed, known)
     return sum(
         _describe(ws, tagger, reader, batch)
         for reader, version_ids in pending.items()
@@ -31,26 +33,16 @@ def describe_pending(ws: Workspace, document_id: str | None = None) -> int:
 def summary_spans(db: Connection, texts: Sequence[ServedText]) -> dict[int, tuple[Span, ...]]:
     """By version. A sentence that has been masked since it was chosen is left out."""
     stored = summaries.of_versions(db, [text.version_id for text in texts])
-    return {
-        text.version_id: tuple(s for s in stored.get(text.version_id, ()) if not any(map(s.overlaps, text.masks)))
-        for text in texts
-    }
+    return {text.version_id: tuple(s for s in stored.get(text.version_id, ()) if not text.hides(s)) for text in texts}
 
 
 def _describe(ws: Workspace, tagger: Tagger, reader: User | None, version_ids: Sequence[int]) -> int:
-    with ws.store.read() as db:
-        texts = serving.served_texts(db, version_ids, reader)
-        stored = topics.passage_vectors(db, ws.settings.embedding_model, list(texts))
-    materials = [
-        Material(texts[key], tuple(span for span, _ in parts), unpack([vector for _, vector in parts]))
-        for key, parts in stored.items()
-    ]
-    if not materials:
+    if not (materials := load_material(ws, version_ids, reader)):
         return 0
     described = list(zip(materials, map(summarise, materials), tagger.tags(materials), strict=True))
     with ws.store.write() as db:
         # One that was withdrawn, masked or retitled meanwhile must not get words of what it was.
-        current = serving.served_texts(db, list(stored), reader)
+        current = serving.served_texts(db, version_ids, reader)
         described = [each for each in described if current.get(each[0].served.version_id) == each[0].served]
         for material, spans, chosen in described:
             summaries.save(db, material.served.version_id, _RULES, spans)

@@ -18,11 +18,13 @@ from vouch.workspace import Workspace
 DocumentChange = Literal["added", "edited", "removed", "reassessed"]
 Change = DocumentChange | Literal["renamed", "reworded", "recompiled"]
 
-_ACCOUNTS: dict[Change, str] = {
+_OF_A_DOCUMENT: dict[Change, str] = {
     "added": "joined the article's documents",
     "edited": "was edited",
     "removed": "left the article's documents",
     "reassessed": "has a new title, tier, mask or disagreement",
+}
+_OF_THE_ARTICLE: dict[Change, str] = {
     "renamed": "The article was renamed.",
     "reworded": "The language model was changed, or answered after a failure.",
     "recompiled": "The compiler, the embedding model or the topics around it changed.",
@@ -40,10 +42,11 @@ class Cause:
 
     @property
     def account(self) -> str:
-        if _ACCOUNTS[self.change].endswith("."):
-            return _ACCOUNTS[self.change]
+        if self.change in _OF_THE_ARTICLE:
+            return _OF_THE_ARTICLE[self.change]
         subject = f"“{self.title}”" if self.document else "A document that is out of service"
-        return f"{subject}{f' ({self.source})' if self.source else ''} {_ACCOUNTS[self.change]}."
+        source = f" ({self.source})" if self.source else ""
+        return f"{subject}{source} {_OF_A_DOCUMENT[self.change]}."
 
 
 @dataclass(frozen=True)
@@ -116,9 +119,7 @@ def compare(ws: Workspace, article_id: str, earlier: int | None = None, later: i
 
 
 def _revisions(db: Connection, shelf: Shelf, article_id: str) -> list[Revision]:
-    if article_id not in shelf.summaries:
-        raise NotFoundError("There is no article with that id. `vouch wiki list` shows them all.")
-    return articles.revisions_of(db, article_id)
+    return articles.revisions_of(db, shelf.summary(article_id).id)
 
 
 def _causes(db: Connection, earlier: Revision, later: Revision) -> tuple[Cause, ...]:
@@ -161,9 +162,7 @@ def _lines(db: Connection, shelf: Shelf, revision: Revision) -> tuple[list[Line]
         for cited in sentence.citations[:1]
     ]
     return lines, {
-        place
-        for place in places
-        if place.version_id not in texts or any(map(place.span.overlaps, texts[place.version_id].masks))
+        place for place in places if place.version_id not in texts or texts[place.version_id].hides(place.span)
     }
 
 

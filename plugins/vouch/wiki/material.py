@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from vouch.records import ServedText, Span
+from vouch.records import ServedText, Span, User
 from vouch.store import serving, topics, vectors
 from vouch.store.database import chunks
 from vouch.text.blocks import Block, split_blocks
@@ -67,9 +67,9 @@ def document_vectors(ws: Workspace, version_ids: Sequence[int]) -> dict[int, Vec
     return found
 
 
-def load_material(ws: Workspace, version_ids: Sequence[int]) -> list[Material]:
+def load_material(ws: Workspace, version_ids: Sequence[int], reader: User | None = None) -> list[Material]:
     with ws.store.read() as db:
-        texts = serving.served_texts(db, version_ids, None)
+        texts = serving.served_texts(db, version_ids, reader)
         stored = topics.passage_vectors(db, ws.settings.embedding_model, version_ids)
     return [
         Material(texts[key], tuple(span for span, _ in stored[key]), unpack([vector for _, vector in stored[key]]))

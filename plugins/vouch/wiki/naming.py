@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vouch.store.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.masks import MASK
 from vouch.wiki.material import Material, Vectors, direction
 from vouch.wiki.phrases import Key, Phrase, common_phrases, key_of, spread
-from vouch.wiki.statements import is_field
+from vouch.wiki.statements import is_form_line
 from vouch.wiki.subjects import SUBJECTS, UMBRELLAS
 
 Embed = Callable[[Sequence[str]], Vectors]
@@ -22,6 +23,19 @@ _SHORTLIST = 48
 _LEAST_FIT = 0.22
 _FIELD_FIT, _PLAIN_FIELD_FIT = 0.27, 0.39
 _FIELD_SHARE = 0.25
+_NEARLY_AS_FIT = 0.85
+# A phrase gains by being nearer to its group than to any rival, up to a point.
+_APART_WEIGHT, _MOST_APART = 0.8, 0.15
+# Scores are products, which a fit of zero or less would upset.
+_FLOOR = 0.01
+_COMPOUND_BONUS, _SUBJECT_BONUS, _UMBRELLA_BONUS = 1.25, 1.6, 1.4
+_USES_IN_A_TITLE = 3
+# A phrase must be in at least one of this many samples.
+_SAMPLES_A_USE = 12
+_SYNONYMS = 0.6
+# A second phrase scores this share of the first's, and is said where the first covers too little and it adds enough.
+_SECOND_SHARE, _ENOUGH_COVERED, _LEAST_ADDED = 0.8, 0.7, 0.15
+_STEM_CHARS = 5
 _SAMPLE_CHARS = 3_000
 _LONGEST_NAME = 100
 # "Book IV" and "Chapter 12" say nothing about their subject.
@@ -65,7 +79,7 @@ def sample_of(material: Material, limit_chars: int = _SAMPLE_CHARS) -> Sample:
     title = unwrap(material.served.title)
     lines, length = ["" if _NUMBERED.fullmatch(title) else title], 0
     for block in material.blocks:
-        if block.kind in ("paragraph", "item") and length < limit_chars and not is_field(block.span.of(text)):
+        if block.kind in ("paragraph", "item") and length < limit_chars and not is_form_line(block.span.of(text)):
             lines.append(unwrap(block.span.of(text)[:limit_chars]))
             length += len(lines[-1])
     return Sample(material.served.document_id, "\n".join(lines))
@@ -87,7 +101,7 @@ def candidates(samples: Sequence[Sample], limit: int, embed: Embed) -> tuple[lis
     used = {phrase.text: phrase for phrase in found if phrase.is_subject}
     subjects = [used.get(subject) or Phrase(key_of(subject), subject, {}, True) for subject in SUBJECTS]
     meanings = [embed([phrase.text for phrase in own])] if own else []
-    return [*own, *subjects], np.concatenate([*meanings, _subject_meanings(embed)])
+    return [*own, *subjects], np.concatenate([*meanings, subject_meanings(embed)])
 
 
 def name_group(
@@ -97,36 +111,26 @@ def name_group(
     phrases, meanings = candidates(samples, _SHORTLIST, embed)
     centre = direction(vectors)
     fit = meanings @ centre
-    apart = fit - (meanings @ np.stack(surroundings.rivals or [centre]).T).max(axis=1)
-    is_subject = np.array([phrase.is_subject for phrase in phrases])
-    # Writers seldom name their field, so a subject that fits needs little use. It needs some: to the embedding model,
-    # rugby is much like cricket.
-    is_field = is_subject & (fit >= _FIELD_FIT) & [len(phrase.uses) > 1 for phrase in phrases]
-    field = int(np.argmax(fit * is_field))
-    if not surroundings.parts:
-        is_field &= fit >= 0.85 * fit[field]
+    field, is_field = _fields(phrases, fit, is_parent=bool(surroundings.parts))
     shares = np.zeros(len(phrases))
     for at in np.flatnonzero(fit >= _LEAST_FIT):
-        shares[at] = _share(phrases[at], samples, others) * (1.25 if len(phrases[at].key) > 1 else 1)
-    scores = np.maximum(fit + 0.8 * np.minimum(apart, 0.15), 0.01) * np.sqrt(
-        np.maximum(shares, _FIELD_SHARE * is_field)
-    )
+        shares[at] = _share(phrases[at], samples, others) * (_COMPOUND_BONUS if len(phrases[at].key) > 1 else 1)
+    apart = fit - (meanings @ np.stack(surroundings.rivals or [centre]).T).max(axis=1)
+    aptness = np.maximum(fit + _APART_WEIGHT * np.minimum(apart, _MOST_APART), _FLOOR)
+    scores = aptness * np.sqrt(np.maximum(shares, _FIELD_SHARE * is_field))
     taken = {key_of(name) for name in surroundings.names}
     scores *= [phrase.key not in taken for phrase in phrases]
-    if surroundings.parts:  # A parent's name has to suit every part, and not just the largest, as a broad subject may.
-        fits = np.maximum(meanings @ np.stack(surroundings.parts).T, 0.01)
-        scores *= (fits.mean(axis=1) / fits.max(axis=1)) ** 2 * np.where(is_subject, 1.6, 1)
-        scores *= [1.4 if phrase.text in UMBRELLAS else 1 for phrase in phrases]
+    if surroundings.parts:
+        scores *= _breadth(phrases, meanings, surroundings.parts)
     if not scores.any():
         return None
     best, *rest = np.argsort(-scores, kind="stable")
-    first, unlike = phrases[best], meanings @ meanings[best] < 0.6
+    first, unlike = phrases[best], meanings @ meanings[best] < _SYNONYMS
     text, holders = capitalised(first.text), set(first.uses)
-    plain_field = is_field[field] and unlike[field] and fit[field] >= min(_PLAIN_FIELD_FIT, 0.85 * fit[best])
-    seconds = (phrases[at] for at in rest if unlike[at] and scores[at] >= 0.8 * scores[best])
-    if plain_field and not (
-        first.is_subject or surroundings.parts or phrases[field].key == key_of(surroundings.parent)
-    ):
+    has_field = is_field[field] and unlike[field] and fit[field] >= min(_PLAIN_FIELD_FIT, _NEARLY_AS_FIT * fit[best])
+    goes_without_saying = first.is_subject or surroundings.parts or phrases[field].key == key_of(surroundings.parent)
+    seconds = (phrases[at] for at in rest if unlike[at] and scores[at] >= _SECOND_SHARE * scores[best])
+    if has_field and not goes_without_saying:
         text = f"{capitalised(phrases[field].text)}: {first.text}"
     elif second := next((each for each in seconds if _widens(first, each, len(samples))), None):
         text, holders = f"{text} and {second.text}", holders & second.uses.keys()
@@ -139,7 +143,7 @@ def parts_of(name: str) -> list[str]:
 
 
 def share_a_word(one: Key, other: Key) -> bool:
-    return not {word[:5] for word in one}.isdisjoint(word[:5] for word in other)
+    return not {word[:_STEM_CHARS] for word in one}.isdisjoint(word[:_STEM_CHARS] for word in other)
 
 
 def capitalised(text: str) -> str:
@@ -147,14 +151,34 @@ def capitalised(text: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _subject_meanings(embed: Embed) -> Vectors:
+def subject_meanings(embed: Embed) -> Vectors:
+    """In the order of `SUBJECTS`."""
     return embed(SUBJECTS)
+
+
+def _fields(phrases: Sequence[Phrase], fit: Vectors, *, is_parent: bool) -> tuple[int, NDArray[np.bool_]]:
+    """The broad subject that fits best, and which phrases could be the group's field.
+
+    Writers seldom name their field, so a subject that fits needs little use. It needs some: to the embedding model,
+    rugby is much like cricket.
+    """
+    is_field = (fit >= _FIELD_FIT) & [phrase.is_subject and len(phrase.uses) > 1 for phrase in phrases]
+    field = int(np.argmax(fit * is_field))
+    return field, is_field if is_parent else is_field & (fit >= _NEARLY_AS_FIT * fit[field])
+
+
+def _breadth(phrases: Sequence[Phrase], meanings: Vectors, parts: Sequence[Vectors]) -> NDArray[np.floating]:
+    """A parent's name has to suit every part, and not just the largest, as a broad subject may."""
+    fits = np.maximum(meanings @ np.stack(parts).T, _FLOOR)
+    evenness = (fits.mean(axis=1) / fits.max(axis=1)) ** 2
+    as_subject = np.where([phrase.is_subject for phrase in phrases], _SUBJECT_BONUS, 1)
+    return evenness * as_subject * [_UMBRELLA_BONUS if phrase.text in UMBRELLAS else 1 for phrase in phrases]
 
 
 def _share(phrase: Phrase, samples: Sequence[Sample], others: Sequence[Sample]) -> float:
     """How much of the group dwells on the phrase, beyond what its neighbours do."""
-    uses = {row: count + 3 * samples[row].has_in_title(phrase.key) for row, count in phrase.uses.items()}
-    if len(uses) < min(len(samples), max(2, len(samples) // 12)):
+    uses = {row: count + _USES_IN_A_TITLE * samples[row].has_in_title(phrase.key) for row, count in phrase.uses.items()}
+    if len(uses) < min(len(samples), max(2, len(samples) // _SAMPLES_A_USE)):
         return 0
     outside = spread({row: sample.count(phrase.key) for row, sample in enumerate(others)}) / max(1, len(others))
     return max(0, spread(uses) / len(samples) - outside)
@@ -166,7 +190,8 @@ def _widens(first: Phrase, second: Phrase, count: int) -> bool:
         return False
     if first.is_subject != second.is_subject:
         return False
-    return len(first.uses) < 0.7 * count and len(second.uses.keys() - first.uses.keys()) >= 0.15 * count
+    added = second.uses.keys() - first.uses.keys()
+    return len(first.uses) < _ENOUGH_COVERED * count and len(added) >= _LEAST_ADDED * count
 
 
 def _spaced(key: Key) -> str:

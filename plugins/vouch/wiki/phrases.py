@@ -14,6 +14,14 @@ Key = tuple[str, ...]
 _TOKEN = re.compile(r"`[^`\n]{1,80}`|\w+(?:[-'’.]\w+)*|\S")
 _WORD = re.compile(r"[^\W\d_]{2,24}(?:-[^\W\d_]{2,24})?|[^\W\d_]-[^\W\d_]{2,24}")
 _LONGEST_PHRASE = 3
+# The share of a phrase's uses that must stand where a noun would.
+_LEAST_FRAMED = 0.25
+# What a spelling weighs inside a sentence, against one whose capital may only open a sentence or a title.
+_TELLING_FORM = 100
+_COMPOUND_BONUS = 1.5
+_USES_FOR_A_HALF = 1.5
+_FRAGMENT_SHARE = 0.6
+_PLURAL_SHARE, _PLURAL_SHARE_OF_A_NAME = 0.08, 0.5
 _STOPS = frozenset('.!?"“')
 _FRAMES = "the a an of in on for with about from at by its their his her our your thy"
 _BEFORE_NOUNS = frozenset(_FRAMES.split())
@@ -51,20 +59,22 @@ def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
     """The noun phrases that are spread most widely over `texts`, and the broad subjects that they mention."""
     uses: defaultdict[Key, Counter[int]] = defaultdict(Counter)
     forms: defaultdict[Key, Counter[str]] = defaultdict(Counter)
-    occurrences = [list(_runs(text)) for text in texts]
     framed: Counter[Key] = Counter()
-    for position, runs in enumerate(occurrences):
-        for words, after_frame, opens_sentence, in_title in runs:
+    for position, text in enumerate(texts):
+        for words, after_frame, opens_sentence, in_title in _runs(text):
             keys = [singular(word) for word in words]
             for start in range(len(words)):
                 for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
                     key = tuple(keys[start:end])
                     uses[key][position] += 1
-                    framed[key] += end == len(words) and (in_title or (after_frame and start <= words[0].islower()))
-                    # A capital that opens a sentence or a title says nothing about the word.
-                    forms[key][" ".join(words[start:end])] += 1 if in_title or (opens_sentence and start == 0) else 100
-    nouns = [key for key, count in framed.items() if count * 4 >= uses[key].total() and not _is_vague(key)]
-    nouns.sort(key=lambda key: (-spread(uses[key]) * (1 + 0.5 * (len(key) > 1)), key))
+                    # One lower-case word may stand between the frame and the phrase, as an adjective does.
+                    follows_frame = after_frame and (start == 0 or (start == 1 and words[0].islower()))
+                    framed[key] += end == len(words) and (in_title or follows_frame)
+                    forms[key][" ".join(words[start:end])] += (
+                        1 if in_title or (opens_sentence and start == 0) else _TELLING_FORM
+                    )
+    nouns = [key for key, count in framed.items() if count >= _LEAST_FRAMED * uses[key].total() and not _is_vague(key)]
+    nouns.sort(key=lambda key: (-spread(uses[key]) * (_COMPOUND_BONUS if len(key) > 1 else 1), key))
     whole = _without_fragments(nouns[: limit * 2], uses)
     subjects = {key: text for key, text in _subjects().items() if uses.get(key)}
     return [Phrase(key, text, dict(uses[key]), True) for key, text in subjects.items()] + [
@@ -74,7 +84,7 @@ def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
 
 def spread(uses: dict[int, int]) -> float:
     """Nearly one for each text that dwells on the phrase, and less for a passing mention."""
-    return sum(count / (count + 1.5) for count in uses.values())
+    return sum(count / (count + _USES_FOR_A_HALF) for count in uses.values())
 
 
 def key_of(text: str) -> Key:
@@ -126,7 +136,10 @@ def _is_vague(key: Key) -> bool:
 def _without_fragments(keys: list[Key], uses: dict[Key, Counter[int]]) -> list[Key]:
     """Drop "Nations" where it nearly always stands in "Six Nations"."""
     fragments = {
-        part for key in keys for part in (key[1:], key[:-1]) if part and uses[key].total() >= 0.6 * uses[part].total()
+        part
+        for key in keys
+        for part in (key[1:], key[:-1])
+        if part and uses[key].total() >= _FRAGMENT_SHARE * uses[part].total()
     }
     return [key for key in keys if key not in fragments]
 
@@ -135,5 +148,5 @@ def _usual_form(forms: Counter[str]) -> str:
     """The commonest spelling, in the plural if that is in fair use, as headings have it."""
     plurals = Counter({form: n for form, n in forms.items() if singular(last := form.split()[-1]) != last.casefold()})
     usual = forms.most_common(1)[0][0]
-    fair_share = 0.08 if usual.split()[-1].islower() else 0.5
+    fair_share = _PLURAL_SHARE if usual.split()[-1].islower() else _PLURAL_SHARE_OF_A_NAME
     return plurals.most_common(1)[0][0] if plurals.total() >= fair_share * forms.total() else usual

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _REBUILD_GROWTH = 1.5
 _STRAY_SIMILARITY = 0.3
 # An edited document moves only to a topic that is clearly nearer, so that small edits disturb one article.
 _MOVING_MARGIN = 0.1
+_SAME_TOPIC_SHARE = 0.7
 _NAMING_SAMPLE = 60
 _SIZE_AT_REBUILD = "topics_size_at_rebuild"
 
@@ -34,11 +36,21 @@ class Placed:
 
 @dataclass(frozen=True)
 class _State:
+    """`common` is what is served to everyone, and `ever` counts the topics made so far, retired ones too."""
+
     common: dict[str, CommonVersion]
     topics: dict[str, StoredTopic]
     members: dict[str, Member]
     ever: int
     size_at_rebuild: int
+
+
+class _Group(NamedTuple):
+    """A topic that has no id yet. `parent` is the position of its parent among the groups."""
+
+    documents: list[str]
+    parent: int | None
+    is_parent: bool
 
 
 def update_topics(ws: Workspace) -> Placed:
@@ -73,27 +85,26 @@ def rebuild(ws: Workspace) -> Placed:
         return Placed()
     keys = list(vectors)
     families = cluster(np.stack(list(vectors.values()))) if vectors else []
-    groups: list[tuple[list[str], int | None, bool]] = []
+    groups: list[_Group] = []
     for family in families:
         parent = len(groups) if len(family) > 1 else None
         if parent is not None:
-            groups.append(([keys[row] for rows in family for row in rows], None, False))
-        groups += [([keys[row] for row in rows], parent, True) for rows in family]
+            groups.append(_Group([keys[row] for rows in family for row in rows], None, is_parent=True))
+        groups += [_Group([keys[row] for row in rows], parent, is_parent=False) for rows in family]
     earlier = _documents_by_topic(state.topics, {k: m for k, m in state.members.items() if k in vectors})
-    kept = inherit_ids([documents for documents, _, _ in groups], earlier)
+    kept = inherit_ids([group.documents for group in groups], earlier)
     fresh = count(state.ever + 1)
     ids = [kept.get(position) or f"topic-{next(fresh)}" for position in range(len(groups))]
     live, members = dict[str, StoredTopic](), dict[str, Member]()
-    for topic_id, (documents, parent, holds_documents) in zip(ids, groups, strict=True):
+    for topic_id, (documents, parent, is_parent) in zip(ids, groups, strict=True):
         centre = direction(np.stack([vectors[key] for key in documents]))
         # Readers know a topic by its name, so it is kept while the topic is much the same.
-        same = len(set(documents).intersection(earlier.get(topic_id, ()))) >= 0.7 * max(
-            len(documents), len(earlier.get(topic_id, ()))
-        )
+        before = set(earlier.get(topic_id, ()))
+        same = len(before.intersection(documents)) >= _SAME_TOPIC_SHARE * max(len(documents), len(before))
         name = state.topics[topic_id].name if same else None
         parent_id = None if parent is None else ids[parent]
         live[topic_id] = StoredTopic(topic_id, parent_id, name, ws.settings.embedding_model, pack(centre))
-        if holds_documents:
+        if not is_parent:
             members |= {key: _member(state.common[key], topic_id, vectors[key] @ centre) for key in documents}
     return _commit(ws, state, live, members, rebuilt=True)
 
@@ -174,9 +185,12 @@ def _commit(
         return [sample_of(material) for material in _sampled(ws, [state.common[key] for key in keys])]
 
     for topic in sorted(live.values(), key=lambda topic: (topic.parent_id is not None, -len(documents[topic.id]))):
-        if touched.intersection([topic.name.document_id] if topic.name else documents[topic.id]) or (
-            rebuilt and not topic.name
-        ):
+        # A name is taken from one document's words, so it is looked at again only when that document changes.
+        if topic.name:
+            needs_name = topic.name.document_id in touched
+        else:
+            needs_name = rebuilt or not touched.isdisjoint(documents[topic.id])
+        if needs_name:
             live[topic.id] = _named(ws, topic, [state.common[key] for key in documents[topic.id]], live, neighbourhood)
     changed = [topic for topic in live.values() if topic != state.topics.get(topic.id)]
     retired = [topic_id for topic_id in state.topics if topic_id not in live]

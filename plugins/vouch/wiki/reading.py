@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from vouch.catalogue.sync import sync
-from vouch.errors import NotFoundError
 from vouch.store import topics
 from vouch.wiki.pages import Article, ArticleSummary, Topic
 from vouch.wiki.shelf import Shelf
@@ -43,7 +42,4 @@ def list_articles(ws: Workspace) -> list[ArticleSummary]:
 def read_article(ws: Workspace, article_id: str) -> Article:
     sync(ws, strict=False)
     with ws.store.read() as db:
-        shelf = Shelf(db)
-        if article_id not in shelf.summaries:
-            raise NotFoundError("There is no article with that id. `vouch wiki list` shows them all.")
-        return shelf.article(article_id)
+        return Shelf(db).article(article_id)

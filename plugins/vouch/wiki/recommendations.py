@@ -1,7 +1,7 @@
 """What to read next, from one user's own reading. It changes no tier, rank or confidence."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from vouch.workspace import Workspace
 
 HALF_LIFE_DAYS = 14
 _READS_FOLLOWED = 50
+_TAGS_NAMED = 2
 _PASSAGES_SHORTLISTED = 1_000
 _MANNERS = {"opened": 1.0, "quoted": 0.6}
 # Documents that are further apart than this share little but a language.
@@ -56,11 +57,10 @@ def recommend(ws: Workspace, user: User, limit: int = 10) -> list[Recommendation
     for offer, read in pairs:
         text, earlier = texts[offer.version_id], texts[read.version_id]
         shared = [tag for tag in tagged.get(offer.document_id, ()) if tag in tagged.get(read.document_id, ())]
-        why = f"You read “{earlier.title or earlier.url}”" + f", also about {' and '.join(shared[:2])}" * bool(shared)
+        about = f", also about {' and '.join(shared[:_TAGS_NAMED])}" if shared else ""
+        why = f"You read “{earlier.title or earlier.url}”{about}."
         made.append(
-            Recommendation(
-                text.document_id, text.title, text.url, text.source_id, text.tier, read.document_id, f"{why}."
-            )
+            Recommendation(text.document_id, text.title, text.url, text.source_id, text.tier, read.document_id, why)
         )
     return made
 
@@ -73,7 +73,7 @@ def _pairs(
     for read in history[:_READS_FOLLOWED]:
         if (offer := offers[read.document_id]).version_id in vectors:
             # Ages count from the last read, so that a long absence does not wear every weight down to nothing.
-            age_days = (min(history[0].read_at, now) - min(read.read_at, now)).total_seconds() / 86_400
+            age_days = (min(history[0].read_at, now) - min(read.read_at, now)) / timedelta(days=1)
             weights[offer] = max(weights.get(offer, 0), _MANNERS[read.manner] * 0.5 ** (age_days / HALF_LIFE_DAYS))
     seen = {offers[read.document_id].original_id for read in history}
     unread = [offer for offer in offers.values() if offer.original_id not in seen and offer.version_id in vectors]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from vouch.errors import NotFoundError
 from vouch.records import Origin, Sentence, ServedText
 from vouch.store import Connection, articles, serving, topics
 from vouch.store.articles import Disagreement, Draft, DraftSection, Place, Revision, Worded
@@ -20,6 +21,8 @@ from vouch.wiki.statements import speaks_of_itself
 _MOST_RELATED = 5
 _RELATED_SIMILARITY = 0.4
 _MOST_SOURCES_NAMED = 3
+# Where one paragraph in this many needs its title, all get theirs.
+_ONE_IN = 3
 _UNNAMED_SECTION = "Further points"
 
 
@@ -50,6 +53,11 @@ class Shelf:
                 found[key] = ArticleSummary(key, revision.kind, self.title(key, revision.name), *facts, (*documents,))
         return found
 
+    def summary(self, article_id: str) -> ArticleSummary:
+        if article_id not in self.summaries:
+            raise NotFoundError("There is no article with that id. `vouch wiki list` shows them all.")
+        return self.summaries[article_id]
+
     def title(self, topic_id: str, name: Name | None) -> str:
         return self._shown(name) or topic_id.replace("-", " ").capitalize()
 
@@ -57,7 +65,7 @@ class Shelf:
         return tuple(Link(key, self.summaries[key].title) for key in article_ids if key and key in self.summaries)
 
     def parent(self, article_id: str) -> Link | None:
-        return next(iter(self.links([self.topics[article_id].parent_id] if article_id in self.topics else [])), None)
+        return self._link(self.topics[article_id].parent_id) if article_id in self.topics else None
 
     def subtopics(self, article_id: str) -> tuple[Link, ...]:
         return self.links(topic.id for topic in self.topics.values() if topic.parent_id == article_id)
@@ -74,7 +82,7 @@ class Shelf:
         return self.links(others)[:_MOST_RELATED] + through_entities
 
     def article(self, article_id: str) -> Article:
-        summary = self.summaries[article_id]
+        summary = self.summary(article_id)
         draft = articles.draft_of(self._db, self.revisions[article_id].id)
         sides = [place.version_id for each in draft.disagreements for place in (each.claim, each.against)]
         quoted = {place.version_id for part in draft.sections for each in part.paragraphs for place in each}
@@ -100,10 +108,10 @@ class Shelf:
         )
 
     def sections(self, draft: Draft, texts: Mapping[int, ServedText]) -> tuple[Section, ...]:
-        """What `texts` can fill. Where many paragraphs need their document's title, all that lack one get it."""
+        """What `texts` can fill. A paragraph that says "this guide" is labelled with its document's title."""
         paragraphs = [each for part in draft.sections for each in part.paragraphs]
-        selfish = sum(any(speaks_of_itself(s.text) for s in _sentences(each, texts)) for each in paragraphs)
-        label_all = len({each[0].version_id for each in paragraphs}) > 1 and 3 * selfish >= len(paragraphs)
+        untitled = sum(any(speaks_of_itself(s.text) for s in _sentences(each, texts)) for each in paragraphs)
+        label_all = len({each[0].version_id for each in paragraphs}) > 1 and untitled * _ONE_IN >= len(paragraphs)
         sections = (self._section(at, part, texts, label_all and at > 0) for at, part in enumerate(draft.sections))
         return tuple(section for section in sections if section.paragraphs)
 
@@ -114,6 +122,9 @@ class Shelf:
     @cached_property
     def _centres(self) -> Vectors:
         return unpack([topic.centre for topic in self.topics.values()])
+
+    def _link(self, article_id: str | None) -> Link | None:
+        return next(iter(self.links([article_id])), None)
 
     def _shown(self, name: Name | None) -> str | None:
         return name.text if name and name.document_id in self.common else None
@@ -134,14 +145,14 @@ class Shelf:
                 label = texts[places[0].version_id].title
                 needed = label != title and (label_all or any(speaks_of_itself(each.text) for each in sentences))
                 paragraphs.append(Paragraph(label if needed else None, sentences))
-        return Section(title, tuple(paragraphs), next(iter(self.links([section.main_article_id])), None))
+        return Section(title, tuple(paragraphs), self._link(section.main_article_id))
 
 
 def _sentences(places: Iterable[Place], texts: Mapping[int, ServedText]) -> tuple[Sentence, ...]:
     cited = [
         served.cite(place.span)
         for place in places
-        if (served := texts.get(place.version_id)) and not any(map(place.span.overlaps, served.masks))
+        if (served := texts.get(place.version_id)) and not served.hides(place.span)
     ]
     return tuple(Sentence(unwrap(citation.quote), Origin.RETRIEVED, None, (citation,)) for citation in cited)
 
@@ -188,7 +199,7 @@ def _scope(
         return f"{title} is a broad topic, with an article on each of its parts: {_in_words(titles)}."
     covers = f", and covers {_in_words(titles)}" if len(titles) > 1 else ""
     sources = sorted({each.source for each in everything})
-    named = f"the source{'s' * (len(sources) > 1)} {_in_words(sources)}"
+    named = f"the {'sources' if len(sources) > 1 else 'source'} {_in_words(sources)}"
     origin = named if len(sources) <= _MOST_SOURCES_NAMED else counted(len(sources), "source")
     share = f"{len(references)} of " if left_out else ""
     return f"This article on “{title}” quotes {share}{counted(len(everything), 'document')} from {origin}{covers}."

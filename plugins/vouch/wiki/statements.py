@@ -17,6 +17,7 @@ from vouch.wiki.material import Material
 
 _LENGTHS_CHARS = range(25, 421)
 _FEWEST_WORDS = 5
+_SUMMARY_WITHIN_BLOCKS = 30
 
 
 def _any_of(words: str) -> str:
@@ -57,7 +58,7 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
 _KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sir|Lord)\.? [A-Z]|\b(?:s?he|they) (?:said|says|added|told)")
 # "The company" is one that was named before; "the price of oil" needs no introduction.
 _KNOWN_THING = re.compile(r"The (?!(?:[\w-]{1,24} ){1,2}of )[a-z\d]")
-_FIELDS = re.compile(r"[\w -]{1,24}: ")
+_FORM_LINE = re.compile(r"[\w -]{1,24}: ")
 _BOILERPLATE = re.compile(
     r"©|in the public domain|all rights reserved|we use cookies|subscribe to our|click here"
     r"|^(?:listen to|watch|read|download) (?:the full|more|our)|^(?:sign up|follow us|share this)",
@@ -139,9 +140,9 @@ def statements_of(
     return found
 
 
-def is_field(text: str) -> bool:
+def is_form_line(text: str) -> bool:
     """Whether it is a line of a form or header, such as "Status: Draft"."""
-    return bool(_FIELDS.match(text))
+    return bool(_FORM_LINE.match(text))
 
 
 def speaks_of_itself(text: str) -> bool:
@@ -162,7 +163,7 @@ def leans(text: str) -> bool:
 def _is_quotable(text: str) -> bool:
     if len(text) not in _LENGTHS_CHARS or text.count(" ") < _FEWEST_WORDS - 1 or not _is_whole(text):
         return False
-    return not (_POINTS_ELSEWHERE.search(text) or _BOILERPLATE.search(text) or is_field(text))
+    return not (_POINTS_ELSEWHERE.search(text) or _BOILERPLATE.search(text) or is_form_line(text))
 
 
 def _is_whole(text: str) -> bool:
@@ -174,7 +175,9 @@ def _is_whole(text: str) -> bool:
 
 def _sentences(material: Material) -> Iterator[Statement]:
     text = material.served.text
-    summary = next((b.heading for b in material.blocks[:30] if _SUMMARY_HEADING.match(b.heading)), None)
+    summary = next(
+        (b.heading for b in material.blocks[:_SUMMARY_WITHIN_BLOCKS] if _SUMMARY_HEADING.match(b.heading)), None
+    )
     number, opens, begun = 0, Opens.SECTION, False
     for block in material.blocks:
         if block.kind == "heading":
@@ -184,7 +187,7 @@ def _sentences(material: Material) -> Iterator[Statement]:
         number += block.kind != "paragraph"
         for span in sentences_of(text, block):
             sentence = unwrap(span.of(text))
-            if not begun and summary in (None, block.heading) and _is_whole(sentence) and not _FIELDS.match(sentence):
+            if not begun and summary in (None, block.heading) and _is_whole(sentence) and not is_form_line(sentence):
                 opens, begun = Opens.DOCUMENT, True
             yield Statement(material, span, sentence, number, block.heading, opens)
             number, opens = number + 1, Opens.NOTHING

@@ -14,6 +14,8 @@ _MOST_CHARS = 520
 _ENOUGH_CHARS = 260
 _LEAST_WORTH = 0.6
 _REPEATS = 0.6
+# A first sentence that says this much leads, whatever its wording.
+_TERMS_OF_A_LEAD = 8
 
 
 def summarise(material: Material) -> list[Span]:
@@ -50,7 +52,7 @@ def _is_whole(text: str) -> bool:
 
 
 def _leads(opening: Statement, standing: set[Span]) -> bool:
-    return opening.span in standing or speaks_of_itself(opening.text) or len(opening.terms) >= 8
+    return opening.span in standing or speaks_of_itself(opening.text) or len(opening.terms) >= _TERMS_OF_A_LEAD
 
 
 def _takes_as_read(statement: Statement) -> bool:
@@ -58,7 +60,10 @@ def _takes_as_read(statement: Statement) -> bool:
 
 
 def _worth(material: Material, prose: list[Statement]) -> dict[Statement, float]:
-    """Highest for an early sentence, in a central passage, that has the title's words and those that recur."""
+    """Highest for an early sentence, in a central passage, that has the title's words and those that recur.
+
+    The weights are set by hand. The square root keeps a sentence from winning by its length alone.
+    """
     uses = Counter(term for statement in prose for term in statement.terms)
     title = set(terms(material.served.title))
     central = material.passage_vectors @ material.vector

@@ -12,7 +12,7 @@ from vouch.wiki.phrases import Key, common_phrases, key_of
 
 _SAMPLE_CHARS = 12_000
 _PHRASES, _NAMES = 14, 6
-_LONGEST_CHARS = 40
+_LONGEST_CHARS, _LONGEST_NAME_WORDS = 40, 3
 _CAPITALISED = r"(?!(?:Mr|Mrs|Ms|Dr|Sir|Lord|The|An?|But|And|In|On|If)\b)[A-Z][^\W\d_]{1,24}(?:-[^\W\d_]{1,24})?"
 _NAME = re.compile(rf"(?<![\w`.-]){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}(?![\w`-]|'t| \d)")
 _WORD = re.compile(r"[^\W\d_]{4,24}")
@@ -51,12 +51,15 @@ def _names(body: str) -> list[tuple[str, int]]:
     amid = set()
     for match in _NAME.finditer(body):
         name, words = match[0], match[0].lower().split()
-        if len(words) <= 3 and STOP_WORDS.isdisjoint(words) and (len(words) > 1 or words[0] not in common):
+        if (
+            len(words) <= _LONGEST_NAME_WORDS
+            and STOP_WORDS.isdisjoint(words)
+            and (len(words) > 1 or words[0] not in common)
+        ):
             found[name] += 1
             full_name = len(words) > 1 and not words[0].endswith("ing") and not common.issuperset(words)
-            if full_name or (
-                body[max(match.start() - 2, 0) : match.start() - 1].isalpha() and not _is_adjective(match)
-            ):
+            follows_a_word = body[max(match.start() - 2, 0) : match.start() - 1].isalpha()
+            if full_name or (follows_a_word and not _is_adjective(match)):
                 amid.add(name)
     full = {name.split()[-1]: name for name, _ in reversed(found.most_common()) if name.count(" ") == 1}
     merged = Counter[str]()

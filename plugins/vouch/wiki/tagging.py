@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from vouch.wiki.material import Material, Vectors
-from vouch.wiki.naming import Embed
+from vouch.wiki.naming import Embed, subject_meanings
 from vouch.wiki.phrases import Key, key_of
 from vouch.wiki.subjects import SUBJECTS
 from vouch.wiki.tag_candidates import Candidate, candidates_of
@@ -15,9 +15,9 @@ MOST_TAGS = 5
 _LEAST_FIT = 0.22
 # A subject that is mentioned only once has to fit better.
 _SUBJECT_FIT, _PASSING_SUBJECT_FIT = 0.18, 0.27
-_SUBJECTS_WEIGHED = 4
+_SUBJECTS_WEIGHED, _SHARE_OF_BEST_SUBJECT = 4, 0.75
 _LEAST_SHARE = 0.45
-_SAME_MEANING = 0.72
+_SAME_MEANING, _STEM_CHARS = 0.72, 6
 _MEANINGS_KEPT = 50_000
 
 
@@ -35,12 +35,11 @@ class Tagger:
         found = [candidates_of(material) for material in materials]
         if len(self._meanings) > _MEANINGS_KEPT:
             self._meanings.clear()
-        wanted = {each.text for candidates, _ in found for each in candidates} | set(SUBJECTS)
+        wanted = {each.text for candidates, _ in found for each in candidates}
         if unknown := sorted(wanted - self._meanings.keys()):
             self._meanings |= zip(unknown, self._embed(unknown), strict=True)
-        subjects = np.stack([self._meanings[subject] for subject in SUBJECTS])
         return [
-            self._choose(material.vector, candidates, _subjects(subjects @ material.vector, named))
+            self._choose(material.vector, candidates, self._subjects(material.vector, named))
             for material, (candidates, named) in zip(materials, found, strict=True)
         ]
 
@@ -56,20 +55,25 @@ class Tagger:
                 chosen.append(each.text)
         return list(dict.fromkeys(self._spellings.setdefault(key_of(tag), tag) for tag in chosen))
 
+    def _subjects(self, about: Vectors, mentions: dict[str, int]) -> list[str]:
+        """At most one, and only one that is mentioned: the nearest subject to a story about a video game is chess."""
+        if not mentions:
+            return []
+        meanings = subject_meanings(self._embed)
+        fits = meanings @ about
+        order = np.argsort(-fits, kind="stable")[:_SUBJECTS_WEIGHED]
+        for at in order:
+            uses = mentions.get(SUBJECTS[at], 0)
+            least = max(_SUBJECT_FIT if uses > 1 else _PASSING_SUBJECT_FIT, _SHARE_OF_BEST_SUBJECT * fits[order[0]])
+            if uses and fits[at] >= least:
+                self._meanings[SUBJECTS[at]] = meanings[at]
+                return [SUBJECTS[at]]
+        return []
+
     def _alike(self, one: str, other: str) -> bool:
-        if not {word[:6] for word in key_of(one)}.isdisjoint(word[:6] for word in key_of(other)):
+        if not {word[:_STEM_CHARS] for word in key_of(one)}.isdisjoint(word[:_STEM_CHARS] for word in key_of(other)):
             return True
         return bool(self._meanings[one] @ self._meanings[other] > _SAME_MEANING)
-
-
-def _subjects(fits: Vectors, mentions: dict[str, int]) -> list[str]:
-    """At most one, and only one that is mentioned: the nearest subject to a story about a video game is chess."""
-    order = np.argsort(-fits, kind="stable")[:_SUBJECTS_WEIGHED]
-    for place in order:
-        uses = mentions.get(SUBJECTS[place], 0)
-        if uses and fits[place] >= max(_SUBJECT_FIT if uses > 1 else _PASSING_SUBJECT_FIT, 0.75 * fits[order[0]]):
-            return [SUBJECTS[place]]
-    return []
 
 
 def _score(candidate: Candidate, fit: float) -> float:

@@ -9,6 +9,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from vouch.catalogue.sync import sync
+from vouch.records import ServedText
 from vouch.store import serving
 from vouch.store.timeline import Appearance, appearances
 from vouch.wiki.reading import list_topics
@@ -21,6 +22,7 @@ WINDOW_DAYS = 30
 _WINDOW = timedelta(WINDOW_DAYS)
 _LATEST = 10
 _MOST_YEARS = 80
+_LONGEST_SPAN_DAYS: dict[Unit, int] = {"day": 31, "week": 182, "month": 1461}
 # In standard deviations of a fair coin, so that two documents against none is no trend.
 _CLEAR_CHANGE = 2.0
 
@@ -70,11 +72,7 @@ def timeline(ws: Workspace, topic_id: str | None = None) -> Timeline:
     with ws.store.read() as db:
         found = appearances(db, topic_id)
         texts = serving.served_texts(db, [each.version_id for each in found[:_LATEST]], None)
-    latest = tuple(
-        Event(text.document_id, text.title, text.url, text.source_id, each.at, each.published_at is not None)
-        for each in found[:_LATEST]
-        for text in [texts[each.version_id]]
-    )
+    latest = tuple(_event(each, texts[each.version_id]) for each in found[:_LATEST])
     zone, now = ZoneInfo(ws.settings.time_zone), ws.now()
     # Pages carry wrong dates, and one such date must not stretch the axis over centuries.
     earliest = datetime(now.year - _MOST_YEARS, 1, 2, tzinfo=UTC)
@@ -102,6 +100,11 @@ def trends(ws: Workspace) -> list[Trend]:
     return sorted(made, key=lambda trend: (-_change(trend.recent, trend.earlier), trend.label))
 
 
+def _event(appearance: Appearance, served: ServedText) -> Event:
+    is_dated = appearance.published_at is not None
+    return Event(served.document_id, served.title, served.url, served.source_id, appearance.at, is_dated)
+
+
 def _is_backlog(appearance: Appearance, first_fetch: datetime) -> bool:
     """Undated documents of the first day were there all along."""
     return appearance.published_at is None and appearance.at - first_fetch < timedelta(1)
@@ -121,7 +124,7 @@ def _periods(days: Sequence[date]) -> tuple[Unit, tuple[Period, ...]]:
     if not days:
         return "day", ()
     first, length = min(days), (max(days) - min(days)).days
-    unit: Unit = "day" if length <= 31 else "week" if length <= 182 else "month" if length <= 1461 else "year"
+    unit: Unit = next((each for each, most_days in _LONGEST_SPAN_DAYS.items() if length <= most_days), "year")
     counts = Counter(_start(day, unit) for day in days)
     starts = dict.fromkeys(_start(first + timedelta(step), unit) for step in range(length + 1))
     return unit, tuple(Period(start, counts[start]) for start in starts)
@@ -130,4 +133,6 @@ def _periods(days: Sequence[date]) -> tuple[Unit, tuple[Period, ...]]:
 def _start(day: date, unit: Unit) -> date:
     if unit == "week":
         return day - timedelta(day.weekday())
-    return day if unit == "day" else day.replace(day=1, month=day.month if unit == "month" else 1)
+    if unit == "day":
+        return day
+    return day.replace(day=1) if unit == "month" else day.replace(month=1, day=1)

@@ -44,7 +44,7 @@ class Writer:
 
     def _prose(self, section: DraftSection) -> tuple[Worded, ...]:
         from vouch.answer.phrasing import check_prose
-        from vouch.answer.phrasing.prompting import Context, statements_of
+        from vouch.answer.phrasing.prompting import Context, statements_in_reply
         from vouch.models.language import complete
 
         versions = {paragraph[0].version_id for paragraph in section.paragraphs}
@@ -54,7 +54,7 @@ class Writer:
             return ()
         passages = [(texts[each[0].version_id], Span(each[0].start, each[-1].end)) for each in section.paragraphs]
         reply = complete(self._ws.settings, INSTRUCTIONS, Context(tuple(passages), ()).quoted())
-        written = statements_of(reply.text, reply.cut_short)[:_MOST_SENTENCES]
+        written = statements_in_reply(reply.text, reply.cut_short)[:_MOST_SENTENCES]
         passed = [
             Worded(*_located(sentence.citations, passages), sentence.text, sentence.confidence or 0.0)
             for sentence in check_prose(self._ws, "\n\n".join(written), passages)

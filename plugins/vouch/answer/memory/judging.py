@@ -4,13 +4,13 @@ The reader rejects questions about "I", so both sides are retold about a stand-i
 from a logistic fit to the cases in tests/support/recollections.py, with the default models.
 """
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vouch.answer.memory.names import ROLES
 from vouch.answer.memory.persons import speaks_of_self, third_person
+from vouch.answer.odds import chance
 from vouch.models import Models
 from vouch.text.words import terms
 
@@ -51,7 +51,7 @@ class Signals:
 
 def chances(models: Models, question: str, statements: Sequence[str]) -> list[float]:
     found = signals(models, question, statements)
-    return [min(1 / (1 + math.exp(-_log_odds(each))), _MAX_CONFIDENCE) if each else 0.0 for each in found]
+    return [min(chance(_log_odds(each)), _MAX_CONFIDENCE) if each else 0.0 for each in found]
 
 
 def signals(models: Models, question: str, statements: Sequence[str]) -> list[Signals | None]:

@@ -124,7 +124,7 @@ def _with_citations(db: Connection, user: User, found: list[Memory]) -> list[Mem
 
     def citing(memory: Memory) -> Memory:
         cited = [(texts[version_id], span) for version_id, span in spans[memory.id] if version_id in texts]
-        citations = (text.cite(span) for text, span in cited if not any(map(span.overlaps, text.masks)))
+        citations = (text.cite(span) for text, span in cited if not text.hides(span))
         return replace(memory, citations=tuple(citations))
 
     return [citing(memory) for memory in found]

@@ -1,11 +1,11 @@
 """Find people's names, by how they sound and by the words around them."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from vouch.answer.memory.name_likeness import name_likeness
+from vouch.answer.odds import log_ratio
 from vouch.models import Models
 from vouch.records import Span
 from vouch.text.words import STOP_WORDS
@@ -77,6 +77,10 @@ _MIN_LOWER_CASE, _MIN_ALONE = 0.65, 0.25
 _PERSON_CUE, _THING_CUE, _FULL_NAME, _CERTAIN = 0.6, 0.7, 0.25, 10.0
 # Only phrases within this margin are put to the inference model, which is dear, and only so many of them.
 _DOUBT, _MAX_DOUBTFUL = 1.2, 12
+# What its log odds weigh beside a phrase's likeness.
+_YES, _NO_TO_A_FULL_NAME, _NO_TO_A_WORD = 0.07, 0.08, 0.2
+# How far around a phrase the inference model reads, and how far back a cue or a title may start.
+_PREMISE_CHARS, _CUE_CHARS, _TITLE_CHARS = 120, 40, 12
 
 
 def find_names(models: Models, text: str, known: Iterable[str]) -> list[Span]:
@@ -107,11 +111,14 @@ def _second_opinions(models: Models, text: str, margins: dict[Span, float]) -> I
     doubtful = [
         span for span, margin in margins.items() if -_PERSON_CUE < margin < _DOUBT and not span.of(text).islower()
     ][:_MAX_DOUBTFUL]
-    pairs = [(text[max(0, span.start - 120) : span.end + 120], f"{span.of(text)} is a person.") for span in doubtful]
+    pairs = [
+        (text[max(0, span.start - _PREMISE_CHARS) : span.end + _PREMISE_CHARS], f"{span.of(text)} is a person.")
+        for span in doubtful
+    ]
     for span, (yes, _, no) in zip(doubtful, models.nli.judge(pairs), strict=True):
-        log_odds = math.log((yes + 1e-6) / (no + 1e-6))
-        weight = 0.07 if log_odds > 0 else 0.08 if " " in span.of(text) else 0.2
-        yield span, weight * log_odds
+        log_odds = log_ratio(yes, no)
+        weight_of_no = _NO_TO_A_FULL_NAME if " " in span.of(text) else _NO_TO_A_WORD
+        yield span, (_YES if log_odds > 0 else weight_of_no) * log_odds
 
 
 def _candidates(text: str) -> Iterator[Span]:
@@ -144,7 +151,7 @@ def _without_opener(models: Models, text: str, span: Span, known: set[str]) -> l
 
 def _evidence(text: str, span: Span, known: set[str]) -> float:
     """What to add to a phrase's likeness, so that a sum above zero means a person."""
-    phrase, before = span.of(text), text[max(0, span.start - 40) : span.start]
+    phrase, before = span.of(text), text[max(0, span.start - _CUE_CHARS) : span.start]
     parts = re.split(r"[ -]", phrase.casefold())
     if _TITLE.search(before) and not phrase.islower():
         return _CERTAIN
@@ -160,8 +167,8 @@ def _evidence(text: str, span: Span, known: set[str]) -> float:
 
 def _widened(text: str, span: Span) -> Span:
     start = span.start
-    for pattern in (_INITIALS_BEFORE, _TITLE, _TITLE):
-        if found := pattern.search(text, max(0, start - 12), start):
+    for pattern in (_INITIALS_BEFORE, _TITLE, _TITLE):  # A name may have two, as in "Prof. Dr. Weiss".
+        if found := pattern.search(text, max(0, start - _TITLE_CHARS), start):
             start = found.start()
     after = _INITIAL_AFTER.match(text, span.end)
     return Span(start, after.end() if after else span.end)

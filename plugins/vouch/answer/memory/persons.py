@@ -15,6 +15,8 @@ _INVERTED = re.compile(
     re.IGNORECASE,
 )
 _JOINT_SUBJECT = re.compile(r"(?:^|[.!?] )(?:\S+ ){1,2}and $")
+# How far back those two patterns look.
+_AUXILIARY_CHARS, _SUBJECT_CHARS = 12, 60
 _PLURAL = frozenset({"we", "us", "our", "ours", "ourselves"})
 _POSSESSIVE = frozenset({"my", "mine", "our", "ours"})
 _REFLEXIVE = {"myself": "themselves", "ourselves": "itself"}
@@ -52,8 +54,8 @@ def third_person(text: str, one: str, many: str) -> str:
             name += "'s"
         elif word in _REFLEXIVE:
             name = _REFLEXIVE[word]
-        elif word in ("i", "we") and not _JOINT_SUBJECT.search(result[-60:]):
-            if inverted := _INVERTED.search(result[-12:]):
+        elif word in ("i", "we") and not _JOINT_SUBJECT.search(result[-_SUBJECT_CHARS:]):
+            if inverted := _INVERTED.search(result[-_AUXILIARY_CHARS:]):
                 result = result[: -len(inverted[0])] + f"{_singular(inverted[1].lower())} "
             elif verb := _VERB.match(text, done):
                 name, done = f"{name}{verb[1]} {_singular(verb[2])}", verb.end()

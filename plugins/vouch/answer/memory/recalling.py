@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from vouch.answer.memory.persons import speaks_of_self_alone
 from vouch.catalogue.sync import sync
 from vouch.records import Origin, Sentence, User
 from vouch.search.query import clean_query
-from vouch.store import memories
+from vouch.store import memories, vectors
 from vouch.store.memories import Embedding, Memory
 from vouch.text.sentences import split_sentences
 from vouch.text.words import terms
@@ -36,6 +37,12 @@ _REQUEST = re.compile(
 )
 
 
+class _Recalled(NamedTuple):
+    memory: Memory
+    statement: str
+    chance: float
+
+
 def recall(ws: Workspace, question: str, user: User | None) -> list[Sentence]:
     """The user's own word first, then shared memory, then what an assistant noted; the newest first in each."""
     question = clean_query(question)
@@ -44,23 +51,13 @@ def recall(ws: Workspace, question: str, user: User | None) -> list[Sentence]:
         known = memories.recallable(db, user) if question else []
     if not known:
         return []
-    nearness = _vectors(ws, known) @ ws.models.embedder.embed_query(question)
-    # A question as bare as "What am I working on?" means little to the embedder, so its words count too.
-    if wanted := set(terms(question)):
-        nearness += [_WORDS_WEIGHT * len(wanted.intersection(terms(each.text))) / len(wanted) for each, _ in known]
-    # Each kind has its own places, so that a crowd of shared memories cannot push the user's own out.
-    near = [known[index][0] for index in np.argsort(-nearness, kind="stable") if nearness[index] >= _MIN_NEARNESS]
-    read = [memory for kind in (False, True) for memory in [m for m in near if m.shared == kind][:_MEMORIES_READ]]
-    if speaks_of_self_alone(question) and not _ADVICE.search(question):
-        # What someone else likes or owns says nothing of the asker.
-        read = [memory for memory in read if not (memory.shared and _OF_SOMEONE.search(memory.text))]
-    said = [(memory, statement) for memory in read for statement in statements_of(memory)]
+    said = [(memory, statement) for memory in _nearest(ws, question, known) for statement in statements_of(memory)]
     rated = zip(said, chances(ws.models, question, [statement for _, statement in said]), strict=True)
-    answers = [(memory, statement, chance) for (memory, statement), chance in rated if chance >= MIN_CONFIDENCE]
-    best = max((chance for _, _, chance in answers), default=0.0)
+    answers = [_Recalled(*each, chance) for each, chance in rated if chance >= MIN_CONFIDENCE]
+    best = max((each.chance for each in answers), default=0.0)
     # What was said later overrides what was said before, but only among answers that are about as sure.
-    answers.sort(key=lambda each: (each[2] >= best - _AS_SURE, each[0].created_at, each[2]), reverse=True)
-    answers.sort(key=lambda each: (not each[0].confirmed, each[0].shared))
+    answers.sort(key=lambda each: (each.chance >= best - _AS_SURE, each.memory.created_at, each.chance), reverse=True)
+    answers.sort(key=lambda each: (not each.memory.confirmed, each.memory.shared))
     sentences: dict[str, Sentence] = {}
     for memory, statement, chance in answers:
         sentences.setdefault(statement, _sentence(memory, statement, round(chance, 3)))
@@ -76,8 +73,24 @@ def statements_of(memory: Memory) -> list[str]:
 
 
 def embeddings_of(ws: Workspace, kept: Sequence[Memory]) -> list[Embedding]:
-    vectors = ws.models.embedder.embed([" ".join(statements_of(memory)) for memory in kept])
-    return [Embedding(ws.settings.embedding_model, vector.astype("<f2").tobytes()) for vector in vectors]
+    embedded = ws.models.embedder.embed([" ".join(statements_of(memory)) for memory in kept])
+    return [Embedding(ws.settings.embedding_model, vector.astype(vectors.DTYPE).tobytes()) for vector in embedded]
+
+
+def _nearest(ws: Workspace, question: str, known: Sequence[tuple[Memory, Embedding]]) -> list[Memory]:
+    """The few that are worth the dearer models' time."""
+    nearness = _vectors(ws, known) @ ws.models.embedder.embed_query(question)
+    # A question as bare as "What am I working on?" means little to the embedder, so its words count too.
+    if wanted := set(terms(question)):
+        nearness += [_WORDS_WEIGHT * len(wanted.intersection(terms(each.text))) / len(wanted) for each, _ in known]
+    near = [known[index][0] for index in np.argsort(-nearness, kind="stable") if nearness[index] >= _MIN_NEARNESS]
+    # Each kind has its own places, so that a crowd of shared memories cannot push the user's own out.
+    own = [memory for memory in near if not memory.shared][:_MEMORIES_READ]
+    shared = [memory for memory in near if memory.shared][:_MEMORIES_READ]
+    if speaks_of_self_alone(question) and not _ADVICE.search(question):
+        # What someone else likes or owns says nothing of the asker.
+        shared = [memory for memory in shared if not _OF_SOMEONE.search(memory.text)]
+    return own + shared
 
 
 def _vectors(ws: Workspace, known: Sequence[tuple[Memory, Embedding]]) -> np.ndarray:
@@ -87,7 +100,7 @@ def _vectors(ws: Workspace, known: Sequence[tuple[Memory, Embedding]]) -> np.nda
         with ws.store.write() as db:
             memories.set_embeddings(db, renewed)
         embeddings.update(renewed)
-    return np.array([np.frombuffer(embedding.vector, "<f2") for embedding in embeddings.values()], np.float32)
+    return np.array([np.frombuffer(embedding.vector, vectors.DTYPE) for embedding in embeddings.values()], np.float32)
 
 
 def _sentence(memory: Memory, statement: str, confidence: float) -> Sentence:

@@ -25,7 +25,7 @@ def reword(
         return Reworded(tuple(sentences))
     from vouch.answer.phrasing.checking import check_statements, grounds_of
     from vouch.answer.phrasing.merging import merge
-    from vouch.answer.phrasing.prompting import INSTRUCTIONS, gather, statements_of
+    from vouch.answer.phrasing.prompting import INSTRUCTIONS, gather, statements_in_reply
     from vouch.models.language import complete
 
     context = gather(sentences, passages)
@@ -33,7 +33,7 @@ def reword(
         reply = complete(ws.settings, INSTRUCTIONS, context.message(question))
     except ModelError as error:
         return Reworded(tuple(sentences), (f"{error} Vouch answered without it.",))
-    statements = statements_of(reply.text, reply.cut_short)[:_MAX_SENTENCES_CHECKED]
+    statements = statements_in_reply(reply.text, reply.cut_short)[:_MAX_SENTENCES_CHECKED]
     checked = check_statements(ws.models.nli, statements, grounds_of(context.passages, context.memories))
     merged = merge(ws.models, question, sentences, checked)
     notes = []
@@ -51,6 +51,6 @@ def check_prose(ws: Workspace, text: str, passages: Sequence[tuple[ServedText, S
     A supported sentence cites its spans, an unsupported one is a suggestion, and a contradicted one is left out.
     """
     from vouch.answer.phrasing.checking import check_statements, grounds_of
-    from vouch.answer.phrasing.prompting import statements_of
+    from vouch.answer.phrasing.prompting import statements_in_reply
 
-    return [each.sentence for each in check_statements(ws.models.nli, statements_of(text), grounds_of(passages))]
+    return [each.sentence for each in check_statements(ws.models.nli, statements_in_reply(text), grounds_of(passages))]

@@ -16,6 +16,7 @@ from vouch.answer.phrasing.details import (
 )
 from vouch.answer.phrasing.prompting import MAX_TITLE_CHARS
 from vouch.models import Nli
+from vouch.models.tasks import CONTRADICTION, ENTAILMENT
 from vouch.records import Citation, Origin, Sentence, ServedText, Span
 from vouch.text.blocks import split_blocks, unfenced, unwrap
 from vouch.text.sentences import sentences_of
@@ -44,7 +45,7 @@ _SECOND_PERSON = {"i am": "you are", "i'm": "you are", "i’m": "you are", "my":
 class Ground:
     """A sentence, row or block of code that the model received, with the title and heading that it saw above it.
 
-    One that opens with a pronoun leans on the `previous` one. A memory has no citation.
+    One that opens with a pronoun leans on the `previous` one. A memory has no citation, and a negative `passage`.
     """
 
     text: str
@@ -103,13 +104,12 @@ def _passage_grounds(number: int, served: ServedText, passage: Span) -> Iterator
         for span in list(sentences_of(text, block)) or [block.span]:
             said = span.of(text)
             received = passage.start <= span.start and span.end <= passage.end
-            if not received or said.endswith("?") or any(span.overlaps(mask) for mask in served.masks):
+            if not received or said.endswith("?") or served.hides(span):
                 last = None
                 continue
             previous: Ground | None = last if REFERS_BACK.match(said) else None
-            last = Ground(
-                said if block.kind == "code" else unwrap(said), number, topic, served.cite(span), None, previous
-            )
+            shown = said if block.kind == "code" else unwrap(said)
+            last = Ground(shown, number, topic, served.cite(span), previous=previous)
             yield last
 
 
@@ -122,7 +122,7 @@ def _check(nli: Nli, claim: str, grounds: Sequence[Ground]) -> Checked | None:
     shares = [(_share(claim, [ground]), _overlap(claim, ground), ground) for ground in grounds]
     nearest = [ground for _, overlap, ground in sorted(shares, key=lambda each: (-each[0], -each[1])) if overlap]
     for group in _groups(claim, nearest):
-        entailment = float(nli.judge([(_premise(group), claim)])[0, 0])
+        entailment = float(nli.judge([(_premise(group), claim)])[0, ENTAILMENT])
         if entailment >= MIN_ENTAILMENT and (len(group) == 1 or not _is_contradicted(nli, claim, group)):
             return _supported(claim, _with_antecedents(group), entailment)
     return None if _is_contradicted(nli, claim, nearest[:_GROUNDS_TRIED]) else suggestion
@@ -132,7 +132,9 @@ def _is_contradicted(nli: Nli, claim: str, grounds: Sequence[Ground]) -> bool:
     related = [each for each in grounds if _share(claim, [each]) >= _MIN_SHARE_TO_CONTRADICT]
     if any(_changes_figure(claim, ground) or _changes_places(claim, ground) for ground in related):
         return True
-    return bool((nli.judge([(_premise([ground]), claim) for ground in related])[:, 2] >= _MIN_CONTRADICTION).any())
+    return bool(
+        (nli.judge([(_premise([ground]), claim) for ground in related])[:, CONTRADICTION] >= _MIN_CONTRADICTION).any()
+    )
 
 
 def _is_about(subject: str, grounds: Sequence[Ground]) -> bool:

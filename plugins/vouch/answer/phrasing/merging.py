@@ -7,6 +7,7 @@ from dataclasses import replace
 from vouch.answer.phrasing.checking import MIN_ENTAILMENT, Checked, Ground, as_told_to_asker
 from vouch.answer.phrasing.details import REFERS_BACK, figures_of
 from vouch.models import Models
+from vouch.models.tasks import CONTRADICTION, ENTAILMENT
 from vouch.records import Citation, Origin, Sentence, Span
 from vouch.text.words import terms
 
@@ -60,7 +61,7 @@ def _can_replace(models: Models, question: str, checked: Checked, source: Senten
         if reading.margin > 0 and terms(phrase) and set(terms(phrase)) <= set(terms(wording.text)):
             return True
     has_figures = figures_of(said) <= figures_of(wording.text)
-    return has_figures and float(models.nli.judge([(wording.text, said)])[0, 0]) >= MIN_ENTAILMENT
+    return has_figures and float(models.nli.judge([(wording.text, said)])[0, ENTAILMENT]) >= MIN_ENTAILMENT
 
 
 def _in_place_of(source: Sentence, wording: Sentence) -> Sentence:
@@ -75,7 +76,7 @@ def _no_surer_than(sentence: Sentence, other: Sentence) -> Sentence:
 
 
 def _contradicts(models: Models, sentence: Sentence, direct: Sentence) -> bool:
-    return int(models.nli.judge([(direct.text, sentence.text)])[0].argmax()) == 2
+    return int(models.nli.judge([(direct.text, sentence.text)])[0].argmax()) == CONTRADICTION
 
 
 def _is_part_of(ground: Ground, source: Sentence) -> bool:

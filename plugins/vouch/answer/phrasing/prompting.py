@@ -66,7 +66,7 @@ def gather(sentences: Sequence[Sentence], passages: Sequence[tuple[ServedText, S
     return Context(tuple(chosen), tuple(memories))
 
 
-def statements_of(reply: str, cut_short: bool = False) -> list[str]:
+def statements_in_reply(reply: str, cut_short: bool = False) -> list[str]:
     """Its sentences and blocks of code, once each, without markup, fragments, questions or talk about the task."""
     found = []
     for block in split_blocks(reply):

@@ -7,7 +7,7 @@ from vouch.store import Connection, entities, relations
 from vouch.text.counting import counted
 from vouch.wiki.graph.profiles import profiles_of, public_id, stored_id
 
-_MOST_TOPICS, _MOST_CARDS = 4, 8
+_MOST_TOPICS, _MOST_CARDS, _MOST_ALIASES = 4, 8, 3
 
 
 def card_links(db: Connection, article_ids: Iterable[str]) -> dict[str, list[str]]:
@@ -41,6 +41,6 @@ def card_scope(db: Connection, article_id: str, quoted: int) -> str:
     aliases = [
         each for each in entities.aliases_of(db, key) if each.casefold() not in name and name not in each.casefold()
     ]
-    also = f", also called {' or '.join(aliases[:3])}" if aliases else ""
+    also = f", also called {' or '.join(aliases[:_MOST_ALIASES])}" if aliases else ""
     named = counted(profile.document_count, "document")
     return f"{profile.kind.capitalize()}{also}. Named in {named}; this card quotes {quoted}."

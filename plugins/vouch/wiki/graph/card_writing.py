@@ -16,6 +16,8 @@ from vouch.wiki.graph.lexicon import FUNCTION_WORDS
 from vouch.wiki.graph.profiles import Profile
 from vouch.wiki.graph.quotable import is_quotable
 
+Paragraphs = tuple[tuple[Place, ...], ...]
+
 _MOST_SECTIONS, _MOST_IN_A_SECTION, _MOST_FROM_A_DOCUMENT, _MOST_RELATIONS = 4, 4, 3, 5
 _SHARED_WORDS_OF_A_REPEAT = 0.5
 _UNINTRODUCED = re.compile(
@@ -23,6 +25,9 @@ _UNINTRODUCED = re.compile(
     r"|\b[Tt]he (?:[a-z]+ )?(?:club|company|firm|group)\b(?! [A-Z])"
 )
 _IDEAL_CHARS = 140
+# With this many sentences that say something of the entity, those that only name it are left out.
+_ENOUGH_TELLING = 8
+_LATENESS_IF_ABSENT, _CHARS_A_STEP = 3, 25
 _OF_THE_MOMENT = re.compile(r"\b(?:\w{3,6}day|tonight|(?:last|this|next) (?:night|week|month)|said|says|told)\b|[\"“]")
 
 
@@ -53,9 +58,6 @@ def write_card(inputs: CardInputs, texts: Mapping[int, ServedText]) -> tuple[Dra
     return tuple(sections)
 
 
-Paragraphs = tuple[tuple[Place, ...], ...]
-
-
 class _Card:
     def __init__(self, inputs: CardInputs, texts: Mapping[int, ServedText]) -> None:
         self._inputs, self._texts = inputs, texts
@@ -65,7 +67,7 @@ class _Card:
         self._terms = {place: set(terms(words)) - own for place, words in self._words.items()}
         self._focus = {each.version_id: each.times for each in inputs.profile.mentions}
         self._ranked = sorted((place for place in inputs.bearings if place in self._words), key=self._rank)
-        self.taken: list[Place] = []
+        self._taken: list[Place] = []
 
     def lead(self) -> Paragraphs:
         bearings = self._inputs.bearings
@@ -77,7 +79,7 @@ class _Card:
     def relations(self) -> Paragraphs:
         """A sentence for each relation that the lead has not stated, the most often stated first."""
         links = self._inputs.links
-        stated, times = {links.get(place) for place in self.taken}, Counter(links.values())
+        stated, times = {links.get(place) for place in self._taken}, Counter(links.values())
         stating = defaultdict(list)
         for place in sorted((place for place in links if place in self._words), key=self._rank):
             if links[place] not in stated and is_quotable(self._words[place], opens_document=False):
@@ -88,7 +90,11 @@ class _Card:
     def by_topic(self) -> list[DraftSection]:
         """A section for each topic that has two things to say. What remains goes into one more."""
         telling = [place for place in self._ranked if self._inputs.bearings[place] > Bearing.NAMES]
-        pool = [place for place in (telling if len(telling) >= 8 else self._ranked) if place not in self.taken]
+        pool = [
+            place
+            for place in (telling if len(telling) >= _ENOUGH_TELLING else self._ranked)
+            if place not in self._taken
+        ]
         filed = defaultdict(list)
         for place in pool:
             filed[self._inputs.topics[place.version_id]].append(place)
@@ -109,9 +115,9 @@ class _Card:
         chosen: list[Place] = []
         for place in places:
             crowded = sum(each.version_id == place.version_id for each in chosen) >= _MOST_FROM_A_DOCUMENT
-            if len(chosen) < most and not crowded and not any(self._repeats(place, each) for each in self.taken):
+            if len(chosen) < most and not crowded and not any(self._repeats(place, each) for each in self._taken):
                 chosen.append(place)
-                self.taken.append(place)
+                self._taken.append(place)
         return chosen
 
     def _repeats(self, one: Place, other: Place) -> bool:
@@ -124,9 +130,9 @@ class _Card:
     def _rank(self, place: Place) -> tuple[float, float, Place]:
         """Most trusted first; then lasting facts, from documents that dwell on the entity."""
         words = self._words[place]
-        merit = (
-            min(self._inputs.bearings.get(place, 0), Bearing.CHARACTERISES) + min(self._focus[place.version_id], 8) / 4
-        )
+        # The weights here and in `_rank_as_lead` are set by hand, in steps of one bearing.
+        dwelling = min(self._focus[place.version_id], 8) / 4
+        merit = min(self._inputs.bearings.get(place, 0), Bearing.CHARACTERISES) + dwelling
         merit -= bool(_OF_THE_MOMENT.search(words)) + 1.5 * bool(_UNINTRODUCED.search(words))
         merit -= abs(len(words) - _IDEAL_CHARS) / 200
         return -self._texts[place.version_id].tier.weight, -merit, place
@@ -135,7 +141,9 @@ class _Card:
         """A definition beats an aside, and the name should come whole and early."""
         trust, demerit, _ = self._rank(place)
         at = self._words[place].find(self._inputs.profile.name.text)
-        lateness = 0 if self._inputs.bearings[place] == Bearing.DEFINES else 3 if at < 0 else at / 25
+        lateness = 0.0
+        if self._inputs.bearings[place] != Bearing.DEFINES:
+            lateness = _LATENESS_IF_ABSENT if at < 0 else at / _CHARS_A_STEP
         # After "of" or "against", the sentence is about someone else.
         lateness += not FUNCTION_WORDS.isdisjoint(set(self._words[place][: max(at, 0)].split()) - {"and", "the"})
         return trust, demerit + lateness - 2 * self._inputs.bearings[place] - (place in self._inputs.links), place

@@ -48,9 +48,11 @@ def extract(text: str) -> Extraction:
         ((x.sentence, End(each.key, x.span, each.kind)) for each in named for x in groups[each.key]),
         key=lambda pair: (pair[0], pair[1].span),
     )
+    ends_in = {number: [end for _, end in pairs] for number, pairs in groupby(placed, lambda pair: pair[0])}
+    # From the last sentence to the first, so that a relation keeps the span that states it first.
     stated = {
         (one.key, kind, other.key): spans[number]
-        for number, ends in reversed([(n, [end for _, end in ends]) for n, ends in groupby(placed, lambda x: x[0])])
+        for number, ends in reversed(ends_in.items())
         for one, kind, other in relations_in(sentences[number], ends)
     }
     if title and subject:

@@ -48,8 +48,14 @@ _AFTER: dict[EntityKind, re.Pattern[str]] = {
 }
 _PRONOUN_FOLLOWS = re.compile(r" (?:says|said|wrote|writes|\w+ed|was|had|used to)\b[a-z, ]{0,25} (?:s?he|his|her)\b")
 _EARLIER_REFERENT = re.compile(r"[A-Z]|\b(?:s?he|his|her|him|the|at|in|of|for|to|with)\b")
-_CONTEXT_CHARS = 70
-_STRONG, _WEAK = 3, 1
+_GOVERNED = re.compile(r"\b(?:of|in|at|for|on|from|with|to|than|and) (?:the )?$")
+# After anything else the name only qualifies a noun, as in "Python packaging".
+_VERB_OR_BREAK = re.compile(rf"[,.;:]| [(-]| (?:{either(FUNCTION_WORDS)}|said|\w+ed|\w+s(?! (?:are|have|were)\b))\b")
+_KIND_NOUN = re.compile(rf" {_NOUN}\b")
+# How far back the words around a name are read: all of them, a noun for it, and a phrase that leads to it.
+_CONTEXT_CHARS, _NOUN_CHARS, _PHRASE_CHARS = 70, 30, 40
+_STRONG, _FAIR, _WEAK = 3, 2, 1
+_LONGEST_PERSON_WORDS = 4
 
 
 class Bearing(IntEnum):
@@ -96,7 +102,7 @@ def could_be_a_person(name: str) -> bool:
     shaped = all(word[0].isupper() and (word.endswith(".") or not word.isupper()) for word in words)
     return (
         shaped
-        and len(words) <= 4
+        and len(words) <= _LONGEST_PERSON_WORDS
         and not re.search(r"[\d&]", name)
         and not any(head_of(name) in x for x in HEADS.values())
     )
@@ -109,7 +115,7 @@ def _around(occurrence: Occurrence, sentence: str) -> tuple[str, str]:
 
 def _called(before: str) -> EntityKind | None:
     """The kind of the noun in "software giant X"."""
-    found = _CALLED.search(before[-30:])
+    found = _CALLED.search(before[-_NOUN_CHARS:])
     kind = _KIND_OF_NOUN.get(found[1].lower()) if found else None
     # Only a role takes a capital. Any other such word is part of a name.
     return kind if found and (kind == "person" or found[1].islower()) else None
@@ -122,24 +128,18 @@ def _signs(occurrence: Occurrence, sentence: str) -> Iterator[tuple[EntityKind, 
     if occurrence.titled or (BYLINE.match(sentence) and before.endswith((": ", ", ", " and "))):
         yield "person", _STRONG
     if kind := _called(before):
-        yield kind, _STRONG - 1
+        yield kind, _FAIR
     if found := _IS_A.match(after) or _APPOSED.match(after):
         if not _GOVERNED.search(before):
             yield _KIND_OF_NOUN[found[1]], _STRONG
     elif found := _CLASSED.match(after):
         yield _KIND_OF_NOUN[found[1]], _WEAK
     for kind, pattern in _BEFORE.items():
-        if pattern.search(before[-40:]):
-            yield kind, _WEAK + (kind == "organisation")
+        if pattern.search(before[-_PHRASE_CHARS:]):
+            yield kind, _FAIR if kind == "organisation" else _WEAK
     for kind, pattern in _AFTER.items():
         if pattern.match(after):
-            yield kind, _STRONG - 1
-
-
-_GOVERNED = re.compile(r"\b(?:of|in|at|for|on|from|with|to|than|and) (?:the )?$")
-# After anything else the name only qualifies a noun, as in "Python packaging".
-_VERB_OR_BREAK = re.compile(rf"[,.;:]| [(-]| (?:{either(FUNCTION_WORDS)}|said|\w+ed|\w+s(?! (?:are|have|were)\b))\b")
-_KIND_NOUN = re.compile(rf" {_NOUN}\b")
+            yield kind, _FAIR
 
 
 def bearing_of(occurrence: Occurrence, sentence: str, kind: EntityKind | None) -> Bearing:

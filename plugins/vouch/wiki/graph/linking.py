@@ -28,6 +28,7 @@ class _Rule:
     backwards: bool = False
 
 
+_MOST_CHARS_BETWEEN, _CLAUSE_OPENING_CHARS = 90, 40
 _THING = either(NOUNS["tool"] | NOUNS["project"] | NOUNS["concept"] | NOUNS["organisation"])
 _PLAIN_WORD = rf"(?!{either(FUNCTION_WORDS)} )[\w-]+ "
 _OPENING = rf"(?: [\d.]+)?(?: {_THING})?(?: \([^()]{{1,30}}\))?(?:,? (?:which|who))?"
@@ -106,7 +107,7 @@ def relations_in(sentence: str, ends: Sequence[End]) -> Iterator[tuple[End, Rela
     for first, second in pairwise(ends):
         before, after = sentence[: first.span.start], sentence[second.span.end :]
         between = sentence[first.span.end : second.span.start]
-        if first.key == second.key or len(between) > 90 or _DOUBT.search(before):
+        if first.key == second.key or len(between) > _MOST_CHARS_BETWEEN or _DOUBT.search(before):
             continue
         if found := _staff(first, second, before, between, after) or _verbal(first, second, before, between, after):
             yield found
@@ -131,7 +132,7 @@ def _verbal(first: End, second: End, before: str, between: str, after: str) -> t
         return None
     if (first.kind, second.kind) == ("organisation", "tool") and _PRODUCT.fullmatch(between):
         return second, "belongs to", first
-    if not _OPENS_CLAUSE.search(before, max(0, len(before) - 40)):
+    if not _OPENS_CLAUSE.search(before, max(0, len(before) - _CLAUSE_OPENING_CHARS)):
         return None
     for rule in _VERBAL:
         if rule.between.fullmatch(between):

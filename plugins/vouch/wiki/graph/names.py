@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from vouch.records import Span
 from vouch.wiki.graph import lexicon
@@ -34,9 +34,10 @@ _NAMES_ITS_SUBJECT = re.compile(
 )
 _INFLECTED = re.compile(r"\w{4,}(?:ing|ly|ed)")
 _ONE_WORD_SUBJECT = re.compile(r"([A-Z][a-z]+) (?:is|[a-z]{2,}s) ")
+_ALL_HEADS = frozenset().union(*HEADS.values())
 _OF_HEADS = HEADS["organisation"] - {"capital", "research", "team"}
 _LONGEST_NAME_WORDS, _LONGEST_NAME_CHARS = 7, 80
-_FEWEST_USES_OF_A_TERM = 3
+_FEWEST_USES_OF_A_TERM, _MOST_TERMS = 3, 20
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def _terms(sentences: Sequence[str]) -> set[str]:
     seen = Counter(_TERM.findall(text))
     return {
         term
-        for term, times in seen.most_common(20)
+        for term, times in seen.most_common(_MOST_TERMS)
         if times > 1 and text.count(term) >= _FEWEST_USES_OF_A_TERM and not _VAGUE.search(term)
         if FUNCTION_WORDS.isdisjoint(term.split()) and term.split()[1] not in ROLES | NOUNS["organisation"]
     }
@@ -122,9 +123,9 @@ def _capitalised(word: str) -> bool:
 def _runs(sentence: str) -> Iterator[list[re.Match[str]]]:
     run: list[re.Match[str]] = []
     tokens = list(_TOKEN.finditer(sentence))
-    for token, following in pairwise([*tokens, None]):
-        assert token
-        if run and sentence[run[-1].end() : token.start()] not in (" ", ". " if run[-1][0].lower() in TITLES else " "):
+    for token, following in zip_longest(tokens, tokens[1:]):
+        gaps = (" ", ". ") if run and run[-1][0].lower() in TITLES else (" ",)
+        if run and sentence[run[-1].end() : token.start()] not in gaps:
             yield run
             run = []
         leads_on = following and _capitalised(following[0]) and following.start() == token.end() + 1
@@ -178,9 +179,6 @@ def _name(
     if len(words) == 1 and not titled and text.istitle() and ordinary[words[0]] > inside[text]:
         return None
     return Occurrence(number, span, text, titled)
-
-
-_ALL_HEADS = frozenset().union(*HEADS.values())
 
 
 def _head(words: Sequence[str]) -> str:

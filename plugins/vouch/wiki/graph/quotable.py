@@ -9,6 +9,7 @@ _UNINTRODUCED = re.compile(
     r"|\b(?:s?he|they) (?:said|says|added|told)|\badded that\b"
     r"|\b[Tt]he (?:agreement|case|change|deal|decision|job|move|news|pair|plan|proposal|report)s?\b(?! of)"
 )
+_OPENING_CHARS = 40
 _KNOWN_THING = re.compile(r"The (?:[a-z\d][\w-]* )(?!(?:[\w-]+ )?(?:of|[A-Z]))")
 
 
@@ -20,4 +21,4 @@ def is_quotable(sentence: str, *, opens_document: bool) -> bool:
 
 def describes_its_document(sentence: str) -> bool:
     """A card shows such a sentence under its document's title."""
-    return speaks_of_itself(sentence[:40]) and stands_alone(sentence)
+    return speaks_of_itself(sentence[:_OPENING_CHARS]) and stands_alone(sentence)

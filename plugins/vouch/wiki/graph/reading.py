@@ -77,7 +77,7 @@ def entities_of(ws: Workspace, user: User | None, document_id: str) -> list[Docu
     sync(ws, strict=False)
     with ws.store.read() as db:
         _, served = served_document(db, user, document_id)
-        own = [each for each in entities.mentions_in(db, served.version_id) if _shown(each.place, served)]
+        own = [each for each in entities.mentions_in(db, served.version_id) if not served.hides(each.place.span)]
         found = _entities(db, _profiles(db, (each.entity_id for each in own)))
     return [
         DocumentEntity(**vars(entity), times=each.times, citation=served.cite(each.place.span))
@@ -95,7 +95,7 @@ def neighbourhood(ws: Workspace, entity_id: str, limit: int = 100) -> Neighbourh
         profiles = _profiles(db, [key, *_ends(stated)])
         if key not in profiles:
             raise NotFoundError("There is no entity with that id. `vouch graph list` shows them.")
-        edges = _relations(db, [each for each in stated if profiles.keys() >= {*_ends([each])}], limit)
+        edges = _relations(db, _between(profiles, stated), limit)
         known = _entities(db, profiles)
         places = [each.place for each in sorted(profiles[key].mentions, key=lambda each: -each.times)[:_MOST_MENTIONS]]
         mentions = _cited(places, serving.served_texts(db, [place.version_id for place in places], None))
@@ -109,16 +109,25 @@ def overview(ws: Workspace, limit: int = 40) -> Graph:
     with ws.store.read() as db:
         stated = relations.common(db)
         profiles = _profiles(db, _ends(stated))
-        stated = [each for each in stated if profiles.keys() >= {*_ends([each])}]
+        stated = _between(profiles, stated)
         degree = Counter(key for pair in {(each.subject_id, each.object_id) for each in stated} for key in pair)
         stated.sort(key=lambda x: -degree[x.subject_id] * degree[x.object_id])
-        chosen = set(list(dict.fromkeys(each[:3] for each in stated))[:limit])
-        edges = _relations(db, [each for each in stated if each[:3] in chosen], limit)
+        chosen = set(list(dict.fromkeys(map(_edge, stated)))[:limit])
+        edges = _relations(db, [each for each in stated if _edge(each) in chosen], limit)
         return Graph(_joined(_entities(db, profiles), edges), edges)
 
 
 def _ends(stated: Iterable[StoredRelation]) -> list[int]:
     return [key for each in stated for key in (each.subject_id, each.object_id)]
+
+
+def _edge(stated: StoredRelation) -> tuple[int, RelationKind, int]:
+    return stated.subject_id, stated.kind, stated.object_id
+
+
+def _between(profiles: Mapping[int, Profile], stated: Iterable[StoredRelation]) -> list[StoredRelation]:
+    """A name whose kind is unknown has no profile, and its relations are not shown."""
+    return [each for each in stated if each.subject_id in profiles and each.object_id in profiles]
 
 
 def _profiles(db: Connection, entity_ids: Iterable[int | None]) -> dict[int, Profile]:
@@ -141,7 +150,7 @@ def _joined(known: Mapping[int, Entity], edges: Sequence[Relation]) -> tuple[Ent
 def _relations(db: Connection, stated: Sequence[StoredRelation], limit: int) -> tuple[Relation, ...]:
     places = defaultdict(list)
     for each in stated:
-        places[each.subject_id, each.kind, each.object_id].append(each.place)
+        places[_edge(each)].append(each.place)
     ranked = sorted(places, key=lambda edge: -len(places[edge]))[:limit]
     kept = {edge: places[edge][:_MOST_CITATIONS_A_RELATION] for edge in ranked}
     texts = serving.served_texts(db, list({place.version_id for group in kept.values() for place in group}), None)
@@ -153,8 +162,6 @@ def _relations(db: Connection, stated: Sequence[StoredRelation], limit: int) -> 
 
 
 def _cited(places: Iterable[Place], texts: Mapping[int, ServedText]) -> tuple[Citation, ...]:
-    return tuple(text.cite(each.span) for each in places if (text := texts.get(each.version_id)) and _shown(each, text))
-
-
-def _shown(place: Place, served: ServedText) -> bool:
-    return not any(map(place.span.overlaps, served.masks))
+    return tuple(
+        text.cite(each.span) for each in places if (text := texts.get(each.version_id)) and not text.hides(each.span)
+    )

@@ -21,6 +21,7 @@ _SHARERS_SHORTLISTED = 50
 _ENTITY_WEIGHT = 0.3
 _LOWEST_SCORE = 0.4
 _MOST_NAMES_SHOWN = 5
+_ROOM_FOR_COPIES = 3
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,10 @@ def related_documents(ws: Workspace, user: User | None, document_id: str, limit:
         similarity = _similarities(matrix, served.version_id, readable - {served.version_id}, sharers)
         scores = {key: value + _ENTITY_WEIGHT * overlap[key] for key, value in similarity.items()}
         best = sorted((key for key in scores if scores[key] >= _LOWEST_SCORE), key=lambda key: (-scores[key], key))
-        texts = serving.served_texts(db, best[: limit * 3], user)
+        best = best[: limit * _ROOM_FOR_COPIES]
+        texts = serving.served_texts(db, best, user)
     found, seen = [], {served.content_hash}
-    for key in best[: limit * 3]:
+    for key in best:
         if (text := texts[key]).content_hash not in seen:
             seen.add(text.content_hash)
             where = text.document_id, text.title, text.url, text.source_id, text.tier
