@@ -3,15 +3,30 @@
 import json
 from dataclasses import replace
 
-from vouch.catalogue.entries import Source
-from vouch.records import Assessment, Content, Decision, Effect, Finding, Outcome, Reason, Status, Tier, Version, sha256
+from vouch.catalogue.entries import Kind, Source
+from vouch.records import (
+    Assessment,
+    Content,
+    Decision,
+    Effect,
+    Finding,
+    Outcome,
+    Reason,
+    Stage,
+    StageResult,
+    Status,
+    Tier,
+    Version,
+    sha256,
+)
 from vouch.store import Connection, assessments, decisions, runs, versions
+from vouch.store.assessments import StageRun
 from vouch.text.blocks import unwrap
 from vouch.vetting import policy
 from vouch.workspace import Workspace
 
 # People rewrite their own files and notes freely.
-_FREELY_EDITED = ("folder", "added")
+_FREELY_EDITED = (Kind.FOLDER, Kind.ADDED)
 RULES = "policy/1"
 
 
@@ -40,10 +55,8 @@ def case_of(
     case = replace(case, served_bias=assessments.bias_of(db, served.id).overall)
     before = versions.content_of(db, served.id)
     # Other text from the same bytes comes from a new extractor, not from an edit.
-    reread = (
-        version.raw_hash is not None and version.raw_hash == served.raw_hash and before.extractor != content.extractor
-    )
-    if source.kind in _FREELY_EDITED or reread:
+    same_bytes = version.raw_hash is not None and version.raw_hash == served.raw_hash
+    if source.kind in _FREELY_EDITED or (same_bytes and before.extractor != content.extractor):
         return case
     return replace(case, changed_share=policy.changed_share(before.text, content.text))
 
@@ -61,17 +74,22 @@ def foresee(ws: Workspace, db: Connection, version: Version, case: policy.Case) 
 
 def decide(ws: Workspace, db: Connection, version: Version, case: policy.Case) -> Decision:
     decision, ruling = _judge(ws, db, version, case)
-    if ruling is not None:
-        if ruling.version_id != version.id:
-            decisions.record(db, version, decision, ws.now(), ruling.operator, "The same text was decided before.")
-        return decision
-    decisions.record(db, version, decision, ws.now())
-    if decision.reason is Reason.INJECTION and version.tier is Tier.VERIFIED and version.status is Status.UNDECIDED:
-        message = (
-            f"A page of the verified source {version.source_id} addresses AI readers. The site may be compromised."
-        )
+    injected = case.has(Stage.SANITISE, Effect.HOLD) or case.has(Stage.SANITISE, Effect.REJECT)
+    if injected and version.tier is Tier.VERIFIED and version.status is Status.UNDECIDED:
+        source_id = version.source_id
+        message = f"A page of the verified source {source_id} addresses AI readers. The site may be compromised."
         runs.raise_alert(db, ws.now(), "injection", version.document_id, message)
+    if ruling is None:
+        decisions.record(db, version, decision, ws.now())
+    elif ruling.version_id != version.id:
+        decisions.record(db, version, decision, ws.now(), ruling.operator, "The same text was decided before.")
     return decision
+
+
+def close_stage(ws: Workspace, db: Connection, version: Version, decision: Decision) -> None:
+    """For a decision made outside a run. One row needs no batch gate: the store's constraints hold the invariants."""
+    run = StageRun(Stage.REVIEW, RULES, 0.0, ws.now(), gated=True)
+    assessments.save(db, version.id, StageResult(), run, decision.outcome)
 
 
 def _judge(
@@ -82,11 +100,8 @@ def _judge(
     if ruling is None:
         return decision, None
     # An approval covers the visible text, and so not an instruction that was hidden beside it later.
-    if (
-        ruling.version_id != version.id
-        and ruling.decision.outcome is Outcome.ADMIT
-        and decision.reason is Reason.INJECTION
-    ):
+    approved_earlier = ruling.version_id != version.id and ruling.decision.outcome is Outcome.ADMIT
+    if approved_earlier and decision.reason is Reason.INJECTION:
         return decision, None
     return ruling.decision, ruling
 
