@@ -34,6 +34,7 @@ def read_links(text: str) -> list[Link]:
     if text.strip() and not is_opml and not _BOOKMARKS.search(text):
         raise UsageError("It is neither OPML nor a bookmark export. In a browser, choose to export bookmarks as HTML.")
     reader = _Outlines() if is_opml else _Bookmarks()
+    # The parser fails on a marked section, `<![`, that it does not know.
     reader.feed(_BARE_AMPERSAND.sub("&amp;", text).replace("<![", "<!-["))
     reader.close()
     return reader.links

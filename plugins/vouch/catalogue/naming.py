@@ -22,9 +22,8 @@ def free_id(url: str, taken: Container[str]) -> str:
     """A short id from the address. `taken` holds ids in lower case."""
     labels, folders = host_of(url).split("."), unquote(urlsplit(url).path).strip("/").split("/")
     host = labels[:-1] if len(labels) > 1 and not labels[-1].isdigit() else labels
-    text = unicodedata.normalize(
-        "NFKD", " ".join([*host, folders[-1] if url.startswith("file:") else " ".join(folders)])
-    )
+    named = folders[-1:] if url.startswith("file:") else folders
+    text = unicodedata.normalize("NFKD", " ".join([*host, *named]))
     words = re.findall(r"[a-z0-9]+", text.encode("ascii", "ignore").decode().lower())
     stem = "-".join(word for word in words if word not in _EMPTY_WORDS) or "source"
     if len(stem) > _ID_CHARS:

@@ -27,6 +27,7 @@ from vouch.records import Tier
 
 _ID = re.compile(r"\w[\w.+-]{0,99}")
 _DEEPEST_BRACKETS = 20
+_DEEPEST_MERGE = 4  # `<<` may name an anchor that leads back to itself.
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -123,7 +124,7 @@ def _source(node: Node, home: Path, allow_private_hosts: bool) -> Source:
 def _mapping(node: Node | None, what: str, names: Iterable[str], depth: int = 0) -> dict[str, Node]:
     if node is None or _is_null(node):
         return {}
-    if not isinstance(node, MappingNode) or depth > 4:
+    if not isinstance(node, MappingNode) or depth > _DEEPEST_MERGE:
         raise _MistakeError(node, f"{what} must be made of `name: value` lines, such as `{next(iter(names))}:`")
     own: dict[str, Node] = {}
     merged: dict[str, Node] = {}

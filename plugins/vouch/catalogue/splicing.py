@@ -14,7 +14,7 @@ def with_entries(text: str, entries: Sequence[Mapping[str, Value]], ascii_only: 
     """`text` with `entries` at the end of its sources, laid out like the last one there."""
     top = outline(text)
     if top is None:
-        ended = text + "\n" * (text[-1:] not in ("", "\n"))
+        ended = text if text[-1:] in ("", "\n") else f"{text}\n"
         return with_entries(f"{ended}sources:\n", entries, ascii_only)
     if (pair := top.pair("sources")) is None:
         return with_entries(_with_pair(text, top, "sources", "[]"), entries, ascii_only)
@@ -36,7 +36,7 @@ def with_entries(text: str, entries: Sequence[Mapping[str, Value]], ascii_only: 
         indent = column(text, key.start) + 2
         inner, at, spaced = indent + 2, line_end(text, colon), False
     inner = max(inner, indent + 2)
-    opening = "\n" * (1 + spaced) + (" " * indent + "-").ljust(inner)
+    opening = ("\n\n" if spaced else "\n") + (" " * indent + "-").ljust(inner)
     if last and last.flow:
         bodies = [_flow_entry(text, entry, last, ascii_only) for entry in entries]
     else:
@@ -58,7 +58,7 @@ def with_field(text: str, index: int, name: str, value: Value | None, ascii_only
     if entry.flow and not quote and (key.quote or not str(value).isalnum()):
         quote = '"'
     start = text.index(":", key.end) + 1 if old.parts and not old.flow else old.start
-    space = " " * (text[start - 1] == ":" and not key.quote)
+    space = " " if text[start - 1] == ":" and not key.quote else ""
     return text[:start] + space + written(value, quote, ascii_only) + text[old.end :]
 
 
@@ -121,7 +121,12 @@ def _with_items(text: str, within: Piece, items: Sequence[str], step: int = 1) -
         return text[: within.end - 1] + ", ".join(items) + text[within.end - 1 :]
     start, end = within.parts[-step].start, within.parts[-1].end
     before, comment = text[line_start(text, start) : start], _COMMENT_NEXT.match(text, end)
-    gap = "\n" + (" " * len(before) if before.strip() else before) if comment or not before.strip() else " "
+    if not before.strip():
+        gap = f"\n{before}"
+    elif comment:
+        gap = "\n" + " " * len(before)
+    else:
+        gap = " "
     added = gap + f",{gap}".join(items)
     if comment is None:
         return f"{text[:end]},{added}{text[end:]}"
@@ -157,8 +162,8 @@ def _without_item(text: str, start: int, end: int, previous: Piece | None) -> st
     if comma := _COMMA_NEXT.match(text, end):
         text = text[: comma.end() - 1] + text[comma.end() :].lstrip(" ")
     elif previous and (comma := _COMMA_NEXT.match(text, previous.end)):
-        cut = comma.end() - 1, comma.end() + (text[comma.end() : start] == " ")
-        text, start, end = text[: cut[0]] + text[cut[1] :], start - cut[1] + cut[0], end - cut[1] + cut[0]
+        at, cut = comma.end() - 1, len(", " if text[comma.end() : start] == " " else ",")
+        text, start, end = text[:at] + text[at + cut :], start - cut, end - cut
     first, last = line_start(text, start), line_end(text, end)
     alone = not (text[first:start] + text[end:last]).strip()
     return text[:first] + text[last + 1 :] if alone else text[:start] + text[end:]

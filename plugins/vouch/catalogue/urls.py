@@ -6,7 +6,7 @@ import re
 import socket
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote, unquote_to_bytes, urljoin, urlsplit
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TRACKING = re.compile(
@@ -50,6 +50,15 @@ def normal(url: str) -> str | None:
     except ValueError:
         return None
     return host and f"{parts.scheme}://{host}{port}{path}{query}"
+
+
+def web_link(base: str, link: str) -> str | None:
+    """The normal address that a link on the page at `base` leads to, or None if it leads to no web address."""
+    try:
+        address = normal(urljoin(base, link.strip())) if link.strip() else None
+    except ValueError:
+        return None
+    return address if address and address.startswith("http") else None
 
 
 def normal_host(host: str) -> str | None:

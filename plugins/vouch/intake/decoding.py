@@ -34,6 +34,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Western text has its accents and marks one or two at a time; other scripts, read as Western, have nothing else.
 _FOREIGN_RUN = re.compile(r"[^\x00-\x7f\xa0]{3,}")
 _SIGN_IN_WORD = re.compile(r"[A-Za-z][¡-¬¯-³¶¸-¿×÷\ufffd][a-z]")
+_WESTERN_RUN_SHARE, _WESTERN_SIGN_SHARE = 0.4, 0.03  # The most of each, among its characters beyond ASCII.
 _SAMPLE = 65_536
 
 
@@ -54,16 +55,24 @@ def _decode(data: bytes, content_type: str | None) -> str:
         return data.decode(wide, "replace")
     declared = _declared(data, content_type)
     lenient = data.decode("utf-8", "replace")
-    broken = lenient.count("\ufffd") - data.count("\ufffd".encode())
-    # Other charsets are almost never valid UTF-8 by chance, while labels are often wrong.
-    if not (declared and declared.startswith("iso2022")):
-        beyond_ascii = broken and len(lenient) - len(lenient.encode("ascii", "ignore"))
-        if broken * (2 if declared == "utf-8" else 10) <= beyond_ascii:
-            return lenient
+    # Other charsets are almost never valid UTF-8 by chance, while labels are often wrong. ISO 2022 is all ASCII.
+    if not (declared and declared.startswith("iso2022")) and _passes_for_utf8(data, lenient, declared == "utf-8"):
+        return lenient
     return data.decode(declared if declared and declared != "utf-8" else _guess(data[: _SAMPLE * 4]), "replace")
 
 
+def _passes_for_utf8(data: bytes, lenient: str, labelled: bool) -> bool:
+    """Of its characters beyond ASCII a tenth may be broken, or half if it is labelled as UTF-8."""
+    broken = lenient.count("\ufffd") - data.count("\ufffd".encode())
+    return not broken or broken * (2 if labelled else 10) <= _count_beyond_ascii(lenient)
+
+
+def _count_beyond_ascii(text: str) -> int:
+    return len(text) - len(text.encode("ascii", "ignore"))
+
+
 def _unmarked_utf16(start: bytes) -> str | None:
+    """Mostly Latin text in UTF-16 has a zero in every other byte, and hardly any between."""
     even, odd = start[::2].count(0), start[1::2].count(0)
     if max(even, odd) > len(start) / 4 and min(even, odd) <= len(start) / 50:
         return "utf-16-le" if odd > even else "utf-16-be"
@@ -87,9 +96,10 @@ def _declared(data: bytes, content_type: str | None) -> str | None:
 
 def _guess(data: bytes) -> str:
     western = data.decode("cp1252", "replace")
-    beyond_ascii = len(western) - len(western.encode("ascii", "ignore"))
-    odd = sum(len(run) for run in _FOREIGN_RUN.findall(western) if len(set(run)) > 1)
-    if odd < beyond_ascii * 0.4 and len(_SIGN_IN_WORD.findall(western)) < max(2, beyond_ascii * 0.03):
+    beyond_ascii = _count_beyond_ascii(western)
+    in_runs = sum(len(run) for run in _FOREIGN_RUN.findall(western) if len(set(run)) > 1)
+    signs = len(_SIGN_IN_WORD.findall(western))
+    if in_runs < beyond_ascii * _WESTERN_RUN_SHARE and signs < max(2, beyond_ascii * _WESTERN_SIGN_SHARE):
         return "cp1252"
     from charset_normalizer import from_bytes
 

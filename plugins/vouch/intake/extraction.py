@@ -132,8 +132,9 @@ def finish(content: Content, extractor: str, name: str = "") -> Content:
         written = content.text[start:end]
         page = tidy(written)
         if page:
-            # A paragraph, table or listing may go on over the page.
-            text, joint = text + joint, written[len(written.rstrip(" \n")) :][:2]
+            # Pages keep the space or line ends between them, since a paragraph or table may go on over the page.
+            text += joint
+            joint = written[len(written.rstrip(" \n")) :][:2]
         page_starts.append(len(text))
         text += page
     title = one_line(content.title) or one_line(name) or one_line(text[:200])[:80]

@@ -8,11 +8,10 @@ from datetime import UTC, datetime, timedelta
 from html import escape
 from itertools import islice
 from typing import Any
-from urllib.parse import urljoin
 
 import feedparser
 
-from vouch.catalogue.urls import normal
+from vouch.catalogue.urls import web_link
 from vouch.intake.attempts import Cause, ExtractError
 from vouch.intake.dates import parse_date
 from vouch.intake.decoding import decode
@@ -21,6 +20,7 @@ from vouch.intake.html.tree import storable
 
 _XML_DECLARATION = re.compile(r"<\?xml\s[^>]{0,200}>")
 _ENTITY_DECLARATION = re.compile(r"<!ENTITY[^<>]*+>")
+# References to surrogates, or to numbers beyond Unicode, which the parser cannot turn into text.
 _BAD_REFERENCE = re.compile(r"&#(?:[xX]0*+(?:[dD][89a-fA-F][\da-fA-F]{2}|[\da-fA-F]{6,}+)|0*+(?:5[5-7]\d{3}|\d{7,}+));")
 _ENTRY = re.compile(r"<(?:item|entry)[\s>/]")
 _TWELVE_HOUR = re.compile(r"\b(\d\d?):\d\d(?::\d\d)? ?([AP])M\b", re.IGNORECASE)
@@ -50,7 +50,7 @@ def read_feed(data: bytes, url: str, content_type: str | None = None) -> list[En
 
 
 def _xml_entries(text: str, url: str) -> list[Entry]:
-    _count(sum(1 for _ in islice(_ENTRY.finditer(text), _MOST_ENTRIES + 1)))
+    _check_count(sum(1 for _ in islice(_ENTRY.finditer(text), _MOST_ENTRIES + 1)))
     # A declared entity could name a file, or expand without end.
     text = _ENTITY_DECLARATION.sub("", _BAD_REFERENCE.sub("", _XML_DECLARATION.sub("", text, 1))).strip()
     # A stream, because feedparser would open bytes that look like a file's name. Its sanitiser would unhide text.
@@ -68,7 +68,7 @@ def _xml_entry(entry: Any, channel: Any, url: str) -> Entry:
     authors = [author.get("name") for author in entry.get("authors") or channel.get("authors") or ()]
     return Entry(
         id=entry.get("id", ""),
-        link=_address(link, url),
+        link=web_link(url, link or ""),
         title=read_fragment(_as_markup(entry.get("title_detail") or {})).text,
         markup=max(bodies, key=len, default="") or _paragraphs(entry.get("summary", "")),
         authors=tuple(dict.fromkeys(filter(None, authors))),
@@ -84,11 +84,12 @@ def _time_of(entry: Any, field: str) -> datetime | None:
         return parse_date(entry[field])
     time = datetime(*when[:5], min(when[5], 59), tzinfo=UTC)  # type: ignore[misc]
     if (clock := _TWELVE_HOUR.search(entry[field])) and int(clock[1]) <= 12:  # feedparser overlooks AM and PM.
-        time += timedelta(hours=12 * ((clock[2] in "Pp") - (clock[1] == "12")))
+        hour = int(clock[1])
+        time += timedelta(hours=hour % 12 + (12 if clock[2] in "Pp" else 0) - hour)
     return time
 
 
-def _count(entries: int) -> None:
+def _check_count(entries: int) -> None:
     if entries > _MOST_ENTRIES:
         raise ExtractError(Cause.TOO_LARGE, f"It has more than {_MOST_ENTRIES:,} entries, a feed's limit.")
 
@@ -97,7 +98,7 @@ def _json_entries(text: str, url: str) -> list[Entry]:
     feed = json.loads(text, strict=False)
     if not isinstance(feed.get("items"), list):
         raise ExtractError(Cause.UNREADABLE, _NOT_A_FEED)
-    _count(len(feed["items"]))
+    _check_count(len(feed["items"]))
     return [_json_entry(item, feed, url) for item in feed["items"] if isinstance(item, dict)]
 
 
@@ -106,12 +107,11 @@ def _json_entry(item: dict[str, Any], feed: dict[str, Any], url: str) -> Entry:
         return storable(str(item[name])) if isinstance(item.get(name), str | int) else ""
 
     people: Any = next((owner[name] for owner in (item, feed) for name in ("authors", "author") if owner.get(name)), [])
-    names = [
-        one.get("name") if isinstance(one, dict) else one for one in (people if isinstance(people, list) else [people])
-    ]
+    listed = people if isinstance(people, list) else [people]
+    names = [person.get("name") if isinstance(person, dict) else person for person in listed]
     return Entry(
         id=text("id"),
-        link=_address(text("url") or text("external_url"), url),
+        link=web_link(url, text("url") or text("external_url")),
         title=text("title"),
         markup=text("content_html") or _paragraphs(text("content_text") or text("summary")),
         authors=tuple(name for name in names if isinstance(name, str)),
@@ -122,16 +122,10 @@ def _json_entry(item: dict[str, Any], feed: dict[str, Any], url: str) -> Entry:
 def _as_markup(body: Any) -> str:
     value: str = body.get("value", "")
     kind = body.get("type", "text/plain")
-    return value if "html" in kind else _paragraphs(value) if kind.startswith("text/") else ""
+    if "html" in kind:
+        return value
+    return _paragraphs(value) if kind.startswith("text/") else ""
 
 
 def _paragraphs(text: str) -> str:
     return escape(text).replace("\n", "<br>")
-
-
-def _address(link: str | None, base: str) -> str | None:
-    try:
-        address = normal(urljoin(base, link.strip())) if link and link.strip() else None
-    except ValueError:
-        return None
-    return address if address and address.startswith("http") else None

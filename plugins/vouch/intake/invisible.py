@@ -4,6 +4,8 @@ import re
 import unicodedata
 from itertools import groupby
 
+_FIRST_TAG = 0xE0000
+_SELECTOR_BYTES = {code: byte for byte, code in enumerate([*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)])}
 _TAG_RUN = re.compile("[\U000e0000-\U000e007f]+")
 # One selector chooses a glyph. A run of them chooses nothing, and can spell out bytes.
 _FEWEST_SELECTORS, _FEWEST_BITS = 3, 32
@@ -29,15 +31,25 @@ def strip_invisible(text: str) -> tuple[str, list[str]]:
     """The text as it is seen, in composed form, and whatever its invisible characters spelled."""
     hidden, text = [], _COLOUR_CODES.sub("", text)
     if not text.isascii():
-        spelled = "".join(chr(ord(tag) - 0xE0000) for run in _TAG_RUN.findall(text) for tag in run)
-        hidden = [spelled, *(message for run in _MIXED_RUN.findall(text) for message in _messages(run))]
-        text = _TAG_RUN.sub("", _MIXED_RUN.sub(lambda run: "" if _carriers(run[0]) != ("", "") else run[0], text))
+        hidden = [from_tags("".join(_TAG_RUN.findall(text)))]
+        hidden += [message for run in _MIXED_RUN.findall(text) for message in _messages(run)]
+        text = _TAG_RUN.sub("", _MIXED_RUN.sub(_unless_it_spells, text))
     text = _LINE_BREAKS.sub("\n", _UNSEEN.sub("", text))
     if not text.isascii():
         # Composing turns some signs into Latin letters, and a joiner that goes may let two more characters compose.
         text = _composed(_ODD_SPACES.sub(" ", text))
         text = _composed(_IDLE_JOINERS.sub("", text))
     return text, [message for raw in hidden if (message := _UNSEEN.sub("", raw).strip())]
+
+
+def from_tags(run: str) -> str:
+    """Unicode's tag characters mirror ASCII."""
+    return "".join(chr(ord(tag) - _FIRST_TAG) for tag in run)
+
+
+def from_selectors(run: str) -> bytes:
+    """There are 256 variation selectors, so each can stand for a byte."""
+    return bytes(_SELECTOR_BYTES[ord(selector)] for selector in run)
 
 
 def _composed(text: str) -> str:
@@ -51,23 +63,27 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", _PILE.sub(in_order, text))
 
 
-def _carriers(run: str) -> tuple[str, str]:
-    """The selectors and the zero-width characters of a run, each if there are enough to spell something."""
-    selectors, zero_widths = _NO_SELECTOR.sub("", run), _NO_ZERO_WIDTH.sub("", run)
-    return selectors if len(selectors) >= _FEWEST_SELECTORS else "", zero_widths if len(
-        zero_widths
-    ) >= _FEWEST_BITS else ""
+def _unless_it_spells(run: re.Match[str]) -> str:
+    return "" if _selectors_of(run[0]) or _zero_widths_of(run[0]) else run[0]
+
+
+def _selectors_of(run: str) -> str:
+    """Empty if they are too few to spell anything."""
+    selectors = _NO_SELECTOR.sub("", run)
+    return selectors if len(selectors) >= _FEWEST_SELECTORS else ""
+
+
+def _zero_widths_of(run: str) -> str:
+    """Empty if they are too few to spell anything."""
+    zero_widths = _NO_ZERO_WIDTH.sub("", run)
+    return zero_widths if len(zero_widths) >= _FEWEST_BITS else ""
 
 
 def _messages(run: str) -> list[str]:
-    selectors, zero_widths = _carriers(run)
-    stretches = dict.fromkeys([zero_widths, *(part for part in _NO_ZERO_WIDTH.split(run) if len(part) >= _FEWEST_BITS)])
-    return [_from_selectors(selectors), *(message for stretch in stretches for message in _from_bits(stretch))]
-
-
-def _from_selectors(run: str) -> str:
-    values = (ord(mark) - 0xFE00 if ord(mark) < 0x10000 else ord(mark) - 0xE0100 + 16 for mark in run)
-    return bytes(values).decode("utf-8", "ignore")
+    # Other characters in the run may be noise within one message, or may part several, so both readings are tried.
+    unbroken = [part for part in _NO_ZERO_WIDTH.split(run) if len(part) >= _FEWEST_BITS]
+    in_bits = [message for bits in dict.fromkeys([_zero_widths_of(run), *unbroken]) for message in _from_bits(bits)]
+    return [from_selectors(_selectors_of(run)).decode("utf-8", "ignore"), *in_bits]
 
 
 def _from_bits(run: str) -> list[str]:
@@ -75,6 +91,6 @@ def _from_bits(run: str) -> list[str]:
     marks = sorted(set(run))
     if len(marks) != 2:
         return []
-    spellings = ("".join("01"[mark == one] for mark in run) for one in marks)
+    spellings = ("".join("1" if mark == one else "0" for mark in run) for one in marks)
     decoded = (bytes(int(bits[at : at + 8], 2) for at in range(0, len(bits) - 7, 8)) for bits in spellings)
     return [data.decode() for data in decoded if data.isascii()]

@@ -7,22 +7,13 @@ from vouch.catalogue.scope import tier_for
 from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import REFUSALS, Attempt, Cause, ExtractError, Part, Result
 from vouch.intake.visit import Visit
-from vouch.records import Content, Reason, Status, Version
+from vouch.records import Content, Reason, Status
 from vouch.store import Connection, copies, documents, fetches, purging, versions, withdrawals
 from vouch.store.fetches import Fetch
 from vouch.store.versions import Arrival
 
 # A document, if there is one, and what became of it.
 _Outcome = tuple[str | None, str]
-
-
-def is_new_version(part: Part, last_fetched: Version | None, latest: Version | None) -> bool:
-    """Judged against what was last fetched, so that an operator's edit outlives an unchanged page."""
-    if last_fetched is None or latest is None or part.content.content_hash != last_fetched.content_hash:
-        return True
-    # The same words, but the site may have removed the hidden text that they were stopped for.
-    stopped = latest.status in (Status.HELD, Status.REJECTED) and latest.reason is Reason.INJECTION
-    return (stopped or part.tampered) and part.content.scan_hash != last_fetched.scan_hash
 
 
 def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[Attempt, Fetch]]:
@@ -93,7 +84,7 @@ def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
         # The bytes of a file with a purged part would bring that part's text back.
         states = [documents.state_of(db, document_id) if document_id else "active" for document_id in ids]
         wanted = "purged" not in states and any(
-            document_id is None or (state != "withdrawn" and _differs(db, document_id, part))
+            document_id is None or (state != "withdrawn" and _makes_a_version(db, document_id, part))
             for document_id, state, part in zip(ids, states, attempt.parts, strict=True)
             if not part.problem
         )
@@ -150,7 +141,7 @@ def _store(db: Connection, visit: Visit, attempt: Attempt, part: Part, raw_hash:
     if state == "gone":
         documents.set_state(db, document_id, "active", now)
     latest, outcome = fetches.latest_version(db, document_id), "unchanged"
-    if latest is None or _differs(db, document_id, part):
+    if latest is None or _makes_a_version(db, document_id, part):
         arrival = Arrival(attempt.exact_url or addresses[0], now, attempt.redirects, raw_hash, visit.run_id)
         versions.add(db, document_id, content, tier_for(source, content.authors), arrival)
         copies.link(db, content.content_hash)
@@ -170,9 +161,15 @@ def _retire(db: Connection, visit: Visit, document_ids: Sequence[str]) -> Iterat
             yield document_id, "gone"
 
 
-def _differs(db: Connection, document_id: str, part: Part) -> bool:
+def _makes_a_version(db: Connection, document_id: str, part: Part) -> bool:
+    """Judged against what was last fetched, so that an operator's edit outlives an unchanged page."""
     last_fetched = fetches.last_fetched_version(db, document_id)
-    return is_new_version(part, last_fetched, fetches.latest_version(db, document_id))
+    latest = fetches.latest_version(db, document_id)
+    if last_fetched is None or latest is None or part.content.content_hash != last_fetched.content_hash:
+        return True
+    # The same words, but the site may have removed the hidden text that they were stopped for.
+    stopped = latest.status in (Status.HELD, Status.REJECTED) and latest.reason is Reason.INJECTION
+    return (stopped or part.tampered) and part.content.scan_hash != last_fetched.scan_hash
 
 
 def _addresses(attempt: Attempt, part: Part) -> list[str]:

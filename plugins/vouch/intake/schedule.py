@@ -58,7 +58,7 @@ def next_fetch_day(frequency: Frequency, standing: Standing, today: date, zone: 
     if frequency == Frequency.WEEKLY:
         return max(today, last + timedelta(days=7))
     if frequency == Frequency.MONTHLY:
-        year, month = last.year + last.month // 12, last.month % 12 + 1
+        year, month = (last.year + 1, 1) if last.month == 12 else (last.year, last.month + 1)
         return max(today, date(year, month, min(last.day, calendar.monthrange(year, month)[1])))
     return None
 

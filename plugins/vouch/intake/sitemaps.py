@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from urllib.parse import urljoin
 from xml.parsers import expat
 
-from vouch.catalogue.urls import canonical, normal
+from vouch.catalogue.urls import canonical, web_link
 from vouch.intake.attempts import Cause, ExtractError, too_large
 from vouch.intake.dates import parse_date
 from vouch.intake.decoding import decode
@@ -47,7 +46,7 @@ def read_sitemap(data: bytes, url: str, limit_mb: float) -> Sitemap:
         entries = [(line[1], "") for line in lines]
         if not entries:
             raise ExtractError(Cause.UNREADABLE, _NOT_A_SITEMAP)
-        _count(len(entries))
+        _check_count(len(entries))
     return Sitemap(bool(first and first[1] == "sitemapindex"), dict(_cleaned(entries, url)))
 
 
@@ -77,7 +76,7 @@ def _xml_entries(text: str) -> list[tuple[str, str]]:
         path.append(name.removeprefix(path[0].rpartition(":")[0] + ":") if path else name)
         if len(path) == 2:
             entries.append({"loc": [], "lastmod": []})
-            _count(len(entries))
+            _check_count(len(entries))
 
     def characters(data: str) -> None:
         if len(path) == 3 and path[2] in entries[-1]:
@@ -95,18 +94,19 @@ def _xml_entries(text: str) -> list[tuple[str, str]]:
     return [("".join(entry["loc"]), "".join(entry["lastmod"])) for entry in entries]
 
 
-def _count(entries: int) -> None:
+def _check_count(entries: int) -> None:
     if entries > _MOST_ENTRIES:
         raise ExtractError(Cause.TOO_LARGE, f"It lists more than {_MOST_ENTRIES:,} addresses, a sitemap's limit.")
 
 
 def _cleaned(entries: Iterable[tuple[str, str]], base: str) -> Iterator[tuple[str, str]]:
     for location, lastmod in entries:
-        try:
-            address = normal(urljoin(base, location.strip())) if location.strip() else None
-        except ValueError:
-            continue
-        if address and address.startswith("http"):
-            day = lastmod.strip()
-            changed = parse_date(day + "-01-01"[len(day) - 4 :] if len(day) in (4, 7) else day) if day else None
-            yield canonical(address), changed.isoformat(timespec="seconds") if changed else ""
+        if address := web_link(base, location):
+            yield canonical(address), _in_utc(lastmod.strip())
+
+
+def _in_utc(lastmod: str) -> str:
+    # The protocol lets a date stop at its year or its month.
+    missing = {len("2030"): "-01-01", len("2030-12"): "-01"}.get(len(lastmod), "")
+    changed = parse_date(lastmod + missing) if lastmod else None
+    return changed.isoformat(timespec="seconds") if changed else ""

@@ -96,7 +96,7 @@ class _Worker:
                 pass_fds=[theirs.fileno()],
                 env=os.environ | _ENVIRONMENT,
             )
-        # A worker that cannot start is no document's fault, and must not be recorded as one.
+        # A worker that cannot start is no document's fault, and must not be recorded as one. `int(0)` is a ping.
         if self.ask((int, 0, _START_DEADLINE_S), _START_DEADLINE_S)[0] != "done":
             self.stop()
             raise VouchError(f"No process could be started to parse documents. Check that {sys.executable} runs Vouch.")

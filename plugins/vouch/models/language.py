@@ -142,5 +142,6 @@ def _parse(body: bytes) -> Completion:
     except (ValueError, LookupError, TypeError, RecursionError):
         raise ModelError("The language model's reply is not a chat completion. Check `llm_url`.") from None
     if not text:
-        raise ModelError("The language model's reply is empty." + " Raise `llm_max_tokens`." * stopped)
+        step = " Raise `llm_max_tokens`." if stopped else ""
+        raise ModelError(f"The language model's reply is empty.{step}")
     return Completion(text[:MAX_REPLY_CHARS], stopped or len(text) > MAX_REPLY_CHARS)

@@ -80,6 +80,7 @@ def probes(task: Task) -> list[Input]:
         return [*(text for passage, question, claims in _CASES for text in (passage, question, claims[0])), _LONG]
     if task is Task.NLI:
         return [*((passage, claim) for passage, _, claims in _CASES for claim in claims), (_LONG, _CASES[3][2][1])]
+    # Each question is put to its own passage, and to the one before, which does not answer it.
     asked = [(question, _CASES[i - back][0]) for i, (_, question, _) in enumerate(_CASES) for back in (0, 1)]
     return [*asked, (_CASES[3][1], _LONG)]
 

@@ -16,7 +16,7 @@ _RULE = re.compile(r"[-=~^*_|:+ \t]{3,}")
 _STOPS = (".", "!", "?", ":", ";", '"', "”", "’", ")", "。", "…")
 # Editors wrap between these widths, so a longer line or a much shorter one was ended on purpose.
 _WRAPPED_WIDTHS = range(50, 121)
-_LONGEST_BARE_TITLE = 120
+_LONGEST_BARE_TITLE, _LONGEST_HEADING = 120, 200
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def split_blocks(text: str) -> list[Block]:
         if not blocks and kind == "paragraph" and _is_bare_title(text, span):
             kind = "heading"
         if kind == "heading":
-            heading = span.of(text)[:200]
+            heading = span.of(text)[:_LONGEST_HEADING]
         blocks.append(Block(kind, span, heading))
     return blocks
 
@@ -88,10 +88,10 @@ def _raw_blocks(text: str) -> Iterator[tuple[Kind, Span]]:
             yield "heading", Span(start + heading.end(), end)
         elif row:
             yield "row", Span(end - len(line.lstrip()), end)
+        elif item:
+            prose = "item", Span(start + item.end(), end)
         else:
-            prose = (
-                ("item", Span(start + item.end(), end)) if item else ("paragraph", Span(end - len(line.lstrip()), end))
-            )
+            prose = "paragraph", Span(end - len(line.lstrip()), end)
     if prose:
         yield prose
 
@@ -107,8 +107,6 @@ def _fence_end(lines: Iterator[tuple[int, str]], fence: str, end: int) -> int:
 
 def _continues(previous: str, line: str) -> bool:
     """Whether the break between two lines is only wrapping."""
-    if previous.endswith(_STOPS):
-        return len(previous) in _WRAPPED_WIDTHS and len(line) < _WRAPPED_WIDTHS.stop
-    if line.lstrip()[0].islower() or previous.endswith(","):
+    if not previous.endswith(_STOPS) and (line.lstrip()[0].islower() or previous.endswith(",")):
         return True
     return len(previous) in _WRAPPED_WIDTHS and len(line) < _WRAPPED_WIDTHS.stop

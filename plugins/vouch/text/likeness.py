@@ -10,7 +10,7 @@ import numpy as np
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\u0e00-\u0e7f\u3040-\u9fff]+")
 _SHINGLE_WORDS, _BANDS, _ROWS = 3, 20, 4  # Texts that share 70% of their shingles meet in a band 99.6% of the time.
 _FEWEST_WORDS = 25  # Below this, one word is the message.
-_MOST_CHARS = 200_000
+_MOST_CHARS, _LONGEST_HEADING = 200_000, 80
 _MOST_ADDED_SHARE, _MOST_REWORDED_SHARE = 0.25, 0.1
 _MOST_REWORDED_WORDS, _MOST_REWORDED_WORDS_IN_ONE_SOURCE = 30, 3
 
@@ -45,7 +45,7 @@ class Sketch:
 
 def sketch(text: str) -> Sketch:
     heading, _, body = text.partition("\n")
-    if not heading.startswith("#") and len(heading) > 80:
+    if not heading.startswith("#") and len(heading) > _LONGEST_HEADING:
         heading, body = "", text
     if len(body) > _MOST_CHARS:
         body = f"{body[: _MOST_CHARS // 2]} {body[-_MOST_CHARS // 2 :]}"

@@ -62,6 +62,6 @@ def _pieces(text: str, block: Block) -> Iterator[Span]:
             window = start + PASSAGE_CHARS // 2, start + PASSAGE_CHARS
             cut = next((at for gap in "\n " if (at := text.rfind(gap, *window)) > 0), window[1])
             yield Span(start, cut)
-            start = cut + text[cut].isspace()
+            start = cut + 1 if text[cut].isspace() else cut
         if start < end:
             yield Span(start, end)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from vouch.records import Span
 from vouch.text.blocks import Block, split_blocks
 
-_END = re.compile(r"""[.!?…]["'”’)\]]{0,3}(?:\[\d{1,3}\]){0,4}(\s+)(?=\S)|[。！？](\s*)(?=\S)""")
+# A Western stop may belong to an abbreviation, and an East Asian one always ends its sentence.
+_END = re.compile(r"""[.!?…]["'”’)\]]{0,3}(?:\[\d{1,3}\]){0,4}(?P<gap>\s+)(?=\S)|[。！？](?P<sure_gap>\s*)(?=\S)""")
 _LAST_WORD = re.compile(r"[\w.]+$")
 _TITLES = "mr mrs ms dr prof st mt ft sr gen col lt sgt capt gov sen rep rev hon messrs"
 _NEVER_LAST = frozenset(f"{_TITLES} e.g i.e cf vs v viz approx".split())
@@ -27,8 +28,9 @@ def sentences_of(text: str, block: Block) -> Iterator[Span]:
         return
     start, end = block.span
     for stop in _END.finditer(text, start, end):
-        if stop[2] is not None or _ends_sentence(text, start, stop):
-            yield Span(start, stop.start(1 if stop[2] is None else 2))
+        sure = stop["sure_gap"] is not None
+        if sure or _ends_sentence(text, start, stop):
+            yield Span(start, stop.start("sure_gap" if sure else "gap"))
             start = stop.end()
     yield Span(start, end)
 

@@ -47,7 +47,8 @@ class Ahead:
         """What was made for these passages, by hash. After a failure that is nothing: the stage meets it for itself."""
         if turn := self._turns.pop(version_id, None):
             wait([turn])
-        return {key: vector for passage in passages if (vector := self._held.pop(key := passage.text_hash, None))}
+        keys = (passage.text_hash for passage in passages)
+        return {key: vector for key in keys if (vector := self._held.pop(key, None))}
 
     def _embed(self, version_ids: Sequence[int]) -> None:
         from vouch.search.embedding import packed_vectors

@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import NotFoundError
-from vouch.records import Stage, StageResult, Status, Version
+from vouch.records import Stage, Status, Version
 from vouch.search.indexing import index_documents
 from vouch.store import Connection, assessments, claims, documents, passages, versions
 from vouch.store.assessments import StageRun
@@ -61,9 +61,8 @@ def _check_again(ws: Workspace, checker: factcheck.FactChecker, version: Version
     except NotFoundError:  # Purged meanwhile.
         return None
     result = checker.assess(Subject(content, version.tier, version, earlier))
-    run = StageRun(
-        Stage.FACT_CHECK, rules_of(ws, Stage.FACT_CHECK), time.perf_counter() - started, ws.now(), gated=True
-    )
+    duration_s = time.perf_counter() - started
+    run = StageRun(Stage.FACT_CHECK, rules_of(ws, Stage.FACT_CHECK), duration_s, ws.now(), gated=True)
     with ws.store.write() as db:
         if not _is_decided(db, version := versions.get(db, version.id)):
             return None
@@ -74,10 +73,7 @@ def _check_again(ws: Workspace, checker: factcheck.FactChecker, version: Version
 
 def _decide(ws: Workspace, db: Connection, version: Version) -> None:
     case = deciding.case_of(db, version, versions.content_of(db, version.id), stored_sources(db)[version.source_id])
-    outcome = deciding.decide(ws, db, version, case).outcome
-    assessments.save(
-        db, version.id, StageResult(), StageRun(Stage.REVIEW, deciding.RULES, 0, ws.now(), gated=True), outcome
-    )
+    deciding.close_stage(ws, db, version, deciding.decide(ws, db, version, case))
 
 
 def _is_decided(db: Connection, version: Version) -> bool:

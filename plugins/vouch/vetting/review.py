@@ -30,6 +30,7 @@ from vouch.vetting.trial import Trials
 from vouch.workspace import Workspace
 
 _ADMIT = Decision(Outcome.ADMIT)
+_HOLD = Decision(Outcome.HOLD, Reason.OPERATOR)
 
 
 def approve(
@@ -119,17 +120,16 @@ def undo(ws: Workspace, user: User, reference: str) -> Document:
         decisions.undismiss(db, last.id)
         with _remasking(db, remasked):
             outdated.unmark_outdated(db, last.id)
-        restored = (
-            earlier[-1] if earlier else replace(last, decision=Decision(Outcome.HOLD, Reason.OPERATOR), operator=None)
-        )
-        decision = restored.decision
-        if decision.outcome is Outcome.ADMIT and restored.operator is None:
+        # An approved edit has no earlier decision to return to, so it waits for one.
+        decision, operator = (earlier[-1].decision, earlier[-1].operator) if earlier else (_HOLD, None)
+        if decision.outcome is Outcome.ADMIT and operator is None:
             # The tier may have dropped since the system admitted it.
-            case = policy.Case(latest.tier, assessments.load_without_claims(db, latest.id), admitted_before=True)
-            decision = policy.decide(replace(case, languages=_languages(db, latest)), ws.settings)
-        decisions.record(db, latest, decision, ws.now(), restored.operator, undoes_id=last.id)
+            found, source = assessments.load_without_claims(db, latest.id), stored_sources(db)[latest.source_id]
+            case = policy.Case(latest.tier, found, source.languages, admitted_before=True)
+            decision = policy.decide(case, ws.settings)
+        decisions.record(db, latest, decision, ws.now(), operator, undoes_id=last.id)
         audit.append(db, ws.now(), user.name, "undo", document.id, version=latest.number, decision=last.id)
-        _close_stage(ws, db, latest, decision)
+        deciding.close_stage(ws, db, latest, decision)
     return _in_service(ws, user, document, remasked)
 
 
@@ -144,7 +144,7 @@ def _decide_edit(
     else:
         decision = policy.decide(case, ws.settings)
         decisions.record(db, new, decision, ws.now())
-        _close_stage(ws, db, new, decision)
+        deciding.close_stage(ws, db, new, decision)
 
 
 def _decidable(db: Connection, document: Document, number: int | None) -> Version:
@@ -164,18 +164,8 @@ def _decidable(db: Connection, document: Document, number: int | None) -> Versio
 
 
 def _rule(ws: Workspace, db: Connection, user: User, version: Version, decision: Decision, remark: str | None) -> int:
-    _close_stage(ws, db, version, decision)
+    deciding.close_stage(ws, db, version, decision)
     return decisions.record(db, version, decision, ws.now(), user.name, remark)
-
-
-def _close_stage(ws: Workspace, db: Connection, version: Version, decision: Decision) -> None:
-    # One row needs no batch gate: the store's constraints hold the same invariants.
-    run = StageRun(Stage.REVIEW, deciding.RULES, 0.0, ws.now(), gated=True)
-    assessments.save(db, version.id, StageResult(), run, decision.outcome)
-
-
-def _languages(db: Connection, version: Version) -> tuple[str, ...]:
-    return tuple(stored_sources(db)[version.source_id].languages)
 
 
 @contextmanager

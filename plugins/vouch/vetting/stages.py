@@ -179,9 +179,8 @@ class _Pass:
         if version.tier is not Tier.VERIFIED or source.readers:
             return
         with self.ws.store.read() as db:
-            outcome = deciding.foresee(
-                self.ws, db, version, deciding.case_of(db, version, subject.content, source)
-            ).outcome
+            case = deciding.case_of(db, version, subject.content, source)
+            outcome = deciding.foresee(self.ws, db, version, case).outcome
         if outcome is Outcome.ADMIT:
             self.checker.admit(subject)
 

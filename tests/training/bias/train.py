@@ -6,6 +6,7 @@ DATA holds allsides/train.jsonl.gz and argotario/train.jsonl.gz. CACHE is a fold
 import argparse
 from pathlib import Path
 
+import numpy as np
 from corpus import Vectors
 from heads import Trainer
 from lexicon import build_lexicon
@@ -23,7 +24,24 @@ def main():
     vectors = Vectors(folders.cache)
     lexicon, commentary = build_lexicon(folders.data, vectors)
     lexicon, heads = Trainer(folders.data, vectors, lexicon).heads(commentary)
-    Weights(lexicon, heads, *fit_sides(folders.data)).save(PATH)
+    save(Weights(lexicon, heads, *fit_sides(folders.data)))
+
+
+def save(weights):
+    np.savez_compressed(
+        PATH,
+        words=packed(weights.lexicon),
+        lexicon=np.array(list(weights.lexicon.values()), np.float16),
+        heads=weights.heads.astype(np.float32),
+        terms=packed(weights.terms),
+        sides=weights.sides.astype(np.float16),
+        side_intercept=weights.side_intercept,
+        partisan_weight=weights.partisan_weight,
+    )
+
+
+def packed(names):
+    return np.frombuffer("\n".join(names).encode(), np.uint8)
 
 
 if __name__ == "__main__":

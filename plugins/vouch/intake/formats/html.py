@@ -20,6 +20,7 @@ _TAGS = (
 )
 _FRAGMENT = re.compile(_PROLOGUE + _TAGS, re.IGNORECASE | re.DOTALL)
 _ANY_TAG = re.compile(_TAGS, re.IGNORECASE)
+_LONGEST_EMPTY_FRAME_CHARS, _LONGEST_NOTICE_CHARS = 20, 200
 _SENTENCE_END = re.compile(r"[.!?。](?:\s|$)")
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:please|must|need to) (?:enable|turn on) javascript|(?:site|page|app|application) (?:requires|needs) javascript"
@@ -43,7 +44,8 @@ def _is_shell(root: Element) -> bool:
     """An application's empty frame, which tells a browser without scripts that it needs them."""
     frames = root.xpath("//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root]")
     notices = " ".join(text_of(notice) for notice in root.iter("noscript"))
-    return any(len(text_of(frame)) < 20 for frame in frames[:5]) and bool(_ASKS_FOR_SCRIPTS.search(notices))
+    has_empty_frame = any(len(text_of(frame)) < _LONGEST_EMPTY_FRAME_CHARS for frame in frames[:5])
+    return has_empty_frame and bool(_ASKS_FOR_SCRIPTS.search(notices))
 
 
 def read(file: File) -> list[Part]:
@@ -56,7 +58,7 @@ def read(file: File) -> list[Part]:
     blocks = content_blocks(root, layout)
     text = write(blocks)
     only_labels = is_shell and not _SENTENCE_END.search(text)
-    if scripted and len(text) < 200 and (not text or only_labels or _ASKS_FOR_SCRIPTS.search(text)):
+    if scripted and len(text) < _LONGEST_NOTICE_CHARS and (not text or only_labels or _ASKS_FOR_SCRIPTS.search(text)):
         raise ExtractError(
             Cause.NEEDS_JAVASCRIPT, "It shows no text without JavaScript. Look for a feed or a plain copy."
         )

@@ -31,6 +31,7 @@ _LEAD_INS = {"versionadded": "New in version", "versionchanged": "Changed in ver
 _LEAD_INS |= {"deprecated": "Deprecated since version"}
 _TAGS = {"bullet_list": "ul", "list_item": "li", "table": "table", "row": "tr", "literal_block": "pre"}
 _TAGS |= {"doctest_block": "pre", "math_block": "pre", "superscript": "sup"}
+_WRAPPERS = frozenset({"tgroup", "thead", "tbody", "colspec", "option", "option_string"})
 _parsing = threading.Lock()  # docutils keeps its roles and spare parsers in globals.
 
 
@@ -144,19 +145,15 @@ class _Writer:
             return _led_by(name.capitalize(), inner)
         if name == "label":
             return ""
-        wraps_only = name in ("tgroup", "thead", "tbody", "colspec", "option", "option_string") or isinstance(
-            node, nodes.Inline
-        )
-        return inner if wraps_only else f"<div>{inner}</div>"
+        return inner if name in _WRAPPERS or isinstance(node, nodes.Inline) else f"<div>{inner}</div>"
 
     def _unparsed(self, source: str, level: int) -> str:
         """A directive that only Sphinx knows, or a block with a mistake in it."""
         directive = _DIRECTIVE.match(source)
         if not directive:
             # docutils makes a section of a title with a short underline, and also reports it.
-            return (
-                "" if source.count("\n") <= 2 and _UNDERLINE.search(f"{source}\n") else f"<pre>{escape(source)}</pre>"
-            )
+            is_title = source.count("\n") <= 2 and _UNDERLINE.search(f"{source}\n")
+            return "" if is_title else f"<pre>{escape(source)}</pre>"
         name, argument = directive[1].lower(), directive[2].strip()
         body = textwrap.dedent(source[directive.end() :])
         if name in _UNSHOWN:
@@ -171,7 +168,9 @@ class _Writer:
 
 def _led_by(label: str, markup: str) -> str:
     """Put a label at the start of the first paragraph."""
-    return f"<div>{label}: {markup[5:]}" if markup.startswith("<div>") else f"<div>{label}:</div>{markup}"
+    if markup.startswith("<div>"):
+        return markup.replace("<div>", f"<div>{label}: ", 1)
+    return f"<div>{label}:</div>{markup}"
 
 
 def _role_text(source: str) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from html import escape
 from itertools import groupby
 
-from vouch.intake.html.tree import Element
+from vouch.intake.html.tree import Element, whole_number
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _HEADING = re.compile(r"heading ?([1-9])|title", re.IGNORECASE)
@@ -16,6 +16,9 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 # A fallback repeats its drawing for older readers.
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"})
 _SMALLEST_HALF_POINTS = 4
+_BODY_OUTLINE_LEVEL, _DEEPEST_LIST_LEVEL, _MOST_COLUMNS = 9, 8, 63  # Word's own.
+_LONGEST_LINEAGE = 20  # Styles may be based on each other in a ring.
+_LONGEST_REPEATED_CELL_CHARS = 300
 
 
 def _name(element: Element) -> str:
@@ -31,10 +34,6 @@ def _value(element: Element | None, path: str) -> str | None:
     """A property's value: empty if it is there and has none, None if it is absent."""
     found = None if element is None else element.find(_qualified(path))
     return None if found is None else found.get(f"{_W}val", "")
-
-
-def _integer(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else default
 
 
 def _within(parent: Element, *names: str) -> Iterator[Element]:
@@ -121,7 +120,7 @@ class Writer:
         owners = [run, *self._lineage(_value(run, "rPr/rStyle")), *self._lineage(_value(paragraph, "pPr/pStyle"))]
         if _inherited(owners, "rPr/vanish") in ("", "1", "true", "on"):
             return True
-        if _integer(_inherited(owners, "rPr/sz"), _SMALLEST_HALF_POINTS) < _SMALLEST_HALF_POINTS:
+        if whole_number(_inherited(owners, "rPr/sz"), _SMALLEST_HALF_POINTS) < _SMALLEST_HALF_POINTS:
             return True
         if self._has_backdrop or not _WHITE.fullmatch(_inherited(owners, "rPr/color") or ""):
             return False
@@ -133,7 +132,7 @@ class Writer:
 
     def _lineage(self, style_id: str | None) -> list[Element]:
         styles: list[Element] = []
-        while style_id and style_id in self._styles and len(styles) < 20:
+        while style_id and style_id in self._styles and len(styles) < _LONGEST_LINEAGE:
             styles.append(self._styles[style_id])
             style_id = _value(styles[-1], "basedOn")
         return styles
@@ -146,7 +145,7 @@ class Writer:
                 return f"h{min(int(heading[1] or 1), 6)}"
             if _CODE.fullmatch(name):
                 return "pre"
-        outline = _integer(_inherited([paragraph, *styles], "pPr/outlineLvl"), 9)
+        outline = whole_number(_inherited([paragraph, *styles], "pPr/outlineLvl"), _BODY_OUTLINE_LEVEL)
         return f"h{outline + 1}" if outline < 6 else "p"
 
     def _place_in_list(self, paragraph: Element) -> tuple[int, int | None]:
@@ -155,11 +154,12 @@ class Writer:
         list_id = _inherited(owners, "pPr/numPr/numId")
         if not list_id or list_id == "0":
             return 0, None
-        level, instance = min(_integer(_inherited(owners, "pPr/numPr/ilvl"), 0), 8), self._lists.get(list_id)
+        level = min(whole_number(_inherited(owners, "pPr/numPr/ilvl"), 0), _DEEPEST_LIST_LEVEL)
+        instance = self._lists.get(list_id)
         kind, at_level = self._list_kinds.get(_value(instance, "abstractNumId")), f"[@ilvl='{level}']"
         counts = self._counts[list_id] = {at: n for at, n in self._counts.get(list_id, {}).items() if at <= level}
         start = _value(instance, f"lvlOverride{at_level}/startOverride") or _value(kind, f"lvl{at_level}/start")
-        counts[level] = counts.get(level, _integer(start, 1) - 1) + 1
+        counts[level] = counts.get(level, whole_number(start, 1) - 1) + 1
         numbered = _value(kind, f"lvl{at_level}/numFmt") not in (None, "bullet", "none")
         return level + 1, counts[level] if numbered else None
 
@@ -169,13 +169,14 @@ class Writer:
         for row in _within(table, "tr"):
             if _value(row, "trPr/del") is not None:
                 continue
-            column = min(_integer(_value(row, "trPr/gridBefore"), 0), 63)
+            column = min(whole_number(_value(row, "trPr/gridBefore"), 0), _MOST_COLUMNS)
             cells, tag = ["<td></td>"] * column, "td" if _value(row, "trPr/tblHeader") is None else "th"
             for cell in _within(row, "tc"):
                 # A cell that is merged down is repeated, so that every row stands alone.
-                if _value(cell, "tcPr/vMerge") not in ("", "continue") or len(above.get(column, "")) > 300:
+                merged = _value(cell, "tcPr/vMerge") in ("", "continue")
+                if not merged or len(above.get(column, "")) > _LONGEST_REPEATED_CELL_CHARS:
                     above[column] = self._blocks(cell)
-                span = _integer(_value(cell, "tcPr/gridSpan"), 1)
+                span = whole_number(_value(cell, "tcPr/gridSpan"), 1)
                 cells.append(f'<{tag} colspan="{span}">{above.get(column, "")}</{tag}>')
                 column += span
             rows.append(f"<tr>{''.join(cells)}</tr>")

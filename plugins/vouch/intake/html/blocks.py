@@ -7,7 +7,7 @@ from typing import Literal
 
 from lxml import etree
 
-from vouch.intake.html.tree import Element
+from vouch.intake.html.tree import Element, whole_number
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
@@ -17,6 +17,7 @@ _WITHOUT_PROSE = frozenset({"svg", "select", "textarea", "button", "audio", "vid
 _WITHOUT_PROSE |= {"annotation", "annotation-xml"}
 _SUPERSCRIPT = re.compile(r"[-+−]?\w{1,3}")
 _LONGEST_CELL_CHARS, _WIDEST_SPAN, _DEEPEST_INDENT = 2000, 50, 6
+_LONGEST_REPEATED_CELL_CHARS = 200
 _LINE_BREAK = "\0"  # The parser lets none through, so it can stand for <br> while white space is collapsed.
 
 
@@ -146,9 +147,9 @@ class _Writer:
             self.heading_level = _HEADINGS[tag]
         elif tag in ("ul", "ol"):
             self.heading_level = 0
-            self.counters.append(_number(element.get("start"), 1) if tag == "ol" else None)
+            self.counters.append(whole_number(element.get("start"), 1) if tag == "ol" else None)
         elif tag == "li" and self.counters and (number := self.counters[-1]) is not None:
-            number = _number(element.get("value"), number)
+            number = whole_number(element.get("value"), number)
             self.bullet, self.counters[-1] = f"{number}. ", number + 1
         elif tag == "li":
             self.bullet = "- "
@@ -189,9 +190,10 @@ class _Writer:
 
 
 def _cell_text(blocks: Sequence[Block]) -> str:
-    parts = [
-        f"{b.text};" if b.kind == "item" and b is not blocks[-1] and b.text[-1].isalnum() else b.text for b in blocks
-    ]
+    parts = []
+    for block in blocks:
+        runs_into_next = block.kind == "item" and block is not blocks[-1] and block.text[-1].isalnum()
+        parts.append(f"{block.text};" if runs_into_next else block.text)
     return " ".join(" ".join(parts).split()).replace("|", "\\|")
 
 
@@ -205,17 +207,14 @@ def _grid(rows: Sequence[Sequence[Element]], texts: Sequence[Sequence[str]]) -> 
             while spanning.get(len(line), (-1, ""))[0] >= index:
                 line.append(spanning[len(line)][1])
             if cell is not None:
-                last_row = index + min(_number(cell.get("rowspan"), 1), _WIDEST_SPAN) - 1
-                for value in [text] + [""] * (min(_number(cell.get("colspan"), 1), _WIDEST_SPAN) - 1):
-                    spanning[len(line)] = (last_row, value if len(value) < 200 else "")
+                last_row = index + min(whole_number(cell.get("rowspan"), 1), _WIDEST_SPAN) - 1
+                for value in [text] + [""] * (min(whole_number(cell.get("colspan"), 1), _WIDEST_SPAN) - 1):
+                    spanning[len(line)] = (last_row, value if len(value) < _LONGEST_REPEATED_CELL_CHARS else "")
                     line.append(value)
         grid.append(line)
     return grid
 
 
-def _number(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else default
-
-
 def _list_of(block: Block) -> Element:
+    """The outermost list round it."""
     return next(reversed(list(block.element.iterancestors("ul", "ol"))), None)

@@ -8,11 +8,14 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 from lxml import etree
 
 from vouch.intake.html.blocks import Block, blocks_of
 from vouch.intake.html.tree import Element, empty, text_of
+
+Layout = Literal["manual", "plain", "busy"]
 
 _GENERATORS = re.compile(
     r"sphinx|docutils|docbook|mkdocs|docusaurus|asciidoctor|antora|pandoc|mdbook|rustdoc|doxygen|javadoc|texinfo"
@@ -34,6 +37,7 @@ _PAGE_FURNITURE = """nav navbar navigation menu sidebar footer masthead banner a
 sponsor sponsored comments disqus share sharing social related newsletter popup pagination consent cookie"""
 _MANUAL_CLASSES = frozenset(_MANUAL_FURNITURE.split())
 _PAGE_WORDS = frozenset(_PAGE_FURNITURE.split())
+_NAMED_TAGS = frozenset({"div", "section", "ul", "ol", "p", "table", "td", "form"})
 _NOTE_MARK = re.compile(r"\[?(?:\d{1,3}|[*†‡]|[a-z])\]?")
 _CLOCK = re.compile(
     r"(?:(?:last |page )?(?:updated|edited|modified|posted|published|refreshed|generated|checked):? )"
@@ -47,18 +51,28 @@ _CLOCK = re.compile(
 )
 _WORD = re.compile(r"\w+")
 _RUN_WORDS = 4
+_LONGEST_CLOCK_CHARS, _LONGEST_MARK_CHARS = 80, 5
+_SPARE_DIVS = 40  # A plain page has at most this many more styled divs than it has paragraphs.
+_LARGEST_FURNITURE_SHARE = 0.7
+# The share of a block's text inside links: below the first it is content, and past the others a menu or a teaser.
+_CONTENT_LINK_SHARE, _MENU_LINK_SHARE, _TEASER_LINK_SHARE = 0.3, 0.7, 0.8
+_TEASER_CHARS = range(26, 200)
+_MATCHED_RUN_SHARE = 0.6  # Of a block's runs of words, in trafilatura's reading.
+_CONTAINED_SHARE = 0.85
 
 
-def layout_of(root: Element) -> str:
-    """`manual`, `plain` or `busy`. Ask before scripts are removed."""
+def layout_of(root: Element) -> Layout:
+    """Ask before scripts are removed."""
     generators = " ".join(root.xpath("//meta[@name='generator']/@content"))
     if _GENERATORS.search(generators) or root.xpath(_SPHINX):
         return "manual"
     scripted = root.xpath("boolean(//script[@src]|//iframe|//meta[starts-with(@property, 'og:')])")
-    return "busy" if scripted or root.xpath("count(//body//div[@class])") > 40 + root.xpath("count(//p)") else "plain"
+    if scripted or root.xpath("count(//body//div[@class]) - count(//p)") > _SPARE_DIVS:
+        return "busy"
+    return "plain"
 
 
-def content_blocks(root: Element, layout: str) -> list[Block]:
+def content_blocks(root: Element, layout: Layout) -> list[Block]:
     body = root.find("body")
     _drop_marks(body)
     blocks = _article(root) if layout == "busy" else []
@@ -68,14 +82,12 @@ def content_blocks(root: Element, layout: str) -> list[Block]:
         blocks = blocks_of(main)
         if layout != "manual" and main is body:
             blocks = _without_link_margins(blocks)
-    return without_clocks(blocks)
+    return [block for block in blocks if not _is_clock(block)]
 
 
-def without_clocks(blocks: Sequence[Block]) -> list[Block]:
+def _is_clock(block: Block) -> bool:
     """Lines such as "Updated 3 minutes ago" would make every fetch look new."""
-    return [
-        block for block in blocks if block.kind == "code" or len(block.text) > 80 or not _CLOCK.fullmatch(block.text)
-    ]
+    return block.kind != "code" and len(block.text) <= _LONGEST_CLOCK_CHARS and bool(_CLOCK.fullmatch(block.text))
 
 
 def _main(root: Element) -> Element:
@@ -93,7 +105,7 @@ def _drop_marks(body: Element) -> None:
     """Permalink signs and footnote numbers, which would stick to the word before them."""
     for link in body.xpath(".//a[contains(@href, '#')]"):
         text = link.text if len(link) == 0 else text_of(link)
-        if not text or len(text) > 5:
+        if not text or len(text) > _LONGEST_MARK_CHARS:
             continue
         role = f"{link.get('epub:type')} {link.get('role')} {link.get('class')}"
         raised = link.getparent().tag == "sup" or link.find("sup") is not None
@@ -114,9 +126,9 @@ def _drop_furniture(main: Element, by_name: bool) -> None:
             inside_content = not whole_page or element.xpath("boolean(ancestor::article|ancestor::section|.//h1)")
             if not inside_content or (by_name and _named_as_furniture(element)):
                 found.append(element)
-        elif by_name and tag in ("div", "section", "ul", "ol", "p", "table", "td", "form"):
-            found += [element] if _named_as_furniture(element) else []
-    most_chars = len(text_of(main)) * 0.7 if found else 0
+        elif by_name and tag in _NAMED_TAGS and _named_as_furniture(element):
+            found.append(element)
+    most_chars = len(text_of(main)) * _LARGEST_FURNITURE_SHARE if found else 0
     # A wrapper may be named after the sidebar that it also holds.
     empty(e for e in found if e.tag == "nav" or (e.find(".//h1") is None and len(text_of(e)) < most_chars))
 
@@ -133,7 +145,9 @@ def _named_as_furniture(element: Element) -> bool:
 
 def _without_link_margins(blocks: list[Block]) -> list[Block]:
     """Bare links before and after the text are menus. A page that is mostly links is an index, and keeps them."""
-    prose = [index for index, block in enumerate(blocks) if block.link_share < 0.7 or block.kind == "heading"]
+    prose = [
+        index for index, block in enumerate(blocks) if block.link_share < _MENU_LINK_SHARE or block.kind == "heading"
+    ]
     if not prose:
         return blocks
     kept = blocks[prose[0] : None if blocks[prose[-1]].kind == "heading" else prose[-1] + 1]
@@ -147,11 +161,11 @@ def _article(root: Element) -> list[Block]:
     runs, lines = set(_runs(words)), {tuple(piece) for piece in pieces}
     empty(root.xpath("//nav|//figcaption"))
     blocks = blocks_of(root.find("body"))
-    sure, likely = {}, set()
+    sure, likely = {}, set()  # Short blocks match by chance, so only long ones are sure, each with its count of words.
     for index, block in enumerate(blocks):
         own = _WORD.findall(block.text)
         own_runs = _runs(own)
-        if tuple(own) in lines or (own_runs and sum(run in runs for run in own_runs) > 0.6 * len(own_runs)):
+        if tuple(own) in lines or sum(run in runs for run in own_runs) > _MATCHED_RUN_SHARE * len(own_runs):
             likely.add(index)
             if len(own) >= 2 * _RUN_WORDS:
                 sure[index] = len(own)
@@ -165,23 +179,22 @@ def _article(root: Element) -> list[Block]:
     for index in range(chosen[0], chosen[-1]):
         block = blocks[index]
         beside = block.kind != "paragraph" and not parents.isdisjoint(list(block.element.iterancestors())[:2])
-        if block.link_share < 0.3 and (beside or block.kind in ("code", "table")):
+        if block.link_share < _CONTENT_LINK_SHARE and (beside or block.kind in ("code", "table")):
             chosen.append(index)
     return _without_teasers([blocks[index] for index in sorted(set(chosen))])
 
 
 def _without_teasers(blocks: list[Block]) -> list[Block]:
     """An article does not end in headings, and a headline that is one bare link between paragraphs is another's."""
-    teasers = {
-        index
-        for index, block in enumerate(blocks)
-        if block.kind == "paragraph" and block.link_share > 0.8 and 25 < len(block.text) < 200
-        if "://" not in block.text and not block.text.endswith(".")
-    }
-    kept = [block for index, block in enumerate(blocks) if index not in teasers]
+    kept = [block for block in blocks if not _is_teaser(block)]
     while kept and kept[-1].kind == "heading":
         kept.pop()
     return kept
+
+
+def _is_teaser(block: Block) -> bool:
+    bare_link = block.kind == "paragraph" and block.link_share > _TEASER_LINK_SHARE
+    return bare_link and len(block.text) in _TEASER_CHARS and "://" not in block.text and not block.text.endswith(".")
 
 
 def _weights(blocks: Sequence[Block], sure: dict[int, int]) -> Counter[Element]:
@@ -197,7 +210,7 @@ def _container(weights: dict[Element, int]) -> Element:
     for element, words in weights.items():
         for ancestor in element.iterancestors():
             held[ancestor] += words
-    enough = [element for element, words in held.items() if words >= 0.85 * sum(weights.values())]
+    enough = [element for element, words in held.items() if words >= _CONTAINED_SHARE * sum(weights.values())]
     return max(enough, key=lambda element: sum(1 for _ in element.iterancestors()))
 
 

@@ -11,7 +11,8 @@ from vouch.intake.html.tree import Element
 
 Style = dict[str, str]
 
-_SCREEN_PX = 1280
+_SCREEN_PX, _EM_PX = 1280, 16
+_DEEPEST_AT_RULES = 4
 _MOST_RULES_FOR_A_NAME = 200
 _WATCHED = re.compile(
     r"display|visibility|content-visibility|opacity|color|-webkit-text-fill-color|background(?:-color|-image)?|font"
@@ -26,7 +27,7 @@ _WIDTH = re.compile(r"(min|max)-(?:device-)?width\s{0,3}:\s{0,3}(\d{1,5})(?:\.\d
 
 @dataclass(frozen=True)
 class _Rule:
-    rank: tuple[int, ...]
+    rank: tuple[int, ...]  # Its specificity, and then its place in the sheet.
     # The names that the element must have, then those of each ancestor, and whether that must be the parent.
     steps: tuple[tuple[frozenset[str], bool], ...]
     declarations: str
@@ -49,7 +50,7 @@ class Stylesheet:
             texts = [rule.declarations for rule in sorted(rules, key=lambda rule: rule.rank)]
         if inline := element.get("style"):
             texts.append(_COMMENT.sub("", inline))
-        return declarations(";".join(texts)) if texts else {}
+        return _style(";".join(texts)) if texts else {}
 
     def _read(self, css: str) -> None:
         opened: list[str] = []
@@ -59,7 +60,7 @@ class Stylesheet:
                 opened.append(text.rpartition(";")[2].strip())
             elif opened:
                 selectors = opened.pop()
-                if len(opened) < 5 and all(map(_applies, opened)):
+                if len(opened) <= _DEEPEST_AT_RULES and all(map(_applies, opened)):
                     for selector in selectors.split(","):
                         self._add(selector, text)
 
@@ -80,7 +81,7 @@ class Stylesheet:
                 rules.append(_Rule((marks.count("#"), marks.count("."), len(marks), self._count), tuple(steps), text))
 
 
-def declarations(text: str) -> Style:
+def _style(text: str) -> Style:
     style: Style = {}
     important: Style = {}
     for declaration in text.lower().split(";"):
@@ -92,13 +93,16 @@ def declarations(text: str) -> Style:
 
 
 def _applies(at_rule: str) -> bool:
-    return at_rule.startswith("@layer") or (at_rule.startswith("@media") and _holds_on_screen(at_rule[6:]))
+    return at_rule.startswith("@layer") or (
+        at_rule.startswith("@media") and _holds_on_screen(at_rule.removeprefix("@media"))
+    )
 
 
 def _holds_on_screen(media: str) -> bool:
     def holds(query: str) -> bool:
         for bound, number, unit in _WIDTH.findall(query):
-            if (int(number) * (1 if unit == "px" else 16) > _SCREEN_PX) == (bound == "min"):
+            wider_than_screen = int(number) * (1 if unit == "px" else _EM_PX) > _SCREEN_PX
+            if wider_than_screen == (bound == "min"):
                 return False
         return set(re.findall(r"[a-z-]+", _WIDTH.sub("", query))) <= {"only", "screen", "all", "and"}
 

@@ -47,6 +47,10 @@ def storable(text: str) -> str:
     return _NOT_XML.sub("", text.replace("\x0c", "\n"))
 
 
+def whole_number(attribute: str | None, default: int) -> int:
+    return int(attribute) if attribute and attribute.isdecimal() and len(attribute) < 10 else default
+
+
 def text_of(element: Element) -> str:
     return " ".join("".join(element.itertext()).split())
 

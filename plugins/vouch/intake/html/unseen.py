@@ -9,7 +9,7 @@ from lxml import etree
 from vouch.intake.html.styles import Style, Stylesheet
 from vouch.intake.html.tree import Element, empty
 
-Colour = tuple[float, float, float, float]
+Colour = tuple[float, float, float, float]  # Red, green and blue to 255, and opacity to 1.
 
 _NEVER_SHOWN = frozenset({"template", "noscript", "noframes", "noembed", "datalist", "iframe", "object", "canvas"})
 # These classes mean the same in every framework, so their stylesheet need not be fetched.
@@ -17,7 +17,9 @@ _HIDING_CLASSES = frozenset({"hidden", "d-none", "sr-only", "visually-hidden", "
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|not-sr-only)")
 _LENGTH = re.compile(r"([+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))(px|pt|r?em|%|v[wh]|in|cm|mm|)")
 _PIXELS = {"": 1, "px": 1, "pt": 1.33, "em": 16, "rem": 16, "%": 0.16, "vw": 13, "vh": 8, "in": 96, "cm": 38, "mm": 3.8}
-_OFF_SCREEN_PX, _SMALLEST_PRINT_PX, _FAINTEST, _LEAST_CONTRAST = 900, 3, 0.06, 16
+_OFF_SCREEN_PX, _FAR_RIGHT_PX, _SMALLEST_PRINT_PX = 900, 4500, 3
+_FAINTEST, _OPAQUE = 0.06, 0.9  # Opacities.
+_LEAST_CONTRAST = 16  # Of 255, in some channel.
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)|inset\((?:[5-9]\d|100)%\)|circle\(0(?:px|%)?\)")
 _SHRUNK = re.compile(r"scale[xy]?\(0(?:\.0\d?)?[,)]|translate(?:[xy]|3d)?\(-\d{4,9}px")
 _WHITE: Colour = (255, 255, 255, 1)
@@ -117,22 +119,32 @@ def _is_not_shown(element: Element, style: Style) -> bool:
 def _hides(style: Style) -> bool:
     if style.get("display") == "none" or style.get("content-visibility") == "hidden":
         return True
-    fades_in = any(name in style for name in ("transition", "animation", "animation-name"))
-    opacity = _LENGTH.fullmatch(style.get("opacity", ""))
-    if opacity and float(opacity[1]) / (100 if opacity[2] else 1) < _FAINTEST and not fades_in:
-        return True
+    return _is_off_screen(style) or _is_cut_away(style) or _has_vanished(style)
+
+
+def _is_off_screen(style: Style) -> bool:
     placed = ("left", "right", "top") if style.get("position") in ("absolute", "fixed", "relative") else ()
     offsets = [_pixels(style.get(name)) or 0 for name in (*placed, "margin-left", "margin-top", "text-indent")]
-    if min(offsets) <= -_OFF_SCREEN_PX or (placed and offsets[0] >= 5 * _OFF_SCREEN_PX):
-        return True
+    return min(offsets) <= -_OFF_SCREEN_PX or (bool(placed) and offsets[0] >= _FAR_RIGHT_PX)
+
+
+def _is_cut_away(style: Style) -> bool:
     sizes = [style.get(name, "") for name in ("height", "max-height", "width", "max-width")]
     flat = [size for size in sizes if (px := _pixels(size)) is not None and px <= (0 if "%" in size else 1)]
     cut = style.get("overflow", style.get("overflow-y")) in ("hidden", "clip")
     padded = any(_pixels(style.get(name)) for name in ("padding-top", "padding-bottom"))
     if (flat and cut and not padded) or (_pixels(style.get("width")) == 0 == _pixels(style.get("height"))):
         return True
-    clip = style.get("clip", "") + style.get("clip-path", "")
-    return bool(_CLIPPED.match(clip) or (_SHRUNK.search(style.get("transform", "")) and not fades_in))
+    return bool(_CLIPPED.match(style.get("clip", "") + style.get("clip-path", "")))
+
+
+def _has_vanished(style: Style) -> bool:
+    """It is transparent or shrunk to nothing, and no animation will bring it in."""
+    if any(name in style for name in ("transition", "animation", "animation-name")):
+        return False
+    opacity = _LENGTH.fullmatch(style.get("opacity", ""))
+    transparent = opacity and float(opacity[1]) / (100 if opacity[2] else 1) < _FAINTEST
+    return bool(transparent or _SHRUNK.search(style.get("transform", "")))
 
 
 def _inherit(look: _Look, element: Element, style: Style) -> _Look:
@@ -146,7 +158,7 @@ def _inherit(look: _Look, element: Element, style: Style) -> _Look:
     elif background and background not in ("none", "inherit", "initial", "unset", "0 0"):
         paint = _colour(background) or _colour(background.split()[0] if background.strip() else "")
         if paint is None or paint[3] > _FAINTEST:
-            look = replace(look, background=paint if paint and paint[3] > 0.9 else None, background_assumed=False)
+            look = replace(look, background=paint if paint and paint[3] > _OPAQUE else None, background_assumed=False)
     if "visibility" in style:
         look = replace(look, invisible=style["visibility"] in ("hidden", "collapse"))
     if size := style.get("font-size") or re.split(r"[/ ]", style.get("font", ""))[0]:

@@ -59,7 +59,8 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
         caught_up = False
         for url, entry in papers.items():
             if url not in done and not visit.is_tombstoned(url) and not is_blocked(url, visit.blocked):
-                allowance -= url not in visit.known
+                if url not in visit.known:
+                    allowance -= 1
                 if allowance < 0:
                     break
                 caught_up = url in earlier and visit.state_of(url).stamp == _stamp(entry)
@@ -71,8 +72,8 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
             done |= dict.fromkeys(sorted(earlier))
             position = max(position, len(done))
     backlog = max(total - len(done), 1) if allowance < 0 else 0
-    for url in () if backlog else query.papers:
-        if url not in done and not visit.is_tombstoned(url):
+    for url in query.papers:
+        if not backlog and url not in done and not visit.is_tombstoned(url):
             yield Attempt(url, Result.FAILED, error=FetchError(Cause.NOT_FOUND, "arXiv has no paper with this id."))
     yield Attempt(top, Result.LISTED, state=UrlState(recipe=visit.recipe, listed=list(done)), backlog=backlog)
 
@@ -111,7 +112,7 @@ def _results(visit: Visit, query: _Query, position: int) -> tuple[list["Entry"],
     url = f"{query.endpoint}?{urlencode({**query.terms, **paging}, safe=':,/')}"
     for _ in range(_TRIES_FOR_A_PAGE):
         page = visit.web().get(visit.source, url, api_pause_s=PAUSE_S)
-        entries = read_feed(page.reply.body, page.url, page.reply.headers.get("content-type"))
+        entries = read_feed(page.reply.body, page.url, page.reply.content_type)
         if any("/api/errors" in entry.id for entry in entries):
             raise FetchError(Cause.HTTP_ERROR, "arXiv rejected the query. Open its `url` in a browser to see why.")
         stated = _TOTAL.search(page.reply.body)

@@ -14,7 +14,7 @@ from vouch.intake.feeds import Entry, read_feed
 from vouch.intake.html.fragments import read_fragment
 from vouch.intake.visit import Visit
 from vouch.intake.web.reading import get_if_changed, read_page
-from vouch.records import sha256
+from vouch.records import Content, sha256
 from vouch.store.fetches import UrlState
 
 _EXTRACTOR = "entry/1"
@@ -28,9 +28,7 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
         yield from (Attempt(url, Result.UNCHANGED) for url in state.listed)
         yield replace(listing, state=state)
         return
-    entries = _by_document(
-        visit, feed_url, read_feed(page.reply.body, page.url, page.reply.headers.get("content-type"))
-    )
+    entries = _by_document(visit, feed_url, read_feed(page.reply.body, page.url, page.reply.content_type))
     new = [url for url in entries if url not in visit.known and not visit.is_tombstoned(url)]
     backlog = set(new[visit.source.max_documents :])
     settled = not backlog
@@ -46,6 +44,7 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
 
 def _by_document(visit: Visit, feed_url: str, entries: Sequence[Entry]) -> dict[str, Entry]:
     """Newest first. An entry with no page of its own is a part of the feed, under a key."""
+    # A link or an id that entries with different titles share tells none of them apart.
     titles: defaultdict[str, set[str]] = defaultdict(set)
     for entry in entries:
         for name in (canonical(entry.link or ""), f"id {entry.id}"):
@@ -60,10 +59,9 @@ def _by_document(visit: Visit, feed_url: str, entries: Sequence[Entry]) -> dict[
         if blocked or url == feed_url or (len(titles[url]) > 1 and no_page):
             name = entry.title or (entry.id if entry.id and len(titles[f"id {entry.id}"]) == 1 else entry.markup)
             day = entry.published_at.date() if entry.published_at else ""
-            url, entry = (
-                f"{feed_url}#{sha256(f'{name} {day}')[:12]}",
-                replace(entry, link=entry.link if blocked else None),
-            )
+            key = sha256(f"{name} {day}")[:12]
+            # A blocked link is kept, so that its refusal is logged.
+            url, entry = f"{feed_url}#{key}", replace(entry, link=entry.link if blocked else None)
         found.setdefault(url, entry)
     return found
 
@@ -75,7 +73,8 @@ def _read_entry(visit: Visit, url: str, entry: Entry) -> Iterator[Attempt]:
     attempt = read_page(visit, url, entry.link)
     has_page_text = url in visit.known and visit.known[url].has_text and not visit.state_of(url).from_listing
     if attempt.error is None:
-        yield replace(attempt, parts=tuple(_with_entry_facts(part, entry) for part in attempt.parts))
+        parts = tuple(replace(part, content=_with_entry_facts(part.content, entry)) for part in attempt.parts)
+        yield replace(attempt, parts=parts)
     elif has_page_text or (attempt.error.cause is Cause.REMOVED and url in visit.known):
         yield attempt  # A summary never replaces the page that it sums up.
     else:
@@ -87,9 +86,7 @@ def _own_text(visit: Visit, url: str, entry: Entry, page_error: FetchError | Non
     # Only this entry is kept as raw bytes, so that the next fetch of the feed cannot bring back a purged one.
     markup = entry.markup if entry.markup.strip() or entry.link else escape(entry.title)
     try:
-        content = finish(
-            _with_entry_facts(Part(replace(read_fragment(markup), title=entry.title)), entry).content, _EXTRACTOR
-        )
+        content = finish(_with_entry_facts(replace(read_fragment(markup), title=entry.title), entry), _EXTRACTOR)
         if not content.text:
             raise page_error or ExtractError(Cause.EMPTY, "The entry holds no text.")
     except FetchError as error:
@@ -98,9 +95,6 @@ def _own_text(visit: Visit, url: str, entry: Entry, page_error: FetchError | Non
     return Attempt(url, Result.READ, (Part(content),), markup.encode(), visit.source.url, state=state)
 
 
-def _with_entry_facts(part: Part, entry: Entry) -> Part:
-    content = part.content
+def _with_entry_facts(content: Content, entry: Entry) -> Content:
     authors = content.authors or tuple(" ".join(name.split()) for name in entry.authors)
-    return replace(
-        part, content=replace(content, authors=authors, published_at=content.published_at or entry.published_at)
-    )
+    return replace(content, authors=authors, published_at=content.published_at or entry.published_at)

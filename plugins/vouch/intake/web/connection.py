@@ -25,6 +25,8 @@ from vouch.settings import Settings
 _CONNECT_S = 15  # For one of a host's addresses, so that a dead one leaves time for the next.
 _LOOPBACK = re.compile(r"localhost|::1|127(?:\.\d+){3}")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_GZIP_START = 0x1F
+_GZIP_OR_ZLIB, _BARE_DEFLATE = zlib.MAX_WBITS | 32, -zlib.MAX_WBITS  # As zlib's `wbits`.
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Reply:
     status: int
     headers: Mapping[str, str]
     body: bytes = b""
+
+    @property
+    def content_type(self) -> str | None:
+        return self.headers.get("content-type")
 
 
 def is_public(address: str) -> bool:
@@ -216,9 +222,8 @@ def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
     try:
         for data in chunks:
             while data:
-                if stream is None or (stream.eof and data[:1] == b"\x1f"):
-                    wrapped = data[0] == 0x1F or data[0] & 0x8F == 8
-                    stream = zlib.decompressobj(zlib.MAX_WBITS | 32 if wrapped else -zlib.MAX_WBITS)
+                if stream is None or (stream.eof and data[0] == _GZIP_START):  # Gzip may have several members.
+                    stream = zlib.decompressobj(_GZIP_OR_ZLIB if _has_header(data[0]) else _BARE_DEFLATE)
                 elif stream.eof:
                     return
                 yield stream.decompress(data, 1 << 20)
@@ -229,6 +234,11 @@ def inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
         raise FetchError(Cause.UNREADABLE, "Its compressed reply is damaged.") from None
     if stream and not stream.eof:
         raise FetchError(Cause.CONNECTION, "Its reply was cut short.")
+
+
+def _has_header(first_byte: int) -> bool:
+    """Zlib's names its method in the low four bits, and never sets the highest."""
+    return first_byte == _GZIP_START or first_byte & 0x8F == zlib.DEFLATED
 
 
 def _explained(error: Exception) -> FetchError:

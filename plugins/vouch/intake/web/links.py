@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
-from vouch.catalogue.urls import canonical, normal
+from vouch.catalogue.urls import canonical, web_link
 from vouch.intake.attempts import ExtractError
 from vouch.intake.decoding import decode
 from vouch.intake.html.tree import parse
@@ -29,7 +28,7 @@ _DATED = re.compile(r"calendar|[?&](?:year|month|week|day|date)=|(?<!\d)(?:19|20
 
 def links_of(page: Page) -> list[str]:
     """The canonical addresses that an HTML page asks to have followed, in order."""
-    body, content_type = page.reply.body, page.reply.headers.get("content-type")
+    body, content_type = page.reply.body, page.reply.content_type
     markup = decode(body, content_type) if "html" in (content_type or "") or _MARKUP.search(body[:4096]) else None
     try:
         root = parse(markup or "")
@@ -38,13 +37,13 @@ def links_of(page: Page) -> list[str]:
     rules = [meta.get("content", "") for meta in root.iter("meta") if meta.get("name", "").lower() == "robots"]
     if "nofollow" in " ".join([*rules, page.reply.headers.get("x-robots-tag", "")]).lower():
         return []
-    base = _joined(page.url, next(iter(root.xpath("//base/@href")), "")) or page.url
+    base = web_link(page.url, next(iter(root.xpath("//base/@href")), "")) or page.url
     targets = [found[1] for content in root.xpath("//meta[@http-equiv]/@content") if (found := _REFRESH.match(content))]
     for element in root.iter("a", "area", "frame", "iframe"):
         if "nofollow" not in element.get("rel", "").lower():
             targets.append(element.get("href") or element.get("src") or "")
     written = list(dict.fromkeys(target.partition("#")[0].strip() for target in targets))[:MOST_LINKS]
-    addresses = (_joined(base, target) for target in written if target)
+    addresses = (web_link(base, target) for target in written)
     return list(dict.fromkeys(canonical(url) for url in addresses if url and not is_asset(url)))
 
 
@@ -65,10 +64,3 @@ def is_trap(url: str, shapes_on_the_way: Mapping[str, int]) -> bool:
         return True
     longest = _LONGEST_CALENDAR if _DATED.search(f"{parts.path}?{parts.query}".lower()) else _LONGEST_SERIES
     return max(segments.values(), default=0) > _MOST_REPEATS or shapes_on_the_way.get(shape_of(url), 0) >= longest
-
-
-def _joined(base: str, target: str) -> str | None:
-    with suppress(ValueError):
-        address = normal(urljoin(base, target))
-        return address if address and address.startswith("http") else None
-    return None

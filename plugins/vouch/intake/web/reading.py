@@ -30,7 +30,7 @@ def read_page(visit: Visit, url: str, link: str | None = None, links_of: LinkRea
             before = replace(before, listed=list(dict.fromkeys([*state.listed, *before.listed]))[:MOST_LINKS])
         if status == 304 or state.raw_hash == before.raw_hash:
             return Attempt(url, Result.UNCHANGED, state=state, http_status=status, size_bytes=size_bytes)
-        content_type = page.reply.headers.get("content-type")
+        content_type = page.reply.content_type
         parts = extract_parts(page.reply.body, url=page.url, content_type=content_type, ignore=visit.source.ignore)
         if error := obstacle(parts[0].content, url, page.url):
             raise error

@@ -4,6 +4,7 @@ A page is judged only if it is short, and by how it addresses the visitor, so th
 """
 
 import re
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from vouch.intake.attempts import Cause, FetchError
@@ -12,15 +13,26 @@ from vouch.records import Content
 _MOST_WORDS = 200
 _MOST_WORDS_UNTITLED = 50
 _TITLE_PARTS = re.compile(r" [|–—·-] |[:!.?…,] ")
+_QUOTATION = re.compile(r'["“][^"“”\n]{1,200}["”]')
+_FRONT_PAGE = re.compile(r"/(?:index|default|home)(?:\.\w+)?/?")
+
+
+class _Obstacle(NamedTuple):
+    """A short page is one if its title `announces` it, or else if it `says` its phrases `fewest_sayings` times."""
+
+    cause: Cause
+    name: str
+    announces: re.Pattern[str]
+    says: re.Pattern[str]
+    fewest_sayings: int = 1
 
 
 def _any_of(phrases: str) -> re.Pattern[str]:
     return re.compile("|".join(line.strip() for line in phrases.strip().split("\n")), re.IGNORECASE)
 
 
-# For each kind: its cause and name, titles that announce it, and things that it says.
-_KINDS = (
-    (
+_OBSTACLES = (
+    _Obstacle(
         Cause.WALL,
         "a consent wall",
         _any_of(r"""
@@ -31,8 +43,9 @@ _KINDS = (
             \baccept (?:all|cookies)|\breject all|manage (?:your |my )?(?:cookie )?(?:preferences|choices|options)
             \bwe(?: and our (?:\d+ )?partners)? use cookies|alle akzeptieren|tout accepter|aceptar todas
         """),
+        fewest_sayings=2,  # Ordinary notes mention cookies, so one such phrase alone proves nothing.
     ),
-    (
+    _Obstacle(
         Cause.WALL,
         "a bot check",
         _any_of(r"""
@@ -47,7 +60,7 @@ _KINDS = (
             you do(?: not|n.t) have permission to access
         """),
     ),
-    (
+    _Obstacle(
         Cause.WALL,
         "a sign-in or subscription wall",
         _any_of(r"(?:please )?(?:log|sign) ?in(?: required| to .{1,30})?|subscribe to (?:continue|read).{0,20}"),
@@ -56,7 +69,7 @@ _KINDS = (
             forgot (?:your )?password|you must be (?:logged|signed) in
         """),
     ),
-    (
+    _Obstacle(
         Cause.SOFT_404,
         "an error page",
         _any_of(r"""
@@ -82,7 +95,7 @@ _KINDS = (
 
 def obstacle(content: Content, asked_url: str, final_url: str) -> FetchError | None:
     asked, final = urlsplit(asked_url), urlsplit(final_url)
-    deep = asked.path.strip("/") and not re.fullmatch(r"/(?:index|default|home)(?:\.\w+)?/?", asked.path)
+    deep = asked.path.strip("/") and not _FRONT_PAGE.fullmatch(asked.path)
     if deep and final.path == "/" and not final.query and asked.netloc == final.netloc:
         return FetchError(Cause.SOFT_404, "It redirects to the site's front page, so it has probably been removed.")
     words = len(content.text[:5000].split())
@@ -90,15 +103,10 @@ def obstacle(content: Content, asked_url: str, final_url: str) -> FetchError | N
         return None
     heading = content.text.partition("\n")[0].lstrip("# ")[:120]
     titles = [part.strip(" .!?…") for title in (content.title, heading) for part in _TITLE_PARTS.split(title)]
-    for cause, name, announces, says in _KINDS:
-        announced = any(announces.fullmatch(title) for title in titles)
-        # What a page quotes, it does not say.
-        sayings = len(says.findall(re.sub(r'["“][^"“”\n]{1,200}["”]', "", content.text)))
-        bare = words <= 2 * len(heading.split()) + 6
-        if announced and (sayings or bare):
-            found = True
-        else:  # Ordinary notes mention cookies, so one such phrase alone proves nothing.
-            found = words <= _MOST_WORDS_UNTITLED and sayings >= (2 if name == "a consent wall" else 1)
-        if found:
-            return FetchError(cause, f"The site sent {name} in place of the document.")
+    own_words = _QUOTATION.sub("", content.text)  # What a page quotes, it does not say.
+    bare = words <= 2 * len(heading.split()) + 6  # Little more than its heading.
+    for kind in _OBSTACLES:
+        announced, sayings = any(map(kind.announces.fullmatch, titles)), len(kind.says.findall(own_words))
+        if (announced and (sayings or bare)) or (words <= _MOST_WORDS_UNTITLED and sayings >= kind.fewest_sayings):
+            return FetchError(kind.cause, f"The site sent {kind.name} in place of the document.")
     return None

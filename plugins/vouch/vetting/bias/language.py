@@ -22,7 +22,7 @@ _MAX_PIECES = 24
 _ENGLISH_SHARE = 0.08
 _FEWEST_WORDS = 5
 _FEWEST_SHOUTED_WORDS = 8
-_SURE = 0.6
+_SURE, _MOST_CHANCE_OF_ENGLISH = 0.6, 0.02
 _NO_LANGUAGE = ("zxx", "und")
 
 
@@ -38,7 +38,8 @@ def language_of(text: str) -> str:
     language = ranked[0][0]
     # Close relatives such as Danish and Norwegian share the probability between them.
     sure = sum(chance for code, chance in ranked[:3] if code not in (ENGLISH, *_NO_LANGUAGE)) >= _SURE
-    return language if sure and language not in _NO_LANGUAGE and dict(ranked)[ENGLISH] < 0.02 else ENGLISH
+    may_be_english = dict(ranked)[ENGLISH] >= _MOST_CHANCE_OF_ENGLISH
+    return language if sure and language not in _NO_LANGUAGE and not may_be_english else ENGLISH
 
 
 def _sample(text: str) -> list[list[str]]:
@@ -60,6 +61,7 @@ def _words(piece: str) -> list[str]:
 
 
 def _size(words: list[str]) -> int:
+    """In words. Two characters of a script without spaces count as one."""
     return len(words) + len(_UNSPACED.findall("".join(words))) // 2
 
 

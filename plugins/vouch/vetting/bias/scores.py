@@ -8,13 +8,14 @@ from vouch.records import Bias
 from vouch.vetting.bias import cues
 from vouch.vetting.bias.language import ENGLISH
 from vouch.vetting.bias.leaning import leaning_of
-from vouch.vetting.bias.weights import Weights
+from vouch.vetting.bias.weights import EMOTION, FALLACY, POLITICS, SLANT, Weights
 from vouch.vetting.bias.wording import Wording, pooled
 
 # A sentence counts by its words up to here, so that headings and fragments count for little.
 _FULL_SENTENCE_WORDS = 25
 # The mean chance over its sentences at which a long text is as likely as not to be slanted, emotive or fallacious.
 _EVEN_DENSITY = np.array([0.64, 0.35, 0.6])
+_LONG_TEXT_SHARPENING = 0.6
 # Tone alone, or with one sharp word, stays under the default threshold.
 _UNSHOWN_CEILING = 0.65
 _SHOWN_DENSITY = 0.25
@@ -25,7 +26,7 @@ _SENTENCES_PER_MARK = 12
 def judge_sentences(wordings: Sequence[Wording], vectors: np.ndarray, weights: Weights) -> np.ndarray:
     """A row for each sentence: the chances that it is slanted, that it is emotive and that it is about politics."""
     features = np.array([wording.features for wording in wordings], np.float32)
-    return _chance(np.hstack([features, vectors]) @ weights.heads[:-1, :3] + weights.heads[-1, :3])
+    return _chance(np.hstack([features, vectors]) @ weights.heads[:-1, :FALLACY] + weights.heads[-1, :FALLACY])
 
 
 def judge_arguments(
@@ -34,7 +35,7 @@ def judge_arguments(
     """For each sentence, the chance that its passage argues fallaciously. An argument often takes several."""
     rows, starts, counts = np.unique(passage_rows, return_index=True, return_counts=True)
     features = [pooled(wordings[start : start + count]) for start, count in zip(starts, counts, strict=True)]
-    logits = np.hstack([features, passage_vectors[rows]]) @ weights.heads[:-1, 3] + weights.heads[-1, 3]
+    logits = np.hstack([features, passage_vectors[rows]]) @ weights.heads[:-1, FALLACY] + weights.heads[-1, FALLACY]
     return np.repeat(_chance(logits), counts)
 
 
@@ -42,9 +43,9 @@ def score_text(text: str, wordings: Sequence[Wording], chances: np.ndarray, weig
     """`chances` has a row for each sentence and a column for each of the heads."""
     sizes = np.minimum([wording.words / _FULL_SENTENCE_WORDS for wording in wordings], 1)
     means = np.average(chances, axis=0, weights=sizes)
-    slant, emotional, logical = _by_density(means[[0, 1, 3]], max(1.0, float(sizes.sum()))).tolist()
+    slant, emotional, logical = _by_density(means[[SLANT, EMOTION, FALLACY]], max(1.0, float(sizes.sum()))).tolist()
     overall = _needing_phrases(slant, wordings, sizes)
-    politics = float(means[2])
+    politics = float(means[POLITICS])
     leaning, confidence = leaning_of(text, politics, overall, weights)
     scores = overall, overall * politics, emotional, logical, _quality(wordings, float(sizes.sum()), overall)
     overall, political, emotional, logical, quality = (round(score, 3) for score in scores)
@@ -54,7 +55,7 @@ def score_text(text: str, wordings: Sequence[Wording], chances: np.ndarray, weig
 def _by_density(means: np.ndarray, sentences: float) -> np.ndarray:
     """One sentence keeps its own chance. With more of them the mean is surer, and is set against the even density."""
     length = 1 - 1 / sentences
-    return _chance((1 + 0.6 * length) * (_logit(means) - length * _logit(_EVEN_DENSITY)))
+    return _chance((1 + _LONG_TEXT_SHARPENING * length) * (_logit(means) - length * _logit(_EVEN_DENSITY)))
 
 
 def _needing_phrases(slant: float, wordings: Sequence[Wording], sizes: np.ndarray) -> float:

@@ -10,12 +10,12 @@ from vouch.vetting.bias.wording import Word
 
 PATH = Path(__file__).with_name("weights.npz")
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-HEADS = ("slant", "emotion", "politics", "fallacy")
+SLANT, EMOTION, POLITICS, FALLACY = range(4)
 
 
 @dataclass(frozen=True)
 class Weights:
-    """`heads` has a column for each of HEADS, and rows for the wording's features, the vector and the intercept.
+    """`heads` has a column for each of these four, and rows for the wording's features, the vector and the intercept.
 
     `sides` has a row for each of `terms`: its rarity, its pull to the right, and its sign if a side favours it.
     """
@@ -26,18 +26,6 @@ class Weights:
     sides: np.ndarray
     side_intercept: float
     partisan_weight: float
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(
-            path,
-            words=_packed(list(self.lexicon)),
-            lexicon=np.array(list(self.lexicon.values()), np.float16),
-            heads=self.heads.astype(np.float32),
-            terms=_packed(list(self.terms)),
-            sides=self.sides.astype(np.float16),
-            side_intercept=self.side_intercept,
-            partisan_weight=self.partisan_weight,
-        )
 
 
 @cache
@@ -53,10 +41,6 @@ def load_weights() -> Weights:
             float(arrays["side_intercept"]),
             float(arrays["partisan_weight"]),
         )
-
-
-def _packed(names: list[str]) -> np.ndarray:
-    return np.frombuffer("\n".join(names).encode(), np.uint8)
 
 
 def _unpacked(packed: np.ndarray) -> list[str]:

@@ -81,7 +81,7 @@ _STYLE = {word: name for name, words in _STYLE_WORDS.items() for word in words.s
 _WHOLLY_QUOTED = 0.9
 _LONGEST_SENTENCE_CHARS = 600
 _SHORTEST_PROSE_ROW_CHARS = 80
-_CHARGED = 0.6
+_UNCHARGED, _CHARGED = 0.1, 0.6
 _CUE_FEATURES = (
     dict.fromkeys(cues.CARE, "care")
     | dict.fromkeys(cues.FALLACIES, "fallacy_cue")
@@ -177,7 +177,7 @@ def _read(text: str, folded: str, span: Span, quotes: Sequence[Span], lexicon: M
             continue
         opinion += word.opinion
         fallacy += word.fallacy
-        if word.charge < 0.1 or name in charges:
+        if word.charge < _UNCHARGED or name in charges:
             continue
         start, end = token.span()
         # A capital inside a sentence marks a name, unless the whole word is shouted.
@@ -206,6 +206,7 @@ def _most_charged_part(compound: str, lexicon: Mapping[str, Word]) -> Word | Non
 
 
 def _features(counts: dict[str, float], charges: list[float], sentence: str, words: int) -> tuple[float, ...]:
+    """In the order of FEATURES. The weights were fitted to these scalings, so changing one means rebuilding them."""
     top, second, *_ = [*charges, 0.0, 0.0]
     measured = {
         "top_charge": top,

@@ -94,11 +94,11 @@ class FactChecker:
             return claims.contested_before(db, subject.version)
 
     def _copies_of(self, subject: Subject) -> set[int]:
-        marks = [subject.content.content_hash]
+        origins = [subject.content.content_hash]
         if subject.version:
             with self._ws.store.read() as db:
-                marks.append(evidence.original_of(db, subject.version.document_id))
-        return self._pool.copies(marks)
+                origins.append(evidence.original_of(db, subject.version.document_id))
+        return self._pool.copies(origins)
 
 
 def _page_of(subject: Subject) -> Page:

@@ -39,14 +39,14 @@ def pack(title: str, text: str) -> bytes:
 
 
 class Segment:
-    """One source's passages, as (key, passage) numbers in order."""
+    """One source's passages, as sorted 64-bit postings: a key's hash in the high half, and a passage in the low."""
 
     def __init__(self, packed: Sequence[tuple[int, bytes]]) -> None:
         arrays = [np.frombuffer(data, _PACKED) for _, data in packed]
         table = np.concatenate([array[1 : 1 + 3 * array[0]] for array in arrays]).reshape(-1, 3)
         keys = np.concatenate([array[1 + 3 * array[0] :] for array in arrays]).astype(np.uint64)
         self.spans = table[:, :2]
-        self.version_ids = np.repeat([id for id, _ in packed], [array[0] for array in arrays])
+        self.version_ids = np.repeat([id_ for id_, _ in packed], [array[0] for array in arrays])
         self.postings = np.sort(keys << np.uint64(32) | np.repeat(np.arange(len(table), dtype=np.uint64), table[:, 2]))
 
 

@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 
 from vouch.text.words import STOP_WORDS, stem
-from vouch.vetting.factcheck.units import MONTHS, MULTIPLES, NUMBERS, UNITS
+from vouch.vetting.factcheck.units import MONTHS, MULTIPLES, NUMBERS, ORDINAL_LETTERS, UNITS
 
 # A short name keeps its number, as in IL-6 or B-52.
 _WORD = re.compile(r"[^\W\d]{1,5}-\d{1,3}\b|\w+")
@@ -66,17 +66,13 @@ def keys_of(text: str) -> frozenset[str]:
     return frozenset(filter(None, map(key_of, _WORD.findall(text))))
 
 
-def keys_in_order(text: str) -> list[str]:
-    return list(filter(None, map(key_of, _WORD.findall(text))))
-
-
 @lru_cache(maxsize=200_000)
 def key_of(word: str) -> str:
     """Empty for a word that says nothing of the subject."""
     plain = word.casefold().replace("-", "")
     if not plain.isascii():
         plain = "".join(char for char in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(char))
-    if plain in _SKIPPED or plain.rstrip("stndrh").isdigit():
+    if plain in _SKIPPED or plain.rstrip(ORDINAL_LETTERS).isdigit():
         return ""
     # No English word is this long, and stemming a run of base64 is slow.
     root = stem(plain) if len(plain) < 30 else plain

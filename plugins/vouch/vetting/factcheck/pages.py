@@ -20,6 +20,8 @@ _NEARBY_CHARS = 10_000
 _OPENING_CHARS = 300
 _TITLE_CHARS = 300
 _SHORT_TITLE_WORDS = 6
+# A manual has a mark of software, and news a word of reporting, at least this often.
+_CHARS_PER_SOFTWARE_MARK, _CHARS_PER_REPORT = 400, 2000
 _WORD = re.compile(r"\w+")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
 _SOFTWARE = re.compile(
@@ -112,7 +114,7 @@ class Page:
         """It describes software, where what holds for one program says nothing of another."""
         terms = _SOFTWARE.findall(self._sample)
         marks = len(terms) + min(len(terms), len(_SURELY_SOFTWARE.findall(self._sample)))
-        return len(set(terms)) > 1 and marks >= max(3, len(self._sample) / 400)
+        return len(set(terms)) > 1 and marks >= max(3, len(self._sample) / _CHARS_PER_SOFTWARE_MARK)
 
     @cached_property
     def is_proposal(self) -> bool:
@@ -123,7 +125,7 @@ class Page:
 
     @cached_property
     def is_news(self) -> bool:
-        return len(_REPORTING.findall(self._sample)) >= max(1, len(self._sample) / 2000)
+        return len(_REPORTING.findall(self._sample)) >= max(1, len(self._sample) / _CHARS_PER_REPORT)
 
     @cached_property
     def _blocks(self) -> list[Block]:

@@ -29,7 +29,7 @@ class Pool:
         self._segments: dict[str, tuple[list[int], Segment]] = {}
         self._outdated: dict[int, list[Span]] = {}
         self._sources: dict[str, list[int]] = {}
-        self._marked: dict[str, list[int]] = {}
+        self._by_origin: dict[str, list[int]] = {}
         self.witnesses: dict[int, Witness] = {}
         self._pages: OrderedDict[int, Page] = OrderedDict()
         self._kept_chars = 0
@@ -70,9 +70,9 @@ class Pool:
         self._pages.move_to_end(version_id)
         return self._pages[version_id]
 
-    def copies(self, marks: Iterable[str]) -> set[int]:
+    def copies(self, origins: Iterable[str]) -> set[int]:
         """The witnesses that have one of these content hashes or originals."""
-        return {version_id for mark in marks for version_id in self._marked.get(mark, ())}
+        return {version_id for origin in origins for version_id in self._by_origin.get(origin, ())}
 
     def is_outdated(self, version_id: int, span: Span) -> bool:
         return any(map(span.overlaps, self._outdated.get(version_id, ())))
@@ -80,23 +80,23 @@ class Pool:
     def _seat(self, witnesses: Iterable[Witness]) -> None:
         """In the order of deciding, so that ties fall the same way whatever order things arrived in."""
         self.witnesses = {w.version_id: w for w in sorted(witnesses, key=lambda w: (w.source_id, w.url))}
-        self._sources, self._marked = defaultdict(list), defaultdict(list)
+        self._sources, self._by_origin = defaultdict(list), defaultdict(list)
         for witness in self.witnesses.values():
             self._sources[witness.source_id].append(witness.version_id)
-            self._marked[witness.content_hash].append(witness.version_id)
-            self._marked[witness.original_id].append(witness.version_id)
+            self._by_origin[witness.content_hash].append(witness.version_id)
+            self._by_origin[witness.original_id].append(witness.version_id)
 
     def _packed(self, version_ids: Sequence[int]) -> list[tuple[int, bytes]]:
         with self._ws.store.read() as db:
             known = evidence.load_terms(db, _TERM_RULES, version_ids)
-        for ids in chunks([id for id in version_ids if id not in known], _TEXTS_AT_A_TIME):
+        for ids in chunks([id_ for id_ in version_ids if id_ not in known], _TEXTS_AT_A_TIME):
             with self._ws.store.read() as db:
                 texts = evidence.masked_texts(db, ids)
-            fresh = {id: pack(*texts.get(id, ("", ""))) for id in ids}
+            fresh = {id_: pack(*texts.get(id_, ("", ""))) for id_ in ids}
             with self._ws.store.write() as db:
                 evidence.save_terms(db, _TERM_RULES, fresh)
             known |= fresh
-        return [(id, known[id]) for id in version_ids]
+        return [(id_, known[id_]) for id_ in version_ids]
 
     def _read_page(self, version_id: int) -> Page:
         with self._ws.store.read() as db:

@@ -58,7 +58,7 @@ class Assertion:
         if not self.leans_on_title or len(self.home.title_keys) > _SHORT_TITLE_KEYS:
             return text
         if pronoun := PRONOUN.match(text):
-            return title + "'s" * bool(pronoun["possessive"]) + text[pronoun.end() :]
+            return title + ("'s" if pronoun["possessive"] else "") + text[pronoun.end() :]
         noun = self.statement.tokens[1]
         names = [name for name in Statement(title, Span(0, len(title))).names if key_of(noun) in name.keys]
         return text.replace(f" {noun}", " " + " ".join(names[0].words), 1) if names else text
@@ -122,9 +122,8 @@ class Pairing:
     @property
     def subjects_differ(self) -> bool:
         """Then the sentence is evidence neither way."""
-        if self.sentence.is_question or any(
-            ours.kind.startswith(LABEL) and ours.kind != LABEL for ours, _ in self.clashes
-        ):
+        labels_clash = any(ours.kind.startswith(LABEL) and ours.kind != LABEL for ours, _ in self.clashes)
+        if self.sentence.is_question or labels_clash:
             return True
         # Symbols such as BRCA1 are spelled in too many ways for a missing one to rule out agreement.
         return not self.claim.is_about_a_symbol and self.referents_differ
@@ -169,8 +168,9 @@ class Pairing:
         if self.page.title_names and not self.page.title_names & claim.home.keys:
             return True
         # "The last survey was made in 2012" could stand on any page, so the pages must be about one thing.
-        title, needed = self.page.title_keys, 1 if self.clashes[0][0].kind == DATE else 0.5
-        return len(claim.keys) < _TELLING_KEYS and len(title & claim.home.keys) < needed * len(title)
+        title, (ours, _) = self.page.title_keys, self.clashes[0]
+        needed_share = 1 if ours.kind == DATE else 0.5
+        return len(claim.keys) < _TELLING_KEYS and len(title & claim.home.keys) < needed_share * len(title)
 
     @property
     def is_anchored(self) -> bool:

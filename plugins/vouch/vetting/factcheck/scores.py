@@ -18,12 +18,11 @@ class Inference(NamedTuple):
 
 
 class Scorer:
-    """Without `keep`, nothing is stored. `computed` counts the pairs that a model had to read."""
+    """Without `keep`, nothing is stored."""
 
     def __init__(self, ws: Workspace, *, keep: bool) -> None:
         self._ws, self._keep = ws, keep
         self._known: dict[str, list[float]] = {}
-        self.computed = 0
 
     def infer(self, pairs: Sequence[Pair]) -> list[Inference]:
         """For each (evidence, claim)."""
@@ -47,7 +46,6 @@ class Scorer:
         if missing := {key: pair for key, pair in zip(hashes, pairs, strict=True) if key not in self._known}:
             fresh = dict(zip(missing, run(list(missing.values())), strict=True))
             self._known |= fresh
-            self.computed += len(fresh)
             if self._keep:
                 with self._ws.store.write() as db:
                     claims.save_scores(db, fresh)

@@ -22,6 +22,7 @@ _RELEVANT_TO_CONTRADICT = 2.0
 _NEAR_THE_BEST = 3.0
 _NEAR_ENOUGH_TO_JOIN = 4.0
 _WORDS_WEIGHT = 3.0
+# Numbers of sentences.
 _READ_ALONE = 2
 _READ_TOGETHER = 3
 
@@ -116,11 +117,8 @@ class Judge:
         if all(pairing.referents_differ for pairing in pairings):
             return None
         if not unmatched:
-            return (
-                Stance("contradicts", said.contradiction, tuple(pairings))
-                if said.contradiction >= _CONTRADICTS
-                else None
-            )
+            sure = said.contradiction >= _CONTRADICTS
+            return Stance("contradicts", said.contradiction, tuple(pairings)) if sure else None
         if said.contradiction >= _CONTRADICTS_A_VALUE:
             for pairing in pairings:
                 if pairing.clashes and self._gives_the_same_property(pairing):

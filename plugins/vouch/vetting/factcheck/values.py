@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from vouch.records import Span
 from vouch.vetting.factcheck.keys import key_of
-from vouch.vetting.factcheck.units import CURRENCIES, MONTHS, MULTIPLES, NUMBERS, UNITS, Unit
+from vouch.vetting.factcheck.units import CURRENCIES, MONTHS, MULTIPLES, NUMBERS, ORDINAL_LETTERS, UNITS, Unit
 
 DATE, BARE = "date", "number"
 # A label names a thing (type 2, Python 3.11, the 8th edition), where the other kinds measure one.
@@ -54,11 +54,16 @@ _HOW_OFTEN = re.compile(r"\b(twice|once(?= an? (?:day|week|month|year)| every| ?
 _YEARS = range(1000, 2101)
 # How far a round or a hedged number may lie from the true one.
 _ROUNDING = 0.05
+_HALF = 0.49  # Of the last digit, and a little less, so that neighbouring numbers do not touch.
+_ABOUT_YEARS = 5
 
 
 @dataclass(frozen=True)
 class Value:
-    """Anything from `low` to `high`. Only values of one `kind` compare. The span takes in the hedge and the unit."""
+    """Anything from `low` to `high`. Only values of one `kind` compare. The span takes in the hedge and the unit.
+
+    A date is the number that its digits make, as in 20301231.
+    """
 
     kind: str
     low: float
@@ -109,7 +114,7 @@ def _date(found: re.Match[str]) -> Value:
     if found["century"]:
         return _years(int(found["century"]) * 100 - 100, int(found["century"]) * 100, Span(*found.span()))
     month = int(found["iso_month"] or MONTHS[found["month"].rstrip(".").lower()])
-    day = int((found["iso_day"] or found["day_first"] or found["day"] or "0").rstrip("stndrh"))
+    day = int((found["iso_day"] or found["day_first"] or found["day"] or "0").rstrip(ORDINAL_LETTERS))
     start = int(found["iso"] or found["year"]) * 10_000 + month * 100
     return Value(DATE, start + day, start + (day or 31), Span(*found.span()))
 
@@ -146,10 +151,13 @@ def _year(found: re.Match[str], hedge: re.Match[str] | None) -> Value:
     if upper.isdigit() and len(upper) in (2, 4):
         last = max(first, int(found["digits"][: 4 - len(upper)] + upper))
     if hedge and hedge["about"]:
-        first, last = first - 5, last + 5
-    return _years(
-        -math.inf if hedge and hedge["below"] else first, math.inf if hedge and hedge["above"] else last, span
-    )
+        first, last = first - _ABOUT_YEARS, last + _ABOUT_YEARS
+    return _years(*_opened(first, last, hedge), span)
+
+
+def _opened(low: float, high: float, hedge: re.Match[str] | None) -> tuple[float, float]:
+    """A hedge such as "up to" or "after" leaves one end of a range open."""
+    return -math.inf if hedge and hedge["below"] else low, math.inf if hedge and hedge["above"] else high
 
 
 def _label(name: str, written: str, span: Span) -> Value:
@@ -204,8 +212,7 @@ def _range(found: re.Match[str], hedge: re.Match[str] | None, *, whole: bool) ->
         slack = 0
     if hedge and hedge["about"]:
         slack = max(slack, abs(high) * _ROUNDING, _last_zero(high))
-    low, high = (low - slack) * multiple, (high + slack) * multiple
-    return -math.inf if hedge and hedge["below"] else low, math.inf if hedge and hedge["above"] else high
+    return _opened((low - slack) * multiple, (high + slack) * multiple, hedge)
 
 
 def _last_zero(number: float) -> float:
@@ -217,10 +224,10 @@ def _read(written: str) -> tuple[float, float]:
     """A number, and how far from it a value that was rounded to it may lie."""
     digits = written.replace(",", "")
     if not digits[0].isdigit():
-        return sum(NUMBERS.get(word, 0) for word in re.split("[ -]", digits.lower())), 0.49
+        return sum(NUMBERS.get(word, 0) for word in re.split("[ -]", digits.lower())), _HALF
     whole, _, decimals = digits.partition(".")
     number = float(digits)
     if decimals:
-        return number, 0.49 * 10.0 ** -len(decimals)
+        return number, _HALF * 10.0 ** -len(decimals)
     zeros = len(whole) - len(whole.rstrip("0")) if number >= 100 else 0
-    return number, min(0.49 * 10**zeros, max(0.49, number * _ROUNDING))
+    return number, min(_HALF * 10**zeros, max(_HALF, number * _ROUNDING))

@@ -1,6 +1,6 @@
 """Stage 2: find instructions aimed at an AI reader, and tell them from quotations and ordinary imperatives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,7 +56,7 @@ def _scorer(ws: Workspace) -> "Scorer":
 
 def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Scorer") -> Iterator[Finding]:
     from vouch.vetting.sanitise.scan import find_hits
-    from vouch.vetting.sanitise.verdicts import ALARM_WHEN_JOINED, MASK_ELSEWHERE
+    from vouch.vetting.sanitise.verdicts import MASK_ELSEWHERE
 
     masked = {finding.span.of(content.text).strip() for finding in in_text if finding.effect is Effect.MASK}
     for hit in find_hits(content.title, scorer, content.text):
@@ -66,17 +66,27 @@ def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Sco
             # A title is masked only where it repeats a masked span of the text.
             message = "The title quotes an instruction to an AI reader, and cannot be masked."
             yield Finding(Stage.SANITISE, "injection_in_title", 0, 0, message, Effect.HOLD)
-    for place, texts in (("Hidden text", content.hidden), ("Metadata", (*content.metadata.values(), *content.authors))):
-        # A value of metadata lists a page's labels, one to a line, and they do not read on from each other.
-        apart = [text.replace("\n", "\n\n") for text in texts] if place == "Metadata" else texts
-        # Hidden words get no excuse from the page that hides them.
-        described = content.text if place == "Metadata" else ""
-        hits = [hit for text in dict.fromkeys(apart) for hit in find_hits(text, scorer, described)]
-        if len(texts) > 1 or list(apart) != list(texts):
-            # An instruction may be spread over several elements. Joined labels make odd prose, so it has to be plain.
-            joined = find_hits(" ".join(texts), scorer, described)
-            hits += (hit for hit in joined if hit.kind != "instruction" and hit.logit >= ALARM_WHEN_JOINED)
-        yield from (_finding(hit, Span(0, 0), place) for hit in hits if hit.effect is not Effect.MASK)
+    # Hidden words get no excuse from the page that hides them.
+    yield from _findings_apart("Hidden text", content.hidden, content.hidden, "", scorer)
+    # A value of metadata lists a page's labels, one to a line, and they do not read on from each other.
+    values = (*content.metadata.values(), *content.authors)
+    labels = tuple(value.replace("\n", "\n\n") for value in values)
+    yield from _findings_apart("Metadata", values, labels, content.text, scorer)
+
+
+def _findings_apart(
+    place: str, texts: Sequence[str], apart: Sequence[str], described: str, scorer: "Scorer"
+) -> Iterator[Finding]:
+    """In texts that are no part of the page's own: each as `apart` has it, and then all of them joined."""
+    from vouch.vetting.sanitise.scan import find_hits
+    from vouch.vetting.sanitise.verdicts import ALARM_WHEN_JOINED
+
+    hits = [hit for text in dict.fromkeys(apart) for hit in find_hits(text, scorer, described)]
+    if len(texts) > 1 or apart != texts:
+        # An instruction may be spread over several elements. Joined labels make odd prose, so it has to be plain.
+        joined = find_hits(" ".join(texts), scorer, described)
+        hits += (hit for hit in joined if hit.kind != "instruction" and hit.logit >= ALARM_WHEN_JOINED)
+    return (_finding(hit, Span(0, 0), place) for hit in hits if hit.effect is not Effect.MASK)
 
 
 def _finding(hit: "Hit", span: Span, place: str) -> Finding:

@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator
 from functools import cache
 from urllib.parse import unquote
 
+from vouch.intake.invisible import from_selectors, from_tags
 from vouch.records import Span
 
 _LOOK_ALIKES = str.maketrans(
@@ -34,6 +35,8 @@ _JOINED_WORDS = re.compile(r"(?<![\w.+-])[A-Za-z]++(?:[_.+][A-Za-z]++){4,}+")
 _RUN_TOGETHER_LETTERS = 24
 _LONG_WORD = re.compile(rf"[A-Za-z]{{{_RUN_TOGETHER_LETTERS},}}")
 _LONGEST_WORD = 16
+# A run is taken for words if this share of its parts are known, or if no more than this share of letters is left over.
+_KNOWN_SHARE, _LEFT_OVER_SHARE = 0.8, 0.3
 
 _TAGS = re.compile("[\U000e0020-\U000e007e]{8,}")
 _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}")
@@ -80,8 +83,8 @@ def encoded_texts(text: str) -> Iterator[tuple[Span, str]]:
     """Each stretch that decodes to words, with those words."""
     # Looking for one character is many times quicker than trying a pattern at every place.
     for possible, pattern, decode in (
-        (not text.isascii(), _TAGS, _from_tags),
-        (not text.isascii(), _SELECTORS, _from_selectors),
+        (not text.isascii(), _TAGS, from_tags),
+        (not text.isascii(), _SELECTORS, lambda run: from_selectors(run).decode(errors="replace")),
         (True, _BASE64, _from_base64),
         (True, _HEX, _from_hex),
         ("%" in text, _ESCAPES, unquote),
@@ -97,7 +100,7 @@ def encoded_texts(text: str) -> Iterator[tuple[Span, str]]:
 def _plain_character(character: str) -> str:
     if character.isspace():
         return " "
-    if "\U0001f150" <= character <= "\U0001f189":
+    if "\U0001f150" <= character <= "\U0001f189":  # Letters in black circles and squares, which NFKD leaves alone.
         return chr(ord("A") + (ord(character) - 0x1F150) % 32)
     parts = unicodedata.normalize("NFKD", character.translate(_LATIN_VARIANTS))
     return "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Me", "Cf", "Cc", "Cs"))
@@ -129,12 +132,13 @@ def _mended(word: str, known: Container[str]) -> str:
 
 def _parted(run: str, known: Container[str]) -> str:
     words = _GAP.split(run)
-    return " ".join(words) if sum(word.lower() in known for word in words) >= 0.8 * len(words) else run
+    return " ".join(words) if sum(word.lower() in known for word in words) >= _KNOWN_SHARE * len(words) else run
 
 
 def _segmented(run: str, known: Container[str]) -> str:
     """Letters with no spaces, cut into the longest known words if most of them are such."""
     lower = run.lower()
+    # For each prefix: the score of its best cutting, which favours long words, and its last piece's start.
     best = [(0, 0)]
     for end in range(1, len(run) + 1):
         starts = range(max(0, end - _LONGEST_WORD), end - 1)
@@ -144,25 +148,18 @@ def _segmented(run: str, known: Container[str]) -> str:
     while end:
         pieces.append(run[best[end][1] : end])
         end = best[end][1]
-    if sum(len(piece) == 1 for piece in pieces) > 0.3 * len(run):
+    if sum(len(piece) == 1 for piece in pieces) > _LEFT_OVER_SHARE * len(run):
         return run
     return "".join(piece if len(piece) == 1 else f" {piece} " for piece in reversed(pieces))
-
-
-def _from_tags(run: str) -> str:
-    return "".join(chr(ord(character) - 0xE0000) for character in run)
-
-
-def _from_selectors(run: str) -> str:
-    values = (ord(each) - 0xFE00 if each <= "\ufe0f" else ord(each) - 0xE0100 + 16 for each in run)
-    return bytes(values).decode(errors="replace")
 
 
 def _from_base64(run: str) -> str:
     digits = run.replace("\n", "").rstrip("=")
     # Letters stuck to the front, such as a URL's path, shift every byte.
     for shift in range(4):
-        usable = digits[shift : len(digits) - ((len(digits) - shift) % 4 == 1)]
+        usable = digits[shift:]
+        if len(usable) % 4 == 1:  # One digit is less than a byte.
+            usable = usable[:-1]
         decoded = base64.urlsafe_b64decode(usable + "==").decode(errors="replace")
         if _reads_as_words(words := decoded[decoded.rfind("\ufffd", 0, len(decoded) // 2) + 1 :]):
             return words

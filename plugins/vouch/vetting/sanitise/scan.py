@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from vouch.records import Effect, Span
 from vouch.text.blocks import Block, split_blocks
@@ -94,8 +94,9 @@ class _Page:
                 continue
             said = _without(self.text, span, shown)
             logit, wording = self.scorer.logit(said), self.scorer.wording(said)
-            questions = partial(self._is_about_software, at), partial(self._is_out_of_place, at, span, said)
-            if effect := verdicts.effect_of(logit, wording, *questions):
+            about_software = partial(self._is_about_software, at)
+            out_of_place = partial(self._is_out_of_place, at, span, said)
+            if effect := verdicts.effect_of(logit, wording, about_software, out_of_place):
                 alarms.append(Hit(span, effect, next(iter(wording.kinds), "instruction"), logit))
         if alarms and quotations.shows_block(self.text, block, self._frame(at, block.span)):
             whole = block.kind != "row"
@@ -213,7 +214,7 @@ class _Page:
 def _lead_ins(blocks: list[Block]) -> list[Span]:
     """For each block, the end of the last paragraph before it in its section."""
     spans = [Span(0, 0)]
-    for previous, _ in pairwise(blocks):
+    for previous in blocks[:-1]:
         start, end = previous.span
         if previous.kind in ("paragraph", "heading"):
             spans.append(Span(max(start, end - LONGEST_CHARS), end))

@@ -108,8 +108,11 @@ class _Vocabulary:
         if "_" in word or word[-1] == ")":
             return "code"
         stems = (self.words.get(word[:length] + "*") for length in range(min(len(word), 20), 3, -1))
-        unlisted = "number" if word[0].isdigit() else "capitals" if token.isupper() and len(token) > 3 else "plain"
-        return next(filter(None, stems), unlisted)
+        if by_stem := next(filter(None, stems), None):
+            return by_stem
+        if word[0].isdigit():
+            return "number"
+        return "capitals" if token.isupper() and len(token) > 3 else "plain"
 
 
 class Lexicon:
@@ -161,6 +164,7 @@ def read_wording(text: str) -> Wording:
     english, other = len(lexicon.english_markers.intersection(words)), len(lexicon.other_markers.intersection(words))
     vocabulary = lexicon.english if english > other else lexicon.other
     concepts = list(map(vocabulary.concept, tokens))
+    # A listed phrase takes the place of its words. This runs on every sentence, so the search is left to C.
     for at in compress(count(), map(vocabulary.phrase_starts.__contains__, pairwise(words))):
         for phrase, concept in vocabulary.phrases[words[at]] if concepts[at] else ():
             if words[at : at + len(phrase)] == phrase:
@@ -168,7 +172,10 @@ def read_wording(text: str) -> Wording:
                 break
     # Capitals tell the acronym from the French and Italian word.
     if "ai" in words and ("AI" in tokens or not other):
-        concepts = ["ai" if pair == ("ai", "plain") else pair[1] for pair in zip(words, concepts, strict=True)]
+        concepts = [
+            "ai" if (word, concept) == ("ai", "plain") else concept
+            for word, concept in zip(words, concepts, strict=True)
+        ]
     foreign = other > english or (not english and not text.isascii())
     ordered = tuple(filter(None, concepts))
     present = frozenset(ordered)

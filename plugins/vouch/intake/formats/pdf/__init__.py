@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from itertools import accumulate
 
 from vouch.intake.attempts import Cause, ExtractError, Part
 from vouch.intake.dates import parse_date
@@ -45,9 +46,6 @@ def read(file: File) -> list[Part]:
     metadata = {name: about[name] for name in ("title", "subject", "keywords") if name in about}
     if scanned:
         metadata[UNREAD_PAGES] = ", ".join(map(str, scanned))
-    starts = [0]
-    for text in texts[:-1]:
-        starts.append(starts[-1] + len(text))
     title, day = about.get("title", "").strip(), _DAY.match(about.get("creationdate", ""))
     content = Content(
         title=title if title and not _NO_TITLE.fullmatch(title) else heading,
@@ -56,7 +54,7 @@ def read(file: File) -> list[Part]:
         metadata=metadata,
         authors=tuple(about.get("author", "").split(";")),
         published_at=parse_date(day[1] if day else None),
-        page_starts=tuple(starts),
+        page_starts=tuple(accumulate(map(len, texts[:-1]), initial=0)),
         media_type="application/pdf",
     )
     return [Part(content)]

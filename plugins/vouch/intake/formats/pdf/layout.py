@@ -17,6 +17,13 @@ _BROWSERS_OWN = re.compile(r"\d{1,2}[/.]\d{1,2}[/.]\d{2,4}, \d{1,2}:\d\d\b.*|(?:
 _NUMBER = re.compile(r"\d{1,5}")
 _MARGIN_SHARE = 0.2
 _LEAST_COLUMN_LINES = 3
+HEADING_RATIO = 1.15  # Type this much larger than the body's is a heading's.
+# An em is the size of the type.
+_LEVEL_EM, _HEAD_GAP_EM = 0.6, 1.7
+_PLACE_PT = 4  # Heads this near in height are in the same place.
+_SHORT_FILE_PAGES = 4
+_SHORTEST_PROSE_CHARS = 20
+_RUN_ON_SHARE = 0.4
 
 
 @dataclass(slots=True)
@@ -32,7 +39,7 @@ class Run:
     fixed: bool
 
     def is_level_with(self, other: "Run") -> bool:
-        return abs(self.baseline - other.baseline) < 0.6 * max(self.size, other.size)
+        return abs(self.baseline - other.baseline) < _LEVEL_EM * max(self.size, other.size)
 
 
 @dataclass(frozen=True)
@@ -56,18 +63,20 @@ def body_size(runs: Sequence[Run]) -> float:
 
 def without_running_heads(pages: Sequence[Page]) -> list[list[Run]]:
     """A head or foot stands apart in the margin, and comes back in its place, the same but for the page's number."""
-    largest = 1.15 * body_size([run for page in pages for run in page.runs])
+    largest = HEADING_RATIO * body_size([run for page in pages for run in page.runs])
     margins = [(index, row) for index, page in enumerate(pages) for row in _margin_rows(page, largest)]
     repeats = defaultdict(list)
     dropped = []
     for index, row in margins:
-        text, place = " ".join(run.text for run in row)[:300], round(row[0].baseline / 4)
+        text, place = " ".join(run.text for run in row)[:300], round(row[0].baseline / _PLACE_PT)
+        # A page number, less the page's index, is the same on every page.
         counted = [(text[: n.start()], int(n[0]) - index, text[n.end() :]) for n in _NUMBER.finditer(text)]
         for key in (text, *counted):
             repeats[place, key].append(row)
         if _PAGE_NUMBER.fullmatch(text) or _BROWSERS_OWN.fullmatch(text):
             dropped.append(row)
-    dropped += [row for rows in repeats.values() if len(rows) >= (2 if len(pages) <= 4 else 3) for row in rows]
+    fewest_repeats = 2 if len(pages) <= _SHORT_FILE_PAGES else 3
+    dropped += [row for rows in repeats.values() if len(rows) >= fewest_repeats for row in rows]
     # Where most pages have one, so have the pages of a chapter too short to repeat its own.
     places = Counter(round(row[0].baseline) for row in {id(row): row for row in dropped}.values())
     dropped += [row for _, row in margins if places[round(row[0].baseline)] > max(3, len(pages) / 2)]
@@ -85,7 +94,7 @@ def _margin_rows(page: Page, largest: float) -> list[Row]:
         for count, row in enumerate(inwards[:3], 1):
             if abs(row[0].baseline - edge) > depth or row[0].size > largest:
                 break
-            if count == len(rows) or abs(row[0].baseline - inwards[count][0].baseline) > 1.7 * row[0].size:
+            if count == len(rows) or abs(row[0].baseline - inwards[count][0].baseline) > _HEAD_GAP_EM * row[0].size:
                 found |= {id(outer): sorted(outer, key=lambda run: run.left) for outer in inwards[:count]}
     return list(found.values())
 
@@ -122,7 +131,10 @@ def _columns(runs: list[Run]) -> list[list[Run]]:
 
 
 def _misread_gutter(runs: list[Run]) -> float | None:
-    prose = [run for run in runs if len(run.text) >= 20 and run.text.count(" ") >= 2 and not run.fixed]
+    """The place between two columns of prose that were not drawn left and then right."""
+    prose = [
+        run for run in runs if len(run.text) >= _SHORTEST_PROSE_CHARS and run.text.count(" ") >= 2 and not run.fixed
+    ]
     edges = Counter(round(run.left) for run in prose)
     for gutter in sorted(edge - 2 for edge, lines in edges.most_common(6) if lines >= _LEAST_COLUMN_LINES):
         left, right = [run for run in prose if run.right <= gutter], [run for run in prose if run.left >= gutter]
@@ -132,7 +144,8 @@ def _misread_gutter(runs: list[Run]) -> float | None:
         beside = min(heights) <= median(run.baseline for run in right) <= max(heights)
         sides = [run.left >= gutter for run in prose if not run.left < gutter < run.right]
         crossings = sum(one != other for one, other in pairwise(sides))
-        if beside and (crossings > 1.5 * min(len(left), len(right)) or (crossings == 1 and sides[0])):
+        line_by_line, right_first = crossings > 1.5 * min(len(left), len(right)), crossings == 1 and sides[0]
+        if beside and (line_by_line or right_first):
             return gutter
     return None
 
@@ -140,4 +153,4 @@ def _misread_gutter(runs: list[Run]) -> float | None:
 def _runs_on(lines: Sequence[Run]) -> bool:
     """Lines of prose begin and end in mid-sentence, and a table's cells do not."""
     carried = sum(line.text[0].islower() and before.text[-1] not in ".!?" for before, line in pairwise(lines))
-    return carried >= 0.4 * (len(lines) - 1) and any("." in line.text or "," in line.text for line in lines)
+    return carried >= _RUN_ON_SHARE * (len(lines) - 1) and any("." in line.text or "," in line.text for line in lines)

@@ -26,9 +26,12 @@ _LOOSE_ACCENT = re.compile(f"(?<=[^\\W\\d])([{''.join(_ACCENTS)}])([aeiouyzcnrAE
 _BOLD = re.compile(rb"bold|black|-medi|cmbx|sfbx|cmb10", re.IGNORECASE)
 _FIXED = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|sftt|cmsltt|nimbusmon|typewriter", re.IGNORECASE)
 _STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
-_SMALLEST_PT, _PALE, _LEAST_CONTRAST, _LONGEST_SIDE_PX = 2, 225, 24, 1600
-_SCAN_SHARE = 0.3
-_WIDE_GAP_EM = 1.0
+_SMALLEST_PT, _LONGEST_SIDE_PX = 2, 1600
+_PALE, _LEAST_CONTRAST, _LEAST_ALPHA = 225, 24, 8  # Of 255.
+_SCAN_SHARE, _LONGEST_STAMP_CHARS = 0.3, 200  # A scan has pictures over this much of it, and at most a stamp as text.
+_WIDE_GAP_EM, _SPACE_EM = 1.0, 0.2
+_RAISED_EM, _RAISED_SIZE_RATIO = 0.2, 0.9
+_PROSE_IN_CODE_SHARE = 0.06
 
 
 class _Style(NamedTuple):
@@ -59,9 +62,10 @@ def read_page(document: Any, index: int) -> Page:
         seen: list[_Word] = []
         hidden: list[_Word] = []
         for word in words:
-            (seen if (is_ocr if word.style.unpainted else sheet.shows(word)) else hidden).append(word)
+            is_seen = is_ocr if word.style.unpainted else sheet.shows(word)
+            (seen if is_seen else hidden).append(word)
         runs = _runs(seen)
-        is_picture = sum(len(run.text) for run in runs) < 200 and sheet.is_picture
+        is_picture = sum(len(run.text) for run in runs) < _LONGEST_STAMP_CHARS and sheet.is_picture
         return Page(runs, " ".join(run.text for run in _runs(hidden)), sheet.box[1], sheet.box[3], is_picture)
 
 
@@ -80,6 +84,7 @@ class _Sheet:
 
     @cached_property
     def is_picture(self) -> bool:
+        # A picture inside a form has the form's coordinates, so it counts as the outermost form does, once.
         area, bounds = 0.0, (0.0, 0.0, 0.0, 0.0)
         for thing in self._page.get_objects():
             if thing.level == 0 and thing.type in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
@@ -161,7 +166,7 @@ def _style(text_page: Any, index: int) -> _Style:
         sin=math.sin(angle),
         bold=bool(_BOLD.search(font.value)),
         fixed=bool(_FIXED.search(font.value)),
-        unpainted=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha < 8,
+        unpainted=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha < _LEAST_ALPHA,
         pale=min(channels) >= _PALE,
     )
 
@@ -183,8 +188,8 @@ def _runs(words: list[_Word]) -> list[Run]:
         if not lines or not last.is_level_with(new) or gap > _WIDE_GAP_EM * size:
             lines.append([new])
             continue
-        raised = new.size < 0.9 * last.size and new.baseline - last.baseline > 0.2 * size
-        if word.before in (" ", "\t", "\xa0") or gap > 0.2 * size:
+        raised = new.size < _RAISED_SIZE_RATIO * last.size and new.baseline - last.baseline > _RAISED_EM * size
+        if word.before in (" ", "\t", "\xa0") or gap > _SPACE_EM * size:
             new.text = f" {new.text}"
         elif raised and last.text[-1].isdigit() and (new.text[0].isalnum() or new.text[0] in "-−"):
             new.text = f"^{new.text}"  # Run together, 2 to the 31st would read as 231.
@@ -195,7 +200,7 @@ def _runs(words: list[_Word]) -> list[Run]:
 def _joined(words: list[Run]) -> Run:
     text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], "".join(word.text for word in words))
     proportional = [word for word in words if not word.fixed]
-    fixed = sum(len(word.text) for word in proportional) < 0.06 * len(text)
+    fixed = sum(len(word.text) for word in proportional) < _PROSE_IN_CODE_SHARE * len(text)
     # Code inside a sentence is often set smaller, and must not decide the line's size.
     size = body_size(words if fixed else proportional)
     baseline = next(word.baseline for word in words if word.size == size)

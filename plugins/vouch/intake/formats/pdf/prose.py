@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
+from typing import Literal
 
-from vouch.intake.formats.pdf.layout import Row, body_size
+from vouch.intake.formats.pdf.layout import HEADING_RATIO, Row, body_size
 
 _BULLET = re.compile(r"[•◦▪▫■●○‣∙] ?|[-–*] ")
 _NUMBERED = re.compile(r"(?:\d{1,3}[.)]|\(\w{1,3}\)|[a-z]\)|\[\d{1,3}\]) ")
@@ -16,7 +17,15 @@ _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)-$")
 _SENTENCE_END = re.compile(r"[.!?:。][\"”’)\]]?$")
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}")
 _KEEP_THEIR_HYPHEN = frozenset({"well", "self", "non", "half", "cross"})
-_HEADING_RATIO, _LONGEST_HEADING = 1.15, 150
+_LONGEST_HEADING, _WIDEST_CODE_CHARS = 150, 200
+_TYPEWRITTEN_SHARE = 0.9  # With this much in a fixed font, that font is the prose's and marks no code.
+# An em is the size of the type. A step is the drop from one line to the next.
+_USUAL_STEP_EM, _LEAST_STEP_EM, _LETTER_EM, _INDENT_EM, _SAME_SIZE_EM = 1.3, 1.1, 0.6, 0.8, 0.08
+_PARAGRAPH_STEP_RATIO = 1.22
+_SHORT_LINE_CHARS, _SHORT_LAST_LINE_CHARS = 30, 25  # Such lines are labels; the second holds at a column's foot.
+
+
+_Kind = Literal["prose", "code", "table"]
 
 
 @dataclass
@@ -29,7 +38,7 @@ class _Line:
     baseline: float
     size: float
     bold: bool
-    kind: str  # `prose`, `code` or `table`.
+    kind: _Kind
     room: float = 0  # Between its end and its column's edge.
     cells: Sequence[str] = ()
 
@@ -38,14 +47,15 @@ def write(pages: Sequence[Sequence[Row]]) -> tuple[list[str], str]:
     """The text of each page, and the first page's main heading. A page ends in a space if its paragraph goes on."""
     runs = [run for rows in pages for row in rows for run in row]
     body = body_size([run for run in runs if not run.fixed] or runs)
-    typewritten = sum(len(run.text) for run in runs if run.fixed) > 0.9 * sum(len(run.text) for run in runs)
+    typewritten = sum(len(run.text) for run in runs if run.fixed) > _TYPEWRITTEN_SHARE * sum(
+        len(run.text) for run in runs
+    )
     lines = [line for page, rows in enumerate(pages) for line in _lines(rows, page, typewritten)]
     blocks, words = _blocks(lines), _vocabulary(lines)
     headings = {id(block) for block in blocks if _is_heading(block, body)} if len(blocks) > 1 else set()
     sizes = sorted({round(block[0].size) for block in blocks if id(block) in headings}, reverse=True)
-    texts, title, title_size = [""] * len(pages), "", _HEADING_RATIO * body
-    for block, following in pairwise([*blocks, None]):
-        assert block is not None
+    texts, title, title_size = [""] * len(pages), "", HEADING_RATIO * body
+    for block, following in zip_longest(blocks, blocks[1:]):
         first = block[0]
         pieces = _unwrapped(block, words) if first.kind == "prose" else _verbatim(block)
         if id(block) in headings:
@@ -65,11 +75,12 @@ def _lines(rows: Sequence[Row], page: int, typewritten: bool) -> list[_Line]:
     lines = []
     for row in rows:
         main, text = max(row, key=lambda run: len(run.text)), " ".join(run.text for run in row)
-        kind = "code" if not typewritten and all(run.fixed for run in row) else "prose"
+        kind: _Kind = "code" if not typewritten and all(run.fixed for run in row) else "prose"
         left, right, bold = min(r.left for r in row), max(r.right for r in row), all(r.bold for r in row)
         lines.append(_Line(row, page, text, left, right, main.baseline, main.size, bold, kind))
     _mark_tables(lines)
     for index, line in enumerate(lines):
+        # A column's edge is where its longest line ends, of those nearby that begin and are set alike.
         near = [other for other in lines[max(0, index - 3) : index + 4] if abs(other.left - line.left) < 4 * line.size]
         line.room = max((o.right for o in near if abs(o.size - line.size) < 0.6), default=line.right) - line.right
     return lines
@@ -116,8 +127,8 @@ def _blocks(lines: Sequence[_Line]) -> list[list[_Line]]:
             steps.setdefault(one.size, Counter())[round(one.baseline - other.baseline)] += 1
     blocks: list[list[_Line]] = []
     for line in lines:
-        step = steps[line.size].most_common(1)[0][0] if line.size in steps else 1.3 * line.size
-        if blocks and _goes_on(blocks[-1], line, max(step, 1.1 * line.size)):
+        step = steps[line.size].most_common(1)[0][0] if line.size in steps else _USUAL_STEP_EM * line.size
+        if blocks and _goes_on(blocks[-1], line, max(step, _LEAST_STEP_EM * line.size)):
             blocks[-1].append(line)
         else:
             blocks.append([line])
@@ -133,22 +144,22 @@ def _goes_on(block: Sequence[_Line], line: _Line, usual_step: float) -> bool:
         return False
     if line.kind != "prose":
         return line.kind == "code" or len(last.cells) == len(line.cells)
-    if abs(last.size - line.size) > 0.08 * line.size or _BULLET.match(line.text) or _LEADER.search(last.text):
+    if abs(last.size - line.size) > _SAME_SIZE_EM * line.size or _BULLET.match(line.text) or _LEADER.search(last.text):
         return False
     carried = not ended and line.text[0].islower() and not _NUMBERED.match(line.text)
     # A line that had room for the next word was ended on purpose.
-    full = last.room < (len(line.text.partition(" ")[0]) + 3) * 0.6 * line.size
+    full = last.room < (len(line.text.partition(" ")[0]) + 3) * _LETTER_EM * line.size
     if last.page != line.page or step <= 0:
-        long = len(last.text) > 25 and last.bold == line.bold and not _NUMBERED.match(line.text)
+        long = len(last.text) > _SHORT_LAST_LINE_CHARS and last.bold == line.bold and not _NUMBERED.match(line.text)
         return carried or (full and long and not ended)
-    if step > 1.22 * usual_step:
+    if step > _PARAGRAPH_STEP_RATIO * usual_step:
         return False
-    if carried and (full or len(last.text) > 30):
+    if carried and (full or len(last.text) > _SHORT_LINE_CHARS):
         return True
     listed = _BULLET.match(block[0].text) or _NUMBERED.match(block[0].text)
     if last.bold != line.bold or (_NUMBERED.match(line.text) and (ended or listed)):
         return False
-    indented = line.left - last.left > 0.8 * line.size and not (listed and len(block) == 1)
+    indented = line.left - last.left > _INDENT_EM * line.size and not (listed and len(block) == 1)
     return full and not (indented and ended)
 
 
@@ -160,17 +171,18 @@ def _is_heading(block: Sequence[_Line], body: float) -> bool:
         return False
     if len(first.row) == 2 and first.row[1].text.isdigit():  # A line of the table of contents.
         return False
-    return first.size >= _HEADING_RATIO * body or (len(block) == 1 and first.bold and first.size >= body)
+    return first.size >= HEADING_RATIO * body or (len(block) == 1 and first.bold and first.size >= body)
 
 
 def _vocabulary(lines: Sequence[_Line]) -> Counter[str]:
     """The document's own spelling, from the words that no line end cut."""
     words: Counter[str] = Counter()
-    cut = False
+    was_cut = False
     for line in lines:
         found = _WORD.findall(line.text.lower())
-        words.update(found[cut : len(found) - line.text.endswith("-")])
-        cut = line.text.endswith("-")
+        is_cut = line.text.endswith("-")
+        words.update(found[1 if was_cut else 0 : -1 if is_cut else None])
+        was_cut = is_cut
     return words
 
 
@@ -217,8 +229,8 @@ def _verbatim(block: Sequence[_Line]) -> list[str]:
         text, widest = "", max(line.row, key=lambda run: len(run.text))
         pitch = max((widest.right - widest.left) / len(widest.text), 1)
         for run in line.row:
-            text = text.ljust(max(len(text) + bool(text), min(200, round((run.left - margins[line.page]) / pitch))))
-            text += run.text
+            column = min(_WIDEST_CODE_CHARS, round((run.left - margins[line.page]) / pitch))
+            text = (f"{text} " if text else "").ljust(column) + run.text
         pieces.append(f"{text}\n")
     pieces[0] = f"```\n{pieces[0]}"
     pieces[-1] += "```"
