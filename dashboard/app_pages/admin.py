@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import admin_audit, admin_backups, admin_settings, admin_users, session
+from ui import admin_audit, admin_backups, admin_settings, admin_users, session, tabs
 
 SECTIONS = {
     "Users": admin_users.show,
@@ -13,7 +13,4 @@ SECTIONS = {
 ws, user = session.workspace(), session.user()
 
 st.title("Admin", anchor=False)
-for tab, show in zip(st.tabs(list(SECTIONS), key="admin_tab", on_change="rerun"), SECTIONS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(ws, user)
+tabs.show(SECTIONS, ws, user, key="admin_tab")

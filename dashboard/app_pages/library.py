@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ui import library_document, library_list, session, tables, text
-from ui.citations import TIER_TONES
+from ui import library_document, library_list, session, tables, tabs, text
+from ui.labels import tier_badge
 from ui.library_links import document_button
 from vouch.access.roles import allows
 from vouch.errors import NotFoundError, VouchError
@@ -25,9 +25,7 @@ def show_recommendations() -> None:
     for each in found:
         with st.container(border=True, gap=None):
             document_button(each.title or each.url, each.document, "suggested", bold=True)
-            text.draw(
-                text.badge(each.tier, TIER_TONES[each.tier]), text.plain(f"{each.source} · {each.why}"), style="note"
-            )
+            text.draw(tier_badge(each.tier), text.plain(f"{each.source} · {each.why}"), style="note")
 
 
 def merge() -> None:
@@ -105,11 +103,7 @@ def main() -> None:
     views = {"Documents": library_list.show, "For you": show_recommendations, "Tags": show_tags}
     if allows(user, Role.REVIEWER):
         views["Why is this URL not served?"] = show_why
-    # Only the open tab is run, so that listing documents never pays for the others.
-    for tab, show in zip(st.tabs(list(views), key="library_view", on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    tabs.show(views, key="library_view")
     return None
 
 

@@ -12,8 +12,9 @@ ws, user = session.workspace(), session.user()
 
 
 def label(mart: Mart) -> str:
-    marks = " :red-badge[broken]" * mart.is_broken + " :blue-badge[team]" * (not mart.is_shipped)
-    return text.literal(mart_view.title(mart)) + marks
+    broken = " :red-badge[broken]" if mart.is_broken else ""
+    team = "" if mart.is_shipped else " :blue-badge[team]"
+    return text.literal(mart_view.title(mart)) + broken + team
 
 
 def choose(marts: dict[str, Mart]) -> Mart:

@@ -40,7 +40,7 @@ def show_proposal(proposal: Proposal) -> None:
                 sentences = "".join(f"<div>{plain(line)}</div>" for line in lines)
                 text.draw(Html(f'<div class="v-note">{title}</div>{sentences}'))
         for words in filter(None, (proposal.warning, proposal.stale and f"{proposal.stale} Run the review again.")):
-            text.draw(Html(f'<div class="v-concern v-warn">{plain(words)}</div>'))
+            text.notice(plain(words), "warn")
         if allows(user, Role.ADMIN):
             try:
                 offer_decisions(proposal)

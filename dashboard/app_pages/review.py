@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ui import review_item, session, text
+from ui.labels import reason_words
 from ui.review_keys import guard_shortcuts
 from vouch.errors import VouchError
 from vouch.records import Document, Outcome, Reason, Status
@@ -109,7 +110,7 @@ def choose_group(waiting: list[Document], bar: DeltaGenerator) -> list[Document]
     counts: Counter[Group] = Counter((document.source, document.reason) for document in waiting)
 
     def label(group: Group | None) -> str:
-        return "Every source and reason" if group is None else f"{group[0]}: {review_item.reason_words(group[1])}"
+        return "Every source and reason" if group is None else f"{group[0]}: {reason_words(group[1])}"
 
     with bar:
         group = st.selectbox("Show", [None, *counts], format_func=label, label_visibility="collapsed", width=380)

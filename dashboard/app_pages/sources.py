@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ui import links, session, source_adding, source_detail, tables, text, times
-from ui.citations import TIER_TONES
-from ui.text import Html, badge, plain
+from ui.labels import tier_badge
+from ui.text import Html, plain
 from vouch.access.roles import allows
 from vouch.records import Role, Tier
 from vouch.text.counting import counted
@@ -57,7 +57,7 @@ def row(listing: Listing) -> list[Html]:
     return [
         name,
         plain(source.kind),
-        badge(source.tier, TIER_TONES[source.tier]),
+        tier_badge(source.tier),
         source_detail.status_badges(listing),
         plain(times.brief(standing.last_fetched_at)),
         plain(times.day(listing.next_fetch_on)),

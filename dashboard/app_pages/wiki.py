@@ -1,12 +1,13 @@
 """Wiki: articles and entity cards, each sentence of which opens its span, with the graph, timelines and history."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from ui import links, session, text, times
-from ui.citations import TIER_TONES, Prose
+from ui import links, session, tabs, text, times
+from ui.citations import Prose
 from ui.graph import show_graph
+from ui.labels import tier_badge
 from ui.text import Html
 from ui.timeline import show_timeline, show_trends
 from ui.wiki_history import show_changes, show_history
@@ -27,13 +28,6 @@ def link_button(label: str, article_id: str | None, key: str, icon: str | None =
     st.button(label, key=key, icon=icon, type="tertiary", on_click=go_to, args=[article_id])
 
 
-def show_views(views: Mapping[str, Callable[[], None]], key: str) -> None:
-    for tab, show in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
-
-
 def show_index(articles: Sequence[ArticleSummary]) -> None:
     st.title("Wiki", anchor=False)
     if not articles:
@@ -51,7 +45,7 @@ def show_index(articles: Sequence[ArticleSummary]) -> None:
         "Timeline": show_activity,
         "Recent changes": lambda: show_changes(articles),
     }
-    show_views(views, "wiki_view")
+    tabs.show(views, key="wiki_view")
 
 
 def show_topics(articles: Sequence[ArticleSummary]) -> None:
@@ -112,7 +106,7 @@ def show_article(article: Article) -> None:
             views["Graph"] = lambda: show_graph(article.id)
         else:
             views["Timeline"] = lambda: show_timeline(timeline.timeline(session.workspace(), article.id))
-        show_views(views | {"What changed": lambda: show_history(article.id)}, f"view-{article.id}")
+        tabs.show(views | {"What changed": lambda: show_history(article.id)}, key=f"view-{article.id}")
     with side:
         show_neighbours(article)
 
@@ -167,7 +161,7 @@ def conflict_html(conflict: Conflict, prose: Prose) -> str:
 def references_html(references: Sequence[Reference]) -> str:
     items = (
         f"<li>{links.document(each.document, each.title or each.url)} · {text.link(each.url, each.source)} "
-        f"{text.badge(each.tier, TIER_TONES[each.tier])}</li>"
+        f"{tier_badge(each.tier)}</li>"
         for each in references
     )
     return f"<ol>{''.join(items)}</ol>"

@@ -6,17 +6,14 @@ from typing import Any
 
 import altair as alt
 
+from ui.colours import AMBER, BLUE, RED, TEAL
+from ui.labels import in_words
 from vouch.upkeep.metrics import CHARTED_DAYS, FunnelStep
 
-# The tones of style.css. They differ in lightness too, and every chart has a legend and tooltips.
 _QUIET = "#84918f80"  # Translucent, so that it recedes in both themes.
-_FATES = {"passed": "#14a89a", "held": "#e0920b", "rejected": "#c9363c", "waiting": _QUIET}
-_OUTCOMES = {"new": "#14a89a", "changed": "#3b6fd4", "unchanged": _QUIET, "gone": "#e0920b", "failed": "#c9363c"}
-_EFFECTS = {"reject": "#c9363c", "hold": "#e0920b", "mask": "#3b6fd4", "note": _QUIET}
-
-
-def in_words(code: str) -> str:
-    return code.replace("allow_", "allow-").replace("_", " ").capitalize()
+_FATES = {"passed": TEAL, "held": AMBER, "rejected": RED, "waiting": _QUIET}
+_OUTCOMES = {"new": TEAL, "changed": BLUE, "unchanged": _QUIET, "gone": AMBER, "failed": RED}
+_EFFECTS = {"reject": RED, "hold": AMBER, "mask": BLUE, "note": _QUIET}
 
 
 def funnel(steps: Sequence[FunnelStep]) -> alt.Chart:

@@ -5,18 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ui import session, text, times
-from ui.text import Highlight, Html, Tone
+from ui.labels import tier_badge
+from ui.text import Highlight, Html
 from vouch.access.served import read_cited
 from vouch.answer.feedback import note_read
-from vouch.records import Citation, Sentence, Span, Tier
+from vouch.records import Citation, Sentence, Span
 from vouch.text.blocks import unfenced
-
-TIER_TONES: dict[Tier, Tone] = {
-    Tier.VERIFIED: "good",
-    Tier.STANDARD: "info",
-    Tier.UNTRUSTED: "warn",
-    Tier.BLOCKED: "bad",
-}
 
 # Streamlit has no widget that sits inside a paragraph.
 _PROSE = """
@@ -43,13 +37,13 @@ class Prose:
     def sentence(self, sentence: Sentence) -> Html:
         is_code = "\n" in sentence.text  # Prose arrives unwrapped.
         words = f"<samp>{text.plain(unfenced(sentence.text))}</samp>" if is_code else text.with_code(sentence.text)
-        block = " v-code" * is_code
+        kind = "v-code" if is_code else ""
         if not sentence.citations:
-            return Html(f'<span class="{block.strip()}">{words}</span>')
+            return Html(f'<span class="{kind}">{words}</span>')
         self._sentences.append(sentence)
         cited = sorted({self.numbers[citation.document] for citation in sentence.citations})
         return Html(
-            f'<span class="v-cited{block}" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
+            f'<span class="v-cited {kind}" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
             f"{words}<sup>{','.join(map(str, cited))}</sup></span>"
         )
 
@@ -76,7 +70,7 @@ def show_in_context(citations: Sequence[Citation]) -> None:
         if (source := served.get(citation)) is None:
             st.warning("This text is no longer in service.", icon=":material/visibility_off:")
             continue
-        text.draw(text.strong(source.title or source.url), text.badge(source.tier, TIER_TONES[source.tier]))
+        text.draw(text.strong(source.title or source.url), tier_badge(source.tier))
         with st.container(border=True):
             text.excerpt(source.text, [Highlight(Span(citation.start, citation.end))], context_chars=450)
         page = f", page {citation.page}" if citation.page else ""

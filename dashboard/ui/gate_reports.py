@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui import session, tables, text, times
-from ui.charts import in_words
+from ui.labels import in_words, severity_badge
 from ui.text import badge, plain
 from vouch.store.gate_reports import Report
 from vouch.text.counting import counted
@@ -36,9 +36,7 @@ def _show_report(report: Report) -> None:
     with st.expander(text.literal(label), icon=_ICONS[report.verdict]):
         rows = [
             (
-                badge("met", "good")
-                if check.success
-                else badge(check.severity, "bad" if check.severity == "critical" else "warn"),
+                badge("met", "good") if check.success else severity_badge(check.severity),
                 text.with_code(check.description),
                 plain(check.column_name or "–"),
                 plain(f"{check.broken_count:,} of {check.row_count:,}"),

@@ -64,7 +64,7 @@ def show_graph(entity_id: str | None = None, key: str = "graph") -> None:
     st.caption("Click a line to see the sentence that states it, or a name to go to it.")
     if edge := next((edge for edge in shown.relations if _key(edge) == opened), None):
         show_in_context(edge.citations)
-    elif entity := next((each for each in shown.entities if each.id == opened != centre), None):
+    elif entity := next((each for each in shown.entities if each.id == opened and each.id != centre), None):
         if entity.has_card:
             st.session_state.pop(focus, None)
             st.query_params.from_dict({"article": entity.id})
@@ -110,8 +110,8 @@ def _edge(edge: Relation, points: Mapping[str, Point], names: Mapping[str, str],
     x, y = (x1 + x2) / 2, (y1 + y2) / 2 + 20 * twins
     path = f'd="M{x1:.0f} {y1:.0f}Q{x:.0f} {y + 20 * twins:.0f} {x2:.0f} {y2:.0f}"'
     words = text.plain(f"{names[edge.subject]} {edge.kind} {names[edge.object]}")
-    label = f'<text class="v-kind" x="{x:.0f}" y="{y + 4:.0f}">{edge.kind}</text>' * labelled
-    head = ' marker-end="url(#arrow)"' * (edge.kind != "related to")
+    label = f'<text class="v-kind" x="{x:.0f}" y="{y + 4:.0f}">{edge.kind}</text>' if labelled else ""
+    head = "" if edge.kind == "related to" else ' marker-end="url(#arrow)"'
     return (
         f'<g role="button" tabindex="0" data-part="{_key(edge)}" aria-label="{words}"><title>{words}</title>'
         f'<path class="v-reach" {path}/><path class="v-line" {path}{head}/>{label}</g>'

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from ui import library_record, library_withdrawal, links, session, text, times
-from ui.citations import TIER_TONES
-from ui.library_links import STATUS_TONES, document_button, go_to, tag_badges
+from ui import library_record, library_withdrawal, links, session, tabs, text, times
+from ui.bodies import show_body
+from ui.labels import status_badge, tier_badge
+from ui.library_links import document_button, go_to, tag_badges
 from ui.text import Highlight, Html
 from vouch.access.roles import allows
 from vouch.answer.feedback import note_read
@@ -34,11 +35,7 @@ def show(opened: Opened) -> None:
                 "Title, tags and note": _show_labels,
                 "Withdrawal": library_withdrawal.show,
             }
-            tabs = st.tabs(list(views), key=f"view-{opened.document.id}", on_change="rerun")
-            for tab, view in zip(tabs, views.values(), strict=True):
-                if tab.open:
-                    with tab:
-                        view(opened)
+            tabs.show(views, opened, key=f"view-{opened.document.id}")
     if opened.served:
         with side:
             _show_neighbours(opened.served)
@@ -54,9 +51,9 @@ def _note_read(opened: Opened) -> None:
 def _show_heading(opened: Opened, operating: bool) -> None:
     ws, user, document = session.workspace(), session.user(), opened.document
     st.title(text.literal((opened.served or document).title or document.url), anchor=False)
-    marks = [text.badge(document.tier, TIER_TONES[document.tier])]
+    marks = [tier_badge(document.tier)]
     if operating:
-        marks.append(text.badge(document.status, STATUS_TONES[document.status]))
+        marks.append(status_badge(document.status))
     fetched = opened.served.updated_at if opened.served else document.updated_at
     facts = [text.link(document.url), links.source(document.source) if operating else text.plain(document.source)]
     facts += [text.plain(f"fetched {times.moment(fetched)}")] if fetched else []
@@ -85,7 +82,7 @@ def _show_text(opened: Opened) -> None:
     if opened.served is None:
         return library_record.show_unserved(opened)
     marks = [Highlight(span, "info", "In the summary") for span in opened.summary]
-    return library_record.show_body(opened.served.text, opened.document.id, marks)
+    return show_body(opened.served.text, opened.document.id, marks)
 
 
 def _show_neighbours(served: ServedText) -> None:

@@ -3,18 +3,7 @@
 import streamlit as st
 
 from ui import text
-from ui.text import Html, Tone
-from vouch.records import Status
-
-STATUS_TONES: dict[Status, Tone] = {
-    Status.ADMITTED: "good",
-    Status.UNDECIDED: "muted",
-    Status.HELD: "warn",
-    Status.REJECTED: "bad",
-    Status.WITHDRAWN: "bad",
-    Status.GONE: "muted",
-    Status.FAILED: "bad",
-}
+from ui.text import Html
 
 
 def go_to(document_id: str | None) -> None:
@@ -25,7 +14,7 @@ def document_button(label: str, document_id: str, place: str, bold: bool = False
     words = text.literal(label[:200])
     st.button(
         f"**{words}**" if bold else words,
-        key=f"card-{'title-' * bold}{place}-{document_id}",
+        key=f"card-title-{place}-{document_id}" if bold else f"card-{place}-{document_id}",
         type="tertiary",
         on_click=go_to,
         args=[document_id],

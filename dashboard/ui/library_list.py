@@ -6,9 +6,8 @@ from textwrap import shorten
 import streamlit as st
 
 from ui import session, text, times
-from ui.citations import TIER_TONES
-from ui.library_links import STATUS_TONES, document_button, tag_badges
-from ui.review_item import reason_words
+from ui.labels import status_badge, tier_badge
+from ui.library_links import document_button, tag_badges
 from vouch.access.roles import allows
 from vouch.records import Role, Status, Tier
 from vouch.search.ranking import Filters, search
@@ -36,7 +35,7 @@ def show() -> None:
         st.info(empty if wanted == Wanted() else "No document matches.", icon=":material/local_library:")
         return None
     first, last = number * PAGE_SIZE + 1, number * PAGE_SIZE + len(page.entries)
-    total = "more than " * (not page.all_counted) + counted(page.count, "document")
+    total = counted(page.count, "document") if page.all_counted else f"more than {page.count:,} documents"
     st.caption(f"{first:,} to {last:,} of {total}, newest first")
     for entry in page.entries:
         _show_entry(entry)
@@ -90,14 +89,9 @@ def _show_entry(entry: Entry) -> None:
         document_button(entry.title or entry.url, entry.id, "listed", bold=True)
         if entry.summary:
             text.draw(text.with_code(entry.summary))
-        marks = [text.badge(entry.tier, TIER_TONES[entry.tier])]
+        marks = [tier_badge(entry.tier)]
         if entry.status is not Status.ADMITTED or entry.reason:
-            why = f": {reason_words(entry.reason)}" if entry.reason else ""
-            marks.append(
-                text.badge(
-                    f"{entry.status}{why}", "bad" if entry.status is Status.ADMITTED else STATUS_TONES[entry.status]
-                )
-            )
+            marks.append(status_badge(entry.status, entry.reason))
         where = text.plain(f"{entry.source} · {times.day(times.local(entry.dated).date())}")
         text.draw(*marks, where, *tag_badges(entry.tags), style="note")
 
@@ -116,4 +110,4 @@ def _show_hits(wanted: Wanted) -> None:
             passage = hit.text.removeprefix(f"{hit.title}\n")
             text.draw(text.with_code(shorten(passage, _EXCERPT_CHARS, placeholder=" …")))
             updated = text.plain(f"{hit.source} · updated {times.brief(hit.updated_at)}")
-            text.draw(text.badge(hit.tier, TIER_TONES[hit.tier]), updated, style="note")
+            text.draw(tier_badge(hit.tier), updated, style="note")

@@ -1,25 +1,15 @@
 """A document's versions and provenance, for operators."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from ui import session, tables, text, times
-from ui.charts import in_words
-from ui.library_links import STATUS_TONES
-from ui.review_item import reason_words, show_diff
+from ui.bodies import show_body, show_diff
+from ui.labels import in_words, status_badge
 from ui.text import Highlight
 from vouch.vetting.inspecting import inspect
 from vouch.wiki.browsing import Opened, history_of
 
-_MOST_CHARS = 60_000
 _NO_TEXT = "There is no text: it was never read, or was erased."
-
-
-def show_body(body: str, document_id: str, marks: Sequence[Highlight] = ()) -> None:
-    text.show(body[:_MOST_CHARS], marks)
-    if len(body) > _MOST_CHARS:
-        st.download_button("The text goes on. Download all of it", body, f"{document_id}.txt")
 
 
 def show_unserved(opened: Opened) -> None:
@@ -40,10 +30,10 @@ def show_versions(opened: Opened) -> None:
         ["Version", "Status", "Fetched", "Content hash"],
         (
             [
-                text.plain(f"{each.number}{', in service' * (each.number == document.served_version)}"),
-                text.badge(
-                    f"{each.status}{f': {reason_words(each.reason)}' if each.reason else ''}", STATUS_TONES[each.status]
+                text.plain(
+                    f"{each.number}, in service" if each.number == document.served_version else str(each.number)
                 ),
+                status_badge(each.status, each.reason),
                 text.plain(times.moment(each.fetched_at) + (f", edited by {each.edited_by}" if each.edited_by else "")),
                 text.plain(each.content_hash[:12]),
             ]

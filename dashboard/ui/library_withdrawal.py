@@ -3,11 +3,11 @@
 import streamlit as st
 
 from ui import session, text, times
+from ui.receipts import show_receipt
 from vouch.access.roles import allows
 from vouch.errors import ConflictError, VouchError
 from vouch.records import Role, Status
 from vouch.upkeep import withdrawal
-from vouch.upkeep.withdrawal import Receipt
 from vouch.upkeep.withdrawal.documents import LONGEST_REASON_CHARS
 from vouch.wiki.browsing import Opened
 
@@ -36,7 +36,7 @@ def show(opened: Opened) -> None:
         with st.container(border=True, gap="xxsmall"):
             when = times.moment(receipt.started_at) if receipt.started_at else ""
             text.draw(text.strong(f"Receipt {receipt.id}"), text.plain(f"· {receipt.who} · {when}"), style="note")
-            _show_lines(receipt)
+            show_receipt(receipt)
 
 
 def _show_form(key: str, action: str) -> None:
@@ -53,7 +53,7 @@ def _show_form(key: str, action: str) -> None:
         return
     with st.form(f"{action}-{key}", enter_to_submit=False):
         st.caption(_MEANINGS[action])
-        _show_lines(foreseen.receipt)
+        show_receipt(foreseen.receipt)
         reason = st.text_input("Reason", max_chars=LONGEST_REASON_CHARS, placeholder="It goes on the receipt")
         sure = not purge or st.checkbox("Erase it for good")
         if not st.form_submit_button(action.capitalize(), type="primary"):
@@ -71,10 +71,3 @@ def _show_form(key: str, action: str) -> None:
             text.error(error)
             return
     st.rerun()
-
-
-def _show_lines(receipt: Receipt) -> None:
-    first, *rest = withdrawal.describe(receipt)
-    text.draw(text.strong(first))
-    for line in [*rest, *([f"Reason: {receipt.reason}"] if receipt.reason else [])]:
-        text.draw(text.plain(line), style="note")

@@ -5,17 +5,18 @@ from datetime import date, datetime
 
 import altair as alt
 
+from ui.colours import AMBER, BLUE, RED, TEAL
 from vouch.upkeep.dbt_artefacts import Mart
 from vouch.upkeep.marts import Chart
 
-_TEAL, _BLUE, _AMBER, _RED, _GREY = "#14a89a", "#3b6fd4", "#e0920b", "#c9363c", "#a9b4b2"
-_PALETTE = _TEAL, _BLUE, _AMBER, "#9061c9", _RED, _GREY, "#7bc043", "#d96ba8", "#8c6d4f", "#5ec5e8"
+_GREY = "#a9b4b2"
+_PALETTE = TEAL, BLUE, AMBER, "#9061c9", RED, _GREY, "#7bc043", "#d96ba8", "#8c6d4f", "#5ec5e8"
 # Words that carry a verdict keep one colour in every chart.
 _MEANINGS = {
-    _TEAL: "passed admitted approved answered verified new diverse steady true",
-    _BLUE: "standard changed released falling ambiguous",
-    _AMBER: "held hold untrusted few_sources unknown false",
-    _RED: "rejected reject failed single_source rising blocked",
+    TEAL: "passed admitted approved answered verified new diverse steady true",
+    BLUE: "standard changed released falling ambiguous",
+    AMBER: "held hold untrusted few_sources unknown false",
+    RED: "rejected reject failed single_source rising blocked",
     _GREY: "waiting undecided unchanged too_few none note",
 }
 _TIMES_LABELLED = 7
@@ -30,15 +31,16 @@ def draw(chart: Chart) -> alt.Chart:
     counts = chart.aggregate == "sum"
     axis = alt.Axis(tickCount=5, tickMinStep=1, format=",d") if counts else alt.Axis(tickCount=5)
     tooltip = [alt.Tooltip("place:N", title=chart.x), alt.Tooltip("value:Q", title="value", format=",.4~r")]
-    drawn = alt.Chart(alt.Data(values=rows)).encode(
-        color=alt.value(_TEAL) if series == [""] else _colours(series),
-        tooltip=tooltip + [alt.Tooltip("series:N", title="kind")] * (series != [""]),
-    )
+    has_legend = series != [""]
+    if has_legend:
+        tooltip.append(alt.Tooltip("series:N", title="kind"))
+    colour = _colours(series) if has_legend else alt.value(TEAL)
+    drawn = alt.Chart(alt.Data(values=rows)).encode(color=colour, tooltip=tooltip)
     if not chart.x_is_time:
         places = list(dict.fromkeys(place for place, _, _ in chart.points))
         y = alt.Y("place:N", title=None, sort=places, axis=alt.Axis(labelLimit=220))
         bars = drawn.mark_bar(size=16).encode(x=alt.X("value:Q", title=None, axis=axis), y=y)
-        return bars.properties(height=26 * len(places) + (60 if series == [""] else 110))
+        return bars.properties(height=26 * len(places) + (110 if has_legend else 60))
     value, in_utc = alt.Y("value:Q", title=None, axis=axis), alt.Scale(type="utc", padding=24)
     places = sorted({place for place, _, _ in chart.points})
     ticks = [_in_utc(place) for place in places] if len(places) <= _TIMES_LABELLED else alt.Undefined
@@ -64,13 +66,15 @@ def lineage(mart: Mart) -> str:
 
 def _in_utc(time: date) -> str:
     """A browser reads a time with no zone as its own, though not a date."""
-    return time.isoformat() + "Z" * isinstance(time, datetime)
+    return f"{time.isoformat()}Z" if isinstance(time, datetime) else time.isoformat()
 
 
 def _look(name: str, mart: Mart) -> str:
     if name == mart.name:
         return 'fillcolor="#0f766e" fontcolor="#ffffff"'
-    fill = "#e4e8e6" if "." in name else "#d6e2f7" if name.startswith(("stg_", "int_")) else "#bfe8e2"
+    fill = "#d6e2f7" if name.startswith(("stg_", "int_")) else "#bfe8e2"
+    if "." in name:  # An exported table.
+        fill = "#e4e8e6"
     return f'fillcolor="{fill}" fontcolor="#1b2626"'
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from ui import mart_charts, session, tables, text
+from ui.labels import window_name
 from ui.text import Html, Tone, badge, plain
 from vouch.errors import VouchError
 from vouch.text.counting import counted
@@ -93,7 +94,7 @@ def _choose_filters(mart: Mart, rows: Rows) -> dict[str, Any]:
                 windows,
                 default=windows[-1],
                 required=True,
-                format_func=lambda days: "24 hours" if days == 1 else text.literal(f"{days} days"),
+                format_func=lambda days: text.literal(window_name(days)),
                 label_visibility="collapsed",
                 key=f"window-{mart.name}",
             )
@@ -120,8 +121,8 @@ def _show_chart(mart: Mart, rows: Rows) -> None:
         st.warning(text.message(str(error)))
         return
     if chart:
-        cut = f" (the {'latest' if chart.x_is_time else 'largest'} {len({p[0] for p in chart.points})})" * chart.is_cut
-        text.draw(text.strong(chart.title), plain(cut))
+        which, count = "latest" if chart.x_is_time else "largest", len({place for place, _, _ in chart.points})
+        text.draw(text.strong(chart.title), plain(f"(the {which} {count})" if chart.is_cut else ""))
         st.altair_chart(mart_charts.draw(chart))
 
 
@@ -130,7 +131,7 @@ def _show_rows(mart: Mart, rows: Rows, count: int, equal: dict[str, Any]) -> Non
     with st.container(horizontal=True, vertical_alignment="center"):
         key = f"page-{mart.name}-{equal}-{pages}"
         page = st.number_input("Page", 1, pages, width=130, label_visibility="collapsed", key=key) if pages > 1 else 1
-        st.caption(f"Page {page:,} of {pages:,} · " * (pages > 1) + counted(count, "row"))
+        st.caption(f"Page {page:,} of {pages:,} · {count:,} rows" if pages > 1 else counted(count, "row"))
         make = partial(as_csv, session.workspace(), session.user(), mart, equal)
         st.download_button("Download CSV", make, f"{mart.name}.csv", "text/csv", icon=":material/download:")
     frame = pd.DataFrame(rows.page((page - 1) * _PAGE_ROWS, _PAGE_ROWS), columns=list(rows.types))

@@ -3,22 +3,15 @@
 import streamlit as st
 
 from ui import links, text, times
-from ui.citations import TIER_TONES
-from ui.library_links import STATUS_TONES
+from ui.bodies import MOST_CHARS, show_body, show_diff
+from ui.labels import status_badge, tier_badge
 from ui.text import Highlight, Html, Tone
-from vouch.records import Claim, Effect, Finding, Reason, Span, Stage
+from vouch.records import Claim, Effect, Finding, Span, Stage
 from vouch.text.blocks import unwrap
-from vouch.text.diff import word_diff
 from vouch.vetting.queue import Item
 
 _TONES: dict[Effect, Tone] = {Effect.REJECT: "bad", Effect.HOLD: "bad", Effect.MASK: "warn", Effect.NOTE: "warn"}
-_REASONS: dict[str, str] = {Reason.INJECTION: "instruction to an AI", Reason.UNASSESSED: "unknown language"}
 _MOST_ALARMS = 5
-_MOST_CHARS = 60_000
-
-
-def reason_words(reason: str | None) -> str:
-    return _REASONS.get(reason, reason.replace("_", " ")) if reason else "held"
 
 
 def show_heading(item: Item) -> None:
@@ -26,14 +19,14 @@ def show_heading(item: Item) -> None:
     st.subheader(text.literal(document.title or document.url), anchor=False)
     since = f"· waiting since {times.moment(item.held_since)}" if item.held_since else ""
     text.draw(
-        text.badge(document.tier, TIER_TONES[document.tier]),
+        tier_badge(document.tier),
         text.link(document.url),
         Html(f"· {links.source(document.source)} · {links.document(document.id, f'version {document.version}')}"),
         text.plain(since),
         style="note",
     )
     text.draw(
-        text.badge(f"{document.status}: {reason_words(document.reason)}", STATUS_TONES[document.status]),
+        status_badge(document.status, document.reason),
         text.plain(item.advice.why),
         text.strong(item.advice.advice),
     )
@@ -45,10 +38,13 @@ def show_case(item: Item) -> None:
     alarms = [f for f in item.findings if f.effect in (Effect.HOLD, Effect.REJECT) and f.stage is not Stage.FACT_CHECK]
     for finding in alarms[:_MOST_ALARMS]:
         _show_alarm(item, finding)
-    names = ["Changes"] * (item.served_text is not None) + ["Text"] + ["Hidden text"] * bool(item.content.hidden)
-    for name, tab in zip(names, st.tabs(names), strict=True):
+    views = {"Changes": _show_changes} if item.served_text is not None else {}
+    views["Text"] = _show_text
+    if item.content.hidden:
+        views["Hidden text"] = _show_hidden
+    for tab, show in zip(st.tabs(list(views)), views.values(), strict=True):
         with tab:
-            {"Changes": _show_changes, "Text": _show_text, "Hidden text": _show_hidden}[name](item)
+            show(item)
 
 
 def _show_claim(item: Item, claim: Claim) -> None:
@@ -73,16 +69,14 @@ def _show_alarm(item: Item, finding: Finding) -> None:
         else:
             st.caption("It is not in the visible text.")
             unseen = [*item.content.hidden, *(f"{name}: {value}" for name, value in item.content.metadata.items())]
-            text.show("\n".join(unseen)[:_MOST_CHARS] or item.content.title)
+            text.show("\n".join(unseen)[:MOST_CHARS] or item.content.title)
 
 
 def _show_text(item: Item) -> None:
     marks = [Highlight(finding.span, _TONES[finding.effect], finding.message) for finding in item.findings]
     if kinds := dict.fromkeys(f.code.replace("_", " ") for f in item.findings if f.effect is Effect.NOTE):
         text.draw(text.plain("Marked:"), *(text.badge(kind, "warn") for kind in kinds), style="note")
-    text.show(item.content.text[:_MOST_CHARS], marks)
-    if len(item.content.text) > _MOST_CHARS:
-        st.download_button("The text goes on. Download all of it", item.content.text, f"{item.document.id}.txt")
+    show_body(item.content.text, item.document.id, marks)
 
 
 def _show_changes(item: Item) -> None:
@@ -90,16 +84,6 @@ def _show_changes(item: Item) -> None:
     show_diff(item.served_text or "", item.content.text)
 
 
-def show_diff(before: str, after: str) -> None:
-    shapes = {
-        "same": "{}",
-        "removed": '<del><mark class="v-bad">{}</mark></del>',
-        "added": '<mark class="v-good">{}</mark>',
-    }
-    runs = word_diff(before, after)
-    text.draw(Html("".join(shapes[change].format(text.plain(words)) for change, words in runs)), style="body")
-
-
 def _show_hidden(item: Item) -> None:
     st.caption("A reader of the page cannot see this. It was scanned, and is never served.")
-    text.show("\n\n".join(item.content.hidden)[:_MOST_CHARS])
+    text.show("\n\n".join(item.content.hidden)[:MOST_CHARS])

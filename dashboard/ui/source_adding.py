@@ -5,13 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from ui import tables, text
-from ui.citations import TIER_TONES
-from ui.text import Html, Tone, badge, plain
+from ui.labels import tier_badge
+from ui.text import Tone, badge, plain
 from vouch.catalogue.checklist import CHECKLISTS, needed
 from vouch.catalogue.entries import LISTED_KINDS, Frequency
 from vouch.errors import VouchError
-from vouch.records import Tier, User
+from vouch.records import Outcome, Tier, User
 from vouch.upkeep.proposing import PROBATION_DAYS, Preview, add_source, try_source
+from vouch.upkeep.recommending import recommend
+from vouch.upkeep.sampling import Sampled
 from vouch.workspace import Workspace
 
 _PREVIEW, _FIND = "sources_preview", "detect"
@@ -43,29 +45,32 @@ def show(ws: Workspace, user: User) -> None:
 
 def _show_trial(preview: Preview) -> None:
     source, sample = preview.source, preview.sample
-    text.draw(badge(source.kind), badge(source.tier, TIER_TONES[source.tier]), text.link(source.url))
+    text.draw(badge(source.kind), tier_badge(source.tier), text.link(source.url))
     if not sample.documents:
         return
     text.draw(plain(f"{preview.how} Size: {preview.size}."), style="note")
     rows = []
     for each in sample.documents:
-        tone: Tone = "bad" if each.error or each.decision == "reject" else "warn" if each.is_flagged else "good"
         name = tables.noted(text.link(each.url, each.title), text.with_code(each.error or " ".join(each.findings)))
         facts = [f"{each.word_count:,}", "–" if each.bias_score is None else f"{each.bias_score:.2f}", each.fact_check]
-        rows.append([name, badge(each.fate, tone), *(plain("–" if each.error else fact) for fact in facts)])
+        rows.append([name, badge(each.fate, _tone(each)), *(plain("–" if each.error else fact) for fact in facts)])
     tables.show(["Sampled document", "Decision", "Words", "Bias", "Claims"], rows)
     for cause in sample.passed_over:
         text.draw(text.with_code(f"An address was passed over. {cause}"), style="note")
 
 
-def _offer(ws: Workspace, user: User, preview: Preview) -> None:
-    from vouch.upkeep.recommending import recommend
+def _tone(document: Sampled) -> Tone:
+    if document.error or document.decision is Outcome.REJECT:
+        return "bad"
+    return "warn" if document.is_flagged else "good"
 
+
+def _offer(ws: Workspace, user: User, preview: Preview) -> None:
     source = preview.source
     answers = _checklist(preview) if preview.is_addable else {}
     advice = recommend(source.tier, preview.sample, answers)
     words = tables.noted(text.strong(advice.summary), text.with_code(advice.why))
-    text.draw(Html(f'<div class="v-concern v-{_TONES[advice.action]}">{words}</div>'))
+    text.notice(words, _TONES[advice.action])
     if not preview.is_addable:
         return
     by_id, by_name, by_pillar, by_category, by_frequency = st.columns([2, 3, 1.5, 1.5, 1.5])

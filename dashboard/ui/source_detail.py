@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from ui import charts, source_quarantine, tables, text, times
-from ui.citations import TIER_TONES
+from ui.labels import tier_badge
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
 from vouch.catalogue.entries import Frequency
@@ -43,14 +43,15 @@ def show(ws: Workspace, user: User, source_id: str) -> None:
 
 def status_badges(listing: Listing) -> Html:
     marks = [badge(listing.status, _TONES.get(listing.status, "muted"))]
-    marks += [badge(f"probation: {listing.probation}", "info")] * bool(listing.probation)
+    if listing.probation:
+        marks.append(badge(f"probation: {listing.probation}", "info"))
     return Html(" ".join(marks))
 
 
 def _show_standing(listing: Listing) -> None:
     source, standing = listing.source, listing.standing
     st.title(text.literal(source.name or source.id), anchor=False)
-    text.draw(badge(source.tier, TIER_TONES[source.tier]), status_badges(listing), text.link(source.url))
+    text.draw(tier_badge(source.tier), status_badges(listing), text.link(source.url))
     named = ("id", "kind", "frequency", "pillar", "category")
     facts: list[str | None] = [f"{name}: {value}" for name in named if (value := getattr(source, name))]
     facts += [f"next fetch: {times.day(listing.next_fetch_on)}" if listing.next_fetch_on else None]
@@ -62,7 +63,7 @@ def _show_standing(listing: Listing) -> None:
     text.draw(plain(" · ".join(filter(None, facts)) + " ·"), documents, style="note")
     if standing.last_error:
         words = tables.noted(text.strong("Its last fetch failed."), text.with_code(standing.last_error))
-        text.draw(Html(f'<div class="v-concern v-bad">{words}</div>'))
+        text.notice(words, "bad")
 
 
 def _offer_actions(ws: Workspace, user: User, listing: Listing) -> None:

@@ -11,7 +11,7 @@ def show(columns: Sequence[str], rows: Iterable[Sequence[Html]], scrolls: bool =
     """A long table scrolls within its own box, unless it is all that the page holds."""
     head = "".join(f"<th>{plain(column)}</th>" for column in columns)
     body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    classes = "v-line v-table" + " v-scrolls" * scrolls
+    classes = "v-line v-table v-scrolls" if scrolls else "v-line v-table"
     st.html(f'<div class="{classes}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
 
 

@@ -88,6 +88,11 @@ def draw(*parts: Html, style: Literal["line", "note", "body"] = "line") -> None:
     st.html(f'<div class="v-{style}">{" ".join(parts)}</div>')
 
 
+def notice(words: Html, tone: Tone) -> None:
+    """Words behind a coloured bar."""
+    draw(Html(f'<div class="v-concern v-{tone}">{words}</div>'))
+
+
 def show(text: str, highlights: Iterable[Highlight] = ()) -> None:
     """A body of text, with its line breaks and indentation. Headings are bold, and keep their marks."""
     draw(Html(_HEADING.sub(r"<strong>\g<0></strong>", highlighted(text, highlights))), style="body")
@@ -101,7 +106,7 @@ def excerpt(text: str, highlights: Sequence[Highlight], context_chars: int = 300
         start = text.find(" ", start, first) + 1 or start
     if end < len(text) and (space := text.rfind(" ", last, end)) > 0:
         end = space
-    before, after = "… " * (start > 0), " …" * (end < len(text))
+    before, after = "… " if start > 0 else "", " …" if end < len(text) else ""
     shift = len(before) - start
     moved = [mark._replace(span=Span(mark.span.start + shift, mark.span.end + shift)) for mark in highlights]
     show(before + text[start:end] + after, moved)

@@ -6,6 +6,7 @@ import altair as alt
 import streamlit as st
 
 from ui import links, tables, text, times
+from ui.colours import TEAL
 from ui.text import Tone
 from vouch.text.counting import counted
 from vouch.wiki.timeline import WINDOW_DAYS, Timeline, Trend
@@ -20,10 +21,12 @@ def show_timeline(timeline: Timeline) -> None:
     if not timeline.periods:
         st.caption("No documents have been placed here yet.")
         return
-    undated = f" {counted(timeline.undated, 'document')} with no date, shown when first seen." * bool(timeline.undated)
     first = timeline.periods[0]
     alone = f"{counted(first.documents, 'document')}, all of {times.day(first.start)}."
-    st.caption((f"Documents by {timeline.unit} of publication." if timeline.periods[1:] else alone) + undated)
+    caption = f"Documents by {timeline.unit} of publication." if len(timeline.periods) > 1 else alone
+    if timeline.undated:
+        caption += f" {counted(timeline.undated, 'document')} with no date, shown when first seen."
+    st.caption(caption)
     if len(timeline.periods) > 1:
         st.altair_chart(_chart(timeline), height=180, width=_PERIOD_PX * max(len(timeline.periods), 4))
     tables.show(
@@ -64,7 +67,7 @@ def _chart(timeline: Timeline) -> alt.Chart:
     labelled = [str(row["from"]) for row in rows[:: 1 + len(rows) // 6]]
     return (
         alt.Chart(alt.Data(values=rows))
-        .mark_bar(color="#14a89a")
+        .mark_bar(color=TEAL)
         .encode(
             x=alt.X("from:O", title=None, sort=None, axis=alt.Axis(labelAngle=0, values=labelled)),
             y=alt.Y("documents:Q", title=None, axis=alt.Axis(tickMinStep=1, tickCount=4, format=",d")),

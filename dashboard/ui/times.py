@@ -19,9 +19,10 @@ def day(when: date | None) -> str:
     """Relative to today where that is shorter to read."""
     if when is None:
         return "–"
-    today = local(session.workspace().now()).date()
+    today = session.workspace().today()
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
-    return near.get((when - today).days) or f"{when.day} {when:%b}" + f" {when.year}" * (when.year != today.year)
+    full = f"{when.day} {when:%b}" if when.year == today.year else f"{when.day} {when:%b %Y}"
+    return near.get((when - today).days, full)
 
 
 def brief(time: datetime | None) -> str:

@@ -84,5 +84,6 @@ def _line(line: Line) -> str:
 
 def _why(causes: Sequence[Cause]) -> Html:
     accounts = [cause.account for cause in causes[:_CAUSES_SHOWN]] or ["First compiled."]
-    more = len(causes) - _CAUSES_SHOWN
-    return Html("<br>".join(map(text.plain, accounts + [f"And {more} more."] * (more > 0))))
+    if len(causes) > _CAUSES_SHOWN:
+        accounts.append(f"And {len(causes) - _CAUSES_SHOWN} more.")
+    return Html("<br>".join(map(text.plain, accounts)))

@@ -211,7 +211,7 @@ def load_settings(home: Path, **overrides: Any) -> Settings:
     try:
         values = tomllib.loads(read_config_text(path)) if path.exists() else {}
     except (tomllib.TOMLDecodeError, OSError) as error:
-        raise UsageError(f"{path} cannot be read: {error}") from None
+        raise UsageError(f"{path} cannot be read: {error}. Correct or remove it.") from None
     variables = {name: value for name in Settings.model_fields if (value := os.environ.get(f"VOUCH_{name.upper()}"))}
     try:
         return Settings(**values | variables | overrides)

@@ -100,4 +100,4 @@ def _furnish(home: Path) -> None:
                 partial.write_text(text, encoding="utf-8")
                 partial.replace(home / name)
     except OSError as error:
-        raise StoreError(f"A workspace cannot be created at {home}: {error.strerror}.") from error
+        raise StoreError(f"A workspace cannot be created at {home}: {error.strerror}. Try another --home.") from error

@@ -27,7 +27,7 @@ def add(
     if bool(references) == (note is not None):
         raise UsageError("Give either files, addresses or arXiv ids, or --note TEXT.")
     if kind is not None and note is None:
-        raise UsageError("--kind goes with --note.")
+        raise UsageError("--kind is the kind of a note. Add --note TEXT, or leave --kind out.")
     ws = workspace()
     with progress() as on_progress:
         if note is not None:

@@ -28,7 +28,7 @@ def doctor(
     from vouch.upkeep.doctor import Options, examine
 
     if offline and load_models:
-        raise UsageError("--models may download, so it cannot be used with --offline.")
+        raise UsageError("--models may download, so it cannot be used with --offline. Leave one out.")
     checks, counts = [], Counter[str]()
     for name, result in examine(invocation.home, Options(offline, include_disabled, load_models)):
         checks.append({"name": name} | vars(result))

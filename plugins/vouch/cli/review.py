@@ -139,7 +139,7 @@ def _chosen(
     if bool(docs) == every or (docs and (source or held_for)):
         raise UsageError("Name documents, or give --all, narrowed by --source and --held-for if you like.")
     if version is not None and len(docs or ()) != 1:
-        raise UsageError("--version goes with exactly one document.")
+        raise UsageError("--version goes with exactly one document. Name one, or leave --version out.")
     found = [find_document(ws, who, doc) for doc in docs] if docs else queue(ws, who, source, held_for)
     return [(document.id, document.version if version is None else version) for document in found]
 

@@ -92,7 +92,7 @@ def change_source(
             and (changed.url, changed.allow) != (source.url, source.allow)
             and not user.local
         ):
-            raise ForbiddenError("Only an operator on the server itself can choose which folder is read.")
+            raise ForbiddenError("Choosing a folder needs the server itself. Use `vouch sources set` there.")
         if changes.get("enabled") and is_blocked(changed.url, editor.catalogue.blocked):
             raise UsageError(f"{source.id} is blocked, so it cannot be enabled. Lift the block in sources.yml first.")
     return source, changed

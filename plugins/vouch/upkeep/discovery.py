@@ -54,7 +54,7 @@ def address_of(typed: str, kind: Kind | None) -> str:
             f"{typed!r} is neither a web address nor a folder. Give one such as https://example.org/news/."
         )
     if "@" in urlsplit(typed).netloc:
-        raise UsageError("The address holds a user name or password, which Vouch neither sends nor stores.")
+        raise UsageError("The address holds a user name or password, which Vouch never sends or stores. Take it out.")
     return url
 
 

@@ -42,7 +42,7 @@ def explain(ws: Workspace, user: User, reference: str) -> list[Explanation]:
     """One for each source that holds the address or could. A source closed to the user is as if it did not exist."""
     require(user, Role.REVIEWER)
     if len(reference) > MAX_ADDRESS_CHARS:
-        raise UsageError(f"That has {len(reference):,} characters, and an address has at most {MAX_ADDRESS_CHARS:,}.")
+        raise UsageError(f"That has {len(reference):,} characters. Give an address of at most {MAX_ADDRESS_CHARS:,}.")
     reference = reference.strip().encode(errors="replace").decode().replace("\0", "")
     catalogue, urls = sync(ws, strict=False), _addresses(reference)
     with ws.store.read() as db:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from vouch.records import Effect, Stage
-from vouch.upkeep.metrics import FunnelStep, Metrics, Target
+from vouch.upkeep.concerns import SourceState
+from vouch.upkeep.metrics import FunnelStep, Metrics, Row, Target
 
 _LAST_DAY = 1
 
@@ -52,6 +53,12 @@ class Measures:
     funnel: tuple[FunnelStep, ...] = ()
     flags: tuple[FlagCount, ...] = ()
     stage_times: tuple[StageTime, ...] = ()
+
+
+def long_term_status(source: SourceState, source_health: Row | None) -> str:
+    """A source that works now may still be stale or flaky by its row of that mart."""
+    measured = source_health["status"] if source_health else None
+    return measured if source.status == "reachable" and measured in ("stale", "flaky") else source.status
 
 
 def measures_of(metrics: Metrics | None) -> Measures:

@@ -93,7 +93,7 @@ def try_source(
     kind = _kind(fields.get("kind"))
     url = address_of(address, kind)
     if url.startswith("file:") and not user.local:
-        raise ForbiddenError("Only an operator on the server itself can add a folder.")
+        raise ForbiddenError("Only an operator on the server itself can add a folder. Use `vouch sources add` there.")
 
     def drafted(found: Found) -> tuple[dict[str, Value], Source]:
         given = {"name": _name(found.title or ""), "allow": list(found.allow), **fields, "kind": found.kind}
@@ -109,7 +109,7 @@ def try_source(
         _refuse_clash(source, catalogue, stored)
         return Preview(entry, source, "Nothing under this address will be requested.", Sample())
     if is_blocked(url, catalogue.blocked):
-        raise UsageError(f"That address is blocked in {ws.catalogue_path}, so it was not requested.")
+        raise UsageError(f"That address is blocked, so it was not requested. Lift the block in {ws.catalogue_path}.")
     web, failed = Web(ws, catalogue.blocked, threading.Event()), None
     report("Looking for a feed or a sitemap", 0, None)
     try:

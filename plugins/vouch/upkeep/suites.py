@@ -77,7 +77,7 @@ def _team_files(home: Path, settings: Settings) -> list[Path]:
         return []
     folder = home / settings.expectations_folder.expanduser()
     if not folder.is_dir():
-        raise UsageError(f"`expectations_folder` is {settings.expectations_folder}, which is not a folder.")
+        raise UsageError(f"`expectations_folder` is {settings.expectations_folder}, which is no folder. Correct it.")
     paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".json" and path.name[0] != ".")
     for path in paths:
         if _gate_of(path) not in GATES:
@@ -94,13 +94,13 @@ def _expectation(written: Any, where: str) -> Any:
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
     if not (isinstance(written, dict) and isinstance(written.get("type"), str) and "kwargs" in written):
-        raise UsageError(f'{where} needs a "type" and "kwargs".')
+        raise UsageError(f'{where} needs a "type" and "kwargs". Add them.')
     try:
         return ExpectationConfiguration(**written | {"id": None}).to_domain_obj()
     except ExpectationNotFoundError:
         raise UsageError(f"{where}: Great Expectations has no type {written['type']!r}. Check its spelling.") from None
     except (ValueError, TypeError, KeyError, GreatExpectationsError) as error:
-        raise UsageError(f"{where} has wrong arguments: {' '.join(str(error).split())}") from None
+        raise UsageError(f"{where} has wrong arguments: {' '.join(str(error).split())}. Correct them.") from None
 
 
 @cache

@@ -53,7 +53,7 @@ def dismiss(ws: Workspace, user: User, source_id: str, reason: str, *, proposal_
     """Later reviews leave it out for `dismissal_days`, unless they find a new reason for it."""
     require(user, Role.ADMIN)
     if not reason.strip():
-        raise UsageError("A dismissal needs a reason, so that the next reviewer knows why.")
+        raise UsageError("A dismissal needs a reason. Give one, so that the next reviewer knows why.")
     with ws.store.lock(standing.LOCK):
         proposal = _open(ws, user, source_id, proposal_id)
         with ws.store.write() as db:
