@@ -1,6 +1,7 @@
 """A real workspace in a temporary folder, with shorthands for what tests do to it."""
 
 import json
+import os
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
@@ -27,7 +28,8 @@ class Bench:
         self.folder, self.sources, self.blocked = folder, {}, []
         if not (home := folder / "home").exists():
             home.mkdir(mode=0o700, parents=True)
-            (home / "vouch.db").write_bytes(_new_store())
+            if not settings.get("database_url", os.environ.get("VOUCH_DATABASE_URL")):
+                (home / "vouch.db").write_bytes(_new_store())
         self.ws = create_workspace(home, allow_private_hosts=True, host_delay_s=0, now=START, **settings)
 
     def set(self, **settings):
