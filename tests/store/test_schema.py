@@ -26,7 +26,9 @@ def test_the_migrations_build_the_tables_as_declared(ws):
 
 def test_the_store_has_every_declared_column(ws):
     with ws.store.read() as db:
-        stored = {table: columns for (_, table), columns in inspect(db).get_multi_columns(filter_names=[*TABLES]).items()}
+        stored = {
+            table: columns for (_, table), columns in inspect(db).get_multi_columns(filter_names=[*TABLES]).items()
+        }
     for name, table in TABLES.items():
         assert [(c["name"], c["nullable"]) for c in stored[name]] == [(c.name, c.nullable) for c in table.c]
 

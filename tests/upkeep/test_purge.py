@@ -5,8 +5,8 @@ from functools import partial
 from support.bench import OPERATOR
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from support.traces import traces
-from vouch.store import erasing, vectors, withdrawals
-from vouch.store.withdrawals import OutsideCopy
+from vouch.store import erasing, outside_copies, vectors
+from vouch.store.outside_copies import OutsideCopy
 from vouch.upkeep import withdrawal
 
 MARKER = "Zyxwombat"
@@ -84,7 +84,7 @@ def test_vectors_and_the_bytes_of_a_killed_fetch_go(bench, ws):
 def test_it_names_the_duplicates_and_the_backups_that_still_have_it(bench, ws):
     def back_up(place):
         with ws.store.write() as db:
-            withdrawals.record_outside_copy(db, OutsideCopy("backup", place, ws.now()))
+            outside_copies.record(db, OutsideCopy("backup", place, ws.now()))
 
     back_up("/backups/before")
     bench.day(1).add_folder("notes", {"light.md": SECRET, "copy.md": SECRET, "bread.md": BREAD})

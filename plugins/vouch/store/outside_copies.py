@@ -1,9 +1,31 @@
-"""Backups that a purge should name, and those that are no longer there."""
+"""The exports and backups that a purge should name."""
 
-from sqlalchemy import Connection, delete, select
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Connection, delete, insert, select
 
 from vouch.store.tables.withdrawals import outside_copies
-from vouch.store.withdrawals import OutsideCopy
+
+
+@dataclass(frozen=True)
+class OutsideCopy:
+    kind: Literal["export", "backup"]
+    place: str
+    made_at: datetime
+
+
+def record(db: Connection, copy: OutsideCopy) -> None:
+    """Call for every export and backup, so that a purge can name it."""
+    db.execute(insert(outside_copies), vars(copy))
+
+
+def between(db: Connection, start: datetime, end: datetime | None) -> list[OutsideCopy]:
+    query = select(*outside_copies.c["kind", "place", "made_at"]).where(outside_copies.c.made_at >= start)
+    if end is not None:
+        query = query.where(outside_copies.c.made_at <= end)
+    return [OutsideCopy(*row) for row in db.execute(query.order_by(outside_copies.c.id))]
 
 
 def newest_first(db: Connection, kind: str) -> list[OutsideCopy]:

@@ -19,7 +19,7 @@ from vouch.store.tables.memory import memory_spans
 from vouch.store.tables.operations import remarks
 from vouch.store.tables.use import reads
 from vouch.store.tables.wiki import article_inputs, articles
-from vouch.store.tables.withdrawals import outside_copies, quarantined_versions, quarantines, receipts
+from vouch.store.tables.withdrawals import quarantined_versions, quarantines, receipts
 from vouch.store.versions import as_version, select_versions
 
 Action = Literal["withdraw", "purge", "reinstate", "quarantine", "release"]
@@ -35,13 +35,6 @@ class StoredReceipt:
     finished_at: datetime | None
     reason: str | None
     effects: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class OutsideCopy:
-    kind: Literal["export", "backup"]
-    place: str
-    made_at: datetime
 
 
 @dataclass(frozen=True)
@@ -84,18 +77,6 @@ def list_receipts(db: Connection, user: User, subject: str | None = None) -> lis
         open_documents = select(documents.c.id).where(documents.c.source_id.in_(open_sources))
         query = query.where(receipts.c.subject.in_(open_sources) | receipts.c.subject.in_(open_documents))
     return [StoredReceipt(*row) for row in db.execute(query.order_by(receipts.c.id.desc()))]
-
-
-def record_outside_copy(db: Connection, copy: OutsideCopy) -> None:
-    """Call for every export and backup, so that a purge can name it."""
-    db.execute(insert(outside_copies), vars(copy))
-
-
-def outside_copies_between(db: Connection, start: datetime, end: datetime | None) -> list[OutsideCopy]:
-    query = select(*outside_copies.c["kind", "place", "made_at"]).where(outside_copies.c.made_at >= start)
-    if end is not None:
-        query = query.where(outside_copies.c.made_at <= end)
-    return [OutsideCopy(*row) for row in db.execute(query.order_by(outside_copies.c.id))]
 
 
 def duplicates_of(db: Connection, document_id: str) -> set[str]:

@@ -15,7 +15,7 @@ from vouch.json_form import to_json
 from vouch.records import ServedText, User
 from vouch.store import Connection, assessments, audit, memories, outside_copies, serving, tags, versions
 from vouch.store.database import chunks
-from vouch.store.withdrawals import OutsideCopy, record_outside_copy
+from vouch.store.outside_copies import OutsideCopy
 from vouch.vetting.inspecting import provenance_of
 from vouch.wiki.markdown import render_article, render_index
 from vouch.wiki.reading import list_topics
@@ -62,7 +62,7 @@ def _whole_or_nothing(ws: Workspace, folder: Path) -> Iterator[None]:
     is_new = not folder.exists()
     # Recorded first, so that a purge in the meantime names it.
     with ws.store.write() as db:
-        record_outside_copy(db, OutsideCopy("export", str(folder), ws.now()))
+        outside_copies.record(db, OutsideCopy("export", str(folder), ws.now()))
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield

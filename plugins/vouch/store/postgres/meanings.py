@@ -11,8 +11,10 @@ from vouch.store.postgres.tables import meanings
 # pgvector indexes no wider vector, and keeps no more candidates at once.
 _MAX_INDEXED_WIDTH = 4_000
 _MAX_EF_SEARCH = 1_000
+# The best plan depends on how common a word is and how narrow a filter, so the search's queries share none.
 _SCANNING = text(
-    "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', :candidates, true)"
+    "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', :candidates, true),"
+    " set_config('plan_cache_mode', 'force_custom_plan', true)"
 )
 
 

@@ -15,7 +15,7 @@ from vouch.records import Role, User, sha256
 from vouch.settings import read_config_text
 from vouch.store import audit, outside_copies, transfer
 from vouch.store.migrations import stored_revision
-from vouch.store.withdrawals import OutsideCopy, record_outside_copy
+from vouch.store.outside_copies import OutsideCopy
 from vouch.upkeep.backup import container
 from vouch.upkeep.backup.container import Manifest, Member
 from vouch.upkeep.backup.places import Place, locate
@@ -56,7 +56,7 @@ def write_backup(ws: Workspace, who: str, place: Place) -> Backup:
         remove_half_written(ws)
         # Recorded first, so that a purge in the meantime names it.
         with ws.store.write() as db:
-            record_outside_copy(db, OutsideCopy("backup", place.shown, ws.now()))
+            outside_copies.record(db, OutsideCopy("backup", place.shown, ws.now()))
         try:
             made = _write_until_not_overtaken(ws, place)
         except BaseException:

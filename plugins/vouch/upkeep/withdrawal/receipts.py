@@ -6,8 +6,9 @@ from datetime import datetime
 
 from vouch.access.roles import allows, require
 from vouch.records import Role, User, Version
-from vouch.store import Connection, audit, documents, versions, withdrawals
-from vouch.store.withdrawals import Action, OutsideCopy, Reader, StoredReceipt
+from vouch.store import Connection, audit, documents, outside_copies, versions, withdrawals
+from vouch.store.outside_copies import OutsideCopy
+from vouch.store.withdrawals import Action, Reader, StoredReceipt
 from vouch.workspace import Workspace
 
 
@@ -140,7 +141,7 @@ def _receipt(
     leaving = action in ("withdraw", "purge", "quarantine")
     copies = []
     if admin and action == "purge" and effects.version_ids:
-        copies = withdrawals.outside_copies_between(db, versions.get(db, effects.version_ids[0]).fetched_at, at)
+        copies = outside_copies.between(db, versions.get(db, effects.version_ids[0]).fetched_at, at)
     others = [each for each in effects.duplicates if documents.state_of(db, each) != "purged"]
     return Receipt(
         id=str(stored.id) if stored else None,
