@@ -6,6 +6,7 @@ import pytest
 from support.bench import Bench
 from support.command import Command
 from support.recall import recalling
+from support.scheduling import Scheduling
 from support.site import Site
 
 DATABASES = ("sqlite", "postgresql")
@@ -26,6 +27,11 @@ def pytest_collection_modifyitems(config, items):
 def pytest_configure():
     # As in `vouch` itself. The libraries bring millions of objects, and each full collection visits them all.
     gc.set_threshold(250_000)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    return Scheduling(config, log) if config.getoption("dist") == "loadfile" else None
 
 
 @pytest.hookimpl(wrapper=True)
