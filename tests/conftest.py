@@ -9,19 +9,22 @@ from support.recall import recalling
 from support.scheduling import Scheduling
 from support.site import Site
 
-DATABASES = ("sqlite", "postgresql")
-
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
-    parser.addoption("--database", choices=DATABASES, default="sqlite", help="where each bench keeps its store")
+    parser.addoption("--database", choices=["sqlite", "postgresql"], default="sqlite", help="where benches keep stores")
 
 
 def pytest_collection_modifyitems(config, items):
-    """A test marked with one database's name is left out of a run on the other."""
-    (other,) = set(DATABASES) - {config.getoption("--database")}
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other)])
-    items[:] = [item for item in items if not item.get_closest_marker(other)]
+    """A test marked with one database's name runs on that alone, and one that has no store runs with SQLite's."""
+
+    def belongs(item):
+        if config.getoption("--database") == "sqlite":
+            return not item.get_closest_marker("postgresql")
+        return not item.get_closest_marker("sqlite") and not {"database_url", "postgres"}.isdisjoint(item.fixturenames)
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
 
 
 def pytest_configure():

@@ -48,14 +48,14 @@ def test_a_narrow_filter_gives_full_results_from_an_index_that_gives_up(bench, w
     for number in range(12):
         shelve(bench, f"canal{number}", f"{texts.CANAL} Reach {number}.")
     shelve(bench, "secret", f"{texts.CANAL} Secret.", source="board", readers=["ada"])
-    for name in ("Ashby", "Birch"):
-        shelve(bench, name, f"# {name}\n\nBarges climb the {name} waterway through sluice gates.", source="paper")
+    for name in ("east", "west"):  # They share no word with the query.
+        shelve(bench, name, f"# Waterways\n\nBarges climb the {name} waterway through sluice gates.", source="paper")
     monkeypatch.setattr(shortlist, "_LEAST_DEPTH", 1)
     monkeypatch.setattr(shortlist, "_DEPTH_A_RESULT", 0)
     forcing = "SET LOCAL enable_sort = off; SET LOCAL hnsw.max_scan_tuples = 1"
     event.listen(ws.store.engine, "begin", lambda db: db.connection.cursor().execute(forcing))
 
-    assert sorted(names(search(ws, "canal locks", filters=Filters(sources=("paper",))))) == ["Ashby", "Birch"]
+    assert sorted(names(search(ws, "canal locks", filters=Filters(sources=("paper",))))) == ["east", "west"]
     assert len(found := names(search(ws, "canal locks", limit=20))) == 14 and "secret" not in found
 
 
