@@ -7,7 +7,7 @@ import streamlit as st
 from ui import tables, text
 from ui.labels import tier_badge
 from ui.text import Tone, badge, plain
-from vouch.catalogue.checklist import CHECKLISTS, needed
+from vouch.catalogue.checklist import needed
 from vouch.catalogue.entries import LISTED_KINDS, Frequency
 from vouch.errors import VouchError
 from vouch.records import Outcome, Tier, User
@@ -68,7 +68,7 @@ def _tone(document: Sampled) -> Tone:
 def _offer(ws: Workspace, user: User, preview: Preview) -> None:
     source = preview.source
     answers = _checklist(preview) if preview.is_addable else {}
-    advice = recommend(source.tier, preview.sample, answers)
+    advice = recommend(source.tier, preview.sample, answers, bool(preview.questions))
     words = tables.noted(text.strong(advice.summary), text.with_code(advice.why))
     text.notice(words, _TONES[advice.action])
     if not preview.is_addable:
@@ -102,7 +102,7 @@ def _offer(ws: Workspace, user: User, preview: Preview) -> None:
 
 def _checklist(preview: Preview) -> dict[str, bool]:
     tier, answers = preview.source.tier, preview.known_answers
-    if not (questions := CHECKLISTS.get(tier, {})):
+    if not (questions := preview.questions):
         return answers
     text.draw(text.strong(f"A {tier} source must meet {needed(tier)} of these {len(questions)}"))
     columns = st.columns(2)

@@ -199,3 +199,11 @@ def test_a_site_is_sized_from_a_few_of_its_pages(vouch, bench, site, kind):
     assert (tried["kind"], len(sample["documents"])) == (kind, 5)
     assert (sample["size"], sample["at_least"]) == ((21, True) if kind == "site" else (20, False))
     assert bench.documents() == []
+
+
+def test_a_folder_of_ones_own_is_standard_with_no_questions_asked(vouch, tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "bread.md").write_text(BREAD)
+    tried = vouch("sources", "add", notes)
+    assert (tried["tier"], tried["recommendation"]["action"]) == ("standard", "add")
+    assert vouch("sources", "add", notes, "--tier", "verified")["recommendation"]["action"] == "check"

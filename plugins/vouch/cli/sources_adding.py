@@ -27,7 +27,10 @@ _TONES = {"add": "green", "check": "yellow", "lower": "yellow", "decline": "red"
 
 def add(
     url: Annotated[str, typer.Argument(metavar="URL", help="A site, feed, sitemap or page, or a folder's path.")],
-    tier: Annotated[str, typer.Option(help="verified, standard, untrusted or blocked.")] = "untrusted",
+    tier: Annotated[
+        str | None,
+        typer.Option(help="verified, standard, untrusted or blocked; else untrusted, or standard for a folder."),
+    ] = None,
     source_id: Annotated[str | None, typer.Option("--id", help="Made from the address unless given.")] = None,
     kind: Annotated[str | None, typer.Option(help="page, feed, sitemap, site, arxiv or folder; else found.")] = None,
     name: Name = None,
@@ -50,8 +53,9 @@ def add(
     from vouch.upkeep.recommending import recommend
 
     ws = workspace()
-    who, tier = operator(ws, user), tier.strip().lower()
-    answers = read_answers(Tier(tier), meets or (), lacks or ()) if tier in set(Tier) else {}
+    who, tier = operator(ws, user), tier and tier.strip().lower()
+    asked_for = tier or Tier.UNTRUSTED
+    answers = read_answers(Tier(asked_for), meets or (), lacks or ()) if asked_for in set(Tier) else {}
     given: dict[str, Any] = {"id": source_id, "kind": kind, "tier": tier, "name": name, "pillar": pillar}
     given |= {"category": category, "frequency": frequency, **listed(allow=allow, readers=readers)}
     with progress() as report:
@@ -63,7 +67,7 @@ def add(
         _show_trial(preview)
         if addable:
             answers = _checklist(preview, answers, asking)
-    advice = recommend(source.tier, preview.sample, answers)
+    advice = recommend(source.tier, preview.sample, answers, bool(preview.questions))
     if not addable:
         raise VouchError(f"{advice.why} It was not added; `--force` adds it anyway.")
     if not invocation.as_json:
@@ -133,10 +137,10 @@ def _cells(document: "Sampled") -> tuple[str | None, ...]:
 
 
 def _checklist(preview: "Preview", answers: dict[str, bool], asking: bool) -> dict[str, bool]:
-    from vouch.catalogue.checklist import CHECKLISTS, needed
+    from vouch.catalogue.checklist import needed
 
     tier, answers = preview.source.tier, dict(answers)
-    if questions := CHECKLISTS.get(tier, {}):
+    if questions := preview.questions:
         how = "" if asking or len(answers) == len(questions) else " Answer with `--meets` and `--lacks`."
         say(f"A {tier} source must meet {needed(tier)} of these {len(questions)}.{how}", "bold")
     for name, question in questions.items():

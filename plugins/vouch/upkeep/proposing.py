@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from vouch.access.roles import require
 from vouch.catalogue.bookmarks import Link, read_links
+from vouch.catalogue.checklist import CHECKLISTS
 from vouch.catalogue.editing import editing
 from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Kind, Source
 from vouch.catalogue.layout import Value
@@ -43,6 +44,12 @@ class Preview:
     source: Source
     how: str
     sample: "Sample"
+
+    @property
+    def questions(self) -> Mapping[str, str]:
+        """The tier's checklist. The standard one is about publishers, and a folder has none."""
+        own_files = self.source.kind is Kind.FOLDER and self.source.tier is Tier.STANDARD
+        return {} if own_files else CHECKLISTS.get(self.source.tier, {})
 
     @property
     def known_answers(self) -> dict[str, bool]:
@@ -130,7 +137,7 @@ def add_source(
     require(user, Role.ADMIN)
     sample = preview.sample
     trial = {"size": sample.size, "read": len(sample.read), "flagged": sum(each.is_flagged for each in sample.read)}
-    advice = recommend(preview.source.tier, sample, answers).action
+    advice = recommend(preview.source.tier, sample, answers, bool(preview.questions)).action
     detail = {"checklist": dict(answers), "trial": trial, "recommendation": advice}
     with editing(ws, Author(user.name, reason, detail)) as editor:
         _refuse_clash(_source(ws, preview.entry), editor.catalogue, _stored(ws))
@@ -181,7 +188,8 @@ def _proposed(ws: Workspace, links: list[Link], catalogue: Catalogue) -> tuple[l
 
 def _entry(ws: Workspace, source_id: str, url: str, given: Mapping[str, Value]) -> dict[str, Value]:
     written = str(path_of(url)) if url.startswith("file:") and str(path_of(url)).isprintable() else url
-    entry: dict[str, Value] = {"id": source_id, "url": written, "kind": "", "tier": Tier.UNTRUSTED.value}
+    tier = Tier.STANDARD if url.startswith("file:") else Tier.UNTRUSTED
+    entry: dict[str, Value] = {"id": source_id, "url": written, "kind": "", "tier": tier.value}
     entry |= {name: value for name, value in given.items() if value not in ("", [])}
     if str(entry["tier"]).lower() == Tier.BLOCKED:
         return entry

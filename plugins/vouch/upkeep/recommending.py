@@ -18,7 +18,7 @@ class Recommendation:
     why: str
 
 
-def recommend(tier: Tier, sample: Sample, answers: Mapping[str, bool]) -> Recommendation:
+def recommend(tier: Tier, sample: Sample, answers: Mapping[str, bool], needs_checklist: bool = True) -> Recommendation:
     if tier is Tier.BLOCKED:
         return Recommendation("add", "Add it as blocked.", "Nothing is requested from a blocked source.")
     read = sample.read
@@ -42,7 +42,7 @@ def recommend(tier: Tier, sample: Sample, answers: Mapping[str, bool]) -> Recomm
     found = f"{flagged} {of_sample} would be flagged." if flagged else f"Nothing was flagged in {len(read)} sampled."
     if unread := len(sample.documents) - len(read):
         found += f" {unread} more could not be read."
-    if met is None:
+    if met is None and needs_checklist:
         return Recommendation("check", f"Answer the checklist before trusting it as {tier}.", found)
     if flagged == len(read) or unread > len(read):
         return Recommendation("check", "Look at the sample before adding it.", found)
