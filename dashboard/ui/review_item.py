@@ -42,7 +42,9 @@ def show_case(item: Item) -> None:
     views["Text"] = _show_text
     if item.content.hidden:
         views["Hidden text"] = _show_hidden
-    for tab, show in zip(st.tabs(list(views)), views.values(), strict=True):
+    # Without a key of its own, an item would open on the last item's tab, and hide its changes.
+    tabs = st.tabs(list(views), key=f"views.{item.document.id}.{item.document.version}")
+    for tab, show in zip(tabs, views.values(), strict=True):
         with tab:
             show(item)
 
