@@ -35,7 +35,7 @@ def claude_desktop(as_user: As = None) -> None:
 
     ws = workspace()
     acting = [] if asker(ws, as_user) is None else [f"--as={as_user}"]
-    command, *arguments = python_module("vouch.cli.main", "mcp", f"--home={ws.home}", *acting)
+    command, *arguments = python_module("vouch", "mcp", f"--home={ws.home}", *acting)
     env = {name: os.environ[name] for name in _CARRIED if os.environ.get(name)}
     for setting, shown in ws.settings.shown().items():
         if value := os.environ.get(name := f"VOUCH_{setting.upper()}"):
@@ -72,7 +72,8 @@ def open_webui(
     variables |= {f"ENABLE_{chore}_GENERATION": "false" for chore in _CHORES}
     emit(variables, lambda _: print("\n".join(f"{key}={value}" for key, value in variables.items())))
     _advise(
-        "Start Open WebUI with these variables while `vouch serve` runs, and choose the model `vouch`.\n"
+        "Start Open WebUI with these variables while `vouch serve` or `vouch up` runs, and choose the model `vouch`.\n"
+        f"It will look for Vouch at {base}; --url names another address or port.\n"
         "If it has run before, enter the URL and the key in its admin settings, under Connections.\n"
         f"The token is shown only now. `vouch users revoke {name}` ends it."
     )

@@ -3,11 +3,13 @@
 import shlex
 import sys
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vouch.cli.common import emit, invocation, say
+from vouch.launch.addresses import LOOPBACK
 
 if TYPE_CHECKING:
     from vouch.launch.supervisor import Supervisor
@@ -17,7 +19,6 @@ AirflowPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead
 DashboardPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `dashboard_port`.")]
 ApiPort = Annotated[int | None, typer.Option(min=1, max=65535, help="Instead of the setting `api_port`.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. Traffic is plain HTTP.")]
-_LOOPBACK = "127.0.0.1"
 
 
 def register(app: typer.Typer) -> None:
@@ -29,7 +30,7 @@ def demo(
     airflow_port: AirflowPort = None,
     dashboard_port: DashboardPort = None,
     api_port: ApiPort = None,
-    host: Host = _LOOPBACK,
+    host: Host = LOOPBACK,
     fresh: Annotated[bool, typer.Option("--fresh", help="Erase the demo's workspace and start over.")] = False,
 ) -> None:
     """Run everything over a small fictional site, in a workspace of the demo's own."""
@@ -46,7 +47,7 @@ def demo(
         _tell(demo_home.tour())
         _tell("Try these on the Ask page:")
         _tell("\n".join([*(f"  {question}" for question in answerable), f"  {unanswerable}  (no source says)"]))
-        _tell(f"Or in another terminal:\n  {shlex.join([sys.argv[0], 'ask', '--home', str(home), questions[0]])}\n")
+        _tell(f"Or in another terminal:\n  {_command(home, 'ask', questions[0])}")
         _announce(entrances)
 
     def open_site(supervisor: "Supervisor") -> None:
@@ -74,19 +75,21 @@ def up(
     airflow_port: AirflowPort = None,
     dashboard_port: DashboardPort = None,
     api_port: ApiPort = None,
-    host: Host = _LOOPBACK,
+    host: Host = LOOPBACK,
 ) -> None:
     """Run Airflow, the dashboard and the HTTP API for your workspace."""
+    from vouch.catalogue.sync import sync
     from vouch.launch.up import run_everything, sole_launcher
     from vouch.workspace import open_workspace
 
     ports = _given(airflow_port=airflow_port, dashboard_port=dashboard_port, api_port=api_port)
     ws = open_workspace(invocation.home, **ports)
     with sole_launcher(ws.home):
+        sync(ws)  # A wrong catalogue is refused before the long wait for the models.
         run_everything(ws, host, _tell, _announce)
 
 
-def dashboard(port: DashboardPort = None, host: Host = _LOOPBACK) -> None:
+def dashboard(port: DashboardPort = None, host: Host = LOOPBACK) -> None:
     """Run the dashboard alone, with no schedule."""
     from vouch.launch.up import run_dashboard
     from vouch.workspace import open_workspace
@@ -104,6 +107,14 @@ def _tell(text: str) -> None:
         say(text, stderr=invocation.as_json)
 
 
+def _command(home: Path, *words: str) -> str:
+    """One that works as it is pasted, though `vouch` may not be on PATH, nor this the usual workspace."""
+    vouch = [sys.argv[0]] if Path(sys.argv[0]).name == "vouch" else [sys.executable, "-m", "vouch"]
+    return shlex.join([*vouch, *words, "--home", str(home)])
+
+
 def _announce(entrances: "Entrances") -> None:
+    if entrances.api:
+        _tell(f"To connect an assistant:\n  {_command(entrances.home, 'connect', 'claude-desktop')}\n")
     emit(entrances, lambda _: say("\n".join(["Vouch is running. Ctrl-C stops it.", *entrances.describe()])))
     sys.stdout.flush()

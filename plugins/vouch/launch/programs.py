@@ -50,7 +50,7 @@ def dashboard(home: Path, address: Address) -> Program:
 
 
 def api(home: Path, address: Address) -> Program:
-    command = python_module("vouch.cli.main", "serve", f"--host={address.host}", f"--port={address.port}")
+    command = python_module("vouch", "serve", f"--host={address.host}", f"--port={address.port}")
     return Program("api", command, child_environment(home), home)
 
 

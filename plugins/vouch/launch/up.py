@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 
 from vouch.access.tokens import issue_local_token
 from vouch.access.users import local_operator
-from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.launch import airflow_home, programs
 from vouch.launch.addresses import Address, require_free
@@ -41,7 +40,7 @@ class Entrances:
 
     def describe(self) -> list[str]:
         login = f"{self.airflow}  (user {self.airflow_user}, password {self.airflow_password})"
-        api = self.api and f"{self.api}/docs  (`vouch connect` sets an assistant up)"
+        api = self.api and f"{self.api}/docs"
         rows = {"Dashboard": self.dashboard, "Airflow": self.airflow and login, "API": api, "Workspace": self.home}
         return [f"  {name:<10} {value}" for name, value in rows.items() if value]
 
@@ -78,8 +77,6 @@ def run_everything(
     airflow_address, dashboard = Address(host, ws.settings.airflow_port), Address(host, ws.settings.dashboard_port)
     server = Address(host, ws.settings.api_port)
     require_free({"--airflow-port": airflow_address, "--dashboard-port": dashboard, "--api-port": server})
-    if not on_models_ready:
-        sync(ws)  # A wrong catalogue is refused before the long wait for the models.
     airflow = AirflowHome(ws.home, ws.settings, airflow_address, ws.settings.dashboard_url or dashboard.url)
     api = AirflowApi(airflow_address.url, airflow_home.USER, airflow.password)
     with closing(api), Supervisor(ws.home / "logs") as supervisor:
