@@ -83,7 +83,10 @@ class Deployment(ExitStack):
                 start_new_session=True,
             )
         self.callback(self.kill, name)
-        return self.containers[name]
+
+    def complete(self, name):
+        self.start(name)
+        assert self.containers.pop(name).wait() == 0, self.log(name)
 
     def kill(self, name):
         """As when its machine loses power: every process at once, with no last words."""

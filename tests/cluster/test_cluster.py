@@ -1,6 +1,8 @@
 """The demo on two Celery workers, one of which dies in the middle of a stage and takes its disk with it."""
 
+import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -60,7 +62,7 @@ def cluster(tmp_path_factory):
 def _bring_up(deployment, catalogue):
     deployment.start_servers()
     deployment.wait_healthy("postgres", "redis", "s3")
-    assert deployment.start("init").wait() == 0, deployment.log("init")
+    deployment.complete("init")
     for name in ("airflow", "dag-processor", *WORKERS, "api", "dashboard"):
         deployment.start(name)
     deployment.wait_healthy("dashboard")
@@ -112,9 +114,12 @@ def test_documents_and_decisions_are_those_of_an_embedded_run(cluster):
 
 
 def test_the_wiki_is_the_same_and_is_only_in_the_blob_store(cluster):
-    shared, local = cluster.ws.shared_files, Files(str(cluster.embedded.home))
-    pages = [{name: files.read(f"wiki/{name}") for name in files.names("wiki")} for files in (shared, local)]
-    assert len(pages[0]) > 1 and pages[0] == pages[1]
+    def pages(files):
+        # Entities are numbered as they are met, which follows the order that parallel fetches happen to end in.
+        return sorted(re.sub(r"entity-\d+", "", files.read(f"wiki/{name}").decode()) for name in files.names("wiki"))
+
+    shared = pages(cluster.ws.shared_files)
+    assert len(shared) > 1 and shared == pages(Files(str(cluster.embedded.home)))
     assert not list(cluster.deployment.folder.glob("*/vouch/wiki"))
 
 
@@ -138,8 +143,10 @@ def test_airflow_shows_the_logs_that_the_lost_worker_wrote(cluster):
 
 def test_the_health_checks_tell_the_living_from_the_dead_and_all_listen_on_loopback(cluster):
     deployment = cluster.deployment
-    deployment.wait_healthy("scheduler", "dag-processor", "api")
-    assert {name: deployment.is_healthy(name) for name in WORKERS} == {name: name != cluster.killed for name in WORKERS}
+    names = [*WORKERS, "scheduler", "dag-processor", "api"]
+    with ThreadPoolExecutor() as pool:
+        healthy = dict(zip(names, pool.map(deployment.is_healthy, names), strict=True))
+    assert healthy == {name: name != cluster.killed for name in names}
     assert deployment.listening() == {"127.0.0.1"}
 
 
@@ -147,15 +154,15 @@ def test_the_blob_store_refuses_a_request_without_its_key(cluster):
     assert httpx.get(f"{cluster.deployment.url('s3')}/vouch/wiki/index.md", trust_env=False).status_code == 403
 
 
-def test_a_purge_on_one_machine_reaches_the_blob_store_and_leaves_nothing_on_any_disk(cluster):
+def test_a_purge_on_one_machine_reaches_the_blob_store_and_no_disk_holds_text(cluster):
     deployment, files = cluster.deployment, cluster.ws.shared_files
-    (found, *_) = deployment.vouch("api", "search", "oxalic acid")
+    url = re.search(r"\((http://[^)]+)\)", files.read("wiki/topic-1.md").decode())[1]
     before = cluster.ws.blobs.hashes()
-    assert any(b"oxalic" in files.read(f"wiki/{name}") for name in files.names("wiki"))
 
-    deployment.vouch("api", "withdraw", found["document"], "--reason", "asked to", "--purge")
+    deployment.vouch("api", "withdraw", url, "--reason", "asked to", "--purge")
 
     assert cluster.ws.blobs.hashes() < before
-    assert not any(found["url"].encode() in files.read(f"wiki/{name}") for name in files.names("wiki"))
+    assert not any(f"({url})".encode() in files.read(f"wiki/{name}") for name in files.names("wiki"))
+    assert traces(cluster.embedded.home, "Oakhollow")
     for name in deployment.containers.keys() - {"s3"}:
-        assert traces(deployment.disk(name), "oxalic") == []
+        assert traces(deployment.disk(name), "Oakhollow") == []

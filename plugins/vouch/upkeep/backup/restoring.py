@@ -22,6 +22,7 @@ from vouch.records import sha256
 from vouch.settings import find_home, load_settings
 from vouch.store import Store, audit, documents, migrations, transfer
 from vouch.store.blobs import Blobs
+from vouch.store.files import Files
 from vouch.upkeep.backup import container
 from vouch.upkeep.backup.container import Manifest, Member
 from vouch.upkeep.backup.places import Place, locate
@@ -56,6 +57,8 @@ def restore(file: str, home: Path | None = None) -> Restored:
                 raise container.damaged(place.shown, f"it has no {name}")
             (home / name).write_bytes(member.data)
         settings = load_settings(home)
+        if settings.blob_url:
+            Files(settings.blob_url).create()
         with closing(Store(home, settings.database_url, migrated=False)) as store:
             _fill(store, Blobs(settings.blob_url or str(home / "blobs")), manifest, members)
         ws = Workspace(home, settings)
