@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy import text
 
+from support.attempts import attempts_of
 from vouch.cli.main import main
 from vouch.intake.fetching import fetch_sources
 from vouch.intake.kinds import folder as folder_kind
@@ -31,7 +32,7 @@ def test_files_are_new_changed_unchanged_gone_and_back(bench, fetch):
     assert (bench.document("b.txt").status, bench.document("b.txt").version) == (Status.UNDECIDED, 1)
     with bench.ws.store.read() as db:
         assert [run.outcome for run in fetches.history_of(db, "f")] == ["partial", "succeeded", "succeeded"]
-        assert len(fetches.attempts_of(db, "f")) == 8
+        assert len(attempts_of(db, "f")) == 8
 
 
 def test_a_missing_folder_is_a_failure_and_removes_nothing(bench, fetch, capsys):

@@ -1,3 +1,4 @@
+from support.attempts import attempts_of
 from support.site import Reply, html_page
 from vouch.intake.kinds import site as site_kind
 from vouch.intake.schedule import due_sources
@@ -48,7 +49,7 @@ def test_only_links_in_scope_are_followed_and_dead_ones_are_no_documents(bench, 
     assert fetch().failed == 0 and paths(bench, site) == ["/d/", "/d/a", "/d/sub/b"]
     assert {request.path for request in site.requests} == {"/robots.txt", "/d/", "/d/a", "/d/dead", "/d/sub/b"}
     with ws.store.read() as db:
-        assert sum(row.outcome == "refused" for row in fetches.attempts_of(db, "s")) == 4 and not other_site.requests
+        assert sum(row.outcome == "refused" for row in attempts_of(db, "s")) == 4 and not other_site.requests
 
 
 def test_a_page_of_frames_leads_on_without_being_a_failure(bench, site, fetch):

@@ -6,12 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from support.attempts import attempts_of
 from support.bench import OPERATOR
 from support.site import Reply, html_page
 from vouch.intake.web import manners
 from vouch.intake.web.connection import is_public
 from vouch.records import Status
-from vouch.store import fetches, versions
+from vouch.store import versions
 from vouch.upkeep.curation import list_sources
 
 ROPE = "# Rope\n\nHemp rope shrinks when it is wet."
@@ -20,7 +21,7 @@ TAR = "# Tar\n\nTar keeps water out of rope."
 
 def causes(bench, source_id):
     with bench.ws.store.read() as db:
-        return [attempt.cause for attempt in fetches.attempts_of(db, source_id)]
+        return [attempt.cause for attempt in attempts_of(db, source_id)]
 
 
 def test_requests_are_conditional_but_every_seventh(bench, site, fetch):

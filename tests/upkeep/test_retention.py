@@ -1,9 +1,9 @@
 import os
 
+from support.attempts import attempts_of
 from support.bench import OPERATOR
 from support.texts import LIGHTHOUSE
 from vouch.pipeline import chores
-from vouch.store import fetches
 from vouch.upkeep.gate_reports import read_reports
 from vouch.upkeep.retention import trim
 
@@ -18,7 +18,7 @@ def test_routine_records_are_forgotten_and_changes_and_failures_are_not(bench, w
     trim(bench.day(500).ws)
 
     with ws.store.read() as db:
-        assert [each.outcome for each in fetches.attempts_of(db, "light")] == ["new", "failed", "unchanged"]
+        assert [each.outcome for each in attempts_of(db, "light")] == ["new", "failed", "unchanged"]
     assert read_reports(ws, OPERATOR) == []
     assert bench.run().documents["unchanged"] == bench.document("/light").served_version == 1
 

@@ -182,12 +182,6 @@ def mark_outage(db: Connection, run_id: str, source_ids: Sequence[str]) -> None:
         db.execute(of_run.where(source_fetches.c.source_id.in_(ids)).values(outage=True))
 
 
-def attempts_of(db: Connection, source_id: str) -> list[Fetch]:
-    """Oldest first."""
-    query = select(*fetches.c[tuple(Fetch.__annotations__)]).where(fetches.c.source_id == source_id)
-    return [Fetch(*row) for row in db.execute(query.order_by(fetches.c.id))]
-
-
 def history_of(db: Connection, source_id: str) -> list[SourceFetch]:
     """Oldest first."""
     query = select(*source_fetches.c[tuple(SourceFetch.__annotations__)]).where(source_fetches.c.source_id == source_id)
