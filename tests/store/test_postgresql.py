@@ -32,7 +32,7 @@ def test_a_wrong_url_is_explained_without_its_password(tmp_path, postgres, datab
     wrong = {
         "password authentication failed": database_url.replace(postgres.password, "hunter2"),
         "does not exist": database_url + "x",
-        "percent-encoded": database_url.replace(postgres.password, "a@hunter2"),
+        "percent-encoded": database_url.replace(postgres.password, "a@hunter2/b"),
         "Write it as": "postgresql://ada:hunter2@127.0.0.1:port/vouch",
     }
     for cause, url in wrong.items():

@@ -29,6 +29,8 @@ class Shortlist:
         depth, has_more = max(_LEAST_DEPTH, _DEPTH_A_RESULT * count), True
         while has_more:
             nearest = self._nearest(depth)
+            if not nearest and searchable.any_passage(self._db, self._allowed):
+                raise built_otherwise(self._model)
             best = [bm25.best(self._db, self._allowed, query, depth) for query in queries]
             if passage_ids := sorted(set(nearest).union(*best)):
                 yield self._scored(passage_ids, nearest, list(zip(queries, best, strict=True)))

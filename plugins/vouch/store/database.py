@@ -1,5 +1,6 @@
 """Connections, transactions and locks, which mean the same on either database."""
 
+import re
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
@@ -104,8 +105,8 @@ def _backend(home: Path, given: str | None) -> Backend:
         url = None
     if url and url.drivername == "sqlite":
         return Sqlite(url, home / "locks")
-    # Neither the URL nor a part of it is shown: an `@` in a password makes the rest of it look like the host.
-    if not url or url.get_backend_name() not in ("postgresql", "postgres") or "@" in (url.host or ""):
+    # An `@` in a password would make the rest of it look like the host, which errors name.
+    if not url or url.get_backend_name() not in ("postgresql", "postgres") or re.search("//[^:]*:.*@.*@", given or ""):
         raise UsageError(
             "`database_url` cannot be used. Write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE,"
             " with any punctuation in the password percent-encoded."

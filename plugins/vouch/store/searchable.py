@@ -45,6 +45,10 @@ def any_searchable(db: Connection, user: User | None) -> bool:
     return db.scalar(visible(user, versions.c.id).limit(1)) is not None
 
 
+def any_passage(db: Connection, among: Select[Any]) -> bool:
+    return db.scalar(select(passages.c.id).where(passages.c.version_id.in_(among)).limit(1)) is not None
+
+
 def allowed(db: Connection, user: User | None, filters: Filters, apart_from: Collection[int] = ()) -> Select[Any]:
     """Selects the id of each version that `user` may be served and `filters` allow."""
     query = visible(user, versions.c.id)

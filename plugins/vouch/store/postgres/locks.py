@@ -72,8 +72,9 @@ def confirm_held(db: Connection, place: str) -> None:
 
 def _waited(db: Connection, call: str, wait_s: float | None) -> bool:
     limit_ms = 0 if wait_s is None else max(1, math.ceil(wait_s * 1000))
+    limiting = f"SET LOCAL lock_timeout = {limit_ms}; SET LOCAL statement_timeout = 0"
     try:
-        db.exec_driver_sql(f"SET LOCAL lock_timeout = {limit_ms}; SELECT {call}; SET LOCAL lock_timeout TO DEFAULT")
+        db.exec_driver_sql(f"{limiting}; SELECT {call}; RESET lock_timeout; RESET statement_timeout")
     except exc.OperationalError as error:
         if isinstance(error.orig, LockNotAvailable):
             return False
