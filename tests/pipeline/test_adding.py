@@ -13,6 +13,8 @@ def test_files_and_notes_are_vetted_tagged_and_served_on_return(bench, vouch, tm
     assert [(d["tier"], d["served_version"]) for d in (light, note)] == [("verified", 1), ("standard", 1)]
     assert [hit["document"] for hit in vouch("search", "oak tower", "--tag", "sea marks")] == [light["id"]]
     assert [hit["document"] for hit in vouch("search", "oak tower", "--kind", "decision")] == [note["id"]]
+    shown = vouch("docs", "show", light["id"])
+    assert "Corran Light" in shown["summary"][0]["text"] and set(shown["tags"]) > {"sea marks"}
 
     (tmp_path / "light.md").write_text(LIGHTHOUSE.replace("38", "39"))
     assert vouch("add", tmp_path / "light.md", "--tier", "verified")[0]["served_version"] == 2

@@ -2,6 +2,13 @@ with pillars as (
     select unnest({{ var('pillars') }}) as pillar
 ),
 
+-- Every reviewer sees these rows, and a pillar's name and size would give a restricted source away.
+restricted as (
+    select source_id
+    from {{ ref('stg_sources') }}
+    where is_restricted
+),
+
 sources as (
     select
         source_id,
@@ -9,7 +16,7 @@ sources as (
         served_count,
         coalesce(pillar, 'none') as pillar
     from {{ ref('source_health') }}
-    where is_enabled
+    where is_enabled and source_id not in (select restricted.source_id from restricted)
 ),
 
 counted as (

@@ -2,6 +2,7 @@ models:
   - name: sources_by_pillar
     description: >
       One row per pillar, with its enabled sources. Each of `pillars` has a row even when it has no source.
+      Restricted sources are left out.
     config:
       contract: {enforced: true}
       meta:
@@ -25,7 +26,7 @@ models:
       - {name: source_share, data_type: double, description: Its share of all enabled sources.}
 
 unit_tests:
-  - name: an_empty_pillar_is_shown
+  - name: an_empty_pillar_is_shown_and_a_restricted_source_is_not
     model: sources_by_pillar
     overrides:
       vars: {pillars: [logos, ethos]}
@@ -35,6 +36,11 @@ unit_tests:
           - {source_id: a, pillar: logos, is_enabled: true}
           - {source_id: b, pillar: ethos, is_enabled: false}
           - {source_id: c, is_enabled: true}
+          - {source_id: d, pillar: merger, is_enabled: true}
+      - input: ref('stg_sources')
+        rows:
+          - {source_id: a, is_restricted: false}
+          - {source_id: d, is_restricted: true}
     expect:
       rows:
         - {pillar: logos, is_expected: true, source_count: 1, source_share: 0.5}

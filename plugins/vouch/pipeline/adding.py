@@ -13,6 +13,7 @@ from vouch.pipeline.run import new_run_id, raise_together, vet_and_index
 from vouch.records import Document, NoteKind, Role, Tier, User
 from vouch.store import audit, documents, tags
 from vouch.vetting.tampering import is_tampered
+from vouch.wiki.describing import describe_pending
 from vouch.workspace import Workspace
 
 
@@ -64,5 +65,6 @@ def _through_the_stages(
                     tags.add(db, document_id, tagged)
                     audit.append(db, ws.now(), user.name, "add", document_id)
         raise_together(vet_and_index(ws, run_id, on_progress)[1])
+    describe_pending(ws, document_ids)
     with ws.store.read() as db:
         return [document for document_id in document_ids for document in documents.find(db, user, document_id)]

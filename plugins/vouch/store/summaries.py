@@ -12,7 +12,7 @@ from vouch.store.tables.documents import documents
 from vouch.store.tables.index import served, summaries
 
 
-def pending(db: Connection, rules: str, document_id: str | None = None) -> dict[User | None, list[int]]:
+def pending(db: Connection, rules: str, document_ids: Sequence[str] | None = None) -> dict[User | None, list[int]]:
     """The served versions that lack a summary by `rules`, each under someone who may read it."""
     reader = select(func.min(source_readers.c.user_name)).where(source_readers.c.source_id == sources.c.id)
     query = (
@@ -23,8 +23,10 @@ def pending(db: Connection, rules: str, document_id: str | None = None) -> dict[
         .where(summaries.c.rules.is_distinct_from(rules), ~documents.c.blocked, sources.c.tier != Tier.BLOCKED)
         .order_by(served.c.version_id)
     )
+    if document_ids is not None:
+        query = query.where(documents.c.id.in_(document_ids))
     found: defaultdict[User | None, list[int]] = defaultdict(list)
-    for version_id, name in db.execute(query if document_id is None else query.where(documents.c.id == document_id)):
+    for version_id, name in db.execute(query):
         found[None if name is None else User(name, Role.READER)].append(version_id)
     return dict(found)
 

@@ -15,10 +15,10 @@ _RULES = "describing/1"
 _VERSIONS_A_BATCH = 50
 
 
-def describe_pending(ws: Workspace, document_id: str | None = None) -> int:
-    """Returns how many were described. With none pending it loads no model."""
+def describe_pending(ws: Workspace, document_ids: Sequence[str] | None = None) -> int:
+    """Those of `document_ids`, or all. Returns how many were described. With none pending it loads no model."""
     with ws.store.read() as db:
-        pending = summaries.pending(db, _RULES, document_id)
+        pending = summaries.pending(db, _RULES, document_ids)
         if not pending:
             return 0
         known = tags.served_counts(db, None)

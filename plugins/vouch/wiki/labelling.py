@@ -81,7 +81,7 @@ def label(
         # Passages are embedded with their title, and a purge could not find those made with a forgotten one.
         with ws.store.write() as db:
             vectors.drop_unused(db, retitled)
-        describe_pending(ws, document_id)
+        describe_pending(ws, [document_id])
     return labels_of(ws, user, document_id)
 
 

@@ -47,7 +47,7 @@ def bring_into_service(ws: Workspace, act: Act) -> None:
 
     rejudging.bring_into_service(ws, set(act.effects.documents))
     if act.action == "reinstate":
-        describe_pending(ws, act.subject)
+        describe_pending(ws, [act.subject])
 
 
 def rejudge(ws: Workspace, act: Act) -> None:
