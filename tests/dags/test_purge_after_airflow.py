@@ -32,7 +32,7 @@ def test_no_file_holds_a_purged_word_while_a_server_runs(airflow, bench, site, v
         assert server.post("/api/flags", documents=[document], reason=f"{MARKER} objects.").is_success
         assert {path.split("/")[0] for path in everywhere()} >= {"blobs", "wiki"}
 
-        assert vouch("withdraw", url, "--reason", "private", "--purge")["receipt"]["saved_turns"] == 1
+        assert vouch("withdraw", url, "--reason", "private", "--purge")["receipt"]["saved_turn_count"] == 1
 
         assert everywhere() == []
         assert "forty" not in server.post("/api/ask", question=QUESTION).text

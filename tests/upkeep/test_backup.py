@@ -125,7 +125,7 @@ def test_it_holds_one_moment_while_others_write(bench, ws, file, new, monkeypatc
     monkeypatch.setattr(transfer, "dump", interrupted)
     back_up(ws, OPERATOR, str(file))
 
-    assert restore(str(file), new).documents == 1 and len(bench.documents()) == 2
+    assert restore(str(file), new).document_count == 1 and len(bench.documents()) == 2
 
 
 def test_a_backup_that_a_purge_overtakes_starts_again(bench, ws, office, file, monkeypatch):
@@ -165,7 +165,7 @@ def test_secrets_and_the_originals_places_are_left_out(ws, file, new):
 def test_it_goes_to_and_comes_from_an_fsspec_url(bench, vouch, new, tmp_path):
     shelve(bench, "light", LIGHTHOUSE)
     vouch("backup", url := f"memory://{tmp_path.name}/backup")
-    assert vouch("restore", url, "--home", new)["documents"] == 1
+    assert vouch("restore", url, "--home", new)["document_count"] == 1
 
 
 def test_a_folder_inside_the_old_home_is_explained(bench, ws, file, new):
@@ -293,7 +293,7 @@ def test_lost_raw_bytes_are_reported_and_stop_retention(bench, ws, office, vouch
 
     ended = vouch.attempt("backup", file)
 
-    assert ended.status == 1 and "has lost 1 raw file" in ended.err and restore(str(file), new).documents == 2
+    assert ended.status == 1 and "has lost 1 raw file" in ended.err and restore(str(file), new).document_count == 2
     assert scheduled_backup(ws)["removed"] == 0
     with ws.store.read() as db:
         assert list(db.scalars(select(alerts.c.code))) == ["backup"]

@@ -56,7 +56,7 @@ def test_a_command_gives_dbts_output_and_status_and_publishes_nothing(ws, vouch,
     failed = vouch.attempt("dbt", "run", "-s", "typo")
     assert failed.status == 1 and "no_such_column" in failed.out
     wrong = vouch.attempt("dbt", "run", "--no-such-flag", "--json")
-    assert (wrong.status, wrong.out.strip()) == (2, '{"status": 2}') and "--no-such-flag" in wrong.err
+    assert (wrong.status, wrong.out.strip()) == (2, '{"exit_status": 2}') and "--no-such-flag" in wrong.err
     assert warehouse.read_contents(ws) is None
 
 

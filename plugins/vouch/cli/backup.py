@@ -40,7 +40,8 @@ def restore(file: File) -> None:
     from vouch.upkeep import backup
 
     done = backup.restore(file, invocation.home)
-    words = f"Restored {counted(done.documents, 'document')} to {done.home}, as of {done.made_at:%Y-%m-%d %H:%M} UTC."
+    documents = counted(done.document_count, "document")
+    words = f"Restored {documents} to {done.home}, as of {done.made_at:%Y-%m-%d %H:%M} UTC."
     since = "Repeat any withdrawal, purge or revocation made since then."
     emit(done, lambda _: say("\n".join([words, since, *done.notes])))
 

@@ -32,7 +32,7 @@ def dbt(context: typer.Context, args: Annotated[list[str] | None, typer.Argument
         _init(args[1:])
     else:
         status = _run(args)
-        emit({"status": status}, lambda _: None)
+        emit({"exit_status": status}, lambda _: None)
         raise typer.Exit(status)
 
 

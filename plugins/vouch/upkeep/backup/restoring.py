@@ -40,7 +40,7 @@ class Restored:
 
     home: Path
     made_at: datetime
-    documents: int
+    document_count: int
     notes: list[str]
 
 

@@ -34,11 +34,11 @@ class Receipt:
     started_at: datetime | None
     finished_at: datetime | None
     reason: str | None
-    versions: int
+    version_count: int
     documents: tuple[str, ...]
     restored: tuple[str, ...]
     articles: tuple[str, ...]
-    saved_turns: int
+    saved_turn_count: int
     rejudged: tuple[str, ...]
     released: tuple[str, ...]
     duplicates: tuple[Duplicate, ...]
@@ -151,11 +151,11 @@ def _receipt(
         started_at=at,
         finished_at=stored.finished_at if stored else None,
         reason=stored.reason if stored else None,
-        versions=len(effects.version_ids),
+        version_count=len(effects.version_ids),
         documents=tuple(effects.documents),
         restored=tuple(effects.restored),
         articles=tuple(effects.articles),
-        saved_turns=effects.saved_turns,
+        saved_turn_count=effects.saved_turns,
         rejudged=known(effects.rejudged),
         released=known(effects.released),
         duplicates=tuple(Duplicate(d.id, d.source, d.url) for d in documents.find(db, user, *others)),

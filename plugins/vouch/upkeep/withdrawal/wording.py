@@ -15,7 +15,7 @@ _IDS_NAMED = 8
 def describe(receipt: Receipt) -> list[str]:
     """Plain sentences, the first of which sums up. They may hold addresses, so show them as text."""
     done = receipt.id is not None
-    what = f"{_counted(receipt.versions, 'version')} of {_counted(len(receipt.documents), 'document')}"
+    what = f"{_counted(receipt.version_count, 'version')} of {_counted(len(receipt.documents), 'document')}"
     lines = [f"{_VERBS[receipt.action][done]} {what}."]
     listed = {
         ("Would serve an earlier version", "Serving an earlier version"): receipt.restored,
@@ -24,9 +24,9 @@ def describe(receipt: Receipt) -> list[str]:
         ("", "Released from review"): receipt.released,
     }
     lines += [f"{labels[done]}: {_named(ids)}." for labels, ids in listed.items() if ids]
-    if receipt.saved_turns:
+    if receipt.saved_turn_count:
         fate = ("would be deleted", "deleted") if receipt.action == "purge" else ("would lose quotes", "lost quotes")
-        lines.append(f"{_counted(receipt.saved_turns, 'saved turn')} {fate[done]}.")
+        lines.append(f"{_counted(receipt.saved_turn_count, 'saved turn')} {fate[done]}.")
     for user in dict.fromkeys(reader.user for reader in receipt.readers):
         own = [reader for reader in receipt.readers if reader.user == user]
         doors, last_at = ", ".join(sorted({each.door for each in own})), max(each.last_at for each in own)
