@@ -21,6 +21,8 @@ def pytest_collection_modifyitems(config, items):
     def belongs(item):
         if config.getoption("--database") == "sqlite":
             return not item.get_closest_marker("postgresql")
+        if item.get_closest_marker("postgresql"):
+            return True
         return not item.get_closest_marker("sqlite") and not {"database_url", "postgres"}.isdisjoint(item.fixturenames)
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
