@@ -16,6 +16,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from support.warm_streamlit import WarmStreamlit
 from vouch.access.tokens import issue_local_token
 from vouch.resources import shipped
 
@@ -37,17 +38,22 @@ def browser():
 @pytest.fixture
 def dashboard(browser, ws, tmp_path):
     """Fails the test if a page raised, or asked for anything from another address."""
-    with Dashboard(browser, ws, tmp_path / "dashboard.log") as running:
+    with Dashboard(browser, ws, tmp_path / "dashboard.log", streamlit=WarmStreamlit) as running:
         yield running
     assert running.outside_requests == []
     assert "Traceback" not in running.log.read_text(), running.log.read_text()
 
 
+def cold_streamlit(arguments, env, log):
+    with log.open("w") as output:
+        return subprocess.Popen([sys.executable, "-m", "streamlit", *arguments], env=env, stdout=output, stderr=output)
+
+
 class Dashboard:
     """The server takes the workspace's settings as they are when the first page is opened."""
 
-    def __init__(self, browser, ws, log, app=None):
-        self.browser, self.ws, self.log = browser, ws, log
+    def __init__(self, browser, ws, log, app=None, streamlit=cold_streamlit):
+        self.browser, self.ws, self.log, self.streamlit = browser, ws, log, streamlit
         self.app = app or shipped("dashboard") / "streamlit_app.py"
         self.url, self.server, self.contexts, self.outside_requests = None, None, [], []
         self.local_token = issue_local_token(ws)
@@ -91,13 +97,8 @@ class Dashboard:
         settings = self.ws.settings.model_dump(mode="json", exclude_defaults=True)
         variables = {f"VOUCH_{name.upper()}": str(value) for name, value in settings.items()}
         flags = () if self.app.is_relative_to(shipped("dashboard")) else _QUIET  # The real app has its config.toml.
-        with self.log.open("w") as log:
-            self.server = subprocess.Popen(
-                [sys.executable, "-m", "streamlit", "run", self.app, f"--server.port={port}", *flags],
-                env=os.environ | variables | {"VOUCH_HOME": str(self.ws.home)},
-                stdout=log,
-                stderr=log,
-            )
+        env = os.environ | variables | {"VOUCH_HOME": str(self.ws.home)}
+        self.server = self.streamlit(["run", self.app, f"--server.port={port}", *flags], env, self.log)
         deadline = time.monotonic() + PATIENCE_S
         while self.server.poll() is None and time.monotonic() < deadline:
             try:
