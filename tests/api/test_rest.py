@@ -152,3 +152,10 @@ def test_an_articles_history_is_the_commands(server, bench, vouch, bridge):
 def test_shared_memory_is_listed_without_its_author(server):
     kept = server.post("/api/memory", text="The printer jams on recycled paper.", shared=True).json()
     assert server.get("/api/memory/shared", "ben").json() == [{"id": kept["id"], "text": kept["text"], "shared": True}]
+
+
+def test_words_that_an_edit_took_out_do_not_stay_as_the_title(server, bench):
+    note = shelve(bench, "note", "The tram depot closes at noon on Sundays.")
+    server.token("rex", Role.REVIEWER)
+    edited = server.post(f"/api/review/{note}/edit", "rex", text="The tram depot closes at two on Sundays.").json()
+    assert edited["title"] == "The tram depot closes at two on Sundays."

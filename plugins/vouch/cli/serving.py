@@ -1,5 +1,6 @@
 """`serve` and `mcp`."""
 
+import logging
 import socket
 import sys
 from contextlib import suppress
@@ -27,6 +28,7 @@ def serve(
     ws = workspace()
     address = Address(host, port or ws.settings.api_port)
     require_free({"--port": address})
+    _log_warnings()
     server = http_server(ws)
     with socket.create_server((address.host, address.port)) as listener, suppress(KeyboardInterrupt):
         # Connections inherit this. Without it, each reply on a kept connection waits 40 ms for an acknowledgement.
@@ -47,11 +49,19 @@ def mcp(as_user: As = None) -> None:
 
     ws = workspace()
     asker(ws, as_user)
+    _log_warnings()
     server = create_mcp(Desk(ws), lambda _: anyio.to_thread.run_sync(asker, ws, as_user))
     if sys.stdin.isatty():
         say("Waiting for an MCP client. `vouch connect claude-desktop` sets one up; Ctrl-D stops.", stderr=True)
     with suppress(KeyboardInterrupt):
         server.run()
+
+
+def _log_warnings() -> None:
+    """Otherwise the MCP library sets up a handler of its own, which lets other libraries' chatter through."""
+    handler = logging.StreamHandler()
+    handler.setLevel(logging.WARNING)
+    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s")
 
 
 def _show(address: Address) -> None:

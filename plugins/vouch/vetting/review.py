@@ -85,9 +85,8 @@ def edit(
         original = _decidable(db, document, version)
         before = versions.content_of(db, original.id)
         seen = assessments.load_without_claims(db, original.id)
-    content = replace(
-        edited, title=edited.title or before.title, authors=before.authors, published_at=before.published_at
-    )
+    title = edited.title or _lasting_title(before)
+    content = replace(edited, title=title, authors=before.authors, published_at=before.published_at)
     # Pasted text can carry invisible characters, just as a file can.
     content = finish(content, content.extractor)
     if not content.text:
@@ -131,6 +130,11 @@ def undo(ws: Workspace, user: User, reference: str) -> Document:
         audit.append(db, ws.now(), user.name, "undo", document.id, version=latest.number, decision=last.id)
         deciding.close_stage(ws, db, latest, decision)
     return _in_service(ws, user, document, remasked)
+
+
+def _lasting_title(content: Content) -> str:
+    """Empty if it is only the text's first words, which would go on serving what an edit took out."""
+    return "" if content.title == finish(Content("", content.text), content.extractor).title else content.title
 
 
 def _decide_edit(

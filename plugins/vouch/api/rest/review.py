@@ -20,7 +20,7 @@ class Ruling(Body):
     version: int | None = Field(default=None, description="Refuse with 409 unless this is still the latest version.")
 
 
-class Approval(Ruling):
+class Admission(Ruling):
     reason: Name | None = None
     evidence_outdated: bool = Field(default=False, description="Also take the contradicting passages out of use.")
 
@@ -54,9 +54,9 @@ async def inspect(id: Name, user: Caller, desk: TheDesk, version: int | None = N
 
 
 @router.post("/{id}/approve", response_model=Document)
-async def approve(id: Name, user: Caller, desk: TheDesk, body: Approval | None = None) -> Json:
+async def approve(id: Name, user: Caller, desk: TheDesk, body: Admission | None = None) -> Json:
     """Admit the latest version. It is in service on return."""
-    given = body or Approval()
+    given = body or Admission()
 
     def admit() -> Document:
         return review.approve(
