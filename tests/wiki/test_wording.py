@@ -13,7 +13,7 @@ from vouch.wiki.naming import Sample
 from vouch.wiki.phrases import common_phrases
 from vouch.wiki.publishing import publish
 from vouch.wiki.reading import read_article
-from vouch.wiki.statements import stands_alone, statements_in_reply
+from vouch.wiki.statements import stands_alone, statements_of
 from vouch.wiki.themes import find_themes
 
 
@@ -47,7 +47,7 @@ def test_no_statement_crosses_a_mask(strict):
     masks = (Span(15, 29),)
     now = datetime(2026, 1, 1, tzinfo=UTC)
     served = ServedText("d", 1, 1, "s", "u", "t", Tier.VERIFIED, "h", now, mask(text, masks), masks)
-    found = statements_in_reply(Material(served, (Span(0, len(text)),), np.ones((1, 2))), (), strict=strict)
+    found = statements_of(Material(served, (Span(0, len(text)),), np.ones((1, 2))), (), strict=strict)
     assert [statement.text for statement in found] == ["Filters can remove hidden text from pages."]
 
 
