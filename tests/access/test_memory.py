@@ -139,6 +139,7 @@ def test_a_saved_turn_recalls_what_was_stated_and_follows_access_to_what_it_cite
         assert len(recalled(ws, EDITOR, ada)) == len(visible)
 
 
+@pytest.mark.sqlite
 def test_forgetting_erases_the_text_from_every_file_while_the_store_is_open_elsewhere(ws, ada):
     with closing(sqlite3.connect(ws.home / "vouch.db")) as other:
         other.execute("SELECT count(*) FROM memories").fetchall()
@@ -152,6 +153,7 @@ def test_forgetting_erases_the_text_from_every_file_while_the_store_is_open_else
         assert memory.forget_all(ws, ada) == 1 and files_with(ws, "vellomarkt") == []
 
 
+@pytest.mark.sqlite
 def test_a_reader_that_blocks_erasure_is_reported_and_forgetting_again_finishes(ws, ada, monkeypatch):
     monkeypatch.setitem(erasing.scrub.__kwdefaults__, "patience_s", 0)
     kept = memory.remember(ws, ada, "My locker code is zanthipper.")

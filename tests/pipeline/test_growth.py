@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import event
 
 from support.bench import Bench
@@ -19,5 +20,6 @@ def store_work(folder, count):
     return len(ticks)
 
 
+@pytest.mark.sqlite
 def test_the_stores_work_for_a_document_does_not_grow_with_the_corpus(tmp_path):
     assert store_work(tmp_path / "many", 150) < 5 * 1.15 * store_work(tmp_path / "few", 30)

@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import text
 
 from support.bench import OPERATOR
@@ -48,6 +49,7 @@ def test_undo_and_quarantine_put_an_archived_version_back_in_service(bench, ws, 
     assert vouch.finds("Corran Light tower", "38 metres")
 
 
+@pytest.mark.sqlite
 def test_a_purge_erases_the_archive_even_while_it_is_being_written(bench, ws, vouch):
     document = shelve(bench, "light", LIGHTHOUSE)
     shelve(bench, "light", TALLER)

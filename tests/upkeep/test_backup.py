@@ -66,6 +66,7 @@ def rewrite(file, change=lambda members: members, **fields):
         container.write(stream, manifest.model_copy(update=fields), change(list(members)))
 
 
+@pytest.mark.sqlite
 def test_a_restored_workspace_has_every_row_and_works(bench, ws, office, vouch, file, new):
     token = add_user(ws, OPERATOR, "ada")
     first, *_, last = sorted(shelve_pages(bench).values())
@@ -89,6 +90,7 @@ def test_a_restored_workspace_has_every_row_and_works(bench, ws, office, vouch, 
     assert vouch("docs", "show", bench.document("bread.md").id, "--home", new)["status"] == "withdrawn"
 
 
+@pytest.mark.sqlite
 def test_a_decision_that_was_undone_is_restored(bench, ws, office, vouch, file, new):
     document = bench.document("bread.md").id
     vouch("review", "reject", document, "--reason", "A slip.")
@@ -98,6 +100,7 @@ def test_a_decision_that_was_undone_is_restored(bench, ws, office, vouch, file, 
     assert contents(restored(file, new)) == contents(ws)
 
 
+@pytest.mark.sqlite
 def test_the_id_of_a_deleted_row_is_not_given_out_again(bench, ws, file, new):
     document = shelve(bench, "light", LIGHTHOUSE)
     with ws.store.read() as db:
@@ -112,6 +115,7 @@ def test_the_id_of_a_deleted_row_is_not_given_out_again(bench, ws, file, new):
         assert min(db.scalars(select(passages.c.id))) > max(used)
 
 
+@pytest.mark.sqlite
 def test_it_holds_one_moment_while_others_write(bench, ws, file, new, monkeypatch):
     shelve(bench, "light", LIGHTHOUSE)
     dump = transfer.dump
@@ -151,6 +155,7 @@ def test_a_purge_names_the_backups_and_exports_that_have_the_text(bench, vouch, 
     assert (said.count(str(file)), said.count(str(tmp_path / "out"))) == (1, 1)
 
 
+@pytest.mark.sqlite
 def test_secrets_and_the_originals_places_are_left_out(ws, file, new):
     (ws.home / "vouch.toml").write_text(
         '# Ours.\ntime_zone = "Europe/Oslo"\nllm_key = "hunter2"\n# llm_key = "hunter2-old"\n'
@@ -162,12 +167,14 @@ def test_secrets_and_the_originals_places_are_left_out(ws, file, new):
     assert (new / "vouch.toml").read_text() == '# Ours.\ntime_zone = "Europe/Oslo"\n'
 
 
+@pytest.mark.sqlite
 def test_it_goes_to_and_comes_from_an_fsspec_url(bench, vouch, new, tmp_path):
     shelve(bench, "light", LIGHTHOUSE)
     vouch("backup", url := f"memory://{tmp_path.name}/backup")
     assert vouch("restore", url, "--home", new)["document_count"] == 1
 
 
+@pytest.mark.sqlite
 def test_a_folder_inside_the_old_home_is_explained(bench, ws, file, new):
     (ws.home / "notes").mkdir()
     bench.add_source("notes", "notes", "folder")
@@ -177,6 +184,7 @@ def test_a_folder_inside_the_old_home_is_explained(bench, ws, file, new):
     assert f"Source notes read {ws.home / 'notes'}, inside the old workspace" in note
 
 
+@pytest.mark.sqlite
 def test_a_backup_is_loaded_at_its_revision_and_then_migrated(bench, ws, file, new, tmp_path, monkeypatch):
     shelve(bench, "light", LIGHTHOUSE)
     back_up(ws, OPERATOR, str(file))
@@ -222,6 +230,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize("message", FAULTS)
 def test_a_bad_file_is_refused_and_leaves_nothing(bench, vouch, file, new, message):
     shelve(bench, "light", LIGHTHOUSE)
@@ -231,6 +240,7 @@ def test_a_bad_file_is_refused_and_leaves_nothing(bench, vouch, file, new, messa
     assert ended.status == 1 and message in ended.err and not new.parent.exists()
 
 
+@pytest.mark.sqlite
 def test_nothing_that_exists_is_overwritten(ws, vouch, file, new, monkeypatch):
     vouch("backup", file)
     assert "not a Vouch backup" in vouch.attempt("backup", ws.catalogue_path).err
@@ -258,6 +268,7 @@ def test_a_failed_backup_leaves_the_last_one(bench, ws, file, monkeypatch):
     assert [backup.made_at.day for backup in list_backups(ws, OPERATOR)] == [4]
 
 
+@pytest.mark.sqlite
 def test_a_killed_restore_is_unusable_until_it_is_run_again(bench, vouch, file, new):
     shelve(bench, "light", LIGHTHOUSE)
     vouch("backup", file)
@@ -287,6 +298,7 @@ def test_retention_deletes_only_this_workspaces_scheduled_backups(bench, ws, tmp
     assert kept == ["manual-20260504", "scheduled-20200101", "scheduled-20260507", "scheduled-20260508"]
 
 
+@pytest.mark.sqlite
 def test_lost_raw_bytes_are_reported_and_stop_retention(bench, ws, office, vouch, file, new, tmp_path):
     scheduled_backup(bench.set(backup_url=str(tmp_path / "safe"), backups_kept=1).ws)
     next((ws.home / "blobs").rglob("*.gz")).unlink()

@@ -2,7 +2,6 @@ import errno
 import gzip
 import json
 import shutil
-import sqlite3
 import tempfile
 import threading
 from contextlib import closing
@@ -42,8 +41,12 @@ def doctor(vouch):
 
 
 def tamper(ws, script):
-    with closing(sqlite3.connect(ws.home / "vouch.db")) as db:
-        db.executescript(script)
+    with closing(ws.store.engine.raw_connection()) as connection:
+        if not ws.settings.database_url:
+            connection.execute("PRAGMA foreign_keys = OFF")
+        connection.execute(script)
+        connection.commit()
+    ws.store.close()  # No later write may get that connection.
 
 
 def test_a_new_workspace_passes_and_downloads_no_model(bench, doctor, tmp_path):
@@ -103,6 +106,7 @@ def test_a_full_disk_fails(doctor, monkeypatch):
     assert doctor()[1] == {"disk"}
 
 
+@pytest.mark.sqlite
 def test_a_file_that_is_no_store_fails(ws, doctor):
     ws.store.close()
     (ws.home / "vouch.db").write_text("Not a database. " * 100)
@@ -110,6 +114,7 @@ def test_a_file_that_is_no_store_fails(ws, doctor):
     assert failed == {"store"} and checks["audit"].status == checks["sources"].status == "skipped"
 
 
+@pytest.mark.sqlite
 def test_damaged_pages_fail(bench, ws, doctor):
     shelve(bench, "bread", BREAD)
     ws.store.close()
@@ -118,6 +123,7 @@ def test_damaged_pages_fail(bench, ws, doctor):
     assert "store" in doctor("--offline")[1]
 
 
+@pytest.mark.sqlite
 def test_a_lost_store_is_not_replaced_by_an_empty_one(ws, doctor):
     ws.blobs.put(b"kept")
     ws.store.close()
@@ -130,10 +136,20 @@ def test_a_lost_store_is_not_replaced_by_an_empty_one(ws, doctor):
     ("script", "check", "cause"),
     [
         ("UPDATE alembic_version SET version_num = '9999'", "store", "newer Vouch"),
-        ("UPDATE served SET decision_id = 999", "store", "`served`"),
+        pytest.param("UPDATE served SET decision_id = 999", "store", "`served`", marks=pytest.mark.sqlite),
         ("UPDATE marks SET value = '99:x' WHERE name = 'audit_head'", "audit", "removed"),
         ("DELETE FROM vectors", "index", "no vector"),
-        ("INSERT INTO keywords(keywords) VALUES ('delete-all')", "index", "keyword"),
+        pytest.param(
+            "INSERT INTO keywords(keywords) VALUES ('delete-all')", "index", "keyword", marks=pytest.mark.sqlite
+        ),
+        pytest.param("DELETE FROM keywords", "index", "keyword", marks=pytest.mark.postgresql),
+        pytest.param("DELETE FROM meanings", "index", "no vector", marks=pytest.mark.postgresql),
+        pytest.param(
+            "UPDATE pg_index SET indisvalid = false WHERE indexrelid = 'ix_keywords_words'::regclass",
+            "store",
+            "`ix_keywords_words` is invalid",
+            marks=pytest.mark.postgresql,
+        ),
     ],
 )
 def test_changes_made_outside_vouch_fail(bench, doctor, script, check, cause):

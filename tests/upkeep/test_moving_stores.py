@@ -9,6 +9,7 @@ from support.shelf import shelve
 from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.access.accounts import add_user
 from vouch.access.tokens import authenticate
+from vouch.errors import ConflictError
 from vouch.search.ranking import search
 from vouch.store import audit, soundness, transfer, versions
 from vouch.upkeep import withdrawal
@@ -33,6 +34,17 @@ def moved(ws, home):
     back_up(ws, OPERATOR, file := f"{home}.tar.gz")
     restore(file, home)
     return open_workspace(home)
+
+
+def test_a_failed_restore_leaves_the_database_empty_and_a_full_one_is_refused(bench, ws, postgres, monkeypatch):
+    shelve(bench, "canal", CANAL)
+    with pytest.raises(ConflictError, match="has tables"):
+        moved(ws, bench.folder / "new")
+    monkeypatch.setenv("VOUCH_DATABASE_URL", postgres.database(migrated=False))
+    with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
+        patched.setattr(transfer, "index", lambda _: 1 / 0)
+        moved(ws, bench.folder / "new")
+    assert search(moved(ws, bench.folder / "new"), "canal")[0].title == search(ws, "canal")[0].title
 
 
 def test_a_workspace_moves_to_postgresql_and_back_whole(tmp_path, postgres, capsys, monkeypatch):

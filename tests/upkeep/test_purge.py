@@ -2,6 +2,8 @@ import sqlite3
 from contextlib import closing
 from functools import partial
 
+import pytest
+
 from support.bench import OPERATOR
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from support.traces import traces
@@ -100,6 +102,7 @@ def test_it_names_the_duplicates_and_the_backups_that_still_have_it(bench, ws):
     assert bench.document("copy.md").served_version == 1
 
 
+@pytest.mark.sqlite
 def test_a_reader_of_old_pages_fails_it_and_repeating_finishes_it(bench, vouch, ws, monkeypatch):
     monkeypatch.setattr(erasing, "scrub", partial(erasing.scrub, patience_s=0))
     bench.add_folder("notes", {"light.md": SECRET})

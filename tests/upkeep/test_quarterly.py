@@ -17,6 +17,8 @@ from vouch.upkeep.quarterly import standing, wording
 from vouch.upkeep.quarterly.records import Action
 from vouch.upkeep.quarterly.reviewing import may_be_verified
 
+pytestmark = pytest.mark.sqlite  # Each test copies a workspace's folder.
+
 PROPOSED = {"tampered": "demote", "flaky": "prune", "secret": "prune", "trial": "end_probation", "steady": "promote"}
 
 

@@ -1,6 +1,5 @@
-import sqlite3
 import threading
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -148,8 +147,8 @@ def test_the_audit_log_shows_a_withdrawal_that_was_rewritten(bench, vouch, ws):
     vouch("withdraw", shelve(bench, "bread", BREAD), "--reason", "stale")
     assert vouch("audit", "verify")["problem"] is None
 
-    with closing(sqlite3.connect(ws.home / "vouch.db")) as db, db:
-        db.execute("update audit set who = 'someone else' where action = 'document.withdrawn'")
+    with ws.store.write() as db:
+        db.exec_driver_sql("update audit set who = 'someone else' where action = 'document.withdrawn'")
 
     ended = vouch.attempt("audit", "verify")
     assert ended.status == 1 and "was changed" in ended.out

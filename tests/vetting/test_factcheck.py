@@ -48,7 +48,7 @@ def serve(bench, subject, *findings):
         )
         decisions.record(db, version, Decision(Outcome.ADMIT), ws.now())
         assessments.save(db, version.id, StageResult(), assessments.StageRun(Stage.REVIEW, "", 0, ws.now(), ""))
-        db.exec_driver_sql("UPDATE stage_results SET gated = 1")
+        db.exec_driver_sql("UPDATE stage_results SET gated = true")
     index_documents(ws, [version.document_id])
     return subject
 

@@ -145,6 +145,7 @@ def test_withdrawal_takes_names_and_relations_out_and_reinstating_keeps_their_id
     assert ids_by_name(ws) == before
 
 
+@pytest.mark.sqlite
 def test_a_purge_leaves_neither_a_name_nor_its_hash(ws, pages):
     def traces():
         data = b"".join(path.read_bytes() for path in ws.home.rglob("*") if path.is_file())
