@@ -5,6 +5,8 @@ from support.browser import settle
 from support.quarter import copy_into, reviewed_quarter
 from vouch.catalogue.sync import sync
 
+pytestmark = pytest.mark.sqlite  # Each test copies a workspace's folder.
+
 
 @pytest.fixture
 def ws(bench, tmp_path_factory):
