@@ -8,6 +8,7 @@ from ui import charts, links, session, tables, text, times
 from ui.labels import in_words, reason_words, window_name
 from ui.text import Tone, badge, plain
 from vouch.errors import VouchError
+from vouch.upkeep.measures import measures_of
 from vouch.upkeep.metrics import FunnelStep, Metrics, Row, Target, ending_at, read_metrics
 
 _LISTED_AT_MOST = 200
@@ -27,8 +28,9 @@ def show() -> Metrics | None:
         return None
     st.caption(f"As of the last publish, {times.moment(metrics.as_of)}. The rest of this page is live.")
     _show_targets(metrics.targets)
-    watched = [f"{row['label']}: {row['measured'] or 0:,.0f}" for row in metrics.watched]
-    pillars = ", ".join(f"{row['pillar']} {row['source_count']}" for row in metrics.pillars)
+    measures = measures_of(metrics)
+    watched = [f"{each.label}: {each.measured:,.0f}" for each in measures.watched]
+    pillars = ", ".join(f"{each.pillar} {each.source_count}" for each in measures.pillars)
     text.draw(plain(" · ".join([*watched, f"Sources by pillar: {pillars}"])), style="note")
     _show_flow(metrics)
     return metrics

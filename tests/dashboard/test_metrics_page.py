@@ -55,7 +55,10 @@ def test_a_team_mart_appears_and_breaks_without_taking_health_along(bench, ws, s
     choose(page, "Blanks")
     page.get_by_role("tab", name="Tests").click()
     expect(page.get_by_role("row").filter(has_text="not_null_blanks_n")).to_contain_text("failed")
-    assert {each["id"]: each["goal"] for each in vouch("health")["targets"]}["review_load"] == 17
+    health = vouch("health")
+    assert {each["id"]: each["goal"] for each in health["targets"]}["review_load"] == 17
+    assert {"injections_caught", "injections_released"} <= {each["id"] for each in health["watched"]}
+    assert {"logos", "ethos", "pathos"} <= {each["pillar"] for each in health["pillars"]}
 
     (marts / "tiers.sql").write_text("select {{ unclosed")
     build_warehouse(bench.day(1).ws, "run")

@@ -23,8 +23,16 @@ from vouch.workspace import Workspace
 
 _PREVIEW_CHARS = 900
 _DIFF_STYLES = {"same": "dim", "removed": "red strike", "added": "green"}
-_KEYS = {"a": "approve", "o": "evidence is outdated", "e": "edit", "r": "reject", "s": "skip"}
-_KEYS |= {"v": "view all", "u": "undo the last", "q": "quit"}
+_KEYS = {
+    "a": "approve",
+    "o": "evidence is outdated",
+    "e": "edit",
+    "r": "reject",
+    "s": "skip",
+    "v": "view all",
+    "u": "undo the last",
+    "q": "quit",
+}
 
 
 def go_through(ws: Workspace, user: User, source_id: str | None, reason: Reason | None) -> None:
@@ -81,8 +89,8 @@ def _show(item: Item, place: str) -> None:
 
 
 def _ask(item: Item, can_undo: bool) -> str:
-    hidden = ("" if item.claims else "o") + ("" if can_undo else "u")
-    keys = {key: label for key, label in _KEYS.items() if key not in hidden}
+    applies = {"o": bool(item.claims), "u": can_undo}
+    keys = {key: label for key, label in _KEYS.items() if applies.get(key, True)}
     while True:
         key = str(typer.prompt("  ".join(f"[{key}] {label}" for key, label in keys.items()))).strip().lower()[:1]
         if key == "v":

@@ -86,12 +86,13 @@ def vet_and_index(
             failures.append(failure)
             return {}
 
+    counts: dict[Stage, steps.Counts] = {}
     with Ahead(ws) as ahead:
         for stage in Stage:
-            counts = attempt(partial(steps.vet, ws, run_id, stage, on_progress, ahead))
+            counts[stage] = attempt(partial(steps.vet, ws, run_id, stage, on_progress, ahead))
             attempt(partial(steps.gate, ws, run_id, stage))
     attempt(partial(steps.index, ws, run_id, on_progress))
-    return counts, failures
+    return counts[Stage.REVIEW], failures
 
 
 def build_warehouse(ws: Workspace, run_id: str, on_progress: steps.OnProgress = steps.quiet) -> None:

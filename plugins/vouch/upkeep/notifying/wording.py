@@ -11,6 +11,7 @@ from vouch.settings import Settings
 from vouch.store.deliveries import Alert
 from vouch.text.counting import counted
 from vouch.upkeep.health import check_health
+from vouch.upkeep.measures import measures_of
 from vouch.upkeep.metrics import read_metrics
 from vouch.workspace import Workspace
 
@@ -68,7 +69,7 @@ def _measures(ws: Workspace) -> list[str]:
                 for target in metrics.targets
                 if target.is_met is False
             ]
-            steps = metrics.funnels.get(1)
+            steps = measures_of(metrics).funnel
             day = f"Last 24 hours: {steps[0].entered:,} came in, {steps[-1].passed:,} served." if steps else ""
             return [_listed("Targets missed", missed), day]
     return []
