@@ -68,7 +68,7 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
         topics, provenance = list_topics(ws), warehouse.read_mart(ws, "provenance")
         review = last_report(ws, local_operator())
     assert {each.source: each.action for each in review.proposals if not each.stale} == PROPOSED
-    assert review.gaps and [each.source for each in review.untrusted if each.quoted] == ["forum"]
+    assert review.gaps and [each.source for each in review.untrusted if each.quoted_count] == ["forum"]
     fetched_on = {row["fetched_at"].date() for row in provenance}
     assert len(fetched_on) >= 8 and (max(fetched_on) - min(fetched_on)).days >= 84
     served = {document.id: document for document in found if document.served_version}
