@@ -157,6 +157,7 @@ async def test_without_a_user_there_is_no_private_data(ws, kiln):
         assert "--as USER" in await failure(client, "remember", text="I like tea.")
 
 
+@pytest.mark.sqlite
 async def test_claude_desktops_configuration_starts_a_server_that_follows_its_user(vouch, ws, kiln, tmp_path):
     vouch("users", "add", "ada")
     entry = json.loads(vouch.attempt("connect", "claude-desktop", "--as", "ada").out)["mcpServers"]["vouch"]

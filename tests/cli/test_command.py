@@ -26,6 +26,7 @@ HEAVY = {
 }
 
 
+@pytest.mark.sqlite
 def test_home_may_come_before_or_after_the_command_and_init_overwrites_nothing(vouch, tmp_path):
     home = tmp_path / "elsewhere"
     assert "vouch init" in vouch.attempt("docs", "list", "--home", home).err

@@ -24,7 +24,10 @@ TAMPERING = {
 }
 
 
-@pytest.mark.parametrize("problem", TAMPERING)
+# Only SQLite takes a word for a time.
+@pytest.mark.parametrize(
+    "problem", [pytest.param(each, marks=[pytest.mark.sqlite] * (each == "was changed")) for each in TAMPERING]
+)
 def test_verifying_finds_a_changed_removed_or_moved_entry(ws, vouch, problem):
     for name in ("ada", "bob"):
         add_user(ws, OPERATOR, name)

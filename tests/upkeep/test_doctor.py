@@ -74,6 +74,7 @@ def test_each_check_is_one_line(vouch, ws):
     assert all(word in lines[1] for word in ("failed", "catalogue", "'one'", "'two'", "Correct it"))
 
 
+@pytest.mark.sqlite
 def test_no_workspace_is_a_usage_error(vouch, tmp_path):
     assert vouch.attempt("doctor", "--home", tmp_path / "nowhere").status == 2
     assert not (tmp_path / "nowhere").exists()

@@ -193,6 +193,7 @@ def test_a_wrong_setting_is_named_without_its_secret(tmp_path, wrong):
     assert "s3cret" not in str(refusal.value)
 
 
+@pytest.mark.sqlite
 def test_a_failed_task_alerts_once_and_even_with_no_store(ws, site, posts, monkeypatch, tmp_path):
     monkeypatch.setenv("VOUCH_WEBHOOK_URL", site.url + HOOK)
     for _ in range(2):
