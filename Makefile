@@ -12,11 +12,13 @@ test: lint
 
 # The servers come from conda-forge through micromamba. With SERVERS= they are taken from PATH instead.
 SERVERS ?= .servers
-ON_POSTGRESQL := tests/cluster tests/store tests/search
+ON_POSTGRESQL := tests/cluster tests/store tests/search tests/released \
+	tests/catalogue/test_sharing.py tests/pipeline/test_run.py tests/upkeep/test_moving_stores.py tests/upkeep/test_purge.py
 
 test-cluster: $(INSTALLED) $(SERVERS)
 	PATH="$(if $(SERVERS),$(abspath $(SERVERS))/bin:)$$PATH" \
-		$(BIN)/pytest --database=postgresql --numprocesses=2 --dist=loadfile $(ON_POSTGRESQL) $(PYTEST_ARGS)
+		$(BIN)/pytest --database=postgresql --numprocesses=2 --dist=loadfile --no-loadscope-reorder \
+		$(ON_POSTGRESQL) $(PYTEST_ARGS)
 
 .servers:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, or see docs/cluster.md for SERVERS=."; exit 2; }

@@ -9,6 +9,7 @@ from vouch.catalogue.editing import editing
 from vouch.catalogue.sync import Author, sync
 from vouch.errors import UsageError
 from vouch.store import marks
+from vouch.upkeep.doctor import Options, examine
 from vouch.workspace import create_workspace, open_workspace
 
 ONE = "# Ours.\nsources:\n  - {id: one, url: notes, kind: folder, tier: standard}\n"
@@ -117,3 +118,9 @@ def test_a_machine_needs_no_init_to_join(pair, tmp_path, monkeypatch):
     monkeypatch.setenv("VOUCH_DATABASE_URL", pair[0].settings.database_url)
     with closing((joined := open_workspace(tmp_path / "fresh")).store):
         assert ids(joined) == ["one"]
+
+
+def test_the_doctor_examines_the_shared_catalogue(pair, tmp_path, monkeypatch):
+    monkeypatch.setenv("VOUCH_DATABASE_URL", pair[0].settings.database_url)
+    results = examine(tmp_path / "fresh", Options(offline=True, include_disabled=False, load_models=False))
+    assert next(result for name, result in results if name == "catalogue").detail == "1 source, 1 enabled."

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from vouch.catalogue import sharing
 from vouch.catalogue.entries import Catalogue
 from vouch.catalogue.parsing import parse_catalogue
 from vouch.errors import ModelError, StoreError, UsageError, VouchError
@@ -95,6 +96,12 @@ def _settings(subject: _Subject) -> Result:
 
 def _catalogue(subject: _Subject) -> Result:
     path, allow_private_hosts = subject.home / "sources.yml", subject.settings.allow_private_hosts
+    if subject.settings.database_url:
+        # This machine's copy may be behind the shared text. A store that fails has a check of its own.
+        with suppress(StoreError), closing((ws := Workspace(subject.home, subject.settings)).store):
+            sharing.exchange(ws)
+            if conflict := sharing.conflict(ws):
+                return Result(Verdict.FAILED, conflict, "Until then, this machine reads by the shared catalogue.")
     try:
         subject.catalogue = parse_catalogue(read_config_text(path), path, allow_private_hosts)
     except OSError as error:
