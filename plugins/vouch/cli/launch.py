@@ -109,7 +109,8 @@ def _tell(text: str) -> None:
 
 def _command(home: Path, *words: str) -> str:
     """One that works as it is pasted, though `vouch` may not be on PATH, nor this the usual workspace."""
-    vouch = [sys.argv[0]] if Path(sys.argv[0]).name == "vouch" else [sys.executable, "-m", "vouch"]
+    script = Path(sys.argv[0]).absolute()
+    vouch = [str(script)] if script.name == "vouch" else [sys.executable, "-m", "vouch"]
     return shlex.join([*vouch, *words, "--home", str(home)])
 
 
