@@ -1,6 +1,7 @@
 """What a real page costs on PostgreSQL, step by step, and what a million would.
 
-Usage: PYTHONPATH=tests python tests/benchmarks/sizing.py [FOLDER], with the manuals of baseline.py, and `initdb` on PATH.
+Usage: PYTHONPATH=tests python tests/benchmarks/sizing.py [FOLDER].
+It needs the manuals that baseline.py reads, and `initdb` on PATH.
 """
 
 import sys

@@ -1,0 +1,69 @@
+"""What each release stored opens whole: as a folder, and from a backup into either database."""
+
+import gzip
+import json
+import tarfile
+from contextlib import closing
+
+import pytest
+
+from released.keeping import KEPT, NOW, row_counts, vouch
+from vouch.access.tokens import authenticate
+from vouch.store import soundness
+from vouch.store.migrations import REVISIONS
+from vouch.upkeep.warehouse import read_mart
+from vouch.workspace import open_workspace
+
+each_format = pytest.mark.parametrize("revision", REVISIONS)
+
+
+@pytest.fixture(autouse=True)
+def _as_then(monkeypatch, _no_outside_settings):
+    monkeypatch.setenv("VOUCH_NOW", NOW.isoformat())
+
+
+def cut_to(found, told):
+    """`found` without the fields that later versions have added."""
+    if isinstance(found, dict) and isinstance(told, dict):
+        return {name: cut_to(found[name], told[name]) for name in told if name in found}
+    if isinstance(found, list) and isinstance(told, list) and len(found) == len(told):
+        return list(map(cut_to, found, told))
+    return found
+
+
+def check_whole(home, revision):
+    told = json.loads(gzip.decompress((KEPT / revision / "told.json.gz").read_bytes()))
+    with closing((ws := open_workspace(home)).store):
+        rows = row_counts(ws)
+        assert {name: count for name, count in told["rows"].items() if rows.get(name, 0) < count} == {}
+        assert {role: authenticate(ws, token).role for role, token in told["tokens"].items()} == {
+            role: role for role in told["tokens"]
+        }
+        with ws.store.read() as db:
+            assert soundness.damage(db) == []
+            assert all(ws.blobs.get(raw_hash) for raw_hash in soundness.kept_raw_hashes(db))
+    for words, printed in told["readings"]:
+        assert cut_to(vouch(home, *words), printed) == printed, words
+
+    answer = vouch(home, "ask", "Why was a flow battery chosen?")
+    assert answer["sentences"][0]["citations"][0]["url"].endswith("/tidal/battery")
+    (added,) = vouch(home, "add", "--note", "The fictional lighthouse is painted every third summer.")
+    assert vouch(home, "search", "lighthouse painted")[0]["document"] == added["id"]
+    vouch(home, "audit", "verify")
+
+
+@each_format
+def test_a_stored_workspace_opens_whole(tmp_path, revision):
+    with tarfile.open(KEPT / revision / "workspace.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with closing((ws := open_workspace(tmp_path)).store):
+        assert "tidal-trust" in {row["source_id"] for row in read_mart(ws, "source_health")}
+    check_whole(tmp_path, revision)
+
+
+@each_format
+def test_its_backup_restores_whole(tmp_path, revision, database_url, request, monkeypatch):
+    if database_url:  # A restore wants one with no tables.
+        monkeypatch.setenv("VOUCH_DATABASE_URL", request.getfixturevalue("postgres").database(migrated=False))
+    vouch(tmp_path, "restore", KEPT / revision / "workspace.backup")
+    check_whole(tmp_path, revision)
