@@ -161,3 +161,12 @@ def test_the_interactive_review_takes_a_key_for_each_decision(bench, vouch, foru
     ended = vouch.attempt("review")
     assert "2 decided, 1 still waiting" in ended.out
     assert [(d.status, d.version) for d in bench.documents()] == [("held", 1), ("admitted", 2), ("rejected", 1)]
+
+
+def test_a_refused_decision_says_what_to_do(vouch, forum):
+    path = forum / "bread.md"
+    assert "approve or reject it" in vouch.attempt("review", "undo", path).err
+    assert "Approve it without" in vouch.attempt("review", "approve", path, "--evidence-outdated").err
+    assert "`vouch docs show`" in vouch.attempt("reinstate", path).err
+    vouch("withdraw", path, "--reason", "ours")
+    assert "`vouch review list`" in vouch.attempt("review", "approve", path).err

@@ -26,7 +26,7 @@ def add_user(ws: Workspace, by: User, name: str, role: Role = Role.READER, *, se
     with ws.store.write() as db:
         known = next((other for other in users.list_accounts(db) if other.name.casefold() == name.casefold()), None)
         if known and known.name != name:
-            raise ConflictError(f"{known.name} is a user already, and names must differ by more than letter case.")
+            raise ConflictError(f"{known.name} is a user already. Choose a name that differs by more than letter case.")
         if known and not known.revoked_at:
             raise ConflictError(f"{name} is a user already. For a new token, run `vouch users revoke {name}` first.")
         # A token for someone else's name would open their private data, which an admin may not read.

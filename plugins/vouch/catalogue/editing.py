@@ -92,7 +92,9 @@ class Editor:
                 raise PermissionError(0, "It is read-only")
             replace_file(self._path, data)
         except OSError as error:
-            raise StoreError(f"{self._path} cannot be written: {error.strerror}. Nothing was changed.") from None
+            raise StoreError(
+                f"{self._path} cannot be written: {error.strerror}. Nothing was changed. Check its permissions."
+            ) from None
         apply_edit(self._ws, self._text, self.catalogue, author)
 
     def _checked(self, entry: Mapping[str, Value | None]) -> Source:

@@ -46,11 +46,13 @@ def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) ->
         hosts = [_blocked_host(node) for node in _items(top.get("blocked"))]
     except MarkedYAMLError as error:
         start = f" (in what begins on line {error.context_mark.line + 1})" if error.context_mark else ""
-        raise UsageError(f"{path}, line {error.problem_mark.line + 1}: not YAML: {error.problem}{start}.") from None
+        raise UsageError(
+            f"{path}, line {error.problem_mark.line + 1}: not YAML: {error.problem}{start}. Correct it."
+        ) from None
     except (YAMLError, RecursionError) as error:
-        raise UsageError(f"{path} is not YAML: {error}") from None
+        raise UsageError(f"{path} is not YAML: {error}\nCorrect it.") from None
     except _MistakeError as mistake:
-        raise UsageError(f"{path}, line {mistake.line}: {mistake.cause}.") from None
+        raise UsageError(f"{path}, line {mistake.line}: {mistake.cause}. Correct it.") from None
 
     sources: dict[str, Source] = {}
     mistakes = []
@@ -62,7 +64,7 @@ def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) ->
         except _MistakeError as mistake:
             mistakes.append(f"{path}, line {mistake.line}{_label(node)}: {mistake.cause}.")
     if mistakes:
-        raise UsageError("\n".join(mistakes))
+        raise UsageError("\n".join([*mistakes, "Correct the file, then try again."]))
     scopes = [prefix for source in sources.values() if source.tier is Tier.BLOCKED for prefix in scope_of(source)]
     return Catalogue(tuple(sources.values()), tuple(dict.fromkeys(hosts + scopes)))
 
@@ -72,7 +74,7 @@ def parse_entry(text: str, home: Path, allow_private_hosts: bool = False) -> Sou
     try:
         return _source(_compose(text), home, allow_private_hosts)
     except _MistakeError as mistake:
-        raise UsageError(f"That cannot go in sources.yml: {mistake.cause}.") from None
+        raise UsageError(f"That cannot go in sources.yml: {mistake.cause}. Correct that and try again.") from None
 
 
 class _ShallowScanner(Scanner):

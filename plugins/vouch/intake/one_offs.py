@@ -45,7 +45,7 @@ def note(text: str, kind: NoteKind, tier: Tier) -> OneOff:
         raise UsageError(f"A note holds at most {LONGEST_NOTE_CHARS:,} characters. Save it as a file and add that.")
     content = finish(Content("", text.encode(errors="replace").decode().replace("\r\n", "\n").strip()), "note/1")
     if not content.text:
-        raise UsageError("The note is empty.")
+        raise UsageError("The note is empty. Give it some text.")
     # An unvetted proposal must not take over the address, and so the tier, of an operator's equal note.
     address = sha256(f"{tier is Tier.UNTRUSTED} {content.text}")[:16]
     return OneOff(replace(ADDED, tier=tier), f"note:{address}", content, kind)
@@ -65,9 +65,9 @@ def resolve(reference: str, catalogue: Catalogue, tier: Tier) -> OneOff:
     if paper := arxiv.parse_id(reference):
         return _paper(paper, catalogue)
     if not reference.lower().startswith(("http://", "https://")) or normal(reference) is None:
-        raise UsageError(f"`{reference}` is not a file that exists, a web address or an arXiv id.")
+        raise UsageError(f"`{reference}` is not a file that exists, a web address or an arXiv id. Check its spelling.")
     if is_blocked(reference, catalogue.blocked):
-        raise UsageError(f"{reference} is blocked in sources.yml.")
+        raise UsageError(f"{reference} is blocked in sources.yml. Lift the block there first.")
     allowing = [s for s in catalogue.sources if s.kind != Kind.ARXIV and not refusal(s, reference, catalogue.blocked)]
     return OneOff(_enabled(_narrowest_first(allowing, reference), reference, "page"), reference)
 
@@ -143,7 +143,7 @@ def _attempts(visit: Visit, one_off: OneOff) -> Iterator[Attempt]:
         from vouch.intake.web.reading import read_page
 
         if visit.is_tombstoned(url := canonical(one_off.url)):
-            raise UsageError(f"{one_off.url} was withdrawn, and is not fetched again unless it is reinstated.")
+            raise UsageError(f"{one_off.url} was withdrawn. Unless it was purged, `vouch reinstate` brings it back.")
         yield read_page(visit, url, one_off.url)
 
 

@@ -105,7 +105,7 @@ async def _exchange(settings: Settings, messages: list[dict[str, str]]) -> bytes
                 return await _post(completions, **request, max_completion_tokens=settings.llm_max_tokens)
     except TimeoutError:
         deadline = f"{settings.llm_deadline_s:g} s (`llm_deadline_s`)"
-        raise ModelError(f"The language model did not answer within {deadline}.") from None
+        raise ModelError(f"The language model did not answer within {deadline}. Try again, or raise that.") from None
 
 
 async def _require_ok(response: Any) -> None:
@@ -124,7 +124,9 @@ async def _post(completions: Any, **request: Any) -> bytes:
             async for piece in response.iter_bytes():
                 body += piece
                 if len(body) > MAX_REPLY_BYTES:
-                    raise ModelError(f"The language model's reply is longer than {MAX_REPLY_BYTES:,} bytes.")
+                    raise ModelError(
+                        f"The language model's reply is longer than {MAX_REPLY_BYTES:,} bytes. Check `llm_url`."
+                    )
     except (openai.APIError, httpx2.HTTPError) as error:
         if isinstance(error.__cause__, ModelError):
             raise error.__cause__ from None
@@ -142,6 +144,6 @@ def _parse(body: bytes) -> Completion:
     except (ValueError, LookupError, TypeError, RecursionError):
         raise ModelError("The language model's reply is not a chat completion. Check `llm_url`.") from None
     if not text:
-        step = " Raise `llm_max_tokens`." if stopped else ""
+        step = " Raise `llm_max_tokens`." if stopped else " Try again, or check `llm_model`."
         raise ModelError(f"The language model's reply is empty.{step}")
     return Completion(text[:MAX_REPLY_CHARS], stopped or len(text) > MAX_REPLY_CHARS)

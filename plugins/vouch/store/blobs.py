@@ -25,7 +25,8 @@ class Blobs:
         try:
             return gzip.decompress(self._files.read(_name(raw_hash)))
         except (OSError, EOFError, zlib.error) as error:
-            raise StoreError(f"The raw bytes {raw_hash} are missing or damaged: {error}") from error
+            advice = "Check the disk or `blob_url`, or restore a backup."
+            raise StoreError(f"The raw bytes {raw_hash} are missing or damaged: {error}. {advice}") from error
 
     def has(self, raw_hash: str) -> bool:
         return self._files.has(_name(raw_hash))

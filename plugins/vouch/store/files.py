@@ -125,7 +125,7 @@ class Files:
             # A remembered listing would hide what other machines have written since.
             system, root = fsspec.url_to_fs(self._url, use_listings_cache=False)
         except (ValueError, ImportError) as error:
-            raise StoreError(f"`blob_url` cannot be used: {error}") from None
+            raise StoreError(f"`blob_url` cannot be used: {error}. Correct it, or install its driver.") from None
         return system, root.rstrip("/")
 
     @contextmanager

@@ -88,7 +88,9 @@ def content_of(db: Connection, version_id: int) -> Content:
     """The whole stored text, unmasked: for the stages and for operators, never for serving."""
     row = db.execute(_CONTENT, {"id": version_id}).one_or_none()
     if row is None:
-        raise NotFoundError("The text of this version was erased.")
+        raise NotFoundError(
+            "The text of this version was erased. `vouch docs show` gives what is left of the document."
+        )
     return Content(
         title=row.title,
         text=row.text,

@@ -107,7 +107,7 @@ def _catalogue(subject: _Subject) -> Result:
     except OSError as error:
         return Result(Verdict.FAILED, f"{path} cannot be read: {error.strerror}.", "Restore it, or run `vouch init`.")
     except UsageError as error:
-        return Result(Verdict.FAILED, str(error), "Correct it; nothing is fetched until then.")
+        return Result(Verdict.FAILED, str(error), "Nothing is fetched until it is corrected.")
     sources = subject.catalogue.sources
     if not sources:
         return Result(Verdict.WARNING, "It lists no sources.", "Run `vouch sources add URL` or `vouch init --starter`.")

@@ -86,7 +86,9 @@ def inspect(ws: Workspace, user: User, reference: str, number: int | None = None
     with ws.store.read() as db:
         history = versions.of_document(db, document.id)
         if number is not None and not 1 <= number <= len(history):
-            raise NotFoundError(f"Document {document.id} has no version {number}; it has {len(history)}.")
+            raise NotFoundError(
+                f"Document {document.id} has no version {number}; it has {len(history)}. Name another, or none."
+            )
         if not history:
             return Detail(document)
         version = history[(number or len(history)) - 1]

@@ -58,7 +58,9 @@ def approve(
             if evidence_outdated:
                 against = [e for claim in found.claims for e in claim.evidence if e.stance == "contradicts"]
                 if not against:
-                    raise UsageError("No evidence contradicts this version, so none can be marked as outdated.")
+                    raise UsageError(
+                        "No evidence contradicts this version. Approve it without marking any as outdated."
+                    )
                 with _remasking(db, remasked):
                     for passage in against:
                         version_id = versions.id_of(db, passage.document, passage.version)
@@ -69,7 +71,7 @@ def approve(
 def reject(ws: Workspace, user: User, reference: str, remark: str, *, version: int | None = None) -> Document:
     """Reject the latest version. An earlier admitted one stays in service, or returns to it."""
     if not remark.strip():
-        raise UsageError("A rejection needs a reason.")
+        raise UsageError("A rejection needs a reason. Give one; it is kept with the decision.")
     document = find_document(ws, user, reference)
     with ws.store.write() as db:
         _rule(ws, db, user, _decidable(db, document, version), Decision(Outcome.REJECT, Reason.OPERATOR), remark)
@@ -115,7 +117,10 @@ def undo(ws: Workspace, user: User, reference: str) -> Document:
         latest = _decidable(db, document, None)
         *earlier, last = decisions.standing(db, latest.id)
         if last.operator is None:
-            raise ConflictError(f"No operator has decided on version {latest.number} of {document.id}.")
+            raise ConflictError(
+                f"No operator has decided on version {latest.number} of {document.id}. "
+                "To change its status, approve or reject it."
+            )
         decisions.undismiss(db, last.id)
         with _remasking(db, remasked):
             outdated.unmark_outdated(db, last.id)
@@ -154,9 +159,14 @@ def _decide_edit(
 def _decidable(db: Connection, document: Document, number: int | None) -> Version:
     history = versions.of_document(db, document.id)
     if document.reason is Reason.BLOCKED and history and history[-1].reason is not Reason.BLOCKED:
-        raise ConflictError(f"Document {document.id} is blocked in sources.yml, so nobody can admit it.")
+        raise ConflictError(
+            f"Document {document.id} is blocked in sources.yml, so nobody can admit it. Lift the block there first."
+        )
     if documents.state_of(db, document.id) != "active" or not history or history[-1].status is Status.WITHDRAWN:
-        raise ConflictError(f"Document {document.id} is {document.status}, so there is nothing to decide.")
+        raise ConflictError(
+            f"Document {document.id} is {document.status}, so there is nothing to decide. "
+            "`vouch review list` shows what waits."
+        )
     latest = history[-1]
     if number is not None and number != latest.number:
         raise ConflictError(f"The latest version of {document.id} is {latest.number}, not {number}. Look at it again.")

@@ -111,7 +111,8 @@ class _Pass:
             on_progress(done + 1, len(waiting))
         if broken := counts[assessments.ERROR]:
             raise StageError(
-                f"The {self.stage} stage broke on {broken} versions. They stay unserved until a later run."
+                f"The {self.stage} stage broke on {broken} versions. They stay unserved until a later run. "
+                "If it happens again, run `vouch doctor`."
             )
         return dict(counts)
 

@@ -58,7 +58,9 @@ def label(
     _scan(ws, [*([title] if title else []), *add])
     with ws.store.write() as db:
         if documents.state_of(db, document_id) == "purged":
-            raise ConflictError("This document was purged, so nothing can be kept about it.")
+            raise ConflictError(
+                "This document was purged, so nothing can be kept about it. `vouch receipts` shows why."
+            )
         before = _labels(db, document_id)
         if set(tags.current_names(db, remove)) - set(before.tags):
             raise NotFoundError(
@@ -127,7 +129,7 @@ def _or(given: str | None, kept: str | None) -> str | None:
 
 def _tag(name: str) -> str:
     if not (tag := tags.tidy(_line(name, "tag", MAX_TAG_CHARS))):
-        raise UsageError("A tag cannot be empty.")
+        raise UsageError("A tag cannot be empty. Give it a name, or leave it out.")
     return tag
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
-from vouch.errors import StoreError, UsageError
+from vouch.errors import StoreError, UsageError, VouchError
 from vouch.settings import without_credentials
 
 _PARTIAL = ".partial"
@@ -65,16 +65,21 @@ class Place:
 
     def remove_half_written(self) -> None:
         """A place that cannot be reached now is tried again the next time."""
-        with suppress(OSError):
+        with suppress(StoreError), self._failing("removed"):
             self.files.rm_file(self.path + _PARTIAL)
 
     @contextmanager
     def _failing(self, verb: str) -> Iterator[None]:
+        # Each remote system's client has errors of its own, such as botocore's for a server that is down.
+        failures = (OSError, NotImplementedError) if self.local else Exception
         try:
             yield
-        except (OSError, NotImplementedError) as error:
+        except VouchError:
+            raise
+        except failures as error:
             cause = getattr(error, "strerror", None) or type(error).__name__
-            raise StoreError(f"{self.shown} cannot be {verb}: {cause}. Check its disk and permissions.") from None
+            advice = "its disk and permissions" if self.local else "its address, its server and its credentials"
+            raise StoreError(f"{self.shown} cannot be {verb}: {cause}. Check {advice}.") from None
 
 
 def locate(given: str, base: Path | None = None) -> Place:
@@ -86,9 +91,11 @@ def locate(given: str, base: Path | None = None) -> Place:
         return Place(path, fsspec.filesystem("file"), path)
     shown = without_credentials(given).partition("?")[0]
     try:
-        return Place(shown, *fsspec.url_to_fs(given))
+        # A remembered listing would hide what other machines have written since.
+        return Place(shown, *fsspec.url_to_fs(given, use_listings_cache=False))
     except (ValueError, ImportError) as error:
-        raise UsageError(f"{shown} cannot be used: {without_credentials(str(error))}") from None
+        cause = without_credentials(str(error)).rstrip(".")
+        raise UsageError(f"{shown} cannot be used: {cause}. Correct it, or install its driver.") from None
 
 
 @contextmanager

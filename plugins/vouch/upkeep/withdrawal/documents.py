@@ -52,7 +52,10 @@ def withdraw(ws: Workspace, user: User, reference: str, reason: str, *, purge: b
     with ws.store.write() as db:
         state = documents.state_of(db, document.id)
         if state == "purged" and not purge:
-            raise ConflictError(f"Document {document.id} was purged, so there is nothing left to withdraw.")
+            raise ConflictError(
+                f"Document {document.id} was purged, so there is nothing left to withdraw. "
+                "`vouch receipts` shows who did it, and why."
+            )
         act = receipts.unfinished(db, user, document.id, action)
         if act is None:
             effects = _effects_of_leaving(db, user, document.id, action)
@@ -135,13 +138,18 @@ def _effects_of_leaving(db: Connection, user: User, document_id: str, action: Ac
 def _effects_of_returning(db: Connection, user: User, document: Document) -> Effects:
     state = documents.state_of(db, document.id)
     if state == "purged":
-        raise ConflictError(f"Document {document.id} was purged, which is final.")
+        raise ConflictError(
+            f"Document {document.id} was purged, which is final. `vouch receipts` shows who did it, and why."
+        )
     if state != "withdrawn":
         if document.status is Status.WITHDRAWN and withdrawals.quarantine_of(db, document.source):
             raise ConflictError(
                 f"Document {document.id} is in quarantine. `vouch sources release {document.source}` ends it."
             )
-        raise ConflictError(f"Document {document.id} is not withdrawn, so there is nothing to reinstate.")
+        raise ConflictError(
+            f"Document {document.id} is not withdrawn, so there is nothing to reinstate. "
+            "`vouch docs show` gives its status."
+        )
     left = next((act.effects for act in receipts.acts_on(db, user, document.id)), Effects())
     version_ids = [version.id for version in versions.of_document(db, document.id)]
     return Effects(version_ids, [document.id], rejudged=left.rejudged, was_gone=left.was_gone)

@@ -110,7 +110,10 @@ def _effects(db: Connection, source_id: str, since: datetime) -> Effects:
 
 def _effects_of_release(db: Connection, user: User, source_id: str) -> Effects:
     if withdrawals.quarantine_of(db, source_id) is None:
-        raise ConflictError(f"The source {source_id} is not in quarantine, so there is nothing to release.")
+        raise ConflictError(
+            f"The source {source_id} is not in quarantine, so there is nothing to release. "
+            f"To fetch it again, run `vouch sources enable {source_id}`."
+        )
     returning, rejudged = withdrawals.in_quarantine(db, source_id), set()
     for act in receipts.acts_on(db, user, source_id):
         if act.action == "release":
