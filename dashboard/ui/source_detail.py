@@ -16,6 +16,7 @@ from vouch.upkeep.curation import History, Listing, change_source, describe, rem
 from vouch.upkeep.metrics import read_metrics, source_days
 from vouch.workspace import Workspace
 
+_FETCHES_SHOWN = 20
 _TONES: dict[str, Tone] = {
     **dict.fromkeys(["enabled", "succeeded"], "good"),
     **dict.fromkeys(["failing", "failed", "blocked"], "bad"),
@@ -25,7 +26,7 @@ _TONES: dict[str, Tone] = {
 
 def show(ws: Workspace, user: User, source_id: str) -> None:
     st.button("All sources", icon=":material/arrow_back:", type="tertiary", on_click=st.query_params.clear)
-    history = source_history(ws, user, source_id)
+    history = source_history(ws, user, source_id, _FETCHES_SHOWN)
     _show_standing(history.listing)
     source_quarantine.show_standing(ws, user, history.listing.source.id)
     if allows(user, Role.ADMIN) and history.listing.standing.listed:

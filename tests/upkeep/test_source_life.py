@@ -5,6 +5,7 @@ import pytest
 from support.bench import OPERATOR
 from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.errors import ForbiddenError, NotFoundError
+from vouch.intake.fetching import fetch_sources
 from vouch.records import Outcome, Reason, Role, Tier, User
 from vouch.upkeep import curation, proposing
 from vouch.upkeep.recommending import recommend
@@ -207,3 +208,12 @@ def test_a_folder_of_ones_own_is_standard_with_no_questions_asked(vouch, tmp_pat
     tried = vouch("sources", "add", notes)
     assert (tried["tier"], tried["recommendation"]["action"]) == ("standard", "add")
     assert vouch("sources", "add", notes, "--tier", "verified")["recommendation"]["action"] == "check"
+
+
+def test_every_fetch_is_shown_unless_a_limit_is_given(vouch, bench):
+    bench.add_folder("notes", {})
+    for day in range(22):
+        fetch_sources(bench.day(day).ws, ["notes"], f"run-{day}")
+    fetches = vouch("sources", "show", "notes")["fetches"]
+    assert len(fetches) == 22
+    assert vouch("sources", "show", "notes", "--limit", 2)["fetches"] == fetches[:2]

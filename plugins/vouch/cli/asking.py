@@ -30,7 +30,7 @@ def register(app: typer.Typer) -> None:
 def search(
     query: Annotated[str | None, typer.Argument(help="Plain words; nothing in them is an operator.")] = None,
     batch: Batch = None,
-    limit: Annotated[int, typer.Option(min=1, help="Show at most this many documents.")] = 10,
+    limit: Annotated[int, typer.Option(min=1, help="How many documents to show; 10 by default.")] = 10,
     as_user: As = None,
     source: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this source; may be repeated.")] = None,
     tier: Annotated[list[Tier] | None, typer.Option(case_sensitive=False, help="Only this tier.")] = None,

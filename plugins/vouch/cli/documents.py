@@ -73,7 +73,7 @@ def explain_address(
 
 
 def recommend_documents(
-    limit: Annotated[int, typer.Option(min=1, help="Show at most this many.")] = 10, as_user: As = None
+    limit: Annotated[int, typer.Option(min=1, help="How many to show; 10 by default.")] = 10, as_user: As = None
 ) -> None:
     """Suggest documents from a user's own reading history."""
     from vouch.wiki.recommendations import recommend

@@ -12,7 +12,7 @@ from vouch.text.counting import counted
 if TYPE_CHECKING:
     from vouch.wiki.graph import Entity, Neighbourhood, RelatedDocument
 
-Most = Annotated[int, typer.Option("--limit", min=1, max=100_000, help="Show at most this many.")]
+Most = Annotated[int, typer.Option("--limit", min=1, max=100_000, help="How many to show; 8 by default.")]
 
 
 def register(app: typer.Typer) -> None:

@@ -45,12 +45,16 @@ def list_sources(limit: Limit = None, user: As = None) -> None:
     emit([_as_json(listing) for listing in listings], show)
 
 
-def show_source(source_id: SourceId, user: As = None) -> None:
-    """Show a source with its checklist, its changes and its latest fetches."""
+def show_source(
+    source_id: SourceId,
+    limit: Annotated[int | None, typer.Option(min=1, help="Show only this many of the latest fetches.")] = None,
+    user: As = None,
+) -> None:
+    """Show a source with its checklist, its changes and its fetches."""
     from vouch.upkeep import curation
 
     ws = workspace()
-    history = curation.source_history(ws, operator(ws, user), source_id)
+    history = curation.source_history(ws, operator(ws, user), source_id, limit)
     events = [
         {
             "at": each.at,

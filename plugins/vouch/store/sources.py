@@ -60,7 +60,7 @@ def events(db: Connection, source_id: str) -> list[Event]:
     return [Event(at, who, action, reason, json.loads(detail)) for at, who, action, reason, detail in rows]
 
 
-def past_fetches(db: Connection, source_id: str, limit: int) -> list[PastFetch]:
+def past_fetches(db: Connection, source_id: str, limit: int | None) -> list[PastFetch]:
     """Newest first."""
     query = select(*(source_fetches.c[each.name] for each in fields(PastFetch))).order_by(source_fetches.c.id.desc())
     return [PastFetch(*row) for row in db.execute(query.where(source_fetches.c.source_id == source_id).limit(limit))]

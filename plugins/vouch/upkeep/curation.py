@@ -19,8 +19,6 @@ from vouch.store.sources import Event, PastFetch, Standing
 from vouch.text.counting import counted
 from vouch.workspace import Workspace
 
-_FETCHES_SHOWN = 20
-
 
 @dataclass(frozen=True)
 class Listing:
@@ -67,14 +65,14 @@ def list_sources(ws: Workspace, user: User) -> list[Listing]:
     return [Listing(each, standing, day, _days_left(ws, each)) for each, standing, day in rows if each.id in visible]
 
 
-def source_history(ws: Workspace, user: User, source_id: str) -> History:
+def source_history(ws: Workspace, user: User, source_id: str, most_fetches: int | None = None) -> History:
     """A source that was removed has one too."""
     listed, visible = {each.source.id: each for each in list_sources(ws, user)}, _visible(ws, user)
     with ws.store.read() as db:
         known = [each for each in stored_sources(db).values() if each.kind is not Kind.ADDED]
         source = _named(source_id, sorted(known, key=lambda each: each.id not in listed), visible)
         listing = listed.get(source.id) or Listing(source, sources.standings(db)[source.id], None, None)
-        events, fetches = sources.events(db, source.id), sources.past_fetches(db, source.id, _FETCHES_SHOWN)
+        events, fetches = sources.events(db, source.id), sources.past_fetches(db, source.id, most_fetches)
     answers: dict[str, bool] = next((event.detail["checklist"] for event in events if "checklist" in event.detail), {})
     return History(listing, answers, events, fetches)
 
