@@ -170,3 +170,12 @@ def test_a_refused_decision_says_what_to_do(vouch, forum):
     assert "`vouch docs show`" in vouch.attempt("reinstate", path).err
     vouch("withdraw", path, "--reason", "ours")
     assert "`vouch review list`" in vouch.attempt("review", "approve", path).err
+
+
+def test_the_list_recommends_what_the_opened_item_does(ws, vouch, forum, contradicted):
+    listed = vouch("review", "list")
+    assert {each["recommendation"]["outcome"] for each in listed} == {"admit", None}
+    for each in listed:
+        advice = open_item(ws, OPERATOR, each["id"]).advice
+        assert each["recommendation"] == {"outcome": advice.outcome, "advice": advice.advice}
+    assert "Compare" in vouch.attempt("review", "list").out

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vouch.cli.common import As, Doc, Limit, emit, invocation, operator, workspace
+from vouch.cli.common import As, Doc, Limit, emit, invocation, operator, table, workspace
 from vouch.cli.documents import SourceFilter, show_documents, show_outcome
 from vouch.errors import UsageError
 from vouch.records import Document, Reason, User
 
 if TYPE_CHECKING:
+    from vouch.vetting.queue import Waiting
     from vouch.workspace import Workspace
 
 Docs = Annotated[list[str] | None, typer.Argument(metavar="DOC...", help="Ids or URLs.")]
@@ -48,11 +49,11 @@ def interactive(context: typer.Context, source: SourceFilter = None, held_for: H
 
 
 def list_held(source: SourceFilter = None, held_for: HeldFor = None, limit: Limit = None, user: As = None) -> None:
-    """List the held documents by source and reason."""
-    from vouch.vetting.queue import queue
+    """List the held documents by source and reason, each with a recommendation."""
+    from vouch.vetting.queue import queue, with_recommendations
 
     ws = workspace()
-    emit(queue(ws, operator(ws, user), source, held_for)[:limit], lambda held: show_documents(held, _EMPTY))
+    emit(with_recommendations(ws, queue(ws, operator(ws, user), source, held_for)[:limit]), _show_waiting)
 
 
 def approve(
@@ -121,6 +122,11 @@ def undo(doc: Doc, user: As = None) -> None:
 
     ws = workspace()
     emit(review.undo(ws, operator(ws, user), doc), show_outcome)
+
+
+def _show_waiting(held: "list[Waiting]") -> None:
+    rows = [(each.id, each.source, each.reason, each.title or each.url, each.recommendation.advice) for each in held]
+    table(["id", "source", "why", "title", "recommendation"], rows, _EMPTY)
 
 
 def _chosen(

@@ -1,11 +1,12 @@
 """The review queue: one item a document, with why it waits and what Vouch would do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from vouch.catalogue.sync import stored_sources
-from vouch.records import Claim, Content, Document, Effect, Finding, Outcome, Reason, Status, User, Verdict
-from vouch.store import decisions, versions
+from vouch.records import Assessment, Claim, Content, Document, Effect, Finding, Outcome, Reason, Status, User, Verdict
+from vouch.store import assessments, decisions, versions
 from vouch.vetting import deciding, policy
 from vouch.vetting.inspecting import inspect, list_documents
 from vouch.workspace import Workspace
@@ -21,6 +22,19 @@ class Advice:
     why: str
     outcome: Outcome | None
     advice: str
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """`outcome` is None where only a person can tell."""
+
+    outcome: Outcome | None
+    advice: str
+
+
+@dataclass(frozen=True)
+class Waiting(Document):
+    recommendation: Recommendation
 
 
 @dataclass(frozen=True)
@@ -44,6 +58,18 @@ def queue(
     """Grouped by source and reason. A blocked document waits for nobody."""
     held = [d for d in list_documents(ws, user, source_id, status) if d.reason is not Reason.BLOCKED]
     return sorted((d for d in held if reason in (None, d.reason)), key=lambda d: (d.source, d.reason or "", d.url))
+
+
+def with_recommendations(ws: Workspace, held: Sequence[Document]) -> list[Waiting]:
+    """What to do follows from the reason and the bias score, so a long queue costs no text and no diff."""
+    waiting = []
+    with ws.store.read() as db:
+        for document in held:
+            assert document.version is not None
+            bias = assessments.bias_of(db, versions.id_of(db, document.id, document.version))
+            advice = advise(document.reason, policy.Case(document.tier, Assessment((), bias)))
+            waiting.append(Waiting(**vars(document), recommendation=Recommendation(advice.outcome, advice.advice)))
+    return waiting
 
 
 def open_item(ws: Workspace, user: User, reference: str) -> Item | None:
