@@ -10,6 +10,7 @@ from ui import review_item, session, text
 from ui.labels import reason_words
 from ui.review_keys import guard_shortcuts
 from vouch.errors import VouchError
+from vouch.pipeline import reviewing
 from vouch.records import Document, Outcome, Reason, Status
 from vouch.vetting import review
 from vouch.vetting.queue import Item, open_item, queue
@@ -56,7 +57,7 @@ def edit(item: Item) -> None:
     st.caption("Your text becomes a new version under your name. It is scanned again, and the original is kept.")
     edited = st.text_area("Text", item.content.text, height=420)
     if st.button("Save and approve", type="primary"):
-        act(review.edit, item.document.id, typed(edited), version=item.document.version)
+        act(reviewing.edit, item.document.id, typed(edited), version=item.document.version)
         st.rerun()
 
 
@@ -72,7 +73,7 @@ def reject(documents: list[Document], suggestion: str = "") -> None:
 
 def approve(documents: list[Document], evidence_outdated: bool = False) -> None:
     for document in documents:
-        act(review.approve, document.id, version=document.version, evidence_outdated=evidence_outdated)
+        act(reviewing.approve, document.id, version=document.version, evidence_outdated=evidence_outdated)
 
 
 def show_actions(item: Item) -> None:

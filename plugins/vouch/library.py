@@ -12,7 +12,7 @@ from vouch.access.users import find_user, local_operator
 from vouch.answer import asking, locating, memory
 from vouch.answer.answers import Answer
 from vouch.errors import UsageError
-from vouch.pipeline import adding
+from vouch.pipeline import adding, reviewing
 from vouch.pipeline.run import RunReport, run
 from vouch.records import Claim, Document, NoteKind, Role, Tier, User
 from vouch.search.ranking import Filters, Hit, search
@@ -77,7 +77,7 @@ class Vouch:
         return queue.queue(self._ws, self._operator())
 
     def approve(self, doc: str, /, *, reason: str | None = None, version: int | None = None) -> Document:
-        return review.approve(self._ws, self._operator(), doc, version=version, remark=reason)
+        return reviewing.approve(self._ws, self._operator(), doc, version=version, remark=reason)
 
     def reject(self, doc: str, /, *, reason: str, version: int | None = None) -> Document:
         return review.reject(self._ws, self._operator(), doc, reason, version=version)

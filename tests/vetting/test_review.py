@@ -179,3 +179,12 @@ def test_the_list_recommends_what_the_opened_item_does(ws, vouch, forum, contrad
         advice = open_item(ws, OPERATOR, each["id"]).advice
         assert each["recommendation"] == {"outcome": advice.outcome, "advice": advice.advice}
     assert "Compare" in vouch.attempt("review", "list").out
+
+
+def test_approved_and_edited_documents_are_described_at_once(vouch, forum, tmp_path):
+    (tmp_path / "edit.txt").write_text(CANAL.replace("nineteen", "twenty"))
+    vouch("review", "approve", forum / "bread.md")
+    vouch("review", "edit", forum / "canal.md", "--file", tmp_path / "edit.txt")
+    for name in ("bread.md", "canal.md"):
+        shown = vouch("docs", "show", forum / name)
+        assert shown["summary"] and shown["tags"]

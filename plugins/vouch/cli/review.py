@@ -69,13 +69,13 @@ def approve(
     user: As = None,
 ) -> None:
     """Admit held or rejected documents. They keep their tier."""
-    from vouch.vetting import review
+    from vouch.pipeline import reviewing
 
     ws = workspace()
     who = operator(ws, user)
     _decide_each(
         _chosen(ws, who, docs, version, every, source, held_for),
-        lambda doc, at: review.approve(ws, who, doc, version=at, remark=reason, evidence_outdated=evidence_outdated),
+        lambda doc, at: reviewing.approve(ws, who, doc, version=at, remark=reason, evidence_outdated=evidence_outdated),
         single=len(docs or ()) == 1,
     )
 
@@ -110,10 +110,10 @@ def edit(
 ) -> None:
     """Approve your own text as a new version. It is scanned first, and the original is kept."""
     from vouch.cli.review_session import read_edit
-    from vouch.vetting import review
+    from vouch.pipeline import reviewing
 
     ws = workspace()
-    emit(review.edit(ws, operator(ws, user), doc, read_edit(ws, file), version=version, remark=reason), show_outcome)
+    emit(reviewing.edit(ws, operator(ws, user), doc, read_edit(ws, file), version=version, remark=reason), show_outcome)
 
 
 def undo(doc: Doc, user: As = None) -> None:

@@ -14,6 +14,7 @@ from vouch.cli.common import console, plain, say
 from vouch.cli.documents import show_outcome
 from vouch.errors import UsageError, VouchError
 from vouch.intake.extraction import extract_file
+from vouch.pipeline import reviewing
 from vouch.records import Content, Document, Reason, Status, User
 from vouch.text.diff import word_diff
 from vouch.vetting import review
@@ -105,12 +106,12 @@ def _act(ws: Workspace, user: User, item: Item, key: str) -> Document | None:
     if key == "r":
         return review.reject(ws, user, document_id, typer.prompt("Reason"), version=version)
     if key != "e":
-        return review.approve(ws, user, document_id, version=version, evidence_outdated=key == "o")
+        return reviewing.approve(ws, user, document_id, version=version, evidence_outdated=key == "o")
     edited = _edited(ws, item.content.text)
     if edited.text == item.content.text:
         say("Nothing was changed.")
         return None
-    return review.edit(ws, user, document_id, edited, version=version)
+    return reviewing.edit(ws, user, document_id, edited, version=version)
 
 
 def _edited(ws: Workspace, text: str) -> Content:

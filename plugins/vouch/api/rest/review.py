@@ -8,6 +8,7 @@ from pydantic import Field
 from vouch.api.callers import Body, Caller, TheDesk
 from vouch.api.fields import AnyCase, Name, Text
 from vouch.api.replies import Json, Page
+from vouch.pipeline import reviewing
 from vouch.records import Document, Reason, Status
 from vouch.vetting import queue, review
 from vouch.vetting.trial import typed
@@ -59,7 +60,7 @@ async def approve(id: Name, user: Caller, desk: TheDesk, body: Admission | None 
     given = body or Admission()
 
     def admit() -> Document:
-        return review.approve(
+        return reviewing.approve(
             desk.ws, user, id, version=given.version, remark=given.reason, evidence_outdated=given.evidence_outdated
         )
 
@@ -77,7 +78,7 @@ async def edit(id: Name, body: Edit, user: Caller, desk: TheDesk) -> Json:
     """Approve your own text as a new version. It is scanned first, and the original is kept."""
 
     def store() -> Document:
-        return review.edit(desk.ws, user, id, typed(body.text), version=body.version, remark=body.reason)
+        return reviewing.edit(desk.ws, user, id, typed(body.text), version=body.version, remark=body.reason)
 
     return Json(await desk.writes.run(store))
 
