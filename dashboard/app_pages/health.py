@@ -8,6 +8,7 @@ from ui import health_metrics, links, session, tables, text, times
 from ui.labels import in_words, reason_words, severity_badge, tier_badge
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
+from vouch.errors import VouchError
 from vouch.records import Role
 from vouch.store.health import QueueGroup
 from vouch.text.counting import counted
@@ -75,6 +76,30 @@ def offer_sending() -> None:
         st.rerun()
 
 
+def offer_fetching(failing: Sequence[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        source_id = st.selectbox("Failing source", failing, width=320)
+        clicked = st.button("Retry source", icon=":material/refresh:")
+    if not clicked:
+        return
+    from vouch.pipeline.retrying import retry_source
+
+    try:
+        with st.spinner("Retrying, once any run has ended…"):
+            standing = retry_source(ws, user, source_id)
+    except VouchError as error:
+        text.error(error)
+        return
+    if standing.retry_asked:
+        outcome = "is due. The next run fetches it: the daily one, or vouch_ingest if you trigger it in Airflow."
+    elif standing.last_error:
+        outcome = "failed again. Its row says why."
+    else:
+        outcome = "was fetched. What is new goes through the stages in the next run."
+    st.session_state["health_done"] = text.literal(f"{source_id} {outcome}")
+    st.rerun()
+
+
 def show_queue(queue: Sequence[QueueGroup]) -> None:
     with st.expander("The review queue, by source and reason"):
         rows = [
@@ -121,6 +146,9 @@ def show_sources(health: Health, measured: Mapping[str, Row]) -> None:
     if measured:
         columns += ["Fetches that worked", "Served"]
     tables.show(columns, map(row, sorted(health.sources, key=lambda source: WORST_FIRST.index(status(source)))))
+    failing = [source.id for source in health.sources if source.enabled and source.reachable is False]
+    if failing and allows(user, Role.ADMIN):
+        offer_fetching(failing)
 
 
 def show_failures(health: Health) -> None:

@@ -6,9 +6,10 @@ import pytest
 from support.bench import OPERATOR
 from support.texts import BREAD, LIGHTHOUSE
 from vouch.cli.main import main
-from vouch.errors import ForbiddenError, UsageError
+from vouch.errors import ConflictError, ForbiddenError, UsageError
 from vouch.intake.attempts import Cause
 from vouch.pipeline import steps
+from vouch.pipeline.retrying import retry_source
 from vouch.records import Role, Stage, User
 from vouch.store import fetches, runs
 from vouch.upkeep.advice import ADVICE
@@ -169,3 +170,24 @@ def test_changes_to_the_catalogue_show_until_they_are_committed(bench, ws):
     assert "uncommitted" not in concerns(ws)
     bench.add_folder("notes", {})
     assert "uncommitted" in concerns(ws)
+
+
+@pytest.mark.parametrize("shared", [pytest.param(False, marks=pytest.mark.sqlite), True])
+def test_an_admin_retries_a_failed_source(bench, ws, site, shared):
+    bench.add_source("lost", f"{site.url}/lost")
+    fetch(ws)
+    assert steps.plan_fetch(ws) == []
+    site.serve("/lost", f"<p>{BREAD}</p>")
+    with pytest.raises(ForbiddenError):
+        retry_source(ws, REVIEWER, "lost")
+
+    if shared:
+        bench.set(database_url=ws.settings.database_url or "postgresql://unused")  # The store is open already.
+    assert retry_source(ws, OPERATOR, "lost").retry_asked is shared
+    if shared:
+        (state,) = check_health(ws, OPERATOR).sources
+        assert (state.reachable, state.due_on) == (False, ws.today())
+        fetch(ws)
+    assert check_health(ws, OPERATOR).sources[0].reachable and steps.plan_fetch(ws) == []
+    with pytest.raises(ConflictError, match="not failing"):
+        retry_source(ws, OPERATOR, "lost")

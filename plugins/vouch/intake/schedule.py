@@ -37,8 +37,9 @@ def overview(ws: Workspace) -> list[tuple[Source, Standing, date | None]]:
         standings = stored.standings(db)
     today, rows = ws.now().astimezone(zone).date(), []
     for source in catalogue.sources:
-        day = next_fetch_day(source.frequency, standings[source.id], today, zone)
-        rows.append((source, standings[source.id], day if is_fetchable(source, catalogue.blocked) else None))
+        standing = standings[source.id]
+        day = today if standing.retry_asked else next_fetch_day(source.frequency, standing, today, zone)
+        rows.append((source, standing, day if is_fetchable(source, catalogue.blocked) else None))
     return rows
 
 

@@ -1,6 +1,6 @@
 """Single named values, such as the generation that tells long-lived readers to refresh."""
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from vouch.store.database import upsert
 from vouch.store.tables.operations import marks
@@ -14,6 +14,10 @@ def get(db: Connection, name: str) -> str | None:
 
 def put(db: Connection, name: str, value: str) -> None:
     upsert(db, marks, [{"name": name, "value": value}])
+
+
+def remove(db: Connection, name: str) -> None:
+    db.execute(delete(marks).where(marks.c.name == name))
 
 
 def generation(db: Connection) -> int:

@@ -8,13 +8,16 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from vouch.store import marks
 from vouch.store.database import chunks
 from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import document_urls, documents
 from vouch.store.tables.fetches import source_fetches
 from vouch.store.tables.operations import audit, remarks
+from vouch.store.tables.operations import marks as marks_table
 
 _COLUMNS = ("id", "url", "kind", "tier", "name", "pillar", "category", "frequency", "enabled")
+_RETRY = "retry:"
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Standing:
     last_succeeded_at: datetime | None
     last_error: str | None
     backlog: int
+    retry_asked: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,9 @@ def entries(db: Connection) -> dict[str, dict[str, Any]]:
 
 def standings(db: Connection) -> dict[str, Standing]:
     columns = sources.c["id", "listed", "last_fetched_at", "last_succeeded_at", "last_error", "backlog"]
-    return {source_id: Standing(*rest) for source_id, *rest in db.execute(select(*columns).order_by(sources.c.id))}
+    retry_asked = select(marks_table.c.name).where(marks_table.c.name == _RETRY + sources.c.id).exists()
+    rows = db.execute(select(*columns, retry_asked).order_by(sources.c.id))
+    return {source_id: Standing(*rest) for source_id, *rest in rows}
 
 
 def put(db: Connection, entry: Mapping[str, Any], at: datetime) -> None:
@@ -89,6 +95,11 @@ def unlist(db: Connection, source_id: str) -> None:
 
 def make_due(db: Connection, source_id: str) -> None:
     db.execute(update(sources).where(sources.c.id == source_id).values(last_fetched_at=None, last_error=None))
+
+
+def ask_retry(db: Connection, source_id: str) -> None:
+    """It is due until its next fetch, and keeps its last error meanwhile."""
+    marks.put(db, _RETRY + source_id, "asked")
 
 
 def close_restricted(db: Connection) -> None:
@@ -118,3 +129,4 @@ def note_fetch(db: Connection, source_id: str, at: datetime, error: str | None, 
         {} if error else {"last_succeeded_at": at, "backlog": backlog}
     )
     db.execute(update(sources).where(sources.c.id == source_id).values(values))
+    marks.remove(db, _RETRY + source_id)

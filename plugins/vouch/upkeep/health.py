@@ -116,6 +116,9 @@ def _state(
     unread_days = (today - standing.last_succeeded_at.astimezone(zone).date()).days if standing.last_succeeded_at else 0
     # Asked as of the last fetch, the schedule gives the day on which it fell due, even if that has passed.
     last_day = standing.last_fetched_at.astimezone(zone).date() if standing.last_fetched_at else today
+    due_on = next_fetch_day(source.frequency, standing, min(last_day, today), zone)
+    if standing.retry_asked:
+        due_on = min(due_on or today, today)
     return SourceState(
         id=source.id,
         tier=source.tier,
@@ -125,7 +128,7 @@ def _state(
         cause=cause if standing.last_error else None,
         advice=advise(source.kind, cause) if standing.last_error else None,
         last_fetched_at=standing.last_fetched_at,
-        due_on=next_fetch_day(source.frequency, standing, min(last_day, today), zone) if enabled else None,
+        due_on=due_on if enabled else None,
         backlog=standing.backlog,
         in_outage=False,
         stale=enabled and period_days is not None and unread_days > 2 * period_days,

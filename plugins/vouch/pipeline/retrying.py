@@ -1,0 +1,35 @@
+"""Try a failed source again, ahead of its next day."""
+
+from functools import partial
+
+from vouch.access.roles import require
+from vouch.errors import ConflictError
+from vouch.pipeline.run import new_run_id
+from vouch.records import Role, User
+from vouch.store import audit, sources
+from vouch.store.sources import Standing
+from vouch.upkeep.curation import source_history
+from vouch.vetting.tampering import is_tampered
+from vouch.workspace import Workspace
+
+
+def retry_source(ws: Workspace, user: User, source_id: str) -> Standing:
+    """Fetch it now; what it brings is vetted in the next run.
+
+    With a shared store it is only made due, since this machine may lack the workers' network and folders.
+    """
+    from vouch.intake.fetching import fetch_sources
+
+    require(user, Role.ADMIN)
+    listing = source_history(ws, user, source_id, most_fetches=0).listing
+    source_id = listing.source.id
+    if listing.status != "failing":
+        raise ConflictError(f"{source_id} is {listing.status}, not failing. See `vouch sources show {source_id}`.")
+    with ws.store.write() as db:
+        sources.ask_retry(db, source_id)
+        audit.append(db, ws.now(), user.name, "source.retried", source_id)
+    if not ws.settings.database_url:
+        with ws.store.lock("ingest"):
+            fetch_sources(ws, [source_id], new_run_id(), is_tampered=partial(is_tampered, ws))
+    with ws.store.read() as db:
+        return sources.standings(db)[source_id]
