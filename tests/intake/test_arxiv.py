@@ -1,3 +1,4 @@
+from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -102,3 +103,19 @@ def test_the_whole_paper_is_read_where_allow_takes_it_in(bench, site, api, fetch
     assert (fetch().changed, fetch().unchanged) == (1, 1)
     api.papers = ["2401.00001v2"]
     assert fetch().failed == 1 and "whole proof" in text_of("2401.00001")
+
+
+def test_the_pause_holds_between_runs_that_share_only_the_store(ws, monkeypatch):
+    clock, waits = SimpleNamespace(time=lambda: 1000.0, monotonic=lambda: 0.0), []
+    monkeypatch.setattr("vouch.intake.web.manners.time", clock)
+
+    def request(url):
+        with Manners(ws, SimpleNamespace(wait=waits.append)).turn(url, arxiv.PAUSE_S):
+            return waits.pop(-2) + waits.pop()
+
+    assert request("http://127.0.0.1/api/query") == 0
+    clock.time = lambda: 1001.0
+    assert request("http://127.0.0.1/api/query") == 2
+    assert request("http://127.0.0.2/api/query") == 0
+    clock.time = lambda: 5.0  # Another machine's clock ran ahead.
+    assert request("http://127.0.0.1/api/query") == arxiv.PAUSE_S

@@ -5,14 +5,14 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime, timedelta
 
 from vouch.catalogue.urls import host_of, origin_of
 from vouch.intake.attempts import Cause, FetchError
 from vouch.intake.dates import parse_date
 from vouch.intake.web.connection import Reply
-from vouch.store import fetches
+from vouch.store import fetches, marks
 from vouch.workspace import Workspace
 
 _LONGEST_WAIT = timedelta(days=30)
@@ -39,13 +39,16 @@ class Manners:
 
     @contextmanager
     def turn(self, url: str, pause_s: float = 0) -> Iterator[None]:
-        """Wait for the host's turn. Raises FetchError if its server asked to be left alone."""
+        """Wait for the host's turn. Raises FetchError if its server asked to be left alone.
+
+        `pause_s` comes from an API's terms, and holds across every process that uses the store.
+        """
         host, delay_s = host_of(url), max(pause_s, self._ws.settings.host_delay_s)
         self._respect_waits(url)
         if not delay_s:
             yield
             return
-        with self._turns[host]:
+        with self._turns[host], self._shared_turn(host, pause_s) if pause_s else nullcontext():
             self._stopping.wait(max(0, self._free_at_s.get(host, 0) - time.monotonic()))
             self._respect_waits(url)  # Another thread may have been told to wait meanwhile.
             try:
@@ -64,6 +67,20 @@ class Manners:
                 fetches.put_wait(db, url, until, now)
             with self._reading:
                 self._waits[url] = until
+
+    @contextmanager
+    def _shared_turn(self, host: str, pause_s: float) -> Iterator[None]:
+        store, mark = self._ws.store, f"asked:{host}"
+        with store.lock("api-request"):
+            with store.read() as db:
+                asked_at_s = float(marks.get(db, mark) or 0)
+            # Only the wall clock means the same to two processes. One that runs ahead costs a pause at most.
+            self._stopping.wait(min(pause_s, max(0, asked_at_s + pause_s - time.time())))
+            try:
+                yield
+            finally:
+                with store.write() as db:
+                    marks.put(db, mark, str(time.time()))
 
     def _respect_waits(self, url: str) -> None:
         with self._reading:
