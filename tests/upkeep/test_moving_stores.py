@@ -9,6 +9,7 @@ from support.shelf import shelve
 from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.access.accounts import add_user
 from vouch.access.tokens import authenticate
+from vouch.catalogue.sync import sync
 from vouch.errors import ConflictError
 from vouch.search.ranking import search
 from vouch.store import audit, soundness, transfer, versions
@@ -74,3 +75,22 @@ def test_a_workspace_moves_to_postgresql_and_back_whole(tmp_path, postgres, caps
         assert versions.content_of(db, versions.id_of(db, canal, 1)).text == CANAL
         counts = soundness.index_counts(db, server.settings.embedding_model, "")
         assert (counts.stray_keywords, soundness.damage(db)) == (0, [])
+
+
+def test_the_catalogue_outlives_the_machine_that_restored_it(bench, ws, postgres, monkeypatch):
+    bench.add_folder("notes", {"canal.md": CANAL})
+    monkeypatch.setenv("VOUCH_DATABASE_URL", postgres.database(migrated=False))
+    moved(ws, bench.folder / "thrown-away").store.close()
+    assert [source.id for source in sync(open_workspace(bench.folder / "joining")).sources] == ["notes"]
+
+
+def test_a_restore_rewrites_the_pages_that_the_blob_store_kept(bench, ws, postgres, monkeypatch):
+    shelve_pages(bench)
+    publish(ws)
+    page = min((ws.home / "wiki").glob("topic-*.md"))
+    (later := bench.folder / "bucket" / "wiki" / page.name).parent.mkdir(parents=True)
+    later.write_text("Written after the backup was made.")
+    monkeypatch.setenv("VOUCH_DATABASE_URL", postgres.database(migrated=False))
+    monkeypatch.setenv("VOUCH_BLOB_URL", str(bench.folder / "bucket"))
+    moved(ws, bench.folder / "new")
+    assert later.read_text() == page.read_text()

@@ -61,9 +61,10 @@ def conflict(ws: Workspace) -> str | None:
     )
 
 
-def forget(db: Connection) -> None:
-    """After a restore, the restored file is the one to share."""
-    marks.put(db, _MARK, "")
+def share_restored(ws: Workspace, db: Connection) -> None:
+    """At once: the machine that restores may be thrown away, and the next to come would share an empty catalogue."""
+    restored = Shared(read_config_text(ws.catalogue_path), str(ws.catalogue_path))
+    marks.put(db, _MARK, json.dumps(asdict(restored)) if ws.settings.database_url else "")
 
 
 def _next_step(ws: Workspace, shared: Shared | None) -> _Step | None:

@@ -20,7 +20,7 @@ from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, StoreError
 from vouch.records import sha256
 from vouch.settings import find_home, load_settings
-from vouch.store import Store, audit, documents, migrations, transfer
+from vouch.store import Store, audit, documents, migrations, transfer, withdrawals
 from vouch.store.blobs import Blobs
 from vouch.store.files import Files
 from vouch.upkeep.backup import container
@@ -146,7 +146,8 @@ def _fill(store: Store, blobs: Blobs, manifest: Manifest, members: Iterable[Memb
 def _finish(ws: Workspace, manifest: Manifest) -> Restored:
     operator = local_operator()
     with ws.store.write() as db:
-        sharing.forget(db)
+        sharing.share_restored(ws, db)
+        withdrawals.expire_wiki_files(db)  # The blob store may hold pages that were written after the backup.
         chain_problem = audit.verify(db).problem
         audit.append(db, ws.now(), operator.name, "restore", "workspace", of=manifest.made_at.isoformat())
         count = len(documents.list_documents(db, operator))
