@@ -309,3 +309,26 @@ def test_lost_raw_bytes_are_reported_and_stop_retention(bench, ws, office, vouch
     assert scheduled_backup(ws)["removed"] == 0
     with ws.store.read() as db:
         assert list(db.scalars(select(alerts.c.code))) == ["backup"]
+
+
+def test_a_blob_store_that_is_down_does_not_pass_for_lost_bytes(ws, office, file):
+    back_up(ws, OPERATOR, str(file))
+    whole = file.read_bytes()
+    shutil.rmtree(ws.home / "blobs")
+    (ws.home / "blobs").touch()
+    with pytest.raises(StoreError, match="blobs cannot be read"):
+        back_up(ws, OPERATOR, str(file))
+    assert file.read_bytes() == whole
+
+
+def test_a_remote_clients_own_error_is_explained(ws, monkeypatch):
+    class EndpointError(Exception):
+        pass
+
+    def down(*_, **__):
+        raise EndpointError
+
+    for call in ("_open", "rm_file"):
+        monkeypatch.setattr(f"fsspec.implementations.memory.MemoryFileSystem.{call}", down)
+    with pytest.raises(StoreError, match=r"cannot be written: EndpointError\. Check its address"):
+        back_up(ws, OPERATOR, "memory://down/vouch.tar.gz")

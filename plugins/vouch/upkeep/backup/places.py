@@ -91,8 +91,7 @@ def locate(given: str, base: Path | None = None) -> Place:
         return Place(path, fsspec.filesystem("file"), path)
     shown = without_credentials(given).partition("?")[0]
     try:
-        # A remembered listing would hide what other machines have written since.
-        return Place(shown, *fsspec.url_to_fs(given, use_listings_cache=False))
+        return Place(shown, *fsspec.url_to_fs(given))
     except (ValueError, ImportError) as error:
         cause = without_credentials(str(error)).rstrip(".")
         raise UsageError(f"{shown} cannot be used: {cause}. Correct it, or install its driver.") from None

@@ -144,6 +144,7 @@ def _raw(ws: Workspace, raw_hashes: Iterable[str], missing: list[str]) -> Iterat
         try:
             data = ws.blobs.get(raw_hash)
         except StoreError:
+            ws.blobs.has(raw_hash)  # Raises if the blob store is down, which must not pass for lost bytes.
             data = None
         if data is not None and sha256(data) == raw_hash:
             yield Member(f"raw/{raw_hash}", data)
