@@ -1,10 +1,12 @@
 """Files that one machine makes and another needs."""
 
 import shutil
+import threading
 
 import pytest
 
 from vouch.errors import StoreError
+from vouch.store import published
 from vouch.store.files import Files
 from vouch.store.published import Published
 
@@ -30,9 +32,9 @@ def tables(tmp_path):
     return made
 
 
-def held(published):
-    assert published.fetch()
-    return {path.name: path.read_text() for path in published.path.iterdir()}
+def held(machine):
+    assert machine.fetch()
+    return {path.name: path.read_text() for path in machine.path.iterdir()}
 
 
 def test_another_machine_gets_the_latest_edition_and_nothing_of_the_one_before(machines, tables):
@@ -83,3 +85,23 @@ def test_readers_keep_their_copy_while_the_blob_store_is_down(tmp_path, machines
     assert first.fetch_or_keep()
     with pytest.raises(StoreError, match="blobs cannot be read"):
         second.fetch_or_keep()
+
+
+def test_a_reader_takes_a_new_edition_but_gives_up_on_a_silent_blob_store(machines, tables, shared, monkeypatch):
+    first, second = machines
+    first.replace_with(tables(a="1"))
+    second.replace_with(tables(a="2"))
+    assert first.fetch_or_keep() and (first.path / "a").read_text() == "2"
+
+    asked, over = threading.Semaphore(0), threading.Event()
+
+    def silent(name):
+        asked.release()
+        over.wait()
+        raise StoreError("no answer")
+
+    monkeypatch.setattr(published, "READER_PATIENCE_S", 0.01)
+    monkeypatch.setattr(shared, "read", silent)
+    assert first.fetch_or_keep() and asked.acquire()
+    assert first.fetch_or_keep() and not asked.acquire(blocking=False), "the next read does not wait again"
+    over.set()

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import threading
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +16,10 @@ from vouch.errors import StoreError
 from vouch.store.files import Files
 
 _POINTER = "current.json"
+# S3's client tries a silent server for minutes, and one page of the dashboard reads a dozen marts.
+READER_PATIENCE_S, _ASK_AGAIN_S = 10.0, 60.0
+
+_unanswered_at: dict[Path, float] = {}
 
 
 @dataclass(frozen=True)
@@ -58,12 +64,12 @@ class Published:
 
     def fetch_or_keep(self) -> bool:
         """For readers: while the blob store is down, the last copy stays in service."""
-        try:
+        if not (self._shared and self.path.exists()):
             return self.fetch()
-        except StoreError:
-            if self.path.exists():
-                return True
-            raise
+        if self._is_known_to_be_behind(self._shared):
+            with suppress(StoreError):
+                return self.fetch()
+        return True
 
     def withdraw(self) -> None:
         if self._shared:
@@ -71,6 +77,22 @@ class Published:
             self._prune(self._shared, keep=set())
         _remove(self.path)
         self._stamp.unlink(missing_ok=True)
+
+    def _is_known_to_be_behind(self, shared: Files) -> bool:
+        if self.path in _unanswered_at and time.monotonic() - _unanswered_at[self.path] < _ASK_AGAIN_S:
+            return False
+        answers: list[_Edition | None] = []
+
+        def ask() -> None:
+            with suppress(StoreError):
+                answers.append(self._current(shared))
+
+        (asking := threading.Thread(target=ask, daemon=True)).start()
+        asking.join(READER_PATIENCE_S)
+        if not answers:
+            _unanswered_at[self.path] = time.monotonic()
+            return False
+        return self._held() != _id(answers[0])
 
     def _download(self, shared: Files) -> None:
         edition = self._current(shared)
