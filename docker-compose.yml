@@ -3,7 +3,6 @@
 name: vouch
 
 x-vouch: &vouch
-  build: .
   image: vouch:local
   pull_policy: never
   init: true
@@ -104,7 +103,8 @@ services:
     image: chrislusf/seaweedfs:4.18
     # Only the S3 gateway checks keys, so SeaweedFS's other servers stay on the container's loopback.
     command: [server, -dir=/data, -ip=127.0.0.1, -s3, -s3.ip.bind=0.0.0.0, -s3.port=8333, -s3.port.iceberg=0,
-              -volume.max=0, -master.volumeSizeLimitMB=256, -master.electionTimeout=1s, -master.telemetry=false]
+              -volume.max=0, -master.volumeSizeLimitMB=256, -master.volumePreallocate=false,
+              -master.electionTimeout=1s, -master.telemetry=false]
     restart: unless-stopped
     environment:
       AWS_ACCESS_KEY_ID: vouch
@@ -116,6 +116,8 @@ services:
 
   init:
     <<: *vouch
+    # Here alone: services that build one tag at the same time fail with "image already exists".
+    build: .
     command: [sh, -c, airflow db migrate && vouch init]
     restart: "no"
     environment: *airflow-settings

@@ -54,3 +54,8 @@ def test_the_image_runs_as_a_user_and_copies_only_what_exists():
     let_in = re.findall(r"^!(\S+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
     assert all((ROOT / name).exists() for name in let_in)
     assert set(re.findall(r"^COPY (\w\S*)", dockerfile, re.MULTILINE)) <= set(let_in)
+
+
+def test_one_service_builds_the_image_that_the_others_run(services):
+    assert [name for name, service in services.items() if "build" in service] == ["init"]
+    assert services["worker"]["image"] == services["init"]["image"]
