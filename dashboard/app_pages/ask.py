@@ -37,7 +37,7 @@ def take_turn(question: str, save: bool) -> Turn:
     if not save or answer.status == "ambiguous":
         return Turn(key, question, answer)
     try:
-        return Turn(key, question, answer, save_turn(ws, user, question, answer.sentences).id)
+        return Turn(key, question, answer, save_turn(ws, user, question, answer.sentences, door="dashboard").id)
     except VouchError as error:
         return Turn(key, question, answer, error)
 

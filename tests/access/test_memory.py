@@ -13,7 +13,7 @@ from vouch.answer.memory import keeping
 from vouch.answer.memory.judging import MIN_CONFIDENCE, chances
 from vouch.errors import ConflictError, ForbiddenError, NotFoundError, StoreError, UsageError
 from vouch.records import Origin, Role
-from vouch.store import erasing
+from vouch.store import erasing, exports
 from vouch.vetting.trial import Trials
 
 EDITOR = "What is my favourite editor?"
@@ -121,16 +121,18 @@ def test_a_service_has_no_memory_even_under_a_former_user_s_name(ws, person, ada
     with pytest.raises(ForbiddenError, match="no memory"):
         memory.remember(ws, service, "My favourite editor is Vim.")
     with pytest.raises(ForbiddenError, match="no memory"):
-        memory.save_turn(ws, service, EDITOR, [])
+        memory.save_turn(ws, service, EDITOR, [], door="chat")
 
 
 def test_a_saved_turn_recalls_what_was_stated_and_follows_access_to_what_it_cited(bench, ws, ada):
     shelve(bench, "kiln", KILN, "studio", readers=["ada"])
-    turn = memory.save_turn(ws, ada, f"My favourite editor is Helix. {HEAT}", ask(ws, HEAT, ada).sentences)
+    turn = memory.save_turn(ws, ada, f"My favourite editor is Helix. {HEAT}", ask(ws, HEAT, ada).sentences, door="chat")
     (listed,) = memory.list_memories(ws, ada)
     assert listed.tags == ("chat", "conversation") and "1260" in listed.citations[0].quote
     assert recalled(ws, EDITOR, ada) == [(Origin.USER_PROVIDED, "My favourite editor is Helix.")]
     assert recalled(ws, HEAT, ada) == []
+    with ws.store.read() as db:
+        assert [tuple(row) for rows in exports.batches(db, "saves") for row in rows] == [("2026-05-04", "chat", 1)]
 
     for readers, visible in ((["ben"], []), (["ada"], [turn.id])):
         bench.sources["studio"]["readers"] = readers
@@ -145,7 +147,7 @@ def test_forgetting_erases_the_text_from_every_file_while_the_store_is_open_else
         other.execute("SELECT count(*) FROM memories").fetchall()
         first = memory.remember(ws, ada, "My locker code is zanthipper.")
         other.execute("PRAGMA wal_checkpoint")
-        memory.save_turn(ws, ada, "My bicycle is called vellomarkt. " * 400, [])
+        memory.save_turn(ws, ada, "My bicycle is called vellomarkt. " * 400, [], door="chat")
         assert "zanthipper" in ask(ws, "What is my locker code?", ada).sentences[0].text
         assert files_with(ws, "zanthipper") and files_with(ws, "vellomarkt")
         memory.forget(ws, ada, first.id)

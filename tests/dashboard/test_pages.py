@@ -45,8 +45,10 @@ def test_health_helps_before_any_mart_exists_and_then_shows_the_funnel(bench, ws
     assert site.statuses("/pixel") == []
 
 
-def test_a_failed_gate_is_shown_and_can_be_retried(bench, ws, dashboard):
+def test_a_failed_gate_and_a_failed_source_can_be_retried(bench, ws, site, dashboard):
     shelve(bench, "light", LIGHTHOUSE)
+    bench.add_source("lost", f"{site.url}/lost")
+    steps.fetch(ws, "run", ["lost"])
     check = gates.Check("bias", "between", "overall", "Scores lie between 0 and 1.", "critical", False, 8, 1)
     with ws.store.write() as db:
         gates.record(db, "run", Stage.BIAS, ws.now(), [check])
@@ -59,6 +61,15 @@ def test_a_failed_gate_is_shown_and_can_be_retried(bench, ws, dashboard):
     expect(page.get_by_text("Gates set 1 version aside")).to_have_count(0)
     with ws.store.read() as db:
         assert gates.set_aside_ids(db) == []
+
+    settle(page)
+    page.get_by_role("button", name="Retry source").click()
+    expect(page.get_by_text("lost failed again.")).to_be_visible()
+    settle(page)
+
+    site.serve("/lost", f"<p>{BREAD}</p>")
+    page.get_by_role("button", name="Retry source").click()
+    expect(page.get_by_text("Cannot fetch lost")).to_have_count(0)
 
 
 def test_an_answer_opens_its_span_and_leaves_with_its_document(bench, ws, dashboard):

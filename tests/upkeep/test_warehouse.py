@@ -35,6 +35,9 @@ def published(tmp_path_factory):
         with bench.ws.store.write() as db:
             (version_id,) = serving.visible_version_ids(db, None)
             use.record(db, [use.Gap(START, "philippa", None), use.Read(START, "philippa", version_id, "cli", "quoted")])
+            use.record(db, [use.Query(START, door, "unknown", 0, 0, 0, 0, 5.0, None, None) for door in ("cli", "chat")])
+            for door in ("chat", "chat", "dashboard"):
+                use.count_save(db, START.date(), door)
         bench.run(until=None, force=False)
     yield bench.ws
     bench.ws.store.close()
@@ -113,6 +116,8 @@ def test_the_marts_count_what_the_run_did(published):
     assert by_source(published, "source_use")["light"]["quoted_count"] == 1
     assert sum(row["document_count"] for row in warehouse.read_mart(published, "base_bias")) == 1
     assert warehouse.read_mart(published, "topic_gaps") == [{"topic_id": "none", "gap_count": 1, "gap_share": 1}]
+    by_door = [(r["door"], r["question_count"], r["saved_count"]) for r in warehouse.read_mart(published, "daily_use")]
+    assert by_door == [("chat", 1, 2), ("cli", 1, 0), ("dashboard", 0, 1)]
 
 
 def test_every_mart_can_be_shown_and_none_names_a_closed_source(published):

@@ -32,3 +32,4 @@ models:
       - {name: p95_retrieval_ms, data_type: double, description: The time within which 95% were found.}
       - {name: mean_relevance, data_type: double, description: The mean chance that the best passage was relevant.}
       - {name: mean_confidence, data_type: double, description: The mean chance that an answer was right.}
+      - {name: saved_count, data_type: bigint, description: Turns saved to memory.}

@@ -37,6 +37,7 @@ sources:
       - {name: topics, description: "Topics, without their names."}
       - {name: topic_members, description: The topic of each document.}
       - {name: queries, description: "Each question's outcome, without its words or its asker."}
+      - {name: saves, description: "How many turns were saved to memory, by day and door."}
       - {name: gaps, description: "The questions that nothing answered, by topic."}
       - {name: reads, description: "Each time that a version was served, without its reader."}
       - {name: flags, description: The versions cited in answers that users flagged as wrong.}

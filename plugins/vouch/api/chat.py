@@ -84,7 +84,7 @@ async def chat(body: ChatRequest, user: Caller, desk: TheDesk) -> Response:
     question = body.question()
     answer = await desk.ask(user, question, "chat")
     if body.save_to_graph:
-        await desk.writes.run(lambda: memory.save_turn(desk.ws, user, question, answer.sentences))
+        await desk.writes.run(lambda: memory.save_turn(desk.ws, user, question, answer.sentences, door="chat"))
         desk.metrics.saves.inc()
     text = inert(plain_text(answer))
     head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(desk.ws.now().timestamp()), "model": MODEL}

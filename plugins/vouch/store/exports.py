@@ -7,17 +7,18 @@ and times: no text, title, address or message, any of which a purge would have t
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, TypeDecorator, or_, select
+from sqlalchemy import Connection, Integer, Select, Table, Text, TypeDecorator, cast, func, or_, select
 
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.claims import claims
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import fetches, source_fetches
 from vouch.store.tables.index import service_intervals
-from vouch.store.tables.operations import audit, step_runs
+from vouch.store.tables.operations import audit, marks, step_runs
 from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.vetting import decisions, findings, gate_results, stage_results
 from vouch.store.tables.wiki import article_citations, article_revisions, articles, topic_members, topics
+from vouch.store.use import SAVES
 
 _BATCH_ROWS = 50_000
 _BIAS_SCORES = "overall", "political", "emotional", "logical", "quality"
@@ -35,6 +36,13 @@ _SOURCE_CHANGES = select(
     audit.c.detail.contains('"tier":[').label("retiered"),
     or_(audit.c.detail.contains('"url":['), audit.c.detail.contains('"enabled":[false,true]')).label("restarted"),
 ).where(audit.c.action == "source.changed")
+
+# Each day's count is a mark named saves:YYYY-MM-DD:DOOR.
+_SAVES = select(
+    func.substr(marks.c.name, len(SAVES) + 1, len("YYYY-MM-DD"), type_=Text).label("saved_on"),
+    func.substr(marks.c.name, len(f"{SAVES}YYYY-MM-DD:") + 1, type_=Text).label("door"),
+    cast(marks.c.value, Integer).label("turns"),
+).where(marks.c.name.startswith(SAVES))
 
 TABLES = dict(
     [
@@ -79,6 +87,7 @@ TABLES = dict(
             queries,
             "id asked_at door status retrieved inferred user_provided suggestion retrieval_ms relevance confidence",
         ),
+        ("saves", _SAVES),
         _pick(gaps, "id asked_at topic_id"),
         _pick(reads, "id read_at version_id door manner"),
         _pick(flags, "version_id document_id source_id flagged_at"),

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from sqlalchemy import Connection, func, insert, select
 
 from vouch.records import User
+from vouch.store import marks
 from vouch.store.database import upsert
 from vouch.store.serving import readable_by
 from vouch.store.tables.catalogue import sources
@@ -15,6 +16,7 @@ from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.wiki import topic_members
 
 Manner = Literal["listed", "quoted", "opened"]
+SAVES = "saves:"
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,12 @@ def record(db: Connection, events: Sequence[Event]) -> None:
     for kind, table in ((Query, queries), (Gap, gaps), (Read, reads)):
         if rows := [asdict(event) for event in events if isinstance(event, kind)]:
             db.execute(insert(table), rows)
+
+
+def count_save(db: Connection, day: date, door: str) -> None:
+    """Only a count for the day is kept, so that nothing ties a save to its question or its user."""
+    name = f"{SAVES}{day.isoformat()}:{door}"
+    marks.put(db, name, str(int(marks.get(db, name) or 0) + 1))
 
 
 def topic_of(db: Connection, document_id: str) -> str | None:

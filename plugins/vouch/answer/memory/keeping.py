@@ -12,7 +12,7 @@ from vouch.catalogue.sync import sync
 from vouch.errors import ConflictError, ForbiddenError, NotFoundError, StoreError, UsageError
 from vouch.intake.invisible import strip_invisible
 from vouch.records import Role, Sentence, User
-from vouch.store import Connection, audit, erasing, memories, serving
+from vouch.store import Connection, audit, erasing, memories, serving, use
 from vouch.store.memories import Memory, SharedMemory
 from vouch.workspace import Workspace
 
@@ -39,7 +39,7 @@ def preview_shared(ws: Workspace, user: User, text: str) -> str:
     return shareable(ws, user, _tidy(text, MAX_MEMORY_CHARS))
 
 
-def save_turn(ws: Workspace, user: User, question: str, sentences: Iterable[Sentence]) -> Memory:
+def save_turn(ws: Workspace, user: User, question: str, sentences: Iterable[Sentence], *, door: str) -> Memory:
     """Keep the user's message and the spans that its answer cited.
 
     The answer's own words are not kept. They may repeat a source or a memory, and would outlive its erasure.
@@ -48,7 +48,10 @@ def save_turn(ws: Workspace, user: User, question: str, sentences: Iterable[Sent
     citations = tuple(dict.fromkeys(cited for sentence in sentences for cited in sentence.citations))
     text = _tidy(question, MAX_TURN_CHARS)
     turn = Memory(_new_id(), text, shared=False, confirmed=True, tags=TURN_TAGS, created_at=ws.now())
-    return _keep(ws, user, replace(turn, citations=citations))
+    kept = _keep(ws, user, replace(turn, citations=citations))
+    with ws.store.write() as db:
+        use.count_save(db, ws.today(), door)
+    return kept
 
 
 def list_memories(ws: Workspace, user: User) -> list[Memory]:
