@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # Stands in a home from the first step of a restore to the last.
 RESTORING = ".restoring"
+# The hash of the shared catalogue that this machine's sources.yml was last equal to.
+CATALOGUE_BASE = ".sources.base"
 EMPTY_CATALOGUE = """\
 # The sources that Vouch may read. Keep this file in git and review its changes.
 #
@@ -93,11 +95,24 @@ def create_workspace(home: Path | None = None, **settings: Any) -> Workspace:
 def _furnish(home: Path) -> None:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for name, text in (("sources.yml", EMPTY_CATALOGUE), ("vouch.toml", _EMPTY_SETTINGS)):
-            if not (home / name).exists():
-                # Renamed into place: another process would take a file that is still empty for an edit.
-                partial = home / f".{name}.{os.getpid()}"
-                partial.write_text(text, encoding="utf-8")
-                partial.replace(home / name)
+        if not (home / "sources.yml").exists():
+            (home / CATALOGUE_BASE).unlink(missing_ok=True)  # Or the new file would be shared, as an edit.
+            _create(home / "sources.yml", EMPTY_CATALOGUE)
+        if not (home / "vouch.toml").exists():
+            _create(home / "vouch.toml", _EMPTY_SETTINGS)
     except OSError as error:
         raise StoreError(f"A workspace cannot be created at {home}: {error.strerror}. Try another --home.") from error
+
+
+def _create(path: Path, text: str) -> None:
+    """Whole, and never over a file that another process has put there meanwhile: either would look like an edit."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        partial.write_text(text, encoding="utf-8")
+        try:
+            path.hardlink_to(partial)
+        except OSError:
+            if not path.exists():  # Some file systems have no links.
+                partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

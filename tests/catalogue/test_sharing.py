@@ -124,3 +124,11 @@ def test_the_doctor_examines_the_shared_catalogue(pair, tmp_path, monkeypatch):
     monkeypatch.setenv("VOUCH_DATABASE_URL", pair[0].settings.database_url)
     results = examine(tmp_path / "fresh", Options(offline=True, include_disabled=False, load_models=False))
     assert next(result for name, result in results if name == "catalogue").detail == "1 source, 1 enabled."
+
+
+def test_init_after_deleting_the_file_takes_the_shared_catalogue(pair):
+    first, second = pair
+    before = sync(second).sources
+    second.catalogue_path.unlink()
+    create_workspace(second.home, database_url=second.settings.database_url).store.close()
+    assert before and sync(second).sources == sync(first).sources == before

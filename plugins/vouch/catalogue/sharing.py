@@ -12,13 +12,11 @@ from vouch.errors import StoreError
 from vouch.records import sha256
 from vouch.settings import read_config_text
 from vouch.store import Connection, marks
-from vouch.workspace import EMPTY_CATALOGUE, Workspace
+from vouch.workspace import CATALOGUE_BASE, EMPTY_CATALOGUE, Workspace
 
 LOCK = "catalogue"
 # Holds the others' text while this machine's edit waits to be merged with it.
 THEIRS = "sources.shared.yml"
-# The hash of the shared text that this machine's copy was last equal to.
-_BASE = ".sources.base"
 _MARK = "shared_catalogue"
 
 
@@ -68,7 +66,7 @@ def share_restored(ws: Workspace, db: Connection) -> None:
 
 
 def _next_step(ws: Workspace, shared: Shared | None) -> _Step | None:
-    here, base, theirs = _text(ws.catalogue_path), _text(ws.home / _BASE), _text(ws.home / THEIRS)
+    here, base, theirs = _text(ws.catalogue_path), _text(ws.home / CATALOGUE_BASE), _text(ws.home / THEIRS)
     if shared is None:
         return None if here is None else _Step.GIVE
     is_on_shared = base == sha256(shared.text)
@@ -96,7 +94,7 @@ def _act(ws: Workspace, shared: Shared | None) -> Shared | None:
         replace_file(ws.home / THEIRS, shared.text.encode())
     else:
         (ws.home / THEIRS).unlink(missing_ok=True)
-    replace_file(ws.home / _BASE, sha256(shared.text).encode())
+    replace_file(ws.home / CATALOGUE_BASE, sha256(shared.text).encode())
     return shared
 
 
