@@ -17,6 +17,9 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, V
 from vouch.errors import UsageError
 
 _CREDENTIALS = re.compile(r"://[^/]*@")
+# A database's password may hold a slash, or be one of libpq's parameters.
+_DATABASE_LOGIN = re.compile(r"(postgres[\w+]*://)[^/:]*:.*@")
+_PASSWORD_PARAMETER = re.compile(r"([?&](?:ssl)?password=)[^&]+")
 _SECRETS = ("llm_key", "webhook_url", "smtp_url", "smtp_password")
 _EMAIL = re.compile(r"[\w.+'=-]+@[\w.-]+", re.ASCII)
 # Lines copied from a web page have no-break spaces, which YAML and TOML do not take for spaces.
@@ -177,6 +180,7 @@ class Settings(BaseModel):
 
 
 def without_credentials(url: str) -> str:
+    url = _DATABASE_LOGIN.sub(r"\1***@", _PASSWORD_PARAMETER.sub(r"\1***", url))
     return _CREDENTIALS.sub("://***@", url)
 
 

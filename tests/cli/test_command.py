@@ -50,6 +50,14 @@ def test_a_wrong_setting_is_named(tmp_path, written, cause):
         load_settings(tmp_path)
 
 
+@pytest.mark.parametrize(
+    "url", ["postgresql://vouch:open/sesame@db/vouch", "postgresql://db:5432/vouch?password=open@sesame&user=vouch"]
+)
+def test_no_form_of_a_databases_password_is_shown(tmp_path, url):
+    shown = load_settings(tmp_path, database_url=url).shown()["database_url"]
+    assert "db" in shown and "open" not in shown and "sesame" not in shown
+
+
 def test_a_variable_wins_over_the_file_and_passwords_are_not_shown(tmp_path, monkeypatch):
     (tmp_path / "vouch.toml").write_text('host_delay_s = 3\r\nblob_url = "ftp://me:secret@example.org/"', "utf-16")
     monkeypatch.setenv("VOUCH_HOST_DELAY_S", "7")
