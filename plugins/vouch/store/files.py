@@ -121,9 +121,10 @@ class Files:
     def _opened(self) -> tuple[Any, str]:
         import fsspec
 
+        # A remembered listing would hide what other machines have written since. SFTP keeps none, and refuses this.
+        options = {} if self._url.startswith(("sftp://", "ssh://")) else {"use_listings_cache": False}
         try:
-            # A remembered listing would hide what other machines have written since.
-            system, root = fsspec.url_to_fs(self._url, use_listings_cache=False)
+            system, root = fsspec.url_to_fs(self._url, **options)
         except (ValueError, ImportError) as error:
             raise StoreError(f"`blob_url` cannot be used: {error}. Correct it, or install its driver.") from None
         return system, root.rstrip("/")
