@@ -14,7 +14,7 @@ FROM python:3.11-slim-bookworm
 
 RUN useradd --uid 50000 --create-home vouch && install -d -o vouch -g vouch -m 700 /data /models
 COPY --from=build /opt/vouch/venv /opt/vouch/venv
-COPY dags /opt/vouch/dags
+COPY --chmod=755 dags /opt/vouch/dags
 ENV PATH=/opt/vouch/venv/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     VOUCH_HOME=/data/vouch \
