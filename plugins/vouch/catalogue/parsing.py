@@ -64,7 +64,7 @@ def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) ->
         except _MistakeError as mistake:
             mistakes.append(f"{path}, line {mistake.line}{_label(node)}: {mistake.cause}.")
     if mistakes:
-        raise UsageError("\n".join([*mistakes, "Correct the file, then try again."]))
+        raise UsageError("\n".join([*mistakes, "Correct it."]))
     scopes = [prefix for source in sources.values() if source.tier is Tier.BLOCKED for prefix in scope_of(source)]
     return Catalogue(tuple(sources.values()), tuple(dict.fromkeys(hosts + scopes)))
 

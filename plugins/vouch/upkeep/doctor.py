@@ -98,7 +98,7 @@ def _catalogue(subject: _Subject) -> Result:
     path, allow_private_hosts = subject.home / "sources.yml", subject.settings.allow_private_hosts
     if subject.settings.database_url:
         # This machine's copy may be behind the shared text. A store that fails has a check of its own.
-        with suppress(StoreError), closing((ws := Workspace(subject.home, subject.settings)).store):
+        with suppress(StoreError, UsageError), closing((ws := Workspace(subject.home, subject.settings)).store):
             sharing.exchange(ws)
             if conflict := sharing.conflict(ws):
                 return Result(Verdict.FAILED, conflict, "Until then, this machine reads by the shared catalogue.")
@@ -107,7 +107,7 @@ def _catalogue(subject: _Subject) -> Result:
     except OSError as error:
         return Result(Verdict.FAILED, f"{path} cannot be read: {error.strerror}.", "Restore it, or run `vouch init`.")
     except UsageError as error:
-        return Result(Verdict.FAILED, str(error), "Nothing is fetched until it is corrected.")
+        return Result(Verdict.FAILED, str(error), "Nothing is fetched until then.")
     sources = subject.catalogue.sources
     if not sources:
         return Result(Verdict.WARNING, "It lists no sources.", "Run `vouch sources add URL` or `vouch init --starter`.")
