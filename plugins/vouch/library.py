@@ -73,8 +73,8 @@ class Vouch:
     def verify(self, claim: str, /) -> Claim:
         return Trials(self._ws).verify(claim)
 
-    def held(self) -> list[Document]:
-        return queue.queue(self._ws, self._operator())
+    def held(self) -> list[queue.Waiting]:
+        return queue.with_recommendations(self._ws, queue.queue(self._ws, self._operator()))
 
     def approve(self, doc: str, /, *, reason: str | None = None, version: int | None = None) -> Document:
         return reviewing.approve(self._ws, self._operator(), doc, version=version, remark=reason)

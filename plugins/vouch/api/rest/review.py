@@ -1,5 +1,6 @@
 """The review queue and its decisions, which need the reviewer role."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -35,7 +36,7 @@ class Edit(Ruling):
     reason: Name | None = None
 
 
-@router.get("", response_model=list[Document])
+@router.get("", response_model=list[queue.Waiting | Document])
 async def list_held(
     user: Caller,
     desk: TheDesk,
@@ -44,8 +45,13 @@ async def list_held(
     reason: Annotated[Reason | None, AnyCase] = None,
     status: Annotated[Status, AnyCase] = Status.HELD,
 ) -> Json:
-    """The documents that wait for review, or those of another status."""
-    return page.of(await desk.reads.run(lambda: queue.queue(desk.ws, user, source, reason, status)))
+    """The documents that wait for review, each with a recommendation, or those of another status."""
+
+    def listed() -> Sequence[Document]:
+        found = queue.queue(desk.ws, user, source, reason, status)
+        return queue.with_recommendations(desk.ws, found) if status is Status.HELD else found
+
+    return page.of(await desk.reads.run(listed))
 
 
 @router.get("/{id}", response_model=Dossier)
