@@ -111,7 +111,8 @@ def keep():
         with closing((ws := open_workspace(_HOME)).store):
             rows = row_counts(ws)
         os.environ["VOUCH_NOW"] = (NOW + timedelta(hours=1)).isoformat()  # Or the purge's receipt would name it.
-        vouch(_HOME, "backup", folder / "workspace.backup")
+        vouch(_HOME, "backup", backup := _HOME.with_suffix(".backup"))
+        shutil.move(backup, folder / "workspace.backup")
         with tarfile.open(folder / "workspace.tar.xz", "w:xz") as archive:
             archive.add(_HOME, ".", filter=lambda each: None if Path(each.name).name in _MADE_AGAIN else each)
     finally:

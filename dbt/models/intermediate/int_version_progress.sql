@@ -6,7 +6,8 @@ with versions as (
         assessed.sanitise_outcome,
         assessed.bias_outcome,
         assessed.fact_check_outcome,
-        served.first_served_at
+        -- A quarantine takes back what was served, but no stage stopped it.
+        served.first_served_at is not null and versions.status in ('admitted', 'withdrawn') as got_through
     from {{ ref('stg_versions') }} as versions
     inner join {{ ref('stg_documents') }} as documents on versions.document_id = documents.document_id
     left join {{ ref('int_versions_assessed') }} as assessed on versions.version_id = assessed.version_id
@@ -20,7 +21,7 @@ select
     document_id,
     fetched_at,
     case
-        when status = 'admitted' then 6
+        when status = 'admitted' or got_through then 6
         when status = 'undecided'
             then case
                 when coalesce(allow_list_outcome, 'error') = 'error' or set_aside_by = 'allow_list' then 1
@@ -36,7 +37,7 @@ select
         else 5
     end as last_step_number,
     case
-        when status = 'admitted' and first_served_at is not null then 'passed'
+        when got_through then 'passed'
         when status in ('admitted', 'undecided') then 'waiting'
         when status = 'held' then 'held'
         else 'rejected'

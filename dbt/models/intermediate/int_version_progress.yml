@@ -26,6 +26,7 @@ unit_tests:
           - {version_id: 6, document_id: a, status: held, reason: untrusted}
           - {version_id: 7, document_id: a, status: undecided}
           - {version_id: 8, document_id: a, status: undecided, set_aside_by: allow_list}
+          - {version_id: 9, document_id: a, status: withdrawn, reason: operator}
       - input: ref('stg_documents')
         rows: [{document_id: a}]
       - input: ref('int_versions_assessed')
@@ -33,7 +34,7 @@ unit_tests:
           - {version_id: 7, allow_list_outcome: passed, sanitise_outcome: error}
           - {version_id: 8, allow_list_outcome: passed}
       - input: ref('int_versions_served')
-        rows: [{version_id: 1, first_served_at: 2026-05-04}]
+        rows: [{version_id: 1, first_served_at: 2026-05-04}, {version_id: 9, first_served_at: 2026-05-04}]
     expect:
       rows:
         - {version_id: 1, last_step_number: 6, fate: passed}
@@ -44,3 +45,4 @@ unit_tests:
         - {version_id: 6, last_step_number: 5, fate: held}
         - {version_id: 7, last_step_number: 2, fate: waiting}
         - {version_id: 8, last_step_number: 1, fate: waiting}
+        - {version_id: 9, last_step_number: 6, fate: passed}
