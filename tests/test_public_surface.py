@@ -4,13 +4,17 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from symtable import symtable
 
 import pytest
 
 from support.bench import Bench
 from support.surface import surface
+from vouch.resources import shipped
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
+# Read, not imported, since importing it starts Airflow.
+_TASK_LOGS = Path(__file__).parents[1] / "plugins" / "vouch_task_logs.py"
 OPENING = """\
 # Vouch's public surface. Never edit or remove a line: people's scripts rely on each one.
 # `python tests/test_public_surface.py` adds what is new. `=WORD` is a word that is accepted.
@@ -99,6 +103,11 @@ def test_the_json_of_every_command_is_pinned(current):
     groups = {name.rpartition(" ")[0] for name in commands}
     unpinned = {name for name in commands - groups if f"json {name}" not in current}
     assert unpinned == {"vouch mcp"}, "Add the command to support/tour.py. Only `mcp` prints a protocol instead."
+
+
+def test_the_names_that_airflows_configuration_uses_stay():
+    assert (shipped("dags") / "vouch_ingest.py").is_file()
+    assert "LOGGING_CONFIG" in {each.get_name() for each in symtable(_TASK_LOGS.read_text(), "", "exec").get_symbols()}
 
 
 @pytest.mark.parametrize(
