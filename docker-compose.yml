@@ -2,11 +2,15 @@
 # `make test-cluster` runs these commands, settings and health checks, so keep each port spelled out.
 name: vouch
 
+# Unlike Docker's default driver, this one rotates its files.
+x-logs: &logs {driver: local}
+
 x-vouch: &vouch
   image: vouch:local
   pull_policy: never
   init: true
   restart: unless-stopped
+  logging: *logs
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   env_file: [{path: vouch.env, required: false}]
@@ -75,6 +79,7 @@ services:
     command: [postgres, -c, max_connections=300, -c, shared_buffers=1GB, -c, maintenance_work_mem=512MB]
     user: postgres
     restart: unless-stopped
+    logging: *logs
     shm_size: 1gb
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run make .env}
@@ -92,6 +97,7 @@ services:
     command: [sh, -c, 'exec redis-server --bind 0.0.0.0 --port 6379 --appendonly yes --requirepass "$$REDISCLI_AUTH"']
     user: redis
     restart: unless-stopped
+    logging: *logs
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD}
     volumes: ["redis:/data"]
@@ -106,6 +112,7 @@ services:
               -volume.max=0, -master.volumeSizeLimitMB=256, -master.volumePreallocate=false,
               -master.electionTimeout=1s, -master.telemetry=false]
     restart: unless-stopped
+    logging: *logs
     environment:
       AWS_ACCESS_KEY_ID: vouch
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY}
