@@ -102,7 +102,7 @@ def _open(task: Task, folder: Path, threads: int) -> OnnxEngine | None:
     # The tokeniser raises a bare Exception, and ONNX Runtime's errors have no other common base.
     except Exception as error:
         raise _DamagedError(type(error).__name__) from error
-    # This catches weights that still parse, and a cache copied to a CPU whose integer arithmetic saturates.
+    # This catches damaged weights that still parse.
     if not sound:
         raise _DamagedError("it does not agree with the reference")
     return engine
