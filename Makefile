@@ -2,12 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test test-cluster lint install lock bench soak fuzz
+.PHONY: run test test-cluster lint models install lock bench soak fuzz
 
 run: $(INSTALLED)
 	@exec $(BIN)/vouch demo
 
-test: lint
+# The linters and the models' preparation each leave a core idle.
+test: $(INSTALLED)
+	$(MAKE) --no-print-directory --jobs=2 lint models
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(PYTEST_ARGS)
 
 # The servers come from conda-forge through micromamba. With SERVERS= they are taken from PATH instead.
@@ -39,6 +41,9 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint dbt/models dbt/tests/*.sql plugins/vouch/upkeep/dbt_starter
+
+models: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python -m support.preparing
 
 MANUALS ?= /usr/share/doc
 
