@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.bench import OPERATOR
-from support.browser import settle
+from support.browser import close_dialog, settle
 from support.language_model import language_model
 from support.shelf import shelve
 from support.site import Reply
@@ -74,7 +74,7 @@ def test_a_model_s_own_words_are_set_apart_and_stay_text(bench, site, language_m
     expect(page.locator(".v-suggested")).to_contain_text(markup)
     click(page, "has a tower 38 metres tall")
     expect(page.get_by_role("dialog").locator("mark")).to_have_text("The tower of the Corran Light is 38 metres tall.")
-    page.keyboard.press("Escape")
+    close_dialog(page)
 
     language_model.replies(Reply("", 503))
     shelve(bench, "lamp", "# Lamp\n\nTo restart the lamp, run this command:\n\n```sh\nlampctl restart --warm\n```")
@@ -110,8 +110,7 @@ def test_memory_is_added_shared_confirmed_saved_and_forgotten(bench, ws, dashboa
     assert memory.list_shared(ws) == []
     click(page, "Share with everyone")
     expect(dialog.get_by_text("shared", exact=True)).to_be_visible()
-    page.keyboard.press("Escape")
-    expect(dialog).to_have_count(0)
+    close_dialog(page)
 
     ask(page, "What is my favourite tea?")
     expect(page.get_by_text(re.compile(r"user-provided · \d+%"))).to_be_visible()
@@ -125,6 +124,6 @@ def test_memory_is_added_shared_confirmed_saved_and_forgotten(bench, ws, dashboa
     tea = next(each for each in kept if "rooibos" in each.text)
     page.locator(f".st-key-forget-{tea.id} button").click()
     expect(dialog).not_to_contain_text("rooibos")
-    page.keyboard.press("Escape")
+    close_dialog(page)
     expect(page.get_by_text("rooibos")).to_have_count(0)
     assert len(memory.list_memories(ws, user)) == len(kept) - 1

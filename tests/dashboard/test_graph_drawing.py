@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from support.browser import close_dialog
 from support.quillet import shelve_pages
 from vouch.wiki import graph
 from vouch.wiki.publishing import publish
@@ -17,6 +18,6 @@ def test_an_edge_opens_its_sentence_and_a_name_its_neighbourhood(bench, ws, dash
     expect(page.get_by_role("dialog").locator("mark")).to_have_text(
         "Quillet uses Fernbase for storage on each machine."
     )
-    page.keyboard.press("Escape")
+    close_dialog(page)
     page.locator(f'[data-part="{graph.list_entities(ws, "Norvale")[0].id}"] circle').click()
     expect(page.get_by_role("button", name="Piet Zyxwombat belongs to Norvale")).to_be_attached()

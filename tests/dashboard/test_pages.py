@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import settle
+from support.browser import close_dialog, settle
 from support.shelf import shelve
 from support.texts import BREAD, LIGHTHOUSE
 from vouch.launch.demo import CONTENT
@@ -84,8 +84,7 @@ def test_an_answer_opens_its_span_and_leaves_with_its_document(bench, ws, dashbo
     dialog = page.get_by_role("dialog")
     expect(dialog.locator("mark")).to_have_text("The tower of the Corran Light is 38 metres tall.")
     expect(dialog).to_contain_text("first lit in 1874")
-    page.keyboard.press("Escape")
-    expect(dialog).to_have_count(0)
+    close_dialog(page)
 
     with ws.store.write() as db:
         documents.set_state(db, document_id, "withdrawn", ws.now())

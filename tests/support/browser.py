@@ -113,3 +113,10 @@ def settle(page):
     """Wait until the script has finished and everything that it sent is drawn."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+
+
+def close_dialog(page):
+    """By its button, since Escape goes unheard for a moment after the element that had the focus is removed."""
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("button", name="Close", exact=True).click()
+    expect(dialog).to_have_count(0)
