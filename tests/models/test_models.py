@@ -10,7 +10,8 @@ from vouch.models import Models
 from vouch.settings import load_settings
 
 MILL = "The mill at Harrow Beck was rebuilt in 1902 after a fire."
-OTHERS = ["Tax returns are due in April.", "A watermill burned down and was restored. " * 80]
+RETOLD = "A watermill burned down and was restored. "
+OTHERS = ["Tax returns are due in April.", RETOLD * 80]
 
 
 @pytest.fixture
@@ -20,9 +21,10 @@ def models(tmp_path):
 
 
 def test_vectors_have_unit_length_and_follow_meaning(models):
-    vectors = models.embedder.embed([MILL, *OTHERS, "", "broken \ud800 text"])
+    vectors = models.embedder.embed([MILL, *OTHERS, RETOLD, "", "broken \ud800 text"])
     assert vectors.dtype == np.float32 and np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
-    assert vectors[0] @ vectors[2] > vectors[0] @ vectors[1] + 0.2
+    unrelated, past_the_window, retold = vectors[1:4] @ vectors[0]
+    assert retold > unrelated + 0.2 and past_the_window > unrelated
     assert models.embedder.embed([]).shape == (0, vectors.shape[1])
 
 

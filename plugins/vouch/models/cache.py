@@ -20,7 +20,7 @@ from vouch.models.runtime import OnnxEngine
 from vouch.records import sha256
 
 # Raise this when the export changes. Folders of other formats are left alone, for the processes that use them.
-FORMAT = 2
+FORMAT = 3
 GRAPH, TOKENIZER, MANIFEST, REFUSAL = "model.onnx", "tokenizer.json", "manifest.json", "refusal.txt"
 REFERENCE = "reference"
 

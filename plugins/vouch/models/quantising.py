@@ -63,6 +63,8 @@ def quantise(graph: Path, peaks: Peaks | None = None, *, spare_outputs: bool = F
         target,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
+        # Weights get seven bits: with eight, the product saturates on x86 without VNNI, which moves every score.
+        reduce_range=True,
         nodes_to_exclude=[node.name for node in nodes if node.name not in chosen],
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )

@@ -18,18 +18,7 @@ def session_options() -> onnxruntime.SessionOptions:
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
     options.log_severity_level = 4
-    # On x86 without VNNI the default 8-bit product saturates, which moves every score. The exact one is slower.
-    if not _has_vnni():
-        options.add_session_config_entry("session.x64quantprecision", "1")
     return options
-
-
-def _has_vnni() -> bool:
-    """Only Linux is asked, since a wrong "no" costs some speed and no accuracy."""
-    try:
-        return b"vnni" in Path("/proc/cpuinfo").read_bytes()
-    except OSError:
-        return False
 
 
 def open_session(graph: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
