@@ -59,6 +59,20 @@ def test_a_passage_carries_its_title_and_heading():
     assert passages[-1].context == "Canal › Gates"
 
 
+@pytest.mark.parametrize(
+    ("text", "embedded"),
+    [
+        ("## Use\n\n```\n>>> open_gate(depth=[2, 3])\n```", "Use open gate depth 2, 3"),
+        ("| gate | depth |\n| --- | --- |\n| upper | -2.5 |", "gate depth upper -2.5"),
+        ('"Is C# well-known?" It\'s 5% of $20, or #1!', '"Is C# well-known?" It\'s 5% of $20, or #1!'),
+        ("<=>", "<=>"),
+    ],
+)
+def test_a_passage_is_embedded_without_the_symbols_of_code_and_layout(text, embedded):
+    (passage,) = split_passages("", text)
+    assert (passage.text, passage.embedded_text) == (text, embedded)
+
+
 @seeded
 @given(texts)
 def test_spans_are_ordered_bounded_and_never_empty(text):

@@ -1,5 +1,6 @@
 """Group blocks into the passages that are embedded once and shared by every stage, search and the wiki."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ PASSAGE_CHARS = 900
 # A heading starts a new passage once this much is gathered; less would make passages of bare headings.
 _SECTION_CHARS = 200
 _CONTEXT_CHARS = 160
+# Each of these is a token. In code and tables they cost time, and push the words out of the model's window.
+_SYMBOLS = re.compile(r"[`|_\[\]{}()<>=*\\~^]+|(?<!\S)#+(?!\S)|-{3,}|\.{3,}")
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,15 @@ class Passage:
 
     @property
     def embedded_text(self) -> str:
-        return unwrap(f"{self.context}: {self.text}" if self.context else self.text)
+        return unwrap(_SYMBOLS.sub(" ", self._in_context)) or self._in_context
 
     @property
     def text_hash(self) -> str:
-        return sha256(self.embedded_text)
+        return sha256(self._in_context)
+
+    @property
+    def _in_context(self) -> str:
+        return unwrap(f"{self.context}: {self.text}" if self.context else self.text)
 
 
 def split_passages(title: str, text: str) -> list[Passage]:
