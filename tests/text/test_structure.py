@@ -62,7 +62,7 @@ def test_a_passage_carries_its_title_and_heading():
 @pytest.mark.parametrize(
     ("text", "embedded"),
     [
-        ("## Use\n\n```\n>>> open_gate(depth=[2, 3])\n```", "Use open gate depth 2, 3"),
+        ("Gates\n\n## Use\n\n```\n>>> open_gate(depth=[2, 3])\n```", "Gates Use open gate depth 2, 3"),
         ("| gate | depth |\n| --- | --- |\n| upper | -2.5 |", "gate depth upper -2.5"),
         ('"Is C# well-known?" It\'s 5% of $20, or #1!', '"Is C# well-known?" It\'s 5% of $20, or #1!'),
         ("<=>", "<=>"),
