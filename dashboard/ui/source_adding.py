@@ -16,7 +16,7 @@ from vouch.upkeep.recommending import recommend
 from vouch.upkeep.sampling import Sampled
 from vouch.workspace import Workspace
 
-_PREVIEW, _FIND = "sources_preview", "detect"
+_PREVIEW, _FIND, _USUAL = "sources_preview", "detect", "default"
 _TONES: dict[str, Tone] = {"add": "good", "check": "warn", "lower": "warn", "decline": "bad"}
 
 
@@ -26,7 +26,9 @@ def show(ws: Workspace, user: User) -> None:
             wide, by_tier, by_kind, button = st.columns([5, 1.5, 1.5, 1.3], vertical_alignment="bottom")
             address = wide.text_input("Add a source", placeholder="Paste the address of a site, feed or page")
             tier = by_tier.selectbox(
-                "Trust it as", [tier.value for tier in Tier], index=list(Tier).index(Tier.UNTRUSTED)
+                "Trust it as",
+                [_USUAL, *(tier.value for tier in Tier)],
+                help="By default a folder is standard, and anything else is untrusted.",
             )
             kind = by_kind.selectbox("Kind", [_FIND, *(kind.value for kind in LISTED_KINDS)])
             asked = button.form_submit_button("Preview", width="stretch")
@@ -34,7 +36,7 @@ def show(ws: Workspace, user: User) -> None:
             if asked:
                 st.session_state.pop(_PREVIEW, None)
                 with st.spinner("Fetching a sample and vetting it. Nothing is stored.", show_time=True):
-                    fields = {"tier": tier} | ({} if kind == _FIND else {"kind": kind})
+                    fields = ({} if tier == _USUAL else {"tier": tier}) | ({} if kind == _FIND else {"kind": kind})
                     st.session_state[_PREVIEW] = try_source(ws, user, address, fields)
             if preview := st.session_state.get(_PREVIEW):
                 _show_trial(preview)

@@ -28,3 +28,18 @@ def test_an_admin_previews_adds_enables_and_retiers_a_source(ws, site, dashboard
 
     (source,) = sync(ws).sources
     assert (source.enabled, source.tier) == (True, "standard")
+
+
+def test_a_folder_is_standard_unless_another_tier_is_chosen(dashboard, tmp_path):
+    (folder := tmp_path / "recipes").mkdir()
+    (folder / "bread.md").write_text(BREAD)
+    page = dashboard.open("sources")
+    page.get_by_label("Add a source").fill(str(folder))
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("Add it as standard.")).to_be_visible()
+    settle(page)
+
+    page.get_by_role("combobox", name="Trust it as").click()
+    page.get_by_role("option", name="untrusted").click()
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("Add it as untrusted.")).to_be_visible()
