@@ -127,7 +127,7 @@ def _location(url: str, reply: Reply) -> str | None:
 
 def _status_error(status: int) -> FetchError:
     if status == 404:
-        cause, advice = Cause.NOT_FOUND, "not found. Check its address"
+        cause, advice = Cause.NOT_FOUND, "not found"
     elif status == 410:
         cause, advice = Cause.REMOVED, "the site has removed it"
     elif status == 429:
