@@ -35,7 +35,7 @@ def channel_peaks(graph: Path, tokenizer: Tokenizer, texts: Sequence[Input]) -> 
     return peaks
 
 
-def quantise(graph: Path, peaks: Peaks | None = None, *, spare_outputs: bool = False) -> Path:
+def quantise(graph: Path, peaks: Peaks | None = None, *, bits: int = 8, spare_outputs: bool = False) -> Path:
     """With `peaks`, outlier channels stay in float32 and each token gets its own scale, as in LLM.int8().
 
     `spare_outputs` leaves alone the feed-forward blocks' output layers, which have the worst outliers.
@@ -63,8 +63,7 @@ def quantise(graph: Path, peaks: Peaks | None = None, *, spare_outputs: bool = F
         target,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
-        # Weights get seven bits: with eight, the product saturates on x86 without VNNI, which moves every score.
-        reduce_range=True,
+        reduce_range=bits == 7,
         nodes_to_exclude=[node.name for node in nodes if node.name not in chosen],
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )

@@ -13,12 +13,28 @@ from vouch.models.engine import Card, Input
 onnxruntime.disable_telemetry_events()
 
 
-def session_options() -> onnxruntime.SessionOptions:
+def weight_bits(card: Card) -> int:
+    """Embedding is most of a run, and ranks as well with seven bits. The models that answer need the eighth."""
+    return 7 if card.dimensions else 8
+
+
+def session_options(bits: int = 8) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
     options.log_severity_level = 4
+    # On x86 without VNNI the fast product saturates on 8-bit weights, which moves every score.
+    if bits == 8 and not _has_vnni():
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return options
+
+
+def _has_vnni() -> bool:
+    """Only Linux is asked, since a wrong "no" costs some speed and no accuracy."""
+    try:
+        return b"vnni" in Path("/proc/cpuinfo").read_bytes()
+    except OSError:
+        return False
 
 
 def open_session(graph: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
@@ -44,7 +60,7 @@ class OnnxEngine:
         self.card = card
         self.tokenizer = tokenizer
         self._threads = threads
-        self._session = open_session(graph, session_options())
+        self._session = open_session(graph, session_options(weight_bits(card)))
 
     def run(self, inputs: Sequence[Input], prompt: str = "") -> list[np.ndarray]:
         if self._threads == 1 or len(inputs) < 2:
