@@ -50,10 +50,12 @@ def export(reference: ReferenceEngine, example: Input, scratch: Path) -> Path:
     return folded
 
 
-def candidates(exported: Path, tokenizer: Tokenizer, samples: Sequence[Input], bits: int) -> Iterator[tuple[str, Path]]:
+def candidates(
+    exported: Path, tokenizer: Tokenizer, samples: Sequence[Input], *, headroom: bool
+) -> Iterator[tuple[str, Path]]:
     """From the fastest to the most exact. Each is built only if the one before it was turned down."""
-    yield "int8", quantise(exported, bits=bits)
+    yield "int8", quantise(exported, headroom=headroom)
     peaks = channel_peaks(exported, tokenizer, samples)
-    yield "int8 but for outliers", quantise(exported, peaks, bits=bits)
-    yield "partly int8", quantise(exported, peaks, bits=bits, spare_outputs=True)
+    yield "int8 but for outliers", quantise(exported, peaks, headroom=headroom)
+    yield "partly int8", quantise(exported, peaks, headroom=headroom, spare_outputs=True)
     yield "fp32", exported

@@ -11,7 +11,7 @@ from vouch.models.cache import GRAPH, REFERENCE, REFUSAL, TOKENIZER, Manifest
 from vouch.models.engine import Task
 from vouch.models.probes import agreement, probes
 from vouch.models.reference import open_reference
-from vouch.models.runtime import OnnxEngine, weight_bits
+from vouch.models.runtime import OnnxEngine, has_headroom
 
 
 def prepare(task: Task, name: str, folder: Path, threads: int) -> None:
@@ -28,7 +28,7 @@ def prepare(task: Task, name: str, folder: Path, threads: int) -> None:
             tokenizer = reference.tokenizer
             del reference
             # Outliers are found on a third of the probes, so that agreement is mostly judged on unseen ones.
-            for candidate, graph in graphs.candidates(exported, tokenizer, inputs[:-1:3], weight_bits(card)):
+            for candidate, graph in graphs.candidates(exported, tokenizer, inputs[:-1:3], headroom=has_headroom(card)):
                 outputs = OnnxEngine(graph, tokenizer, card, threads).run(inputs, card.document_prompt)
                 found = agreement(task, expected, outputs)
                 trials[candidate] = asdict(found)

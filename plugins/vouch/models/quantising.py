@@ -35,10 +35,11 @@ def channel_peaks(graph: Path, tokenizer: Tokenizer, texts: Sequence[Input]) -> 
     return peaks
 
 
-def quantise(graph: Path, peaks: Peaks | None = None, *, bits: int = 8, spare_outputs: bool = False) -> Path:
+def quantise(graph: Path, peaks: Peaks | None = None, *, headroom: bool = False, spare_outputs: bool = False) -> Path:
     """With `peaks`, outlier channels stay in float32 and each token gets its own scale, as in LLM.int8().
 
     `spare_outputs` leaves alone the feed-forward blocks' output layers, which have the worst outliers.
+    `headroom` keeps the product from saturating on x86 without VNNI.
     """
     model = onnx.load(graph)
     weights = {tensor.name: tensor for tensor in model.graph.initializer}
@@ -58,16 +59,44 @@ def quantise(graph: Path, peaks: Peaks | None = None, *, bits: int = 8, spare_ou
     del model.graph.node[:]
     model.graph.node.extend(nodes)
     target = graph.with_name("quantised.onnx")
+    # Taken first, since the quantiser may change the model that it is given.
+    roomy = _with_headroom([weights[node.input[1]] for node in nodes if node.name in chosen]) if headroom else {}
     quantize_dynamic(
         model,
         target,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
-        reduce_range=bits == 7,
         nodes_to_exclude=[node.name for node in nodes if node.name not in chosen],
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )
+    if roomy:
+        _replace_constants(target, roomy)
     return target
+
+
+def _with_headroom(tensors: Sequence[onnx.TensorProto]) -> dict[str, np.ndarray]:
+    """Weights and scales, under the names that the quantiser gives its own.
+
+    AVX2 adds the products of two neighbouring rows in 16 bits, which hold 255 × 128. Bounding each such pair costs less
+    than half a bit, where halving every weight costs a whole one.
+    """
+    constants = {}
+    for tensor in tensors:
+        matrix = numpy_helper.to_array(tensor)
+        pair_sums = np.add.reduceat(matrix, np.arange(0, len(matrix), 2))
+        peaks = np.maximum(np.abs(matrix).max(axis=0), np.abs(pair_sums).max(axis=0))
+        scales = np.where(peaks > 0, peaks / 127, 1).astype(np.float32)
+        constants[f"{tensor.name}_quantized"] = np.rint(matrix / scales).astype(np.int8)
+        constants[f"{tensor.name}_scale"] = scales
+    return constants
+
+
+def _replace_constants(graph: Path, constants: Mapping[str, np.ndarray]) -> None:
+    model = onnx.load(graph)
+    tensors = {tensor.name: tensor for tensor in model.graph.initializer}
+    for name, values in constants.items():
+        tensors[name].CopyFrom(numpy_helper.from_array(values, name))
+    onnx.save(model, graph)
 
 
 def _linear_layers(model: onnx.ModelProto) -> dict[str, list[onnx.NodeProto]]:

@@ -13,18 +13,18 @@ from vouch.models.engine import Card, Input
 onnxruntime.disable_telemetry_events()
 
 
-def weight_bits(card: Card) -> int:
-    """Embedding is most of a run, and ranks as well with seven bits. The models that answer need the eighth."""
-    return 7 if card.dimensions else 8
+def has_headroom(card: Card) -> bool:
+    """Embedding is most of a run, so its weights give up some precision to keep the fast product on every CPU."""
+    return card.dimensions > 0
 
 
-def session_options(bits: int = 8) -> onnxruntime.SessionOptions:
+def session_options(*, headroom: bool = False) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
     options.log_severity_level = 4
-    # On x86 without VNNI the fast product saturates on 8-bit weights, which moves every score.
-    if bits == 8 and not _has_vnni():
+    # On x86 without VNNI the fast product saturates on weights without headroom, which moves every score.
+    if not headroom and not _has_vnni():
         options.add_session_config_entry("session.x64quantprecision", "1")
     return options
 
@@ -60,7 +60,7 @@ class OnnxEngine:
         self.card = card
         self.tokenizer = tokenizer
         self._threads = threads
-        self._session = open_session(graph, session_options(weight_bits(card)))
+        self._session = open_session(graph, session_options(headroom=has_headroom(card)))
 
     def run(self, inputs: Sequence[Input], prompt: str = "") -> list[np.ndarray]:
         if self._threads == 1 or len(inputs) < 2:
