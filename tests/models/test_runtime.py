@@ -25,7 +25,8 @@ def test_the_largest_products_do_not_saturate_on_this_cpu(tmp_path, headroom):
     pairs = [rows[at] + rows[other] for at in range(65) for other in range(at)]
     weights = np.array([np.ones(65), -np.ones(65), np.zeros(65), *pairs], np.float32).T
     (found,) = quantised_layer(tmp_path, weights, headroom).run(None, {"x": np.ones((1, 65), np.float32)})
-    np.testing.assert_allclose(found[0], weights.sum(axis=0), rtol=0.01)
+    # With headroom, each of two equal neighbours rounds from 63.5 to 64.
+    np.testing.assert_allclose(found[0], weights.sum(axis=0), rtol=0.01 if headroom else 1e-4)
 
 
 def test_headroom_costs_nothing_where_neighbours_cancel(tmp_path):
