@@ -60,6 +60,7 @@ class Reason(StrEnum):
     BIAS = "bias"
     CONTRADICTED = "contradicted"
     DRASTIC_CHANGE = "drastic_change"
+    UNDOES_EDIT = "undoes_edit"
     UNASSESSED = "unassessed"
     UNTRUSTED = "untrusted"
     OPERATOR = "operator"

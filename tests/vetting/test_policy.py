@@ -31,6 +31,7 @@ def by_tier(assessment, **more):
         (flagged(Stage.FACT_CHECK, Effect.HOLD), {}, ["hold contradicted"] * 3),
         (flagged(Stage.FACT_CHECK, Effect.HOLD), {"admitted_before": True}, ["admit", "admit", "hold untrusted"]),
         (Assessment(), {"changed_share": 0.6}, ["hold drastic_change"] * 3),
+        (Assessment(), {"undoes_edit": True}, ["hold undoes_edit"] * 3),
         (FRENCH, {"languages": ("en",)}, ["admit", "hold unassessed", "hold untrusted"]),
         (FRENCH, {"languages": ("fr-CA",)}, ["admit", "admit", "hold untrusted"]),
     ],

@@ -21,6 +21,7 @@ _REASONS = {
     Reason.BIAS: "heavily biased wording",
     Reason.CONTRADICTED: "contradicted by a verified source",
     Reason.DRASTIC_CHANGE: "changed by more than half",
+    Reason.UNDOES_EDIT: "would undo an operator's edit",
     Reason.UNASSESSED: "in a language that the models do not know",
     Reason.UNTRUSTED: "from an untrusted source",
     Reason.OPERATOR: "by an operator",

@@ -52,7 +52,8 @@ def case_of(
     served = None if case.admitted_before else served_before(db, version)
     if served is None:
         return case
-    case = replace(case, served_bias=assessments.bias_of(db, served.id).overall)
+    undoes_edit = not version.edited_by and _original_hash(db, served) == version.content_hash
+    case = replace(case, served_bias=assessments.bias_of(db, served.id).overall, undoes_edit=undoes_edit)
     before = versions.content_of(db, served.id)
     # Other text from the same bytes comes from a new extractor, not from an edit.
     same_bytes = version.raw_hash is not None and version.raw_hash == served.raw_hash
@@ -65,6 +66,15 @@ def served_before(db: Connection, version: Version) -> Version | None:
     """The version that stays in service while this one waits."""
     earlier = versions.of_document(db, version.document_id)[: version.number - 1] if version.number > 1 else []
     return next((other for other in reversed(earlier) if other.status is Status.ADMITTED), None)
+
+
+def _original_hash(db: Connection, version: Version) -> str | None:
+    """Of the fetched text that an operator changed into this version, if one did."""
+    if not version.edited_by:
+        return None
+    earlier = versions.of_document(db, version.document_id)[: version.number]
+    original = next(other.content_hash for other in reversed(earlier) if not other.edited_by)
+    return None if original == version.content_hash else original
 
 
 def foresee(ws: Workspace, db: Connection, version: Version, case: policy.Case) -> Decision:
@@ -100,8 +110,9 @@ def _judge(
     if ruling is None:
         return decision, None
     # An approval covers the visible text, and so not an instruction that was hidden beside it later.
+    # An edit of that text is the newer decision.
     approved_earlier = ruling.version_id != version.id and ruling.decision.outcome is Outcome.ADMIT
-    if approved_earlier and decision.reason is Reason.INJECTION:
+    if approved_earlier and decision.reason in (Reason.INJECTION, Reason.UNDOES_EDIT):
         return decision, None
     return ruling.decision, ruling
 

@@ -109,6 +109,9 @@ def advise(reason: Reason | None, case: policy.Case) -> Advice:
         case Reason.DRASTIC_CHANGE:
             why = f"{case.changed_share:.0%} of it differs from the served version."
             return Advice(why, None, "Approve a rewrite; reject a page that became something else.")
+        case Reason.UNDOES_EDIT:
+            why = "It is the text that an operator's edit replaced."
+            return Advice(why, Outcome.REJECT, "Reject it to keep the edit in service.")
         case Reason.UNASSESSED:
             why = f"The models cannot assess its language ({case.assessment.bias.language})."
             return Advice(why, None, "Read it yourself. To stop being asked, list the language for its source.")
