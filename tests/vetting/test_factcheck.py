@@ -64,6 +64,10 @@ def assess_and_store(bench, subject):
     return result
 
 
+def verdicts(result):
+    return {claim.verdict for claim in result.claims}
+
+
 def held(result):
     return [finding.code for finding in result.findings if finding.effect is Effect.HOLD]
 
@@ -109,7 +113,8 @@ def test_a_whole_document_is_refused_as_one_claim(checker):
 def test_a_wrapped_claim_is_held_whole_beside_its_evidence(checker):
     text = "# A day by the sea\n\nThe ferry left at dawn. The Corran Light was first\nlit in 1902."
     result = checker.assess(Subject(content_of(text), Tier.STANDARD))
-    (finding,), (claim,) = result.findings, result.claims
+    (finding,), (unbacked, claim) = result.findings, result.claims
+    assert (unbacked.text, unbacked.verdict, unbacked.confidence) == ("The ferry left at dawn.", "unverifiable", None)
     assert (finding.code, finding.effect, finding.span) == ("contradicted", Effect.HOLD, (claim.start, claim.end))
     assert claim.text == FALSE and [piece.quote for piece in claim.evidence] == [TRUE]
     assert "Corran" not in finding.message
@@ -168,7 +173,7 @@ def test_own_standard_and_restricted_sources_are_no_evidence(bench):
     publish(bench, "almanac", LIGHTHOUSE)
     publish(bench, "magazine", TRUE, tier=Tier.STANDARD)
     publish(bench, "private", f"{TRUE} Keep this close.", readers=["insider"])
-    assert FactChecker(bench.ws).assess(arrive(bench, "almanac", FALSE, name="other")).claims == ()
+    assert verdicts(FactChecker(bench.ws).assess(arrive(bench, "almanac", FALSE, name="other"))) == {"unverifiable"}
 
 
 def test_an_entry_counts_once_and_copies_count_as_one(bench):
@@ -177,7 +182,7 @@ def test_an_entry_counts_once_and_copies_count_as_one(bench):
     publish(bench, "gazette", f"{BREAD}\n\n{FALSE}")
     publish(bench, "mirror", f"{BREAD}\n\n{FALSE}")
     result = FactChecker(bench.ws).assess(arrive(bench, "newcomer", f"{ORCHARD}\n\n{FALSE}"))
-    (claim,) = result.claims
+    (claim,) = [claim for claim in result.claims if claim.evidence]
     assert (claim.verdict, claim.confidence) == ("disputed", 0.5)
     assert [piece.source for piece in claim.evidence] == ["almanac", "gazette"]
     assert [(finding.code, finding.effect) for finding in result.findings] == [("disputed", Effect.NOTE)]
@@ -185,7 +190,7 @@ def test_an_entry_counts_once_and_copies_count_as_one(bench):
 
 def test_a_copy_of_the_subject_does_not_corroborate_it(bench):
     publish(bench, "almanac", LIGHTHOUSE)
-    assert FactChecker(bench.ws).assess(arrive(bench, "mirror", LIGHTHOUSE)).claims == ()
+    assert verdicts(FactChecker(bench.ws).assess(arrive(bench, "mirror", LIGHTHOUSE))) == {"unverifiable"}
 
 
 def test_an_admitted_version_counts_exactly_as_it_will_when_served(bench):
@@ -204,7 +209,7 @@ def test_one_source_alone_is_not_even_indexed(bench):
     publish(bench, "almanac", LIGHTHOUSE)
     for name, text in enumerate((TRUE, FALSE)):
         subject = arrive(bench, "almanac", text, name=name)
-        assert checker.assess(subject).claims == ()
+        assert verdicts(checker.assess(subject)) == {"unverifiable"}
         checker.admit(subject)
     with bench.ws.store.read() as db:
         assert db.exec_driver_sql("SELECT count(*) FROM evidence_terms").scalar() == 0
@@ -227,6 +232,16 @@ def test_the_cap_is_reported_and_does_not_crowd_out_an_old_contradiction(bench):
     echoes = "Through nineteen locks the Wendle canal climbs 95 metres. The Corran Light tower is 90 metres tall."
     result = assess_and_store(bench, arrive(bench, "gazette", f"{echoes} {old}"))
     assert result.scores["left_out"] == 1 and old in [claim.text for claim in result.claims]
+    assert len(result.claims) == result.scores["claims"] - 1, "what was not checked has no verdict"
+
+
+def test_a_stored_version_lists_its_unverifiable_claims_in_order_with_the_others(bench, vouch):
+    bench.add_folder("almanac", {"light.md": LIGHTHOUSE})
+    folder = bench.add_folder("gazette", {"day.md": f"The ferry left at dawn. {TRUE} The pier is 80 metres long."})
+    bench.run()
+    shown = vouch("docs", "show", folder / "day.md")
+    assert [claim["verdict"] for claim in shown["claims"]] == ["unverifiable", "supported", "unverifiable"]
+    assert shown["provenance"]["fact_check_confidence"] == 1
 
 
 def test_a_claim_goes_stale_when_its_evidence_leaves(bench):

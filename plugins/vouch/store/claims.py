@@ -19,10 +19,16 @@ from vouch.text.blocks import unwrap
 
 def replace(db: Connection, version_id: int, checked: Sequence[Claim]) -> None:
     db.execute(delete(claims).where(claims.c.version_id == version_id))
-    for claim in checked:
-        row: dict[str, object] = {"version_id": version_id, "start": claim.start, "end": claim.end}
-        row |= {"verdict": claim.verdict, "confidence": claim.confidence}
-        claim_id = db.scalar(insert(claims).returning(claims.c.id), row)
+
+    def row(claim: Claim) -> dict[str, object]:
+        place = {"version_id": version_id, "start": claim.start, "end": claim.end}
+        return place | {"verdict": claim.verdict, "confidence": claim.confidence}
+
+    # Most claims have no evidence, so nothing needs their ids and one statement stores them all.
+    if bare := [row(claim) for claim in checked if not claim.evidence]:
+        db.execute(insert(claims), bare)
+    for claim in (claim for claim in checked if claim.evidence):
+        claim_id = db.scalar(insert(claims).returning(claims.c.id), row(claim))
         for found in claim.evidence:
             place = {"version_id": id_of(db, found.document, found.version), "start": found.start, "end": found.end}
             db.execute(insert(evidence), place | {"claim_id": claim_id, "stance": found.stance, "score": found.score})

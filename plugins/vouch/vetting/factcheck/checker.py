@@ -46,36 +46,17 @@ class FactChecker:
             self._pool.promise(subject.version.source_id, subject.version.id)
 
     def assess(self, subject: Subject) -> StageResult:
-        """The result lists the claims that have evidence. The others are unverifiable, and are only counted."""
-        if not self._pool.turn_to(subject.version.source_id if subject.version else None):
-            return _result([], found=0, left_out=0)
-        home = _page_of(subject)
-        found = _claims_of(home)
-        contested = self._contested_before(subject)
+        """The result lists every claim but those that a cap left out."""
+        found, contested = _claims_of(_page_of(subject)), self._contested_before(subject)
         read = [claim for at, claim in enumerate(found) if at < _MOST_CLAIMS or claim.statement.text in contested]
-        finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
-        judge, copies = Judge(finder, Scorer(self._ws, keep=subject.stored)), self._copies_of(subject)
-
-        leads = [(claim, finder.glance(claim)) for claim in read]
-        leads = [(claim, near) for claim, near in leads if near or claim.statement.text in contested]
-        leads.sort(key=lambda lead: -lead[1][0].promise if lead[1] else 0)
-        checked, left_out, allowance = [], len(found) - len(read), self._ws.settings.fact_checks_per_document
-        for claim, near in leads:
-            # An old contradiction is outside the cap, or new text could crowd it out.
-            if claim.statement.text in contested:
-                stances = _study(claim, finder, judge)
-            else:
-                groups = finder.by_source(near)
-                if not all(map(judge.plain, groups)):
-                    allowance -= 1
-                    if allowance < 0:
-                        left_out += 1
-                        continue
-                stances = _skim(claim, groups, finder, judge)
-            independent = [s for s in stances if s.side != "supports" or s.pairings[0].version_id not in copies]
-            if independent:
-                checked.append(tally(claim.statement.text, claim.statement.span, independent, self._pool.witnesses))
-        return _result(sorted(checked, key=lambda claim: claim.start), found=len(found), left_out=left_out)
+        has_witnesses = self._pool.turn_to(subject.version.source_id if subject.version else None)
+        heard = self._hear(subject, read, contested) if has_witnesses else {}
+        checked = [
+            tally(claim.statement.text, claim.statement.span, stances, self._pool.witnesses)
+            for claim in read
+            if (stances := heard.get(claim.statement.span, [])) is not None
+        ]
+        return _result(sorted(checked, key=lambda claim: claim.start), found=len(found))
 
     def verify(self, text: str) -> Claim:
         """Take the whole text as one claim. Nothing of it is stored."""
@@ -86,6 +67,34 @@ class FactChecker:
             finder = Finder(self._pool, self._pool.lookup(claim.keys))
             stances = _study(claim, finder, Judge(finder, Scorer(self._ws, keep=False)))
         return tally(text, claim.statement.span, stances, self._pool.witnesses)
+
+    def _hear(
+        self, subject: Subject, read: Sequence[Assertion], contested: set[str]
+    ) -> dict[Span, list[Stance] | None]:
+        """What the sources say of each claim that has a lead, or None where the cap was reached first."""
+        finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
+        judge, copies = Judge(finder, Scorer(self._ws, keep=subject.stored)), self._copies_of(subject)
+
+        leads = [(claim, finder.glance(claim)) for claim in read]
+        leads = [(claim, near) for claim, near in leads if near or claim.statement.text in contested]
+        leads.sort(key=lambda lead: -lead[1][0].promise if lead[1] else 0)
+        heard: dict[Span, list[Stance] | None] = {}
+        allowance = self._ws.settings.fact_checks_per_document
+        for claim, near in leads:
+            # An old contradiction is outside the cap, or new text could crowd it out.
+            if claim.statement.text in contested:
+                stances = _study(claim, finder, judge)
+            else:
+                groups = finder.by_source(near)
+                if not all(map(judge.plain, groups)):
+                    allowance -= 1
+                    if allowance < 0:
+                        heard[claim.statement.span] = None
+                        continue
+                stances = _skim(claim, groups, finder, judge)
+            independent = [s for s in stances if s.side != "supports" or s.pairings[0].version_id not in copies]
+            heard[claim.statement.span] = independent
+        return heard
 
     def _contested_before(self, subject: Subject) -> set[str]:
         if not subject.version or subject.version.number == 1:
@@ -123,13 +132,13 @@ def _study(claim: Assertion, finder: Finder, judge: Judge) -> list[Stance]:
     return list(filter(None, map(judge.study, finder.search(claim))))
 
 
-def _result(checked: Sequence[Claim], *, found: int, left_out: int) -> StageResult:
+def _result(checked: Sequence[Claim], *, found: int) -> StageResult:
     findings = tuple(
         Finding(Stage.FACT_CHECK, claim.verdict.value, claim.start, claim.end, *_FINDINGS[claim.verdict])
         for claim in checked
         if claim.verdict in _FINDINGS
     )
     counts = Counter(claim.verdict for claim in checked)
-    counts[Verdict.UNVERIFIABLE] = found - left_out - len(checked)
+    left_out = found - len(checked)
     scores = {"claims": found, "left_out": left_out} | {verdict.value: counts[verdict] for verdict in Verdict}
     return StageResult(findings, scores, tuple(checked))
