@@ -35,6 +35,7 @@ def check_whole(home, revision):
     told = json.loads(gzip.decompress((KEPT / revision / "told.json.gz").read_bytes()))
     with closing((ws := open_workspace(home)).store):
         rows = row_counts(ws)
+        assert all(told["rows"].values()), "a table with no rows would let a migration lose them unnoticed"
         assert {name: count for name, count in told["rows"].items() if rows.get(name, 0) < count} == {}
         assert {role: authenticate(ws, token).role for role, token in told["tokens"].items()} == {
             role: role for role in told["tokens"]
