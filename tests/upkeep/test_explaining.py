@@ -49,6 +49,17 @@ def test_each_fate_of_a_document_is_named(bench, ws, site, vouch):
     assert cause(ws, held["document"]) == "withdrawn"
 
 
+def test_the_command_takes_a_relative_path_even_of_a_file_that_left(bench, vouch, monkeypatch):
+    folder = bench.add_folder("notes", {"light.md": LIGHTHOUSE, "bread.md": BREAD})
+    bench.run()
+    (folder / "bread.md").unlink()
+    bench.run()
+    monkeypatch.chdir(folder)
+    assert vouch("docs", "why", "light.md")[0]["cause"] == "served"
+    monkeypatch.chdir(folder.parent)
+    assert vouch("docs", "why", "notes/bread.md")[0]["cause"] == "gone"
+
+
 def test_a_closed_source_looks_like_none(bench, ws):
     url = "https://closed.example/light"
     before = explain(ws, BEN, url)

@@ -1,6 +1,8 @@
 """`docs`: list, show, label, explain and recommend documents."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -69,7 +71,9 @@ def explain_address(
     from vouch.upkeep.explaining import explain
 
     ws = workspace()
-    emit(explain(ws, operator(ws), url), _show_explanations)
+    # Only here does a relative path have a start. Its folder counts too, since the file may have left it.
+    is_path = any(map(os.path.lexists, (url, url.rpartition("/")[0])))
+    emit(explain(ws, operator(ws), str(Path(url).absolute()) if is_path else url), _show_explanations)
 
 
 def recommend_documents(
