@@ -217,3 +217,12 @@ def test_every_fetch_is_shown_unless_a_limit_is_given(vouch, bench):
     fetches = vouch("sources", "show", "notes")["fetches"]
     assert len(fetches) == 22
     assert vouch("sources", "show", "notes", "--limit", 2)["fetches"] == fetches[:2]
+
+
+def test_a_trial_tells_supported_claims_from_those_with_no_evidence(vouch, bench, tmp_path):
+    bench.add_folder("almanac", {"light.md": LIGHTHOUSE})
+    bench.run()
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "day.md").write_text("The ferry left at dawn. The Corran Light was first lit in 1874.")
+    (tried,) = vouch("sources", "add", notes)["sample"]["documents"]
+    assert (tried["claim_count"], tried["supported_count"], tried["contradicted_count"]) == (2, 1, 0)

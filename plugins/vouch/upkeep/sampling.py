@@ -32,6 +32,7 @@ class Sampled:
     warning: Reason | None = None
     bias_score: float | None = None
     claim_count: int = 0
+    supported_count: int = 0
     contradicted_count: int = 0
     findings: tuple[str, ...] = ()
 
@@ -48,7 +49,9 @@ class Sampled:
     def fact_check(self) -> str:
         if self.contradicted_count:
             return f"{self.contradicted_count} of {self.claim_count} contradicted"
-        return f"{self.claim_count} checked"
+        if self.supported_count:
+            return f"{self.supported_count} of {self.claim_count} supported"
+        return f"{self.claim_count} unconfirmed" if self.claim_count else "none"
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,7 @@ def _vetted(trials: Trials, source: Source, url: str, content: Content) -> Sampl
         warning=trial.warning,
         bias_score=trial.bias.overall,
         claim_count=len(trial.claims),
+        supported_count=sum(claim.verdict is Verdict.SUPPORTED for claim in trial.claims),
         contradicted_count=sum(claim.verdict is Verdict.CONTRADICTED for claim in trial.claims),
         findings=tuple(dict.fromkeys(each.message for each in trial.findings if each.effect is not Effect.NOTE)),
     )
