@@ -7,6 +7,7 @@ import typer
 
 from vouch.cli.common import emit, operator, progress, say, table, workspace
 from vouch.cli.dbt import warn_of_broken
+from vouch.text.counting import counted
 
 if TYPE_CHECKING:
     from vouch.pipeline.run import RunReport
@@ -89,7 +90,8 @@ def _show(report: "RunReport") -> None:
     done = {"admit": "admitted", "hold": "held", "reject": "rejected"}
     say(f"Documents  {listed(report.documents)}")
     say(f"Decisions  {listed({word: report.decisions[outcome] for outcome, word in done.items()})}")
-    say(f"Built      {listed({'passages embedded': report.embedded, 'articles compiled': report.articles_compiled})}")
+    built = ("passage", report.embedded, "embedded"), ("article", report.articles_compiled, "compiled")
+    say(f"Built      {', '.join(f'{counted(count, noun)} {verb}' for noun, count, verb in built if count) or 'none'}")
     for failure in report.failures[:_SHOWN_FAILURES]:
         say(f"Failed     {failure.source}: {failure.url}: {failure.error}", "red")
     if len(report.failures) > _SHOWN_FAILURES:

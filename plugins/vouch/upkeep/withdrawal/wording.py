@@ -1,5 +1,6 @@
 """A receipt or a preview in words, the same at every door."""
 
+from vouch.text.counting import counted, first_few
 from vouch.upkeep.withdrawal.receipts import Receipt
 
 _VERBS = {
@@ -15,7 +16,7 @@ _IDS_NAMED = 8
 def describe(receipt: Receipt) -> list[str]:
     """Plain sentences, the first of which sums up. They may hold addresses, so show them as text."""
     done = receipt.id is not None
-    what = f"{_counted(receipt.version_count, 'version')} of {_counted(len(receipt.documents), 'document')}"
+    what = f"{counted(receipt.version_count, 'version')} of {counted(len(receipt.documents), 'document')}"
     lines = [f"{_VERBS[receipt.action][done]} {what}."]
     listed = {
         ("Would serve an earlier version", "Serving an earlier version"): receipt.restored,
@@ -23,25 +24,17 @@ def describe(receipt: Receipt) -> list[str]:
         ("Claims would be checked again in", "Claims checked again in"): receipt.rejudged,
         ("", "Released from review"): receipt.released,
     }
-    lines += [f"{labels[done]}: {_named(ids)}." for labels, ids in listed.items() if ids]
+    lines += [f"{labels[done]}: {first_few(ids, _IDS_NAMED)}." for labels, ids in listed.items() if ids]
     if receipt.saved_turn_count:
         fate = ("would be deleted", "deleted") if receipt.action == "purge" else ("would lose quotes", "lost quotes")
-        lines.append(f"{_counted(receipt.saved_turn_count, 'saved turn')} {fate[done]}.")
+        lines.append(f"{counted(receipt.saved_turn_count, 'saved turn')} {fate[done]}.")
     for user in dict.fromkeys(reader.user for reader in receipt.readers):
         own = [reader for reader in receipt.readers if reader.user == user]
         doors, last_at = ", ".join(sorted({each.door for each in own})), max(each.last_at for each in own)
-        times = _counted(sum(each.times for each in own), "time")
+        times = counted(sum(each.times for each in own), "time")
         lines.append(f"Served to {user or 'unnamed askers'} {times} ({doors}), last on {last_at:%Y-%m-%d %H:%M} UTC.")
     lines += [f"A duplicate still has the text: {each.document}, {each.url}" for each in receipt.duplicates]
     lines += [f"The {each.kind} of {each.made_at:%Y-%m-%d} may still have it: {each.place}" for each in receipt.copies]
     if done and receipt.finished_at is None:
         lines.append("Not finished. Repeat the command to resume it.")
     return lines
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _named(ids: tuple[str, ...]) -> str:
-    return ", ".join(ids[:_IDS_NAMED]) + (f" and {len(ids) - _IDS_NAMED:,} more" if len(ids) > _IDS_NAMED else "")
