@@ -64,6 +64,9 @@ def test_a_failed_gate_and_a_failed_source_can_be_retried(bench, ws, site, dashb
 
     settle(page)
     page.get_by_role("button", name="Retry source").click()
+    if ws.settings.database_url:  # Fetching is the workers' job there.
+        expect(page.get_by_text("lost is due.")).to_be_visible()
+        return
     expect(page.get_by_text("lost failed again.")).to_be_visible()
     settle(page)
 

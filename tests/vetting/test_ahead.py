@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import select
 
 from support.bench import Bench
@@ -19,6 +20,7 @@ def stored(bench, table, *columns):
         return set(map(tuple, db.execute(select(*table.c[columns]))))
 
 
+@pytest.mark.sqlite  # On PostgreSQL, both workspaces would open one database.
 def test_working_ahead_stores_what_one_thread_does_and_no_vector_of_masked_words(bench, tmp_path):
     (tmp_path / "alone").mkdir()
     alone = Bench(tmp_path / "alone").set(model_threads=1)
