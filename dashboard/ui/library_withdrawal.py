@@ -20,8 +20,8 @@ _MEANINGS = {
 
 
 def show(opened: Opened) -> None:
-    user, key = session.user(), opened.document.id
-    receipts = withdrawal.list_receipts(session.workspace(), user, key, _RECEIPTS_SHOWN)
+    ws, user, key = session.workspace(), session.user(), opened.document.id
+    receipts = withdrawal.list_receipts(ws, user, key, _RECEIPTS_SHOWN)
     last = receipts[0] if receipts else None
     actions = ["reinstate" if opened.document.status is Status.WITHDRAWN else "withdraw", "purge"]
     if last and last.finished_at is None:
@@ -36,7 +36,7 @@ def show(opened: Opened) -> None:
         with st.container(border=True, gap="xxsmall"):
             when = times.moment(receipt.started_at) if receipt.started_at else ""
             text.draw(text.strong(f"Receipt {receipt.id}"), text.plain(f"· {receipt.who} · {when}"), style="note")
-            show_receipt(receipt)
+            show_receipt(ws, user, receipt)
 
 
 def _show_form(key: str, action: str) -> None:
@@ -53,7 +53,7 @@ def _show_form(key: str, action: str) -> None:
         return
     with st.form(f"{action}-{key}", enter_to_submit=False):
         st.caption(_MEANINGS[action])
-        show_receipt(foreseen.receipt)
+        show_receipt(ws, user, foreseen.receipt)
         reason = st.text_input("Reason", max_chars=LONGEST_REASON_CHARS, placeholder="It goes on the receipt")
         sure = not purge or st.checkbox("Erase it for good")
         if not st.form_submit_button(action.capitalize(), type="primary"):

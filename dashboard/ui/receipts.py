@@ -1,11 +1,13 @@
 """What a withdrawal or a quarantine did, or would do."""
 
 from ui import text
+from vouch.records import User
 from vouch.upkeep.withdrawal import Receipt, describe
+from vouch.workspace import Workspace
 
 
-def show_receipt(receipt: Receipt) -> None:
-    first, *rest = describe(receipt)
+def show_receipt(ws: Workspace, user: User, receipt: Receipt) -> None:
+    first, *rest = describe(ws, user, receipt)
     text.draw(text.strong(first))
     if receipt.reason:
         rest.append(f"Reason: {receipt.reason}")

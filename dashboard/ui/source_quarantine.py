@@ -9,14 +9,14 @@ from ui import tables, text, times
 from ui.receipts import show_receipt
 from vouch.records import User
 from vouch.upkeep import withdrawal
-from vouch.upkeep.withdrawal import Receipt
 from vouch.workspace import Workspace
 
 
 def show_standing(ws: Workspace, user: User, source_id: str) -> None:
     if (since := withdrawal.quarantined_since(ws, source_id)) is None:
         return
-    lines = [line for last in withdrawal.list_receipts(ws, user, source_id, 1) for line in withdrawal.describe(last)]
+    latest = withdrawal.list_receipts(ws, user, source_id, 1)
+    lines = [line for receipt in latest for line in withdrawal.describe(ws, user, receipt)]
     heading = text.strong(f"In quarantine: suspect from {times.moment(since)}.")
     words = tables.noted(heading, text.plain(" ".join(lines)))
     text.notice(words, "bad")
@@ -47,7 +47,8 @@ def _quarantined(ws: Workspace, user: User, source_id: str, stamp: str) -> bool:
     if since > ws.now():
         st.caption("That is in the future. Choose an earlier time.")
         return False
-    reason = _confirmed("Quarantine source", withdrawal.preview_quarantine(ws, user, source_id, since), stamp)
+    show_receipt(ws, user, withdrawal.preview_quarantine(ws, user, source_id, since))
+    reason = _confirmed("Quarantine source", stamp)
     if reason is not None:
         withdrawal.quarantine(ws, user, source_id, since, reason)
     return reason is not None
@@ -55,14 +56,14 @@ def _quarantined(ws: Workspace, user: User, source_id: str, stamp: str) -> bool:
 
 def _released(ws: Workspace, user: User, source_id: str, stamp: str) -> bool:
     st.caption("For a false alarm. To fetch a cleaned source and keep these versions out, enable it instead.")
-    reason = _confirmed("Release source", withdrawal.preview_release(ws, user, source_id), stamp)
+    show_receipt(ws, user, withdrawal.preview_release(ws, user, source_id))
+    reason = _confirmed("Release source", stamp)
     if reason is not None:
         withdrawal.release(ws, user, source_id, reason)
     return reason is not None
 
 
-def _confirmed(label: str, foreseen: Receipt, stamp: str) -> str | None:
+def _confirmed(label: str, stamp: str) -> str | None:
     """The reason, which may be empty, once the button is pressed."""
-    show_receipt(foreseen)
     reason = st.text_input("Reason", placeholder="Why, for the receipt", key=f"{label}-{stamp}")
     return reason.strip() if st.button(label, type="primary", key=f"do-{label}-{stamp}") else None

@@ -11,6 +11,7 @@ from support.traces import traces
 from vouch import Vouch
 from vouch.errors import ForbiddenError, ModelError, NotFoundError, VouchError
 from vouch.records import Role, User
+from vouch.store import articles
 from vouch.upkeep import withdrawal
 from vouch.vetting import rejudging
 
@@ -93,6 +94,29 @@ def test_the_wiki_folder_forgets_it_while_a_publish_holds_the_lock(bench, ws):
             withdrawal.withdraw(ws, OPERATOR, bench.document(name).id, "wrong")
 
     assert traces(ws.home / "wiki", "Brayling") == [] and traces(ws.home / "wiki", "Dunmere")
+
+
+def test_a_receipt_gives_titles_only_while_they_may_be_shown(bench, ws):
+    bench.add_folder("notes", pages("bees", 15) | pages("trains", 15) | {"light.md": LIGHTHOUSE})
+    bench.add_folder("guide", {"rival.md": RIVAL}, tier="standard")
+    bench.run(until="wiki")
+    light, rival = bench.document("light.md").id, bench.document("rival.md").id
+    with ws.store.read() as db:
+        article = next(each for each in articles.in_service(db).values() if each.name.document_id != light)
+
+    def words(receipt):
+        return " ".join(withdrawal.describe(ws, OPERATOR, receipt))
+
+    released = withdrawal.withdraw(ws, OPERATOR, light, "wrong").receipt
+    foreseen = withdrawal.preview(ws, OPERATOR, article.name.document_id).receipt
+    assert f"Released from review: “Lights of the west coast” ({rival})." in words(released)
+    assert f"“{article.name.text}” ({article.article_id})" in words(foreseen)
+
+    with locked_elsewhere(ws, "wiki"):  # So that the article is not named afresh.
+        withdrawal.withdraw(ws, OPERATOR, article.name.document_id, "wrong")
+    assert article.article_id in words(foreseen) and f"“{article.name.text}”" not in words(foreseen)
+    withdrawal.withdraw(ws, OPERATOR, rival, "wrong", purge=True)
+    assert f"Released from review: {rival}." in words(released)
 
 
 def test_a_source_demoted_meanwhile_does_not_return_unreviewed(bench, ws):

@@ -7,7 +7,9 @@ import typer
 from vouch.cli.common import As, Doc, Limit, SourceId, emit, operator, plain, say, workspace
 
 if TYPE_CHECKING:
+    from vouch.records import User
     from vouch.upkeep.withdrawal import Done, Receipt
+    from vouch.workspace import Workspace
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what it would touch, and change nothing.")]
 Why = Annotated[str | None, typer.Option(help="Why, for the receipt.")]
@@ -30,11 +32,12 @@ def withdraw(
     from vouch.upkeep import withdrawal
 
     ws = workspace()
+    who = operator(ws, user)
     if dry_run:
-        done = withdrawal.preview(ws, operator(ws, user), doc, purge=purge)
+        done = withdrawal.preview(ws, who, doc, purge=purge)
     else:
-        done = withdrawal.withdraw(ws, operator(ws, user), doc, reason, purge=purge)
-    emit(done, lambda _: _show_done(done, None if purge else f"`vouch reinstate {done.id}` undoes it."))
+        done = withdrawal.withdraw(ws, who, doc, reason, purge=purge)
+    emit(done, lambda _: _show_done(ws, who, done, None if purge else f"`vouch reinstate {done.id}` undoes it."))
 
 
 def reinstate(doc: Doc, reason: Why = None, dry_run: DryRun = False, user: As = None) -> None:
@@ -42,14 +45,12 @@ def reinstate(doc: Doc, reason: Why = None, dry_run: DryRun = False, user: As = 
     from vouch.upkeep import withdrawal
 
     ws = workspace()
-    if dry_run:
-        done = withdrawal.preview_reinstating(ws, operator(ws, user), doc)
-    else:
-        done = withdrawal.reinstate(ws, operator(ws, user), doc, reason)
+    who = operator(ws, user)
+    done = withdrawal.preview_reinstating(ws, who, doc) if dry_run else withdrawal.reinstate(ws, who, doc, reason)
     standing = (
         f"Version {done.served_version} is served." if done.served_version else f"It is {done.status}, and not served."
     )
-    emit(done, lambda _: _show_done(done, standing))
+    emit(done, lambda _: _show_done(ws, who, done, standing))
 
 
 def receipts(
@@ -61,12 +62,13 @@ def receipts(
     from vouch.upkeep import withdrawal
 
     ws = workspace()
-    found = withdrawal.list_receipts(ws, operator(ws, user), subject, limit)
+    who = operator(ws, user)
+    found = withdrawal.list_receipts(ws, who, subject, limit)
 
     def show(_: object) -> None:
         for each in found:
             say(f"{each.id}. {each.action} {each.subject}, by {each.who}, {plain(each.started_at)} UTC", "bold")
-            for line in [*withdrawal.describe(each), *([f"Reason: {each.reason}"] if each.reason else [])]:
+            for line in [*withdrawal.describe(ws, who, each), *([f"Reason: {each.reason}"] if each.reason else [])]:
                 say(f"   {line}")
         if not found:
             say("There are no receipts.")
@@ -89,15 +91,16 @@ def quarantine(
     ws = workspace()
     if (start := moment("--since", since, ws.settings.time_zone)) is None:
         raise UsageError("`--since` is empty. Give an ISO date or time, such as 2026-01-31.")
+    who = operator(ws, user)
     if dry_run:
-        receipt = withdrawal.preview_quarantine(ws, operator(ws, user), source_id, start)
+        receipt = withdrawal.preview_quarantine(ws, who, source_id, start)
     else:
-        receipt = withdrawal.quarantine(ws, operator(ws, user), source_id, start, reason)
+        receipt = withdrawal.quarantine(ws, who, source_id, start, reason)
     next_step = (
         f"Once it is clean, `vouch sources enable {receipt.subject}` resumes fetching and keeps these versions out. "
         f"After a false alarm, `vouch sources release {receipt.subject}` puts them back."
     )
-    emit(receipt, lambda _: _show(receipt, next_step))
+    emit(receipt, lambda _: _show(ws, who, receipt, next_step))
 
 
 def release(source_id: SourceId, reason: Why = None, dry_run: DryRun = False, user: As = None) -> None:
@@ -105,21 +108,22 @@ def release(source_id: SourceId, reason: Why = None, dry_run: DryRun = False, us
     from vouch.upkeep import withdrawal
 
     ws = workspace()
+    who = operator(ws, user)
     if dry_run:
-        receipt = withdrawal.preview_release(ws, operator(ws, user), source_id)
+        receipt = withdrawal.preview_release(ws, who, source_id)
     else:
-        receipt = withdrawal.release(ws, operator(ws, user), source_id, reason)
-    emit(receipt, lambda _: _show(receipt, None))
+        receipt = withdrawal.release(ws, who, source_id, reason)
+    emit(receipt, lambda _: _show(ws, who, receipt, None))
 
 
-def _show_done(done: "Done", next_step: str | None) -> None:
+def _show_done(ws: "Workspace", who: "User", done: "Done", next_step: str | None) -> None:
     say(f"{done.id}  {done.title or done.url}", "bold")
-    _show(done.receipt, next_step)
+    _show(ws, who, done.receipt, next_step)
 
 
-def _show(receipt: "Receipt", next_step: str | None) -> None:
+def _show(ws: "Workspace", who: "User", receipt: "Receipt", next_step: str | None) -> None:
     from vouch.upkeep.withdrawal import describe
 
-    for line in describe(receipt):
+    for line in describe(ws, who, receipt):
         say(line)
     say("Nothing was changed." if receipt.id is None else f"Receipt {receipt.id}. {next_step or ''}".strip(), "dim")

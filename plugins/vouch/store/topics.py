@@ -54,10 +54,12 @@ class CommonVersion:
     url: str
 
 
-def common_versions(db: Connection) -> dict[str, CommonVersion]:
-    """By document, in the order of their addresses."""
+def common_versions(db: Connection, only: Sequence[str] | None = None) -> dict[str, CommonVersion]:
+    """By document, in the order of their addresses. `only` is a few documents' ids."""
     columns = served.c.document_id, versions.c.id, versions.c.content_hash, shown_title, versions.c.tier
     query = visible(None, *columns, documents.c.url).join(texts, texts.c.version_id == versions.c.id)
+    if only is not None:
+        query = query.where(served.c.document_id.in_(only))
     return {
         document_id: CommonVersion(document_id, version_id, content_hash, title, Tier(tier), url)
         for document_id, version_id, content_hash, title, tier, url in db.execute(

@@ -148,6 +148,14 @@ class Shelf:
         return Section(title, tuple(paragraphs), self._link(section.main_article_id))
 
 
+def titles_of(db: Connection, article_ids: Sequence[str]) -> dict[str, str]:
+    """Of those among a few articles whose title may be shown, without the cost of a whole shelf."""
+    revisions = articles.in_service(db)
+    names = {key: name for key in article_ids if key in revisions and (name := revisions[key].name)}
+    common = topics.common_versions(db, [name.document_id for name in names.values()])
+    return {key: name.text for key, name in names.items() if name.document_id in common}
+
+
 def _sentences(places: Iterable[Place], texts: Mapping[int, ServedText]) -> tuple[Sentence, ...]:
     cited = [
         served.cite(place.span)
