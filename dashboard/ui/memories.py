@@ -25,7 +25,7 @@ def show_memory(on_forget: Callable[[Memory], None]) -> None:
 
 
 def _add() -> None:
-    ws, user, state = session.workspace(), session.user(), st.session_state
+    state = st.session_state
     # A widget's text can be cleared only by giving it a new key.
     with st.form(f"memory-new-{state.setdefault('memories_added', 0)}", border=False):
         statement = st.text_input(
@@ -38,27 +38,38 @@ def _add() -> None:
         with st.container(horizontal=True):
             keep = st.form_submit_button("Remember privately", icon=":material/lock:", type="primary")
             preview = st.form_submit_button("Preview for sharing", icon=":material/group:")
-    try:
-        if keep or preview:
-            state.pop("memory_preview", None)
-        if preview:
-            state["memory_preview"] = statement, memory.preview_shared(ws, user, statement)
-        if keep:
-            _remember(statement, shared=False)
-        if "memory_preview" in state:
-            _offer_sharing(*state["memory_preview"])
-    except VouchError as error:
-        text.error(error)
+        try:
+            if keep:
+                state.pop("memory_preview", None)
+                _remember(statement, shared=False)
+            if preview:
+                _preview(statement)
+            if "memory_preview" in state:
+                _offer_sharing(statement)
+        except VouchError as error:
+            text.error(error)
 
 
-def _offer_sharing(statement: str, general: str) -> None:
+def _preview(statement: str) -> None:
+    st.session_state.pop("memory_preview", None)
+    with st.spinner("Taking out personal details. The first time, this downloads a model."):
+        general = memory.preview_shared(session.workspace(), session.user(), statement)
+    st.session_state["memory_preview"] = statement, general
+
+
+def _offer_sharing(statement: str) -> None:
+    """Share submits the form, since the server learns only then what the box holds."""
+    previewed, _ = st.session_state["memory_preview"]
+    if edited := statement != previewed:
+        _preview(statement)
     with st.container(border=True):
-        st.caption("Everyone will be able to read this, without being told who wrote it:")
-        text.show(general)
+        changed = "You changed the text, so nothing was shared yet. " if edited else ""
+        st.caption(f"{changed}Everyone will be able to read this, without being told who wrote it:")
+        text.show(st.session_state["memory_preview"][1])
         with st.container(horizontal=True):
-            if st.button("Share with everyone", type="primary"):
+            if st.form_submit_button("Share with everyone", type="primary") and not edited:
                 _remember(statement, shared=True)
-            st.button("Cancel", on_click=st.session_state.pop, args=("memory_preview", None))
+            st.form_submit_button("Cancel", on_click=st.session_state.pop, args=("memory_preview", None))
 
 
 def _remember(statement: str, shared: bool) -> None:

@@ -104,12 +104,16 @@ def test_memory_is_added_shared_confirmed_saved_and_forgotten(bench, ws, dashboa
     expect(dialog).to_contain_text("There is nothing to remember")
     submit("My favourite tea is rooibos.", "Remember privately")
     expect(dialog).to_contain_text("rooibos")
-    submit("The lamp needs a restart after storms, says ada@example.org.", "Preview for sharing")
-    expect(dialog).to_contain_text("needs a restart")
+    submit("The night keeper broke the lamp again, says ada@example.org.", "Preview for sharing")
+    expect(dialog).to_contain_text("broke the lamp")
     expect(dialog).not_to_contain_text("ada@example.org")
+    submit("The lamp needs a restart after storms.", "Share with everyone")
+    expect(dialog).to_contain_text("nothing was shared yet")
+    expect(dialog).not_to_contain_text("broke the lamp")
     assert memory.list_shared(ws) == []
     click(page, "Share with everyone")
     expect(dialog.get_by_text("shared", exact=True)).to_be_visible()
+    assert [each.text for each in memory.list_shared(ws)] == ["The lamp needs a restart after storms."]
     close_dialog(page)
 
     ask(page, "What is my favourite tea?")
