@@ -79,6 +79,15 @@ def test_shared_memory_is_generic_and_is_neither_the_asker_s_own_nor_evidence(ws
         assert recalled(ws, question, ben) == []
 
 
+def test_shared_memory_is_less_sure_than_any_source(bench, ws, ada, ben):
+    memory.remember(ws, ben, "The glaze firing reaches 900 degrees Celsius.", shared=True)
+    (alone,) = ask(ws, HEAT, ada).sentences
+    assert 0 < alone.confidence < MIN_CONFIDENCE
+    shelve(bench, "kiln", KILN)
+    source, shared = ask(ws, HEAT, ada).sentences
+    assert "1260" in source.text and "900" in shared.text and shared.confidence < source.confidence / 2
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -22,7 +22,7 @@ from vouch.answer.messages import (
 from vouch.answer.names import mentions, names_in, subjects_in, with_article
 from vouch.answer.questions import wants_explanation, wants_procedure
 from vouch.answer.referents import Referent, antecedents, namesakes, owners
-from vouch.records import Origin, Sentence
+from vouch.records import Origin, Sentence, Tier
 from vouch.search.query import clean_query
 from vouch.text.words import terms
 
@@ -150,7 +150,7 @@ def _answer(inquiry: Inquiry, question: str, told: Sequence[str]) -> Resolution:
     documents = _from_documents(inquiry, question)
     stated, recalled = _from_message(inquiry, question, told), inquiry.recall(question)
     own = [each for each in recalled if each.origin is Origin.USER_PROVIDED]
-    shared = [each for each in recalled if each.origin is Origin.RETRIEVED]
+    shared = [_discounted(each, documents) for each in recalled if each.origin is Origin.RETRIEVED]
     suggested = [each for each in recalled if each.origin is Origin.SUGGESTION]
     voices = [
         *(("your message", (each,)) for each in stated),
@@ -166,6 +166,12 @@ def _answer(inquiry: Inquiry, question: str, told: Sequence[str]) -> Resolution:
             notes.append(f"{leader.capitalize()} and {speaker} differ.")
     sentences = (*(sentence for _, said in voices for sentence in said), *suggested)
     return replace(documents, sentences=sentences, notes=tuple(notes), disagreements=tuple(disagreements))
+
+
+def _discounted(shared: Sentence, documents: Resolution) -> Sentence:
+    """Nobody vetted a shared memory, so it weighs as an untrusted source and stays below each document's sentence."""
+    ceiling = min((each.confidence for each in documents.sentences if each.confidence), default=1.0)
+    return replace(shared, confidence=round((shared.confidence or 0) * Tier.UNTRUSTED.weight * ceiling, 3))
 
 
 def _from_message(inquiry: Inquiry, question: str, told: Sequence[str]) -> list[Sentence]:
