@@ -27,6 +27,9 @@ x-vouch-settings: &vouch-settings
   AWS_DEFAULT_REGION: us-east-1
   AWS_ACCESS_KEY_ID: vouch
   AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?run make .env}
+  # The services reach each other directly, whatever proxy is set. NO_PROXY in .env adds hosts.
+  NO_PROXY: &direct airflow,s3,localhost,127.0.0.1,${NO_PROXY:-}
+  no_proxy: *direct
   DO_NOT_TRACK: "1"
   SCARF_ANALYTICS: "false"
 

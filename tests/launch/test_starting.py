@@ -3,6 +3,7 @@
 import os
 import socket
 import stat
+from urllib.request import proxy_bypass_environment
 
 import httpx
 import pytest
@@ -104,6 +105,16 @@ def test_the_demo_ignores_variables_that_point_at_real_data(monkeypatch):
         "VOUCH_NLI_MODEL",
         "VOUCH_AIRFLOW_PORT",
     }
+
+
+@pytest.mark.parametrize("given", ["", "intranet.example", "*"])
+def test_tasks_reach_airflow_directly_on_any_address(ws, monkeypatch, given):
+    monkeypatch.setenv("no_proxy", given)
+    monkeypatch.setenv("NO_PROXY", given)
+    direct = AirflowHome(ws.home, ws.settings, Address("192.0.2.7", 8080), "").env["no_proxy"]
+    hosts = ["192.0.2.7:8080", "127.0.0.1", "localhost", given or "localhost"]
+    assert all(proxy_bypass_environment(host, {"no": direct}) for host in hosts)
+    assert proxy_bypass_environment("public.example", {"no": direct}) == (given == "*")
 
 
 def test_a_second_demo_keeps_its_addresses_and_edits_until_it_starts_over(tmp_path):

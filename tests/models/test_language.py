@@ -1,14 +1,16 @@
 import asyncio
 import itertools
 import json
+import socket
 import threading
 
 import pytest
 
-from support.language_model import KEY, completion, language_model
-from support.site import Reply
+from support.language_model import KEY, PATH, completion, language_model
+from support.site import Reply, Site
 from vouch.errors import ModelError, UsageError
 from vouch.models.language import complete, probe_endpoint
+from vouch.proxies import bypasses_proxy
 from vouch.settings import Settings, load_settings
 
 __all__ = ["language_model"]
@@ -74,10 +76,47 @@ def test_a_model_that_refuses_the_older_parameters_gets_the_newer(ws, language_m
 def test_another_endpoint_s_credentials_are_not_sent(ws, language_model, monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
         monkeypatch.setenv(name, "meant-for-another")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: meant-for-another")
     language_model.configure(llm_key=None)
     language_model.says("Ready.")
     assert probe_endpoint(ws.settings).works
     assert "meant-for-another" not in str(language_model.site.requests[0].headers)
+
+
+@pytest.fixture
+def proxy(monkeypatch):
+    """Also stands in for DNS, so that no name is looked up outside."""
+    names, resolve = {"gpu.corp.example": "10.1.2.3", "api.example": "93.184.215.14"}, socket.getaddrinfo
+
+    def scripted(host, port, *_, **__):
+        host = host.decode() if isinstance(host, bytes) else host
+        return resolve(names.get(host, host), port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
+
+    monkeypatch.setattr(socket, "getaddrinfo", scripted)
+    with Site() as site:
+        for name, value in {"http_proxy": site.url, "all_proxy": site.url, "no_proxy": ""}.items():
+            monkeypatch.setenv(name, value)
+        yield site
+
+
+def test_only_a_public_endpoint_is_reached_through_the_proxy(ws, language_model, proxy):
+    language_model.says("Directly.")
+    assert complete(ws.settings, "", "").text == "Directly." and proxy.requests == []
+    language_model.configure(llm_url="http://only-the-proxy-knows.example/v1")
+    proxy.routes[f"http://only-the-proxy-knows.example{PATH}"] = completion("By proxy.")
+    assert complete(ws.settings, "", "").text == "By proxy."
+
+
+def test_local_hosts_are_told_by_address_or_by_name(proxy):
+    local = "localhost [::1] 0.0.0.0 192.168.1.9 100.64.0.7 ollama host.docker.internal mac.local. gpu.corp.example"
+    hosts = [*local.split(), "api.example", "unknown.example", "93.184.215.14", "localhost.example"]
+    assert [host for host in hosts if bypasses_proxy(f"http://{host}:11434/v1")] == local.split()
+
+
+def test_a_proxy_that_cannot_be_used_is_named(ws, language_model, proxy, monkeypatch):
+    monkeypatch.setenv("http_proxy", "gopher://127.0.0.1")
+    language_model.configure(llm_url="http://api.example/v1")
+    assert "proxy variables" in probe_endpoint(ws.settings).message
 
 
 def test_half_a_configuration_says_what_is_missing():

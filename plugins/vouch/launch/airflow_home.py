@@ -39,7 +39,8 @@ class AirflowHome:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         self.password = _kept_secrets(self.folder / "passwords.json", {USER: secrets.token_hex(8)})[USER]
         # The user's own Airflow variables could point this one at their database, or open it to the network.
-        inherited = {name: value for name, value in child_environment(home).items() if not name.startswith("AIRFLOW")}
+        variables = child_environment(home, address.host)
+        inherited = {name: value for name, value in variables.items() if not name.startswith("AIRFLOW")}
         options = {
             f"AIRFLOW__{name.replace('.', '__').upper()}": str(value)
             for name, value in self._options(settings, address).items()

@@ -24,9 +24,10 @@ def python_module(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
-def child_environment(home: Path) -> dict[str, str]:
-    # Tasks report to Airflow over HTTP, which must not go through a proxy.
-    direct = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), LOOPBACK]))
+def child_environment(home: Path, *own_hosts: str) -> dict[str, str]:
+    # Tasks report to Airflow over HTTP, which must not go through a proxy. A star means all only when it is alone.
+    given = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    direct = "*" if given == "*" else ",".join(filter(None, [given, LOOPBACK, "localhost", *own_hosts]))
     ours = {"VOUCH_HOME": str(home), "NO_PROXY": direct, "no_proxy": direct, "PYTHONUNBUFFERED": "1"}
     return {**os.environ, **_NO_TELEMETRY, **ours}
 

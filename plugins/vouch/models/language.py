@@ -9,10 +9,14 @@ import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vouch.errors import ModelError
+from vouch.proxies import bypasses_proxy
 from vouch.settings import Settings
+
+if TYPE_CHECKING:
+    import httpx2
 
 MAX_REPLY_BYTES = 1_000_000
 MAX_REPLY_CHARS = 8_000
@@ -81,55 +85,52 @@ def probe_endpoint(settings: Settings) -> Probe:
 
 
 async def _exchange(settings: Settings, messages: list[dict[str, str]]) -> bytes:
-    import openai
-
-    client = openai.AsyncOpenAI(
-        base_url=settings.llm_url,
-        # Left empty, these would be filled from the OPENAI_* variables, which are meant for another endpoint.
-        api_key=settings.llm_key.get_secret_value() if settings.llm_key else "none",
-        default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},
-        max_retries=0,
-        timeout=None,
-        http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False, event_hooks={"response": [_require_ok]}),
-    )
     request = {"model": settings.llm_model, "messages": messages}
-    completions = client.chat.completions.with_streaming_response
     try:
-        async with client, asyncio.timeout(settings.llm_deadline_s):
+        async with asyncio.timeout(settings.llm_deadline_s), await asyncio.to_thread(_client, settings) as client:
             try:
-                return await _post(completions, **request, temperature=0, max_tokens=settings.llm_max_tokens)
+                return await _post(client, **request, temperature=0, max_tokens=settings.llm_max_tokens)
             except _StatusError as error:
                 if error.status != 400:
                     raise
                 # Reasoning models refuse both parameters, and many local servers ignore the newer one.
-                return await _post(completions, **request, max_completion_tokens=settings.llm_max_tokens)
+                return await _post(client, **request, max_completion_tokens=settings.llm_max_tokens)
     except TimeoutError:
         deadline = f"{settings.llm_deadline_s:g} s (`llm_deadline_s`)"
         raise ModelError(f"The language model did not answer within {deadline}. Try again, or raise that.") from None
 
 
-async def _require_ok(response: Any) -> None:
-    """Runs before the client reads an error's body, which it would read without a limit."""
-    if not response.is_success:
-        raise _StatusError(response.status_code)
-
-
-async def _post(completions: Any, **request: Any) -> bytes:
+def _client(settings: Settings) -> "httpx2.AsyncClient":
+    """Not the openai package's, which sends what the OPENAI_* variables hold for another endpoint."""
     import httpx2
-    import openai
+
+    url, key = settings.llm_url or "", settings.llm_key.get_secret_value() if settings.llm_key else "none"
+    try:
+        # A transport of its own ignores the proxy variables, and still reads SSL_CERT_FILE.
+        transport = httpx2.AsyncHTTPTransport() if bypasses_proxy(url) else None
+        headers = {"Authorization": f"Bearer {key}", "Accept": "application/json"}
+        return httpx2.AsyncClient(base_url=url, headers=headers, timeout=None, transport=transport)
+    except (httpx2.InvalidURL, ValueError, ImportError, OSError):
+        raise ModelError(
+            "The language model cannot be asked. Check `llm_url`, the proxy variables and SSL_CERT_FILE."
+        ) from None
+
+
+async def _post(client: "httpx2.AsyncClient", **request: Any) -> bytes:
+    import httpx2
 
     body = bytearray()
     try:
-        async with completions.create(**request) as response:
-            async for piece in response.iter_bytes():
+        async with client.stream("POST", "chat/completions", json=request) as response:
+            if not response.is_success:
+                raise _StatusError(response.status_code)
+            async for piece in response.aiter_bytes():
                 body += piece
                 if len(body) > MAX_REPLY_BYTES:
                     raise ModelError(
                         f"The language model's reply is longer than {MAX_REPLY_BYTES:,} bytes. Check `llm_url`."
                     )
-    except (openai.APIError, httpx2.HTTPError) as error:
-        if isinstance(error.__cause__, ModelError):
-            raise error.__cause__ from None
+    except (httpx2.HTTPError, OSError, UnicodeError):
         raise ModelError("The connection to the language model failed. Check `llm_url`, and that it is up.") from None
     return bytes(body)
 
