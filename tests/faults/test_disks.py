@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import Engine, event
 
-from faults.child import fill_disk, obey_permissions
+from faults.child import fill_disk, kill, obey_permissions
 from faults.state import differences, half_written, state_of
 from faults.world import ACTS
 from vouch.models.cache import GRAPH, MANIFEST, TOKENIZER, folder_of
@@ -21,10 +21,32 @@ def assert_names(ended, *words):
     assert all(word in ended.err for word in words), ended.err
 
 
+def used_home(world):
+    """A copy must be able to write once, to note its catalogue's new place."""
+    home = world.copy(world.clean["purge"].before)
+    assert world.vouch(home, "search", "sourdough").status == 0
+    return home
+
+
 @pytest.mark.parametrize("act", ACTS)
 def test_a_disk_that_fills_halfway_is_named_and_nothing_is_lost(world, act):
     (ended,) = world.strike(act, fill_disk, world.clean[act].writes // 2 + 1)
     assert_names(ended, "disk")
+
+
+@pytest.mark.parametrize("command", ["search", "ask"])
+def test_reading_goes_on_while_the_disk_is_full(world, command):
+    home = used_home(world)
+    ended = world.vouch(home, command, "When was the Corran Light first lit?", fault=fill_disk)
+    assert ended.status == 0 and "1874" in ended.out, ended.err
+
+
+def test_a_full_disk_does_not_hide_a_withdrawal_that_is_still_in_the_log(world):
+    home = used_home(world)
+    world.vouch(home, "withdraw", world.url("almanac/bread.md"), "--reason", "stale", fault=kill, at=2)
+    assert (home / "vouch.db-wal").stat().st_size
+    ended = world.vouch(home, "search", "sourdough", fault=fill_disk)
+    assert ended.status == 0 and "bread.md" not in ended.out, ended.err
 
 
 def test_a_store_that_cannot_grow_says_that_the_disk_is_full(world):
@@ -41,14 +63,16 @@ def test_a_store_that_cannot_grow_says_that_the_disk_is_full(world):
     world.check_like_clean("ingest", home)
 
 
-def test_a_read_only_workspace_is_named_and_left_as_it_was(world):
-    home = world.copy(world.clean["purge"].before)
+def test_a_read_only_workspace_is_searched_and_left_as_it_was(world):
+    home = used_home(world)
     modes = {path: path.stat().st_mode for path in (home, *home.rglob("*"))}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)
     ends = [world.act(act, home, fault=obey_permissions) for act in ACTS]
+    found = world.vouch(home, "search", "sourdough", fault=obey_permissions)
     for path, mode in modes.items():
         path.chmod(mode)
+    assert found.status == 0 and "seven hours" in found.out, found.err
     for ended in ends:
         assert_names(ended, "permissions")
     assert half_written(home.parent) == []

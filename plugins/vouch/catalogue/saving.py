@@ -5,6 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from vouch.store.durable import flush_name
+
 
 def replace_file(path: Path, data: bytes) -> None:
     """The file keeps its permissions. The caller holds the catalogue's lock."""
@@ -19,5 +21,6 @@ def replace_file(path: Path, data: bytes) -> None:
         if path.exists():
             shutil.copymode(path, name)
         Path(name).replace(path)
+        flush_name(path)
     finally:
         Path(name).unlink(missing_ok=True)

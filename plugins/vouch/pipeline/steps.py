@@ -168,7 +168,9 @@ def recorded(ws: Workspace, run_id: str, step: str, work: Callable[[], Counts]) 
             runs.record_step(db, run_id, step, at, time.perf_counter() - started, counts, error)
 
     try:
-        counts = work()
+        # A step commits several times a document and can be repeated, so only its record waits for the disk.
+        with ws.store.unflushed():
+            counts = work()
     except StoreError:
         raise
     except Exception as error:

@@ -34,7 +34,7 @@ def note(ws: Workspace, events: Sequence[use.Event]) -> None:
     if not batch:
         return
     try:
-        with ws.store.write(wait_s=_WAIT_S) as db:
+        with ws.store.unflushed(), ws.store.write(wait_s=_WAIT_S) as db:
             use.record(db, batch)
     except StoreError:
         log.info("The store is busy or read-only, so %d records of use wait.", len(batch))

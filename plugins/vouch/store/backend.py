@@ -11,12 +11,16 @@ WRITE_WAIT_S = 120
 
 
 class Backend(Protocol):
-    """A connection of `engine` reads one snapshot."""
-
     engine: Engine
 
-    def transaction(self, wait_s: float) -> AbstractContextManager[Connection]:
-        """Begins once no other is open anywhere, and sees all that the earlier ones wrote."""
+    def reader(self) -> Connection:
+        """Reads one snapshot."""
+
+    def transaction(self, wait_s: float, flush: bool) -> AbstractContextManager[Connection]:
+        """Begins once no other is open anywhere, and sees all that the earlier ones wrote.
+
+        Without `flush`, its commit need not wait for the disk.
+        """
 
     def lock(self, name: str, wait_s: float | None) -> AbstractContextManager[None]: ...
 

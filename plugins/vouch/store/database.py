@@ -5,6 +5,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ from vouch.store.sqlite import Sqlite
 
 _BOUND_VALUES = 5_000
 T = TypeVar("T")
+_flushing = ContextVar("flushing", default=True)
 
 
 class Store:
@@ -35,7 +37,7 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One consistent snapshot."""
-        with self._named_failures(), self.engine.connect() as db:
+        with self._named_failures(), self._backend.reader() as db:
             yield db
 
     @contextmanager
@@ -45,10 +47,19 @@ class Store:
         if not self._writing.acquire(timeout=wait_s):
             raise store_is_busy()
         try:
-            with self._named_failures(), self._backend.transaction(wait_s) as db:
+            with self._named_failures(), self._backend.transaction(wait_s, _flushing.get()) as db:
                 yield db
         finally:
             self._writing.release()
+
+    @contextmanager
+    def unflushed(self) -> Iterator[None]:
+        """For work that a power cut may undo: this thread's commits reach the disk with the next ordinary one."""
+        token = _flushing.set(False)
+        try:
+            yield
+        finally:
+            _flushing.reset(token)
 
     @contextmanager
     def lock(self, name: str, wait_s: float | None = None) -> Iterator[None]:
@@ -114,5 +125,7 @@ def _backend(home: Path, given: str | None) -> Backend:
     try:
         from vouch.store.postgres.connecting import Postgres
     except ImportError:
-        raise UsageError("`database_url` needs PostgreSQL's driver. Run `pip install 'vouch-kb[cluster]'`.") from None
+        raise UsageError(
+            "`database_url` needs PostgreSQL's driver. In Vouch's environment, run `pip install 'psycopg[binary]'`."
+        ) from None
     return Postgres(url)

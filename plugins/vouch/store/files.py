@@ -10,6 +10,7 @@ from typing import Any
 
 from vouch.errors import StoreError
 from vouch.settings import without_credentials
+from vouch.store.durable import flush_file, flush_name
 
 TASK_LOGS = "task_logs"
 _PARTIAL = "partial"
@@ -70,6 +71,8 @@ class Files:
     def remove(self, name: str) -> None:
         with self._named_failures("changed"), suppress(FileNotFoundError):
             self._system.rm_file(self._path(name))
+            if self._is_local:
+                flush_name(self._path(name))
 
     def remove_folder(self, folder: str) -> None:
         with self._named_failures("changed"), suppress(FileNotFoundError):
@@ -96,7 +99,11 @@ class Files:
         self._make_parent(name)
         try:
             self._system.pipe_file(self._path(partial), data)
+            if self._is_local:
+                flush_file(self._path(partial))
             self._system.mv(self._path(partial), self._path(name))
+            if self._is_local:
+                flush_name(self._path(name))
         except OSError:
             with suppress(OSError):
                 self._system.rm_file(self._path(partial))
@@ -112,6 +119,10 @@ class Files:
     @property
     def _system(self) -> Any:
         return self._opened[0]
+
+    @property
+    def _is_local(self) -> bool:
+        return "file" in self._system.protocol
 
     @property
     def _is_object_store(self) -> bool:

@@ -59,8 +59,11 @@ class Postgres:
         event.listen(self.engine, "connect", _prepare)
         _engines.add(self.engine)
 
+    def reader(self) -> Connection:
+        return self.engine.connect()
+
     @contextmanager
-    def transaction(self, wait_s: float) -> Iterator[Connection]:
+    def transaction(self, wait_s: float, flush: bool) -> Iterator[Connection]:
         # A snapshot would date from before the wait, and miss what the last writer wrote.
         with self.engine.connect() as db, db.execution_options(isolation_level="READ COMMITTED").begin():
             locks.take_turn_to_write(db, wait_s)

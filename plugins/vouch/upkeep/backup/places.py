@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from vouch.errors import StoreError, UsageError, VouchError
 from vouch.settings import without_credentials
+from vouch.store.durable import flush_name
 
 _PARTIAL = ".partial"
 
@@ -54,6 +55,8 @@ class Place:
                 with _private_file(Path(partial)) if self.local else self.files.open(partial, "wb") as stream:
                     yield stream
                 self.files.mv(partial, self.path)
+                if self.local:
+                    flush_name(self.path)
         finally:
             self.remove_half_written()
 
