@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
+from vouch.certificates import add_public_authorities
 from vouch.errors import StoreError, UsageError
 from vouch.settings import Settings, find_home, load_settings
 from vouch.store import Store
@@ -40,6 +41,7 @@ _EMPTY_SETTINGS = """\
 
 class Workspace:
     def __init__(self, home: Path, settings: Settings) -> None:
+        add_public_authorities()
         self.home = home
         self.settings = settings
         self.store = Store(home, settings.database_url)
