@@ -63,7 +63,7 @@ install: $(INSTALLED)
 # The lock lists every package, so --no-deps keeps gigabytes of CUDA out. On Linux, PyPI's torch needs them;
 # PyTorch's own index has the CPU build, and pip tries it only when that build is not already at hand.
 $(INSTALLED): requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Vouch needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else "Vouch needs Python 3.11 to 3.13: make PYTHON=python3.13")'
 	@echo "Installing into .venv. The first time, this takes a few minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 ifeq ($(shell uname),Linux)

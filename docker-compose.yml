@@ -78,7 +78,7 @@ x-get: &get import sys, urllib.request; urllib.request.urlopen(sys.argv[1], time
 
 services:
   postgres:
-    image: pgvector/pgvector:0.8.1-pg18
+    image: pgvector/pgvector:0.8.7-pg18
     command: [postgres, -c, max_connections=300, -c, shared_buffers=1GB, -c, maintenance_work_mem=512MB]
     user: postgres
     restart: unless-stopped

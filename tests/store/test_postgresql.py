@@ -11,6 +11,7 @@ from support.texts import CANAL
 from vouch.errors import StoreError, UsageError
 from vouch.store import Store, exports, marks, sources
 from vouch.store.postgres import requirements
+from vouch.upkeep.doctor import Options, examine
 
 pytestmark = pytest.mark.postgresql
 CUT_LOCKS = "SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory' AND classid = 1450145026"
@@ -40,10 +41,10 @@ def test_a_wrong_url_is_explained_without_its_password(tmp_path, postgres, datab
         assert cause in said and "hunter2" not in said and postgres.password not in said
 
 
-def test_a_missing_driver_names_the_extra(tmp_path, database_url, monkeypatch):
+def test_a_missing_driver_is_named(tmp_path, database_url, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "vouch.store.postgres.connecting", raising=False)
-    assert "vouch-kb[cluster]" in refusal(tmp_path, database_url)
+    assert "pip install 'psycopg[binary]'" in refusal(tmp_path, database_url)
 
 
 def test_a_database_that_cannot_hold_the_store_is_explained(tmp_path, postgres, monkeypatch):
@@ -61,6 +62,12 @@ def test_a_database_that_cannot_hold_the_store_is_explained(tmp_path, postgres, 
     Store(tmp_path, as_plain).close()
     postgres.execute("UPDATE alembic_version SET version_num = '1d6611b6ab7c'", url)
     assert "another program's tables" in refusal(tmp_path, url)
+
+
+@pytest.mark.parametrize(("offered", "status"), [("0.8.3", "warning"), ("0.8.10", "ok"), ("1.0.0", "ok")])
+def test_the_doctor_warns_of_a_pgvector_that_vacuums_badly(ws, monkeypatch, offered, status):
+    monkeypatch.setattr(requirements, "_PGVECTOR", text(f"SELECT '0.8.1', '{offered}'"))
+    assert next(result for name, result in examine(ws.home, Options(offline=True)) if name == "store").status == status
 
 
 def test_a_stopped_server_is_a_failure_and_a_restarted_one_is_used_at_once(ws, postgres, vouch):

@@ -19,7 +19,9 @@ from vouch.records import sha256
 from vouch.search.indexing import index_key, pending_changes
 from vouch.settings import Settings, load_settings, read_config_text
 from vouch.store import audit, soundness
+from vouch.store.backend import is_embedded
 from vouch.store.migrations import stored_revision
+from vouch.store.postgres.requirements import SOUND_PGVECTOR, faulty_pgvector
 from vouch.upkeep.doctor_results import Result, Verdict, counted
 from vouch.upkeep.doctor_schedule import check_channels, check_suites
 from vouch.upkeep.doctor_sources import check_sources
@@ -145,13 +147,18 @@ def _store(subject: _Subject) -> Result:
         ws = Workspace(home, settings)
         with closing(ws.store), ws.store.read() as db:
             revision, damage = stored_revision(db), soundness.damage(db)
+            pgvector = None if is_embedded(db) else faulty_pgvector(db)
     except StoreError as error:
         lost = "the database is lost" if settings.database_url else "the file is damaged"
         return Result(Verdict.FAILED, str(error), f"If {lost}, `vouch restore` a backup into a new home.")
     if damage:
         return Result(Verdict.FAILED, f"It is damaged: {'; '.join(damage)}.", _RESTORE)
     subject.ws = ws  # Only now, since the rows of a damaged store may hold anything.
-    return Result(Verdict.OK, f"Format {revision}, with no damage found.")
+    detail = f"Format {revision}, with no damage found."
+    if pgvector:
+        step = f"Install pgvector {SOUND_PGVECTOR} or later there, then run `REINDEX TABLE meanings` in this database."
+        return Result(Verdict.WARNING, f"{detail} But the server's pgvector {pgvector} has faults in vacuuming.", step)
+    return Result(Verdict.OK, detail)
 
 
 def _audit(subject: _Subject) -> Result:
