@@ -14,8 +14,8 @@ def lines(texts, x=72, y=700, **style):
 SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID EE> EI Q\n"
 
 
-def pdf(*pages, trailer=""):
-    """Each page is a list of drawing operations."""
+def pdf(*pages, trailer="", page=""):
+    """Each page is a list of drawing operations. `page` adds entries to every page's dictionary."""
     fonts = "".join(
         f"/{key} <</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>" for key, name in _FONTS.items()
     )
@@ -24,9 +24,10 @@ def pdf(*pages, trailer=""):
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 612 792]>>",
     ]
-    for page in pages:
-        stream = "".join(page)
-        objects.append(f"<</Type/Page/Parent 2 0 R/Resources<</Font<<{fonts}>>>>/Contents {len(objects) + 2} 0 R>>")
+    for drawn in pages:
+        stream = "".join(drawn)
+        contents = f"/Contents {len(objects) + 2} 0 R"
+        objects.append(f"<</Type/Page/Parent 2 0 R/Resources<</Font<<{fonts}>>>>{contents}{page}>>")
         objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
     body, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):

@@ -34,7 +34,7 @@ def read(file: File) -> list[Part]:
     content = replace(
         content,
         title=about.get("title", "").strip() or content.title,
-        hidden=tuple(writer.hidden),
+        hidden=(*writer.hidden, *content.hidden),
         metadata={**content.metadata, **{name: about.get(name, "") for name in ("subject", "keywords", "description")}},
         authors=tuple(about.get("creator", "").split(";")),
         published_at=parse_date(about.get("created")),

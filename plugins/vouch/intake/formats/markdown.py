@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from vouch.intake.attempts import Part
 from vouch.intake.dates import parse_date
 from vouch.intake.formats.file import File
+from vouch.intake.formats.obsidian import without_comments
 from vouch.intake.formats.plain import first_line_title
 from vouch.intake.html.fragments import read_fragment
 
@@ -20,12 +21,15 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w[\w-]* *[:=].{0,20000}?)\n(?:\1|
 _FIELD = re.compile(r"^(\w[\w-]*) *[:=](.*(?:\n[ -].*)*)", re.MULTILINE)
 _OPENING_HEADING = re.compile(r"\s*+#{1,3} \S.*\n(?!#)")
 _TAG = re.compile(r"</?([a-zA-Z][\w-]*)(\s[^<>=]*=)?")
+_CLOSING_TAG = re.compile(r"</(\w+)")
 _ELEMENTS = """a abbr article aside b big blockquote body br caption center cite code dd del details dialog div dl dt em
 figcaption figure font footer h1 h2 h3 h4 h5 h6 header hr html i iframe img ins kbd li main mark nav noscript ol p
 picture pre q s samp script section small source span strong style sub summary sup svg table tbody td template tfoot
-th thead tr tt u ul var video"""
+th thead tr tt u ul var video strike
+math annotation menclose mfenced mfrac mi mn mo mover mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext
+mtr munder munderover semantics"""
 _HTML = frozenset(_ELEMENTS.split())
-_SWALLOWING = ("script", "style", "iframe", "template", "noscript", "dialog", "svg", "video", "textarea", "title")
+_SWALLOWING = "script style iframe template noscript dialog svg video textarea title s del strike math annotation"
 
 
 def recognises(file: File) -> bool:
@@ -41,13 +45,13 @@ def recognises(file: File) -> bool:
 def read(file: File) -> list[Part]:
     front = _FRONT_MATTER.match(file.text)
     fields = {name.lower(): value.strip() for name, value in _FIELD.findall(front[2])} if front else {}
-    markup, definitions = _render(file.text[front.end() if front else 0 :])
+    markup, comments = _render(file.text[front.end() if front else 0 :])
     content = read_fragment(markup)
     authors = re.split(r",|(?:^|\n) *- ", (fields.get("author") or fields.get("authors", "")).strip("[]"))
     content = replace(
         content,
         title=_unquoted(fields.get("title", "")) or content.title or first_line_title(content.text),
-        hidden=(*content.hidden, *definitions),
+        hidden=(*content.hidden, *comments),
         metadata={**fields, **content.metadata},
         authors=tuple(map(_unquoted, authors)),
         published_at=parse_date(_unquoted(fields.get("date", ""))),
@@ -62,14 +66,15 @@ def _unquoted(value: str) -> str:
 
 
 def _render(text: str) -> tuple[str, list[str]]:
-    """The HTML, and the titles of link definitions, which are how comments are written in Markdown."""
+    """The HTML, and the comments: Obsidian's, and the titles of link definitions, which others use as comments."""
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable("table")
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable(["table", "strikethrough"])
+    text, comments = without_comments(text, parser.parse(text)) if "%%" in text else (text, [])
     found: dict[str, Any] = {}
     tokens = parser.parse(text, found)
     # A tag that is only mentioned, and so never closed, would swallow the rest of the text.
-    unclosed = {name for name in _SWALLOWING if f"</{name}" not in text.lower()}
+    unclosed = set(_SWALLOWING.split()) - set(_CLOSING_TAG.findall(text.lower()))
     for token in tokens:
         if token.type == "list_item_open" and token.info:
             token.attrSet("value", token.info)
@@ -78,7 +83,8 @@ def _render(text: str) -> tuple[str, list[str]]:
         elif token.children:
             _keep_literal_marks(token.children, unclosed)
     definitions = [*found.get("references", {}).values(), *found.get("duplicate_refs", ())]
-    return parser.renderer.render(tokens, parser.options, found), [link["title"] for link in definitions]
+    comments += [link["title"] for link in definitions]
+    return parser.renderer.render(tokens, parser.options, found), comments
 
 
 def _keep_literal_marks(tokens: Sequence["Token"], unclosed: set[str]) -> None:

@@ -30,7 +30,8 @@ _UNSHOWN = frozenset(_UNSHOWN_DIRECTIVES.split())
 _LEAD_INS = {"versionadded": "New in version", "versionchanged": "Changed in version", "seealso": "See also"}
 _LEAD_INS |= {"deprecated": "Deprecated since version"}
 _TAGS = {"bullet_list": "ul", "list_item": "li", "table": "table", "row": "tr", "literal_block": "pre"}
-_TAGS |= {"doctest_block": "pre", "math_block": "pre", "superscript": "sup"}
+_TAGS |= {"doctest_block": "pre", "math_block": "pre", "superscript": "sup", "subscript": "sub"}
+_STRIKING_ROLES = frozenset({"strike", "strikethrough", "del"})
 _WRAPPERS = frozenset({"tgroup", "thead", "tbody", "colspec", "option", "option_string"})
 _parsing = threading.Lock()  # docutils keeps its roles and spare parsers in globals.
 
@@ -114,6 +115,10 @@ class _Writer:
                 return ""
             case "system_message":
                 return "".join(self._unparsed(block.astext(), level) for block in node.findall(nodes.literal_block))
+            case "problematic" if (role := _ROLE.fullmatch(node.astext())) and role[1] in _STRIKING_ROLES:
+                return f"<del>{escape(role[2])}</del>"
+            case "inline" if not _STRIKING_ROLES.isdisjoint(node["classes"]):
+                return f"<del>{self._children(node, level)}</del>"
             case "problematic":
                 return escape(_role_text(node.astext()))
             case "substitution_reference":

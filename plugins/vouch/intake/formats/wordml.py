@@ -6,6 +6,7 @@ from functools import cache
 from html import escape
 from itertools import groupby
 
+from vouch.intake.formats.omml import mathml
 from vouch.intake.html.tree import Element, whole_number
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -15,7 +16,14 @@ _WHITE = re.compile("(?:F[0-9A-F]){3}", re.IGNORECASE)
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A fallback repeats its drawing for older readers.
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"})
-_SMALLEST_HALF_POINTS = 4
+_ON = ("", "1", "true", "on")
+# The Symbol font draws these in place of the first string's characters. Without its mu, 5 µg would read as 5 g.
+_SYMBOLS = str.maketrans(
+    "abcdefghiklmnopqrstuwxyzDFGLPQSWXY-\xa3\xa5\xae\xb3\xb4\xb7\xb8\xb9\xbb\xd6",
+    "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ−≤∞→≥×•÷≠≈√",
+)
+_PRIVATE_COPIES = {0xF000 + code: code for code in range(0x20, 0x100)}
+_SMALLEST_HALF_POINTS, _LEAST_SHIFT_HALF_POINTS = 4, 4
 _BODY_OUTLINE_LEVEL, _DEEPEST_LIST_LEVEL, _MOST_COLUMNS = 9, 8, 63  # Word's own.
 _LONGEST_LINEAGE = 20  # Styles may be based on each other in a ring.
 _LONGEST_REPEATED_CELL_CHARS = 300
@@ -83,42 +91,76 @@ class Writer:
                 continue
             tag = self._tag(block)
             depth, number = self._place_in_list(block) if tag == "p" and text.strip() else (0, None)
-            text = escape(text) if tag == "pre" else escape(text).replace("\n", "<br>")
+            text = text if tag == "pre" else text.replace("\n", "<br>")
             pieces.append(_nest(lists, depth, "ul" if number is None else "ol"))
             pieces += [f'<li value="{number}">{text}</li>' if depth else f"<{tag}>{text}</{tag}>", *asides]
-        pieces += [_nest(lists, 0), f"<p>{escape(carried)}</p>"]
+        pieces += [_nest(lists, 0), f"<p>{carried}</p>"]
         return "".join(pieces).replace("</pre><pre>", "\n")
 
     def _text(self, paragraph: Element, asides: list[str]) -> str:
-        """Its visible text. Its notes and text boxes go to `asides`, to follow it."""
-        text = ""
-        for unseen, runs in groupby(_within(paragraph, "r"), lambda run: self._is_unseen(run, paragraph)):
-            piece = ""
-            for run in runs:
-                said = "".join(self._characters(run, asides))
-                raised = _value(run, "rPr/vertAlign") == "superscript" and said[:1].isdigit()
-                piece += f"^{said}" if raised and (text + piece)[-1:].isdigit() else said
-            if unseen:
-                self.hidden.append(piece)
+        """Its current, visible text as markup. Its notes and text boxes go to `asides`, to follow it."""
+        markup = ""
+        for look, runs in groupby(_within(paragraph, "r", "oMath"), lambda run: self._look(run, paragraph)):
+            if look == "math":
+                markup += " ".join(self._equation(equation, paragraph) for equation in runs)
+                continue
+            notes: list[str] = []
+            text = "".join(piece for run in runs for piece in self._characters(run, notes))
+            if look == "unseen":
+                self.hidden.append(text)
+            elif look == "note" and text.strip():
+                markup += f"[{escape(text.strip())}]"
             else:
-                text += piece
-        return text
+                markup += f"<{look}>{escape(text)}</{look}>" if look in ("del", "sup", "sub") and text else escape(text)
+            asides += [f"<div hidden>{note}</div>" for note in notes] if look in ("unseen", "del") else notes
+        return markup
+
+    def _equation(self, equation: Element, paragraph: Element) -> str:
+        for run in _within(equation, "r"):
+            if self._look(run, paragraph) in ("unseen", "del"):
+                self.hidden.append("".join(run.itertext()))
+                run.clear()
+        return f"<math>{mathml(equation)}</math>"
+
+    def _look(self, run: Element, paragraph: Element) -> str:
+        """How a run is shown: as `math`, `unseen`, `del`, a `note`'s mark, `sup`, `sub`, or else plainly."""
+        if _name(run) == "oMath":
+            return "math"
+        styles = self._lineage(_value(run, "rPr/rStyle"))
+        owners = [run, *styles, *self._lineage(_value(paragraph, "pPr/pStyle"))]
+        if self._is_unseen(owners, paragraph):
+            return "unseen"
+        if _inherited(owners, "rPr/strike") in _ON or _inherited(owners, "rPr/dstrike") in _ON:
+            return "del"
+        if any((_value(style, "name") or "").lower().endswith("note reference") for style in styles):
+            return "note"
+        if (alignment := _inherited(owners, "rPr/vertAlign")) in ("superscript", "subscript"):
+            return alignment[:3]
+        shift = _inherited([run, *styles], "rPr/position") or ""
+        if whole_number(shift.removeprefix("-"), 0) >= _LEAST_SHIFT_HALF_POINTS:
+            return "sub" if shift.startswith("-") else "sup"
+        return ""
 
     def _characters(self, run: Element, asides: list[str]) -> Iterator[str]:
-        for element in _within(run, "t", "txbxContent", "docPr", *_CHARACTERS, *self._notes):
+        for element in _within(run, "t", "sym", "txbxContent", "docPr", *_CHARACTERS, *self._notes):
             name = _name(element)
             if name == "txbxContent":
                 asides.append(self._blocks(element))
             elif name == "docPr":
                 asides.append(f'<img alt="{escape(element.get("descr", ""))}">' if element.get("descr") else "")
+            elif name == "sym":
+                code = element.get(f"{_W}char", "")
+                if element.get(f"{_W}font") == "Symbol" and re.fullmatch("[0-9A-Fa-f]{2,4}", code):
+                    yield _in_symbol_font(chr(int(code, 16)))
+            elif name == "t" and run.find(_qualified("rPr/rFonts[@ascii='Symbol']")) is not None:
+                yield _in_symbol_font(element.text or "")
             elif name not in self._notes:
                 yield _CHARACTERS.get(name, element.text or "")
             elif (note := self._notes[name].pop(element.get(f"{_W}id"), None)) is not None:
                 asides.append(self._blocks(note).replace("<p>", "<p>Note: ", 1))
 
-    def _is_unseen(self, run: Element, paragraph: Element) -> bool:
-        owners = [run, *self._lineage(_value(run, "rPr/rStyle")), *self._lineage(_value(paragraph, "pPr/pStyle"))]
-        if _inherited(owners, "rPr/vanish") in ("", "1", "true", "on"):
+    def _is_unseen(self, owners: list[Element], paragraph: Element) -> bool:
+        if _inherited(owners, "rPr/vanish") in _ON:
             return True
         if whole_number(_inherited(owners, "rPr/sz"), _SMALLEST_HALF_POINTS) < _SMALLEST_HALF_POINTS:
             return True
@@ -181,6 +223,10 @@ class Writer:
                 column += span
             rows.append(f"<tr>{''.join(cells)}</tr>")
         return f"<table>{''.join(rows)}</table>"
+
+
+def _in_symbol_font(text: str) -> str:
+    return text.translate(_PRIVATE_COPIES).translate(_SYMBOLS)
 
 
 def _nest(lists: list[str], depth: int, kind: str = "") -> str:

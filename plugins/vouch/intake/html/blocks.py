@@ -12,10 +12,9 @@ from vouch.intake.html.tree import Element, whole_number
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
 form header hgroup hr legend li main menu nav ol p pre section summary table tbody td tfoot th thead tr ul"""
-_BREAKING = frozenset(_BLOCKS.split()) | frozenset(_HEADINGS)
+BREAKING = frozenset(_BLOCKS.split()) | frozenset(_HEADINGS)
 _WITHOUT_PROSE = frozenset({"svg", "select", "textarea", "button", "audio", "video", "map", "title", "rp", "rt"})
 _WITHOUT_PROSE |= {"annotation", "annotation-xml"}
-_SUPERSCRIPT = re.compile(r"[-+−]?\w{1,3}")
 _LONGEST_CELL_CHARS, _WIDEST_SPAN, _DEEPEST_INDENT = 2000, 50, 6
 _LONGEST_REPEATED_CELL_CHARS = 200
 _LINE_BREAK = "\0"  # The parser lets none through, so it can stand for <br> while white space is collapsed.
@@ -83,7 +82,7 @@ class _Writer:
     def open(self, element: Element) -> bool:
         """Whether the element's children are still to be written."""
         tag = element.tag
-        if tag in _BREAKING:
+        if tag in BREAKING:
             if not (self.heading_level and tag in ("div", "p")):
                 self.flush()
             self.containers.append(element)
@@ -99,9 +98,6 @@ class _Writer:
             self.pieces.append(" " if self.heading_level else _LINE_BREAK)
         elif tag == "a":
             self.links += element.get("href") is not None
-        elif tag == "sup" and self.pieces and self.pieces[-1][-1:].isdigit():
-            # Run together, 2 to the 31st would read as 231.
-            self.pieces.append("^" if _SUPERSCRIPT.fullmatch("".join(element.itertext())) else " ")
         if element.text:
             self.add(element.text)
         return True
@@ -110,7 +106,7 @@ class _Writer:
         tag = element.tag
         if tag == "a":
             self.links -= element.get("href") is not None
-        elif tag in _BREAKING:
+        elif tag in BREAKING:
             if self.heading_level and tag == "div":
                 self.pieces.append(" ")
             else:

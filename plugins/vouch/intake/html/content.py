@@ -13,6 +13,8 @@ from typing import Literal
 from lxml import etree
 
 from vouch.intake.html.blocks import Block, blocks_of
+from vouch.intake.html.formulas import write_formulas
+from vouch.intake.html.superscripts import write_superscripts
 from vouch.intake.html.tree import Element, empty, text_of
 
 Layout = Literal["manual", "plain", "busy"]
@@ -75,6 +77,8 @@ def layout_of(root: Element) -> Layout:
 def content_blocks(root: Element, layout: Layout) -> list[Block]:
     body = root.find("body")
     _drop_marks(body)
+    write_formulas(body)
+    write_superscripts(body)
     blocks = _article(root) if layout == "busy" else []
     if not blocks:
         main = _main(root)

@@ -18,6 +18,7 @@ _WATCHED = re.compile(
     r"display|visibility|content-visibility|opacity|color|-webkit-text-fill-color|background(?:-color|-image)?|font"
     r"|font-size|position|left|right|top|margin-(?:left|top)|text-indent|clip|clip-path|transform|(?:max-)?height"
     r"|(?:max-)?width|overflow(?:-y)?|padding(?:-top|-bottom)?|transition|animation(?:-name)?"
+    r"|text-decoration(?:-line)?|vertical-align"
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _COMPOUND = re.compile(r"(?:[a-zA-Z][\w-]*+|\*)?(?:[.#][\w-]++)*+")
@@ -88,7 +89,7 @@ def _style(text: str) -> Style:
         name, _, value = declaration.partition(":")
         if _WATCHED.fullmatch(name := name.strip()):
             value, bang, _ = value.partition("!")
-            (important if bang else style)[name] = value.strip()
+            (important if bang else style)[name.removesuffix("-line")] = value.strip()
     return style | important
 
 

@@ -51,6 +51,10 @@ def whole_number(attribute: str | None, default: int) -> int:
     return int(attribute) if attribute and attribute.isdecimal() and len(attribute) < 10 else default
 
 
+def classes_of(element: Element) -> set[str]:
+    return set((element.get("class") or "").split())
+
+
 def text_of(element: Element) -> str:
     return " ".join("".join(element.itertext()).split())
 

@@ -1,19 +1,23 @@
-"""Take out of a tree whatever a reader cannot see."""
+"""Take out of a tree whatever a reader cannot see, or sees struck out."""
 
 import colorsys
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from lxml import etree
 
+from vouch.intake.html.formulas import keep_one_rendering
 from vouch.intake.html.styles import Style, Stylesheet
-from vouch.intake.html.tree import Element, empty
+from vouch.intake.html.tree import Element, classes_of, empty
 
 Colour = tuple[float, float, float, float]  # Red, green and blue to 255, and opacity to 1.
 
 _NEVER_SHOWN = frozenset({"template", "noscript", "noframes", "noembed", "datalist", "iframe", "object", "canvas"})
 # These classes mean the same in every framework, so their stylesheet need not be fetched.
 _HIDING_CLASSES = frozenset({"hidden", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
+_STRIKING_CLASSES = frozenset({"line-through", "text-decoration-line-through", "strike", "strikethrough"})
+_SCRIPT_TAGS = {"super": "sup", "sub": "sub"}
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|not-sr-only)")
 _LENGTH = re.compile(r"([+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))(px|pt|r?em|%|v[wh]|in|cm|mm|)")
 _PIXELS = {"": 1, "px": 1, "pt": 1.33, "em": 16, "rem": 16, "%": 0.16, "vw": 13, "vh": 8, "in": 96, "cm": 38, "mm": 3.8}
@@ -48,7 +52,8 @@ class _Look:
 
 
 def remove_unseen(root: Element) -> list[str]:
-    """Empty what is not shown, and return its text."""
+    """Empty what is not shown or is struck out, and return its text. Spans styled as `sup` or `sub` become those."""
+    keep_one_rendering(root)
     sheet = Stylesheet(root)
     outside_styles = bool(root.xpath("//link[contains(@rel, 'stylesheet')]"))
     hidden = [comment.text or "" for comment in root.iter(etree.Comment)]
@@ -58,6 +63,7 @@ def remove_unseen(root: Element) -> list[str]:
     look = _inherit(_inherit(_Look(), root, sheet.style_of(root)), body, sheet.style_of(body))
     waiting = [(body, replace(look, invisible=False))]
     faded: list[tuple[Element, bool]] = []
+    struck: list[Element] = []
     while waiting:
         element, look = waiting.pop()
         if look.invisible or look.tiny or (look.colour and (look.blends_in or look.colour[3] < _FAINTEST)):
@@ -68,6 +74,11 @@ def remove_unseen(root: Element) -> list[str]:
                 hidden.append(_spaced_text(child))
                 empty([child])
                 continue
+            if _is_struck(child, style):
+                struck.append(child)
+                continue
+            if style and child.tag in ("span", "font"):
+                child.tag = _SCRIPT_TAGS.get(style.get("vertical-align", ""), child.tag)
             inherited = look
             if outside_styles and look.colour and (child.get("class") or child.tag == "a"):
                 inherited = replace(look, colour=None)  # A stylesheet that was not read may colour it.
@@ -76,7 +87,30 @@ def remove_unseen(root: Element) -> list[str]:
                 if outside_styles and inherited.background_assumed and child.get("class"):
                     inherited = replace(inherited, colour=None)
             waiting.append((child, inherited))
-    return hidden + _remove_faded(body, faded, outside_styles)
+    return hidden + _remove_faded(body, faded, outside_styles) + _remove_struck(struck)
+
+
+def _is_struck(element: Element, style: Style) -> bool:
+    if element.tag == "del":
+        return True
+    if "text-decoration" in style:
+        return "line-through" in style["text-decoration"]
+    return element.tag in ("s", "strike") or not _STRIKING_CLASSES.isdisjoint(classes_of(element))
+
+
+def _remove_struck(elements: list[Element]) -> list[str]:
+    """Their tags stay, so that a table keeps its columns and a list its numbers."""
+    hidden: list[str] = []
+    for following, element in pairwise([None, *elements]):  # Siblings were found last to first.
+        text = _spaced_text(element)
+        if following is not None and element.getnext() is following and not (element.tail or "").strip():
+            hidden[-1] = text + (element.tail or "") + hidden[-1]  # One phrase, split by its markup.
+        else:
+            hidden.append(text)
+        for node in element.iterdescendants():
+            node.text = node.tail = None
+        element.text = " " if text[:1].isspace() and text[-1:].isspace() else None
+    return hidden
 
 
 def _remove_faded(body: Element, faded: list[tuple[Element, bool]], outside_styles: bool) -> list[str]:

@@ -1,19 +1,21 @@
-"""Ask PDFium what is on a page: runs of visible text with their places, and the text that cannot be seen."""
+"""Ask PDFium what is on a page: runs of visible text with their places, and the text that is unseen or struck out."""
 
 import ctypes
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
 from vouch.intake.formats.pdf.layout import Page, Run, body_size
-
-Box = tuple[float, float, float, float]  # Left, bottom, right and top.
+from vouch.intake.formats.pdf.overlays import Box, Overlays, holds_centre, read_overlays
+from vouch.intake.notation import CONTEXT_CHARS, subscript, superscript
 
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 # PDFium marks a hyphen that ends a line, and Word takes its bullets from symbol fonts.
@@ -30,7 +32,9 @@ _SMALLEST_PT, _LONGEST_SIDE_PX = 2, 1600
 _PALE, _LEAST_CONTRAST, _LEAST_ALPHA = 225, 24, 8  # Of 255.
 _SCAN_SHARE, _LONGEST_STAMP_CHARS = 0.3, 200  # A scan has pictures over this much of it, and at most a stamp as text.
 _WIDE_GAP_EM, _SPACE_EM = 1.0, 0.2
-_RAISED_EM, _RAISED_SIZE_RATIO = 0.2, 0.9
+_RAISED_EM, _LOWERED_EM, _SCRIPT_SIZE_RATIO = 0.2, 0.08, 0.9
+# A line strikes text out if it runs this high above the baseline, and lies almost wholly on the text.
+_LOWEST_STRIKE_EM, _HIGHEST_STRIKE_EM, _OVERHANG_EM, _LEAST_STRUCK_SHARE = 0.17, 0.5, 0.7, 0.6
 _PROSE_IN_CODE_SHARE = 0.06
 
 
@@ -51,36 +55,57 @@ class _Word:
     style: _Style
     box: Box
     baseline: float
+    owner: bytes
+    places: range  # Of its characters on the page.
+    struck: bool = False
 
 
 def read_page(document: Any, index: int) -> Page:
     with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
-        words, sheet = list(_words(text_page.raw)), _Sheet(page)
+        sheet = _Sheet(page)
+        words = list(_words(text_page.raw))
+        if struck := _struck_places(text_page.raw, words, sheet.overlays):
+            words = list(_words(text_page.raw, struck))
         unpainted_chars = sum(len(word.text) for word in words if word.style.unpainted)
         # OCR lays unpainted text over the picture of the page.
         is_ocr = unpainted_chars * 2 > sum(len(word.text) for word in words) and sheet.is_picture
-        seen: list[_Word] = []
-        hidden: list[_Word] = []
-        for word in words:
-            is_seen = is_ocr if word.style.unpainted else sheet.shows(word)
-            (seen if is_seen else hidden).append(word)
-        runs = _runs(seen)
+        shown = [is_ocr if word.style.unpainted else sheet.shows(word) for word in words]
+        # Struck words keep their room in the line, so that the gap is not taken for a table's.
+        runs = _runs([word for word, is_shown in zip(words, shown, strict=True) if is_shown])
+        hidden = [
+            replace(word, struck=False)
+            for word, is_shown in zip(words, shown, strict=True)
+            if word.struck or not is_shown
+        ]
         is_picture = sum(len(run.text) for run in runs) < _LONGEST_STAMP_CHARS and sheet.is_picture
         return Page(runs, " ".join(run.text for run in _runs(hidden)), sheet.box[1], sheet.box[3], is_picture)
 
 
 class _Sheet:
-    """How the page looks. It is drawn only if it has pale text."""
+    """How the page looks. It is drawn only if it has pale text, or a shape that may cover some."""
 
     def __init__(self, page: Any) -> None:
         self._page = page
         self.box: Box = page.get_bbox()
+        self.overlays = read_overlays(page.raw)
 
     def shows(self, word: _Word) -> bool:
         left, bottom, right, top = word.box
         if right < self.box[0] or left > self.box[2] or top < self.box[1] or bottom > self.box[3]:
             return False
-        return word.style.size >= _SMALLEST_PT and (not word.style.pale or self._contrast(word.box) >= _LEAST_CONTRAST)
+        if word.style.size < _SMALLEST_PT:
+            return False
+        if word.style.pale:  # On a dark ground it stands out above the usual shade.
+            shades = self._shades(word.box)
+            return bool(shades) and shades[-1] - shades[len(shades) // 3] >= _LEAST_CONTRAST
+        return not (self.overlays.may_cover(word.box, word.owner) and self._is_blanked(word))
+
+    def _is_blanked(self, word: _Word) -> bool:
+        """Whether the middle of a word is one flat shade, as under a redaction's box."""
+        left, bottom, right, top = word.box
+        across, up = 0.2 * (right - left), 0.3 * (top - bottom)
+        shades = self._shades((left + across, bottom + up, right - across, top - up))
+        return any(map(str.isalnum, word.text)) and bool(shades) and shades[-1] - shades[0] < _LEAST_CONTRAST
 
     @cached_property
     def is_picture(self) -> bool:
@@ -100,21 +125,50 @@ class _Sheet:
         bitmap = self._page.render(scale=scale, force_bitmap_format=raw.FPDFBitmap_Gray, grayscale=True)
         return bytes(bitmap.buffer), bitmap.stride, bitmap.width, scale
 
-    def _contrast(self, box: Box) -> int:
-        """How far the lightest spot in a box is above its usual shade; pale text on a dark ground stands out."""
+    def _shades(self, box: Box) -> list[int]:
+        """Of the pixels in a box, darkest first."""
         pixels, stride, width, scale = self._drawn
         left, right = (min(width, max(0, round((x - self.box[0]) * scale))) for x in (box[0], box[2]))
         top, bottom = (max(0, round((self.box[3] - y) * scale)) for y in (box[3], box[1]))
         rows = range(top, min(bottom + 1, len(pixels) // stride))
-        shades = sorted(b"".join(pixels[row * stride + left : row * stride + min(width, right + 1)] for row in rows))
-        return shades[-1] - shades[len(shades) // 3] if shades else 0
+        return sorted(b"".join(pixels[row * stride + left : row * stride + min(width, right + 1)] for row in rows))
 
 
 def _area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
-def _words(text_page: Any) -> Iterator[_Word]:
+def _struck_places(text_page: Any, words: list[_Word], overlays: Overlays) -> frozenset[int]:
+    """The characters that a line runs through. A rule or a chart's grid reaches past the text that it crosses."""
+
+    def within(chosen: list[_Word], left: float, right: float) -> dict[int, Box]:
+        boxes = {place: _box(text_page, place, place) for word in chosen for place in word.places}
+        return {place: box for place, box in boxes.items() if left <= (box[0] + box[2]) / 2 <= right}
+
+    struck: set[int] = set()
+    for box in overlays.struck:
+        level = [word for word in words if holds_centre((-math.inf, box[1], math.inf, box[3]), word.box)]
+        struck.update(within(level, box[0], box[2]))
+    upright = sorted((word for word in words if word.style.cos > 0.99), key=lambda word: word.baseline)
+    baselines, largest = [word.baseline for word in upright], max((word.style.size for word in upright), default=0)
+    for left, bottom, right, top in overlays.lines:
+        height = (bottom + top) / 2
+        crossed = [
+            word
+            for word in upright[bisect_left(baselines, height - largest) : bisect_right(baselines, height)]
+            if _LOWEST_STRIKE_EM <= (height - word.baseline) / word.style.size <= _HIGHEST_STRIKE_EM
+            and word.box[0] < right
+            and left < word.box[2]
+        ]
+        if boxes := within(crossed, left, right):
+            overhang = max(min(box[0] for box in boxes.values()) - left, right - max(box[2] for box in boxes.values()))
+            share = sum(box[2] - box[0] for box in boxes.values()) / (right - left)
+            if overhang <= _OVERHANG_EM * crossed[0].style.size and share >= _LEAST_STRUCK_SHARE:
+                struck.update(boxes)
+    return frozenset(struck)
+
+
+def _words(text_page: Any, struck: frozenset[int] = frozenset()) -> Iterator[_Word]:
     """Stretches without white space and in one style, in the order in which they are drawn."""
     styles: dict[bytes, _Style] = {}
     codes = [raw.FPDFText_GetUnicode(text_page, index) for index in range(raw.FPDFText_CountChars(text_page))]
@@ -123,7 +177,8 @@ def _words(text_page: Any) -> Iterator[_Word]:
         start, end = found.span()
         # The pointer's bytes name the object that drew the character.
         owners = [bytes(raw.FPDFText_GetTextObject(text_page, index)) for index in range(start, end)]
-        cuts = [start + at for at in range(1, len(owners)) if owners[at] != owners[at - 1]]
+        looks = [(owner, place in struck) for place, owner in enumerate(owners, start)]
+        cuts = [start + at for at in range(1, len(looks)) if looks[at] != looks[at - 1]]
         for first, after in zip([start, *cuts], [*cuts, end], strict=True):
             if (owner := owners[first - start]) not in styles:
                 styles[owner] = _style(text_page, first)
@@ -132,7 +187,7 @@ def _words(text_page: Any) -> Iterator[_Word]:
             before = characters[first - 1] if first == start and first else ""
             box, baseline = _box(text_page, first, after - 1), y.value * style.cos - x.value * style.sin
             if text := _spelled(characters[first:after]):
-                yield _Word(text, before, style, box, baseline)
+                yield _Word(text, before, style, box, baseline, owner, range(first, after), first in struck)
 
 
 def _box(text_page: Any, first: int, last: int) -> Box:
@@ -182,23 +237,41 @@ def _runs(words: list[_Word]) -> list[Run]:
     for word in words:
         style, (x0, y0, x1, y1) = word.style, word.box
         along = [x * style.cos + y * style.sin for x in (x0, x1) for y in (y0, y1)]
-        new = Run(word.text, min(along), max(along), word.baseline, style.size, style.bold, style.fixed)
+        text = "" if word.struck else word.text
+        new = Run(text, min(along), max(along), word.baseline, style.size, style.bold, style.fixed)
         last = lines[-1][-1] if lines else new
         gap, size = max(new.left - last.right, last.left - new.right), max(last.size, new.size)
         if not lines or not last.is_level_with(new) or gap > _WIDE_GAP_EM * size:
             lines.append([new])
             continue
-        raised = new.size < _RAISED_SIZE_RATIO * last.size and new.baseline - last.baseline > _RAISED_EM * size
         if word.before in (" ", "\t", "\xa0") or gap > _SPACE_EM * size:
             new.text = f" {new.text}"
-        elif raised and last.text[-1].isdigit() and (new.text[0].isalnum() or new.text[0] in "-−"):
-            new.text = f"^{new.text}"  # Run together, 2 to the 31st would read as 231.
         lines[-1].append(new)
-    return [run for run in map(_joined, lines) if run.text]
+    return [_joined(line) for line in lines if any(run.text.strip() for run in line)]
+
+
+def _line_text(words: list[Run]) -> str:
+    """With its raised and lowered words written as powers, marks and subscripts."""
+    base, shifts = words[0], []
+    for word in words:
+        rise_em = (word.baseline - base.baseline) / (base.size or 1)
+        is_small = word.size < _SCRIPT_SIZE_RATIO * base.size
+        shifts.append(is_small * ((rise_em > _RAISED_EM) - (rise_em < -_LOWERED_EM)))
+        base = base if shifts[-1] else word
+    groups = groupby(zip(shifts, words, strict=True), key=lambda pair: pair[0])
+    pieces = [(shift, "".join(word.text for _, word in group)) for shift, group in groups]
+    text = ""
+    for (shift, piece), (next_shift, after) in zip(pieces, [*pieces[1:], (0, "")], strict=True):
+        if shift:
+            text += " " * piece.startswith(" ")
+            write = superscript if shift > 0 else subscript
+            piece = write(text[-CONTEXT_CHARS:], piece.lstrip(), "" if next_shift else after)
+        text += piece
+    return re.sub("  +", " ", text)
 
 
 def _joined(words: list[Run]) -> Run:
-    text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], "".join(word.text for word in words))
+    text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], _line_text(words))
     proportional = [word for word in words if not word.fixed]
     fixed = sum(len(word.text) for word in proportional) < _PROSE_IN_CODE_SHARE * len(text)
     # Code inside a sentence is often set smaller, and must not decide the line's size.
