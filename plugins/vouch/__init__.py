@@ -5,12 +5,23 @@ The public Python surface is `Vouch`, the records that its methods return, and `
 
 from typing import TYPE_CHECKING, Any
 
+from vouch.catalogue import hooks
 from vouch.errors import VouchError
 
 if TYPE_CHECKING:
     from vouch.library import Vouch
+    from vouch.workspace import Workspace
 
 __all__ = ["Vouch", "VouchError"]
+
+
+def _rewrite_wiki_folder(ws: "Workspace") -> None:
+    from vouch.wiki.folder import rewrite_folder
+
+    rewrite_folder(ws)
+
+
+hooks.on_access_changed.append(_rewrite_wiki_folder)
 
 
 def __getattr__(name: str) -> Any:

@@ -45,13 +45,13 @@ class World:
         return "zq" + "".join(self.random.choices("bcdfghklmnprstv", k=6))
 
     def may_know(self, user):
-        sources = self.bench.sources
-        known = {marker for marker, id in self.source_of.items() if user in (sources[id].get("readers") or [user])}
+        readers = {id: source.get("readers", "everyone") for id, source in self.bench.sources.items()}
+        known = {marker for marker, id in self.source_of.items() if readers[id] == "everyone" or user in readers[id]}
         return known | {marker for marker, (owner, _) in self.memories.items() if owner == user}
 
     def grant(self):
         source = self.bench.sources[self.random.choice(list(self.bench.sources))]
-        source["readers"] = self.random.sample(list(USERS), self.random.choice([0, 1, 1, 2]))
+        source["readers"] = self.random.sample(list(USERS), self.random.choice([0, 1, 1, 2])) or "everyone"
         self.bench.write_catalogue()
 
     def remember(self):

@@ -9,7 +9,9 @@ import pytest
 
 from support.bench import OPERATOR
 from vouch.errors import UsageError
+from vouch.intake.fetching import fetch_sources
 from vouch.records import Role, User
+from vouch.store import documents
 from vouch.upkeep import warehouse
 from vouch.upkeep.dbt_artefacts import Mart
 from vouch.upkeep.marts import as_csv, open_mart
@@ -45,6 +47,17 @@ def test_a_closed_source_is_hidden_whatever_the_column_is_called(ws, mart_of, co
     for user, expected in ((OUTSIDER, [10, 30]), (User("bea", Role.REVIEWER), [10, 20, 30])):
         with open_mart(ws, user, mart) as rows:
             assert ([row[1] for row in rows.page(0, 10)], rows.count()) == (expected, len(expected))
+
+
+def test_a_document_that_another_source_restricts_is_hidden(bench, ws, mart_of):
+    bench.add_source("minutes", bench.add_folder("open", {"a.txt": "The board met."}), "folder", readers=["bea"])
+    fetch_sources(ws, ["open"], "run")
+    with ws.store.read() as db:
+        (document,) = documents.list_documents(db, OPERATOR)
+    mart = mart_of(f"select 'open' as source_id, unnest(['d1', '{document.id}']) as document_id")
+    for user, count in ((OUTSIDER, 1), (User("bea", Role.REVIEWER), 2)):
+        with open_mart(ws, user, mart) as rows:
+            assert rows.count() == count
 
 
 def test_csv_holds_no_formula_and_keeps_numbers(ws, mart_of):

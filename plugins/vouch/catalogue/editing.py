@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 
 from vouch.catalogue import splicing
-from vouch.catalogue.entries import Source
+from vouch.catalogue.entries import EVERYONE, Source
 from vouch.catalogue.layout import Value
 from vouch.catalogue.parsing import parse_catalogue, parse_entry
 from vouch.catalogue.saving import replace_file
@@ -53,13 +53,15 @@ class Editor:
         return added
 
     def change(self, source: Source, changes: Mapping[str, Value | None]) -> Source:
-        """None puts a field back to its default. A change of tier never turns a source on."""
+        """None puts a field other than `readers` back to its default. A change of tier never turns a source on."""
         index, old = self.catalogue.sources.index(source), source.as_entry()
-        changes = dict(changes)
-        changed = self._checked(old | changes)
+        changes, as_written = dict(changes), old | {"readers": old["readers"] or EVERYONE}
+        changed = self._checked(as_written | changes)
+        if "readers" in changes and not changed.readers:
+            changes["readers"] = EVERYONE
         if changed.tier != source.tier and "enabled" not in changes:
             enabled = source.enabled and changed.tier is not Tier.UNTRUSTED
-            changed = self._checked(old | changes | {"enabled": enabled})
+            changed = self._checked(as_written | changes | {"enabled": enabled})
             if not enabled:
                 changes["enabled"] = False
         new = changed.as_entry()

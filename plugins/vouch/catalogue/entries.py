@@ -7,6 +7,9 @@ from typing import Any
 
 from vouch.records import Tier
 
+# What `readers:` says for an open source, whose `Source.readers` is empty.
+EVERYONE = "everyone"
+
 
 class Kind(StrEnum):
     PAGE = "page"

@@ -19,7 +19,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.scanner import Scanner, ScannerError
 
-from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Frequency, Kind, Source
+from vouch.catalogue.entries import EVERYONE, LISTED_KINDS, Catalogue, Frequency, Kind, Source
 from vouch.catalogue.scope import scope_of
 from vouch.catalogue.urls import host_of, normal, normal_host
 from vouch.errors import UsageError
@@ -39,7 +39,7 @@ class _MistakeError(Exception):
 def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) -> Catalogue:
     """Raises UsageError, with a line for each wrong entry. Folders are found from the folder of `path`."""
     try:
-        top = _mapping(_compose(text), "the file", ("sources", "blocked"))
+        top = _mapping(compose(text), "the file", ("sources", "blocked"))
         listed = top.get("sources")
         if listed is not None and not isinstance(listed, SequenceNode):
             raise _MistakeError(listed, "`sources` must be a list, with a `-` before each entry")
@@ -72,7 +72,7 @@ def parse_catalogue(text: str, path: Path, allow_private_hosts: bool = False) ->
 def parse_entry(text: str, home: Path, allow_private_hosts: bool = False) -> Source:
     """One entry, as YAML or JSON. Raises UsageError with the cause."""
     try:
-        return _source(_compose(text), home, allow_private_hosts)
+        return _source(compose(text), home, allow_private_hosts)
     except _MistakeError as mistake:
         raise UsageError(f"That cannot go in sources.yml: {mistake.cause}. Correct that and try again.") from None
 
@@ -87,7 +87,7 @@ class _ShallowScanner(Scanner):
         super().fetch_flow_collection_start(*arguments, **options)
 
 
-def _compose(text: str) -> Node:
+def compose(text: str) -> Node:
     reader = YAML(typ="safe", pure=True)
     reader.Scanner = _ShallowScanner
     reader.composer.warn_double_anchors = False  # YAML allows them, and the later one counts.
@@ -109,7 +109,7 @@ def _source(node: Node, home: Path, allow_private_hosts: bool) -> Source:
         try:
             values[name] = _FIELDS[name](value)
             if name in ("url", "allow"):
-                address = _folder_url if _kind(given["kind"]) is Kind.FOLDER else _web_url
+                address = folder_url if _kind(given["kind"]) is Kind.FOLDER else _web_url
                 typed = values[name]
                 values[name] = address(typed, home) if name == "url" else tuple(address(url, home) for url in typed)
         except ValueError as error:
@@ -141,7 +141,8 @@ def _mapping(node: Node | None, what: str, names: Iterable[str], depth: int = 0)
             raise _MistakeError(key, f"`{name}` is given twice")
         else:
             own[name] = value
-    return {name: value for name, value in (merged | own).items() if not _is_null(value)}
+    # An empty field has its default, but the default of `readers` would open the source.
+    return {name: value for name, value in (merged | own).items() if name == "readers" or not _is_null(value)}
 
 
 def _label(node: Node) -> str:
@@ -182,6 +183,17 @@ def _texts(node: Node) -> tuple[str, ...]:
     if "" in texts:
         raise ValueError("an item is empty; put it in quotes if it starts with `#`")
     return texts
+
+
+def _readers(node: Node) -> tuple[str, ...]:
+    names = [_text(item) for item in _items(node) if not _is_null(item)]
+    if not any(names):
+        raise ValueError(f"it names nobody; name at least one user, or say `{EVERYONE}` to open the source to all")
+    if EVERYONE not in map(str.lower, names):
+        return _texts(node)
+    if len(names) > 1:
+        raise ValueError(f"`{EVERYONE}` opens the source to all, so it cannot stand beside names")
+    return ()
 
 
 def _id(node: Node) -> str:
@@ -254,7 +266,7 @@ def _web_url(text: str, _: Path) -> str:
     return url
 
 
-def _folder_url(text: str, home: Path) -> str:
+def folder_url(text: str, home: Path) -> str:
     if text.lower().startswith("file:") and (url := normal(text)) and "%00" not in url:
         return url
     if not text or "://" in text or "\0" in text or text.lower().startswith("file:/"):
@@ -291,7 +303,7 @@ _FIELDS: dict[str, Callable[[Node], Any]] = {
     "enabled": _switch,
     "allow": _texts,
     "authors": _texts,
-    "readers": _texts,
+    "readers": _readers,
     "ignore": _selectors,
     "languages": _languages,
     "max_documents": _count,

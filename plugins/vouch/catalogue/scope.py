@@ -26,7 +26,7 @@ def refusal(source: Source, url: str, blocked: Iterable[str]) -> str | None:
     if address == normal(source.url):
         return None
     climbs = _HIDDEN_CLIMB.search(unquote(address.partition("?")[0]))
-    if climbs or not any(_under(address, prefix) for prefix in scope_of(source)):
+    if climbs or not any(is_under(address, prefix) for prefix in scope_of(source)):
         return "it is outside the source's scope, which `allow:` in sources.yml sets"
     return None
 
@@ -42,7 +42,11 @@ def scope_of(source: Source) -> tuple[str, ...]:
         return ()
     if source.kind == Kind.FOLDER:
         return (url,)
-    return (url.partition("?")[0].rpartition("/")[0] + "/",) if source.kind == Kind.SITE else (origin_of(url) + "/",)
+    return (folder_of(url),) if source.kind == Kind.SITE else (origin_of(url) + "/",)
+
+
+def folder_of(url: str) -> str:
+    return url.partition("?")[0].rpartition("/")[0] + "/"
 
 
 def is_blocked(url: str, blocked: Iterable[str]) -> bool:
@@ -52,7 +56,7 @@ def is_blocked(url: str, blocked: Iterable[str]) -> bool:
         return False
     host, rest = host_of(address), address.partition("://")[2]
     return any(
-        _under(rest, rule.partition("://")[2]) if "://" in rule else host == rule or host.endswith(f".{rule}")
+        is_under(rest, rule.partition("://")[2]) if "://" in rule else host == rule or host.endswith(f".{rule}")
         for rule in blocked
     )
 
@@ -68,7 +72,7 @@ def _name(author: str) -> str:
     return " ".join(author.casefold().split())
 
 
-def _under(address: str, prefix: str) -> bool:
+def is_under(address: str, prefix: str) -> bool:
     """A prefix ends at a boundary: /docs takes in /docs/a and /docs?a, but not /docs-old."""
     if not address.startswith(prefix):
         return False

@@ -2,21 +2,26 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from vouch.catalogue import sharing
+from vouch.catalogue import hooks, overlaps, sharing
 from vouch.catalogue.entries import Catalogue, Source
 from vouch.catalogue.scope import is_blocked
-from vouch.errors import UsageError
+from vouch.errors import StoreError, UsageError
 from vouch.records import sha256
 from vouch.settings import read_config_text
-from vouch.store import Connection, audit, marks, sources
+from vouch.store import Connection, audit, marks, serving, sources, users
 from vouch.workspace import Workspace
 
 LOCK = sharing.LOCK
 _MARK = "catalogue"
+# Stands from a change of what everyone may read until the files made from it have followed.
+_ACCESS_CHANGED = "access_changed"
+# Raise it when an unchanged file is to mean something else: it is then applied again.
+_RULES = 2
 _WHO = "sources.yml"
 _CHANGES_WHAT_IS_FETCHED = {"url", "kind", "allow", "ignore"}
 
@@ -49,8 +54,18 @@ class _Applied:
 def sync(ws: Workspace, strict: bool = True) -> Catalogue:
     """Apply sources.yml if it changed.
 
-    A wrong file closes restricted sources, and raises UsageError; without `strict`, the last good one is returned.
+    A wrong file closes what it or the last good one restricts or blocks, and raises UsageError; without `strict`, the
+    last good one is returned.
     """
+    try:
+        return _sync(ws, strict)
+    finally:
+        # Files that cannot be written must not stop a read. The next call tries again, and a publish reports it.
+        with suppress(StoreError, OSError):
+            _follow_access(ws)
+
+
+def _sync(ws: Workspace, strict: bool) -> Catalogue:
     file = _read(ws)
     if strict and (conflict := sharing.conflict(ws)):
         raise UsageError(conflict)
@@ -69,7 +84,7 @@ def sync(ws: Workspace, strict: bool = True) -> Catalogue:
             catalogue = _parse(ws, file)
         except UsageError:
             with ws.store.write() as db:
-                last_good = _close(db, ws, _digest(ws, file, wrong=True))
+                last_good = _close(db, ws, file)
             if strict:
                 raise
             return last_good
@@ -83,6 +98,12 @@ def apply_edit(ws: Workspace, text: str, catalogue: Catalogue, author: Author) -
     file = _File(text, origin(ws))  # Which also shares the edit.
     with ws.store.write() as db:
         _apply(db, ws, catalogue, _digest(ws, file), author)
+    try:
+        _follow_access(ws)
+    except (StoreError, OSError) as error:
+        raise StoreError(
+            f"The change is in force, but wiki/ could not be rewritten: {error} The next read tries again."
+        ) from error
 
 
 def origin(ws: Workspace) -> Path:
@@ -93,6 +114,18 @@ def origin(ws: Workspace) -> Path:
 def stored_sources(db: Connection) -> dict[str, Source]:
     """Every source in the store. Those deleted from the file are disabled."""
     return {source_id: Source.from_entry(entry) for source_id, entry in sources.entries(db).items()}
+
+
+def _follow_access(ws: Workspace) -> None:
+    with ws.store.read() as db:
+        change = marks.get(db, _ACCESS_CHANGED)
+    if change is None:
+        return
+    for hook in hooks.on_access_changed:
+        hook(ws)
+    with ws.store.write() as db:
+        if marks.get(db, _ACCESS_CHANGED) == change:
+            marks.remove(db, _ACCESS_CHANGED)
 
 
 def _read(ws: Workspace) -> _File:
@@ -114,7 +147,7 @@ def _parse(ws: Workspace, file: _File) -> Catalogue:
 
 def _digest(ws: Workspace, file: _File, wrong: bool = False) -> str:
     # Relative folders depend on the home, and a file that was wrong may be put right by a setting.
-    return sha256(json.dumps([str(file.path), wrong and ws.settings.allow_private_hosts, repr(file.text)]))
+    return sha256(json.dumps([_RULES, str(file.path), wrong and ws.settings.allow_private_hosts, repr(file.text)]))
 
 
 def _applied(db: Connection) -> _Applied:
@@ -122,9 +155,11 @@ def _applied(db: Connection) -> _Applied:
     return _Applied(**saved | {name: tuple(saved.get(name, ())) for name in ("ids", "blocked")})
 
 
-def _save(db: Connection, applied: _Applied) -> None:
+def _save(db: Connection, applied: _Applied, common_before: list[int]) -> None:
     marks.put(db, _MARK, json.dumps(asdict(applied)))
     marks.advance_generation(db)
+    if serving.visible_version_ids(db, None) != common_before:
+        marks.put(db, _ACCESS_CHANGED, str(marks.generation(db)))
 
 
 def _stored_catalogue(db: Connection, applied: _Applied) -> Catalogue:
@@ -132,12 +167,18 @@ def _stored_catalogue(db: Connection, applied: _Applied) -> Catalogue:
     return Catalogue(tuple(stored[source_id] for source_id in applied.ids), applied.blocked)
 
 
-def _close(db: Connection, ws: Workspace, wrong_digest: str) -> Catalogue:
-    applied = _applied(db)
+def _close(db: Connection, ws: Workspace, file: _File) -> Catalogue:
+    from vouch.catalogue.salvage import closures
+
+    applied, wrong_digest = _applied(db), _digest(ws, file, wrong=True)
     if applied.wrong_digest != wrong_digest:
-        sources.close_restricted(db)
+        common, stored = serving.visible_version_ids(db, None), stored_sources(db)
+        names = {account.name for account in users.list_accounts(db)}
+        closed = closures(file.text if isinstance(file.text, str) else "", file.path.parent, stored, names)
+        sources.close_restricted(db, also=stored if closed.everything else closed.source_ids)
+        overlaps.close(db, [*closed.scopes, *(stored[source_id] for source_id in closed.source_ids)], closed.blocked)
         audit.append(db, ws.now(), _WHO, "catalogue.refused", _MARK, digest=wrong_digest)
-        _save(db, replace(applied, wrong_digest=wrong_digest))
+        _save(db, replace(applied, wrong_digest=wrong_digest), common)
     return _stored_catalogue(db, applied)
 
 
@@ -147,7 +188,7 @@ def _apply(db: Connection, ws: Workspace, catalogue: Catalogue, digest: str, aut
         audit.append(db, now, author.who, action, source_id, remark_id, **detail, **author.detail)
 
     now, before, stored = ws.now(), _applied(db), stored_sources(db)
-    ids = tuple(source.id for source in catalogue.sources)
+    ids, common = tuple(source.id for source in catalogue.sources), serving.visible_version_ids(db, None)
     for source in catalogue.sources:
         entry = source.as_entry()
         if source.id not in before.ids:
@@ -166,4 +207,5 @@ def _apply(db: Connection, ws: Workspace, catalogue: Catalogue, digest: str, aut
         sources.apply_blocks(db, lambda url: is_blocked(url, catalogue.blocked))
         audit.append(db, now, author.who, "catalogue.blocked", _MARK, blocked=catalogue.blocked)
     sources.open_restricted(db)
-    _save(db, _Applied(digest, ids, catalogue.blocked))
+    overlaps.restrict_all(db)
+    _save(db, _Applied(digest, ids, catalogue.blocked), common)

@@ -133,7 +133,7 @@ def _workspace() -> "Workspace":
     try:
         sync(ws)
     except UsageError as error:
-        say(f"Warning: {error}\nThe last good catalogue is in use, with restricted sources closed.", "yellow", True)
+        say(f"Warning: {error}\nThe last good catalogue is in use. What either restricts is closed.", "yellow", True)
     return ws
 
 

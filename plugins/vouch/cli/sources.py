@@ -98,7 +98,7 @@ def set_fields(
     reason: Why = None,
     user: As = None,
 ) -> None:
-    """Change a source's fields. An empty value puts one back to its default."""
+    """Change a source's fields. An empty value puts one back to its default; `--reader everyone` opens a source."""
     given = {"tier": tier, "frequency": frequency, "name": name, "pillar": pillar, "category": category}
     given |= {"url": url, "kind": kind, "probation_until": "" if end_probation else None}
     lists = listed(allow=allow, readers=readers, authors=authors, ignore=ignore, languages=languages)

@@ -20,7 +20,7 @@ Pillar = Annotated[str | None, typer.Option(help="logos, ethos, pathos or a word
 Category = Annotated[str | None, typer.Option(help="Such as official, research or documentation.")]
 Frequency = Annotated[str | None, typer.Option(help="daily, weekly, monthly or once.")]
 Allow = Annotated[list[str] | None, typer.Option(help="A URL prefix that it may request; repeatable.")]
-Readers = Annotated[list[str] | None, typer.Option("--reader", help="A user who may read it; repeatable.")]
+Readers = Annotated[list[str] | None, typer.Option("--reader", help="A user who may read it, or everyone; repeatable.")]
 _ANSWERS = {True: "yes", False: "no", None: "?"}
 _TONES = {"add": "green", "check": "yellow", "lower": "yellow", "decline": "red"}
 
@@ -58,8 +58,9 @@ def add(
     answers = read_answers(Tier(asked_for), meets or (), lacks or ()) if asked_for in set(Tier) else {}
     given: dict[str, Any] = {"id": source_id, "kind": kind, "tier": tier, "name": name, "pillar": pillar}
     given |= {"category": category, "frequency": frequency, **listed(allow=allow, readers=readers)}
+    given = {name: value for name, value in given.items() if value or name == "readers"}
     with progress() as report:
-        preview = proposing.try_source(ws, who, url, {name: value for name, value in given.items() if value}, report)
+        preview = proposing.try_source(ws, who, url, given, report)
     source, answers = preview.source, preview.known_answers | answers
     addable = force or preview.is_addable
     asking = addable and not (yes or invocation.as_json) and sys.stdin.isatty()

@@ -61,6 +61,8 @@ def resolve(reference: str, catalogue: Catalogue, tier: Tier) -> OneOff:
             command = f"vouch sources import {shlex.quote(str(path))}"
             raise UsageError(f"{path} is a browser's bookmark export. To propose its links as sources: `{command}`.")
         if path.exists():
+            if is_blocked(path.resolve().as_uri(), catalogue.blocked):
+                raise UsageError(f"{path} is blocked in sources.yml. Lift the block there first.")
             return OneOff(replace(ADDED, tier=tier), path.resolve().as_uri())
     if paper := arxiv.parse_id(reference):
         return _paper(paper, catalogue)

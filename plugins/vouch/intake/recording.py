@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from vouch.catalogue.overlaps import restrict_fetched
 from vouch.catalogue.scope import tier_for
 from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import REFUSALS, Attempt, Cause, ExtractError, Part, Result
@@ -39,6 +40,7 @@ def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[A
                 recorded.append((attempt, Fetch(visit.run_id, source_id, document_id, attempt.url, now, *facts)))
         rows = [row for _, row in recorded]
         read = [row.document_id for row in rows if row.document_id and row.outcome in ("new", "changed", "unchanged")]
+        restrict_fetched(db, [row.document_id for row in rows if row.document_id and row.outcome != "gone"])
         fetches.confirm(db, read, now)
         fetches.record(db, rows)
         states = {attempt.url: attempt.state for attempt, _ in timed if attempt.state}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, exists, insert, or_, select
+from sqlalchemy import Connection, insert, or_, select
 
 from vouch.records import User, sha256
 from vouch.store import marks
-from vouch.store.serving import readable_by
+from vouch.store.serving import readable_by, source_readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents
 from vouch.store.tables.operations import audit, remarks
@@ -80,9 +80,9 @@ def entries(db: Connection, user: User, words: str = "", limit: int = 50, offset
     """Newest first, without those about a source that is closed to `user`. Each word is in a who, action or subject."""
     query = select(*audit.c["sequence", "at", "who", "action", "subject", "detail"], remarks.c.text).outerjoin(remarks)
     if not user.local:
-        closed = select(sources.c.id).where(~readable_by(user))
-        inside = exists().where(documents.c.id == audit.c.subject, documents.c.source_id.in_(closed))
-        query = query.where(audit.c.subject.not_in(closed), ~inside)
+        closed = select(sources.c.id).where(~source_readable_by(user))
+        inside = select(documents.c.id).join(sources).where(documents.c.id == audit.c.subject, ~readable_by(user))
+        query = query.where(audit.c.subject.not_in(closed), ~inside.exists())
     for word in words.split()[:_MAX_WORDS]:
         query = query.where(or_(*(c.icontains(word, autoescape=True) for c in audit.c["who", "action", "subject"])))
     return [Entry(*row) for row in db.execute(query.order_by(audit.c.sequence.desc()).limit(limit).offset(offset))]

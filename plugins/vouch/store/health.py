@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from vouch.records import Reason, Status, Tier, User
-from vouch.store.serving import readable_by
+from vouch.store.serving import readable_by, source_readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import source_fetches
@@ -62,14 +62,14 @@ _LATEST = documents.join(sources).join(versions, versions.c.id == documents.c.la
 
 def visible_source_ids(db: Connection, user: User) -> set[str]:
     """The sources that `user` may operate on, removed ones too."""
-    return set(db.scalars(select(sources.c.id).where(_seen_by(user))))
+    return set(db.scalars(select(sources.c.id).where(_source_seen_by(user))))
 
 
 def last_causes(db: Connection, user: User) -> dict[str, str | None]:
     """Each source that `user` may see, with the cause of what its last fetch could not read."""
     own = select(source_fetches.c.cause).where(source_fetches.c.source_id == sources.c.id)
     cause = own.order_by(source_fetches.c.id.desc()).limit(1).scalar_subquery()
-    return dict(db.execute(select(sources.c.id, cause).where(_seen_by(user)).order_by(sources.c.id)).all())
+    return dict(db.execute(select(sources.c.id, cause).where(_source_seen_by(user)).order_by(sources.c.id)).all())
 
 
 def before_outage(db: Connection) -> dict[str, CountedFetch | None]:
@@ -141,6 +141,10 @@ def failed_checks(db: Connection, since: datetime) -> list[FailedCheck]:
     query = select(*gate_results.c[tuple(FailedCheck.__annotations__)]).order_by(gate_results.c.id.desc())
     query = query.where(~gate_results.c.success, gate_results.c.gate != "drift", gate_results.c.checked_at > since)
     return [FailedCheck(**row) for row in db.execute(query).mappings()]
+
+
+def _source_seen_by(user: User) -> ColumnElement[bool]:
+    return true() if user.local else source_readable_by(user)
 
 
 def _seen_by(user: User) -> ColumnElement[bool]:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, func, literal, n
 from vouch.records import Status, Tier, User
 from vouch.store import tags
 from vouch.store.documents import shown_status
-from vouch.store.serving import readable_by, shown_title, visible
+from vouch.store.serving import readable_by, shown_title, source_readable_by, visible
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_tags, documents, texts, versions
 from vouch.store.tables.index import served
@@ -71,7 +71,7 @@ class Listing:
 def source_ids(db: Connection, user: User) -> list[str]:
     """The sources that have a document, of those that `user` may see."""
     query = select(sources.c.id).where(select(documents.c.id).where(documents.c.source_id == sources.c.id).exists())
-    return list(db.scalars((query if user.local else query.where(readable_by(user))).order_by(sources.c.id)))
+    return list(db.scalars((query if user.local else query.where(source_readable_by(user))).order_by(sources.c.id)))
 
 
 def _columns(status: ColumnElement[Any], reason: ColumnElement[Any]) -> list[Any]:

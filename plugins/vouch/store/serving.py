@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select
 
 from vouch.records import Effect, ServedText, Span, Status, Tier, User
+from vouch.store import restrictions
 from vouch.store.database import chunks
 from vouch.store.outdated import outdated_spans
 from vouch.store.tables.catalogue import source_readers, sources
@@ -25,6 +26,11 @@ _MASKS = (
 
 
 def readable_by(user: User | None) -> ColumnElement[bool]:
+    """A condition on `documents` joined to `sources`: every restriction on the document admits `user`."""
+    return source_readable_by(user) & ~restrictions.excludes(user)
+
+
+def source_readable_by(user: User | None) -> ColumnElement[bool]:
     """A condition on `sources`. No identity means no restricted source."""
     if user is None:
         return ~sources.c.restricted

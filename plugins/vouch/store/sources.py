@@ -1,7 +1,7 @@
 """The store's copy of the catalogue."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
@@ -75,6 +75,10 @@ def entries(db: Connection) -> dict[str, dict[str, Any]]:
     return {row["id"]: row["entry"] | {name: row[name] for name in _COLUMNS} for row in rows}
 
 
+def listed_ids(db: Connection) -> set[str]:
+    return set(db.scalars(select(sources.c.id).where(sources.c.listed)))
+
+
 def standings(db: Connection) -> dict[str, Standing]:
     columns = sources.c["id", "listed", "last_fetched_at", "last_succeeded_at", "last_error", "backlog"]
     retry_asked = select(marks_table.c.name).where(marks_table.c.name == _RETRY + sources.c.id).exists()
@@ -102,15 +106,17 @@ def ask_retry(db: Connection, source_id: str) -> None:
     marks.put(db, _RETRY + source_id, "asked")
 
 
-def close_restricted(db: Connection) -> None:
-    """Nobody may read a restricted source until `open_restricted` is called."""
+def close_restricted(db: Connection, also: Iterable[str] = ()) -> None:
+    """Nobody may read a restricted source, or those in `also`, until `open_restricted` is called."""
     db.execute(delete(source_readers))
+    db.execute(update(sources).where(sources.c.id.in_(list(also))).values(restricted=True))
 
 
 def open_restricted(db: Connection) -> None:
     """Let each restricted source be read by those whom its entry names."""
     close_restricted(db)
     named = [(source_id, name) for source_id, entry in entries(db).items() for name in entry.get("readers", ())]
+    db.execute(update(sources).values(restricted=sources.c.id.in_({source_id for source_id, _ in named})))
     if named:
         db.execute(insert(source_readers), [{"source_id": source_id, "user_name": name} for source_id, name in named])
 

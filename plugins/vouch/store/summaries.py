@@ -1,11 +1,13 @@
 """Summaries, as spans of served versions."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, func, select
 
 from vouch.records import Role, Span, Tier, User
+from vouch.store import restrictions
 from vouch.store.database import upsert
 from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import documents
@@ -16,7 +18,7 @@ def pending(db: Connection, rules: str, document_ids: Sequence[str] | None = Non
     """The served versions that lack a summary by `rules`, each under someone who may read it."""
     reader = select(func.min(source_readers.c.user_name)).where(source_readers.c.source_id == sources.c.id)
     query = (
-        select(served.c.version_id, reader.scalar_subquery())
+        select(served.c.version_id, reader.scalar_subquery(), restrictions.readers_mark())
         .join(documents, documents.c.id == served.c.document_id)
         .join(sources, sources.c.id == documents.c.source_id)
         .outerjoin(summaries, summaries.c.version_id == served.c.version_id)
@@ -26,7 +28,10 @@ def pending(db: Connection, rules: str, document_ids: Sequence[str] | None = Non
     if document_ids is not None:
         query = query.where(documents.c.id.in_(document_ids))
     found: defaultdict[User | None, list[int]] = defaultdict(list)
-    for version_id, name in db.execute(query):
+    for version_id, own_reader, narrowed in db.execute(query):
+        name = own_reader if narrowed is None else min(json.loads(narrowed), default=None)
+        if narrowed is not None and name is None:
+            continue
         found[None if name is None else User(name, Role.READER)].append(version_id)
     return dict(found)
 

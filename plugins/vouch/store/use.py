@@ -12,6 +12,7 @@ from vouch.store import marks
 from vouch.store.database import upsert
 from vouch.store.serving import readable_by
 from vouch.store.tables.catalogue import sources
+from vouch.store.tables.documents import documents
 from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.wiki import topic_members
 
@@ -83,10 +84,10 @@ def save_flags(db: Connection, raised: Sequence[Flag]) -> None:
 
 
 def flags_by_source(db: Connection, reader: User | None) -> dict[str, int]:
-    """The most flagged first. Given a `reader`, only the sources that they may read."""
+    """The most flagged first. Given a `reader`, only the documents that they may read."""
     query = select(flags.c.source_id, func.count()).group_by(flags.c.source_id)
     if reader:
-        query = query.where(flags.c.source_id.in_(select(sources.c.id).where(readable_by(reader))))
+        query = query.where(flags.c.document_id.in_(select(documents.c.id).join(sources).where(readable_by(reader))))
     return dict(db.execute(query.order_by(func.count().desc(), flags.c.source_id)).all())
 
 

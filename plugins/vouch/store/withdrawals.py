@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Select, delete, exists, func, insert, select,
 from vouch.records import Reason, Status, User, Version
 from vouch.store import passages
 from vouch.store.database import chunks, upsert
-from vouch.store.serving import readable_by
+from vouch.store.serving import readable_by, source_readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.claims import claims, evidence
 from vouch.store.tables.documents import documents, versions
@@ -73,8 +73,8 @@ def list_receipts(db: Connection, user: User, subject: str | None = None) -> lis
     if subject is not None:
         query = query.where(receipts.c.subject == subject)
     if not user.local:
-        open_sources = select(sources.c.id).where(readable_by(user))
-        open_documents = select(documents.c.id).where(documents.c.source_id.in_(open_sources))
+        open_sources = select(sources.c.id).where(source_readable_by(user))
+        open_documents = select(documents.c.id).join(sources).where(readable_by(user))
         query = query.where(receipts.c.subject.in_(open_sources) | receipts.c.subject.in_(open_documents))
     return [StoredReceipt(*row) for row in db.execute(query.order_by(receipts.c.id.desc()))]
 

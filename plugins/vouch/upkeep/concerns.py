@@ -85,7 +85,7 @@ def of_catalogue(error: str | None, user: User) -> Iterator[Concern]:
     if error:
         # The message quotes the file, whose entries may be restricted.
         detail = error if user.local else "`vouch health` names the entry."
-        advice = f"Nothing is fetched, and restricted sources are closed, until it is put right. {detail}"
+        advice = f"Nothing is fetched, and what it restricts or blocks is closed, until it is put right. {detail}"
         yield Concern("catalogue", "error", "sources.yml has a mistake", advice)
 
 

@@ -10,7 +10,7 @@ from vouch.catalogue.sync import stored_sources, sync
 from vouch.catalogue.urls import canonical, host_of, normal
 from vouch.errors import UsageError
 from vouch.records import Document, Reason, Role, Status, Tier, User
-from vouch.store import Connection, documents, fates, health, sources
+from vouch.store import Connection, documents, fates, health, restrictions, sources
 from vouch.upkeep.advice import advise
 from vouch.workspace import Workspace
 
@@ -142,4 +142,7 @@ def _of_document(db: Connection, user: User, document: Document, source: Source)
         return Explanation("duplicate", why, "To have this one shown, withdraw the other.")
     stale = f" Its last fetch failed. {document.last_error}" if document.last_error else ""
     readers = " Only its source's `readers:` may read it." if source.readers else ""
+    if covering := restrictions.covering(db, [key]).get(key):
+        names = ", ".join(sorted(filter(None, covering))) or "a wrong entry of sources.yml"
+        readers = f" It is also in the scope of {names}. Only those whom all its restrictions admit may read it."
     return Explanation("served", f"Version {document.served_version} is served.{readers}{stale}", None)

@@ -14,6 +14,7 @@ from typing import Any, Literal
 from vouch.access.roles import require
 from vouch.errors import NotFoundError, UsageError
 from vouch.records import Role, User
+from vouch.store import restrictions
 from vouch.upkeep import warehouse
 from vouch.upkeep.dbt_artefacts import Contents, Mart
 from vouch.upkeep.metrics import visible_sources
@@ -54,10 +55,12 @@ def measured_at(ws: Workspace) -> datetime | None:
 @contextmanager
 def open_mart(ws: Workspace, user: User, mart: Mart) -> Iterator["Rows"]:
     visible = visible_sources(ws, user)
+    with ws.store.read() as store:
+        closed_documents = restrictions.closed_document_ids(store, user)
     with warehouse.opened(ws) as db:
         if db is None or mart.relation is None:
             raise NotFoundError(f"The mart {mart.name} has not been built. `vouch dbt build` says why.")
-        yield Rows(db, ".".join(map(quoted, ("warehouse", *mart.relation))), visible)
+        yield Rows(db, ".".join(map(quoted, ("warehouse", *mart.relation))), visible, closed_documents)
 
 
 def as_csv(ws: Workspace, user: User, mart: Mart, equal: Mapping[str, Any]) -> str:
@@ -70,13 +73,13 @@ def as_csv(ws: Workspace, user: User, mart: Mart, equal: Mapping[str, Any]) -> s
 
 
 class Rows:
-    """Without any row that names a source closed to the user, or one of its documents or versions."""
+    """Without any row that names a source, document or version that is closed to the user."""
 
-    def __init__(self, db: Any, relation: str, visible: list[str]) -> None:
+    def __init__(self, db: Any, relation: str, visible: list[str], closed_documents: list[str]) -> None:
         self._db, self._relation = db, relation
         self.types: dict[str, str] = {row[0]: row[1] for row in db.execute(f"describe {relation}").fetchall()}
         self._conditions, self._values = ["true"], list[Any]()
-        self._hide_all_but(visible)
+        self._hide_all_but(visible, closed_documents)
 
     def narrow(self, column: str, value: Any) -> None:
         self._conditions.append(f"{quoted(column)} = ?")
@@ -150,12 +153,13 @@ class Rows:
             "with one `y`, `by` may name a column to colour by."
         )
 
-    def _hide_all_but(self, visible: list[str]) -> None:
+    def _hide_all_but(self, visible: list[str], closed_documents: list[str]) -> None:
         closed = "select source_id from warehouse.main.source_health where not list_contains(?, source_id)"
-        if not (hidden := [row[0] for row in self._db.execute(closed, [visible]).fetchall()]):
+        hidden = [row[0] for row in self._db.execute(closed, [visible]).fetchall()] + closed_documents
+        if not hidden:
             return
         # A team may have renamed the columns, so every one that holds text is compared.
-        theirs = "from warehouse.main.provenance where list_contains(?, source_id)"
+        theirs = "from warehouse.main.provenance where list_has_any(?, [source_id, document_id])"
         names = f"select unnest(?) union select unnest([document_id, content_hash]) {theirs}"
         has_source = "source_id" in self.types
         for name, kind in self.types.items():

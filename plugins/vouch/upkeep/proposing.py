@@ -190,7 +190,7 @@ def _entry(ws: Workspace, source_id: str, url: str, given: Mapping[str, Value]) 
     written = str(path_of(url)) if url.startswith("file:") and str(path_of(url)).isprintable() else url
     tier = Tier.STANDARD if url.startswith("file:") else Tier.UNTRUSTED
     entry: dict[str, Value] = {"id": source_id, "url": written, "kind": "", "tier": tier.value}
-    entry |= {name: value for name, value in given.items() if value not in ("", [])}
+    entry |= {name: value for name, value in given.items() if value not in ("", []) or name == "readers"}
     if str(entry["tier"]).lower() == Tier.BLOCKED:
         return entry
     return entry | {"enabled": False, "probation_until": (ws.today() + timedelta(PROBATION_DAYS)).isoformat()}

@@ -3,7 +3,7 @@
 import re
 
 from vouch.records import sha256
-from vouch.store import articles
+from vouch.store import articles, withdrawals
 from vouch.store.files import Files
 from vouch.wiki.markdown import render_article, render_index
 from vouch.wiki.shelf import Shelf
@@ -20,6 +20,16 @@ def write_folder(ws: Workspace) -> int:
     """Write the files that are missing or out of date, remove those of retired articles, and count the former."""
     with ws.store.lock(LOCK):
         return _write(ws)
+
+
+def rewrite_folder(ws: Workspace) -> None:
+    """Pages are filtered as they are read, so this needs neither a model nor the lock that a publish holds."""
+    with ws.store.lock(LOCK):
+        with ws.store.write() as db:
+            if not withdrawals.any_article(db):
+                return
+            withdrawals.expire_wiki_files(db)
+        _write(ws)
 
 
 def _write(ws: Workspace) -> int:

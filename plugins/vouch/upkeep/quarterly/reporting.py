@@ -90,6 +90,7 @@ def _admissions(ws: Workspace, user: User, visible: Sequence[str]) -> tuple[Admi
     with ws.store.read() as db:
         ids = sorted({row["document_id"] for row in rows})
         titles = {each.id: each.title for some in chunks(ids) for each in documents.find(db, user, *some)}
+    rows = [row for row in rows if row["document_id"] in titles]
     return tuple(
         Admission(
             document=row["document_id"],

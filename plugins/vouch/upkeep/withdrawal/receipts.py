@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
 from vouch.access.roles import allows, require
+from vouch.catalogue.sync import sync
 from vouch.records import Role, User, Version
 from vouch.store import Connection, audit, documents, outside_copies, versions, withdrawals
 from vouch.store.outside_copies import OutsideCopy
@@ -126,6 +127,7 @@ def foreseen(db: Connection, user: User, action: Action, subject: str, effects: 
 def list_receipts(ws: Workspace, user: User, subject: str | None = None, limit: int | None = None) -> list[Receipt]:
     """Newest first. `subject` is a document's id or a source's."""
     require(user, Role.REVIEWER)
+    sync(ws, strict=False)
     with ws.store.read() as db:
         stored = withdrawals.list_receipts(db, user, subject)[:limit]
         return [_receipt(db, user, each.action, each.subject, Effects(**each.effects), each) for each in stored]
@@ -152,8 +154,8 @@ def _receipt(
         finished_at=stored.finished_at if stored else None,
         reason=stored.reason if stored else None,
         version_count=len(effects.version_ids),
-        documents=tuple(effects.documents),
-        restored=tuple(effects.restored),
+        documents=known(effects.documents),
+        restored=known(effects.restored),
         articles=tuple(effects.articles),
         saved_turn_count=effects.saved_turns,
         rejudged=known(effects.rejudged),

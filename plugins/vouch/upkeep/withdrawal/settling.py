@@ -31,15 +31,9 @@ def settle(ws: Workspace, user: User, act: Act, steps: Sequence[Step], standing:
 
 
 def rewrite_wiki_folder(ws: Workspace, _: Act) -> None:
-    """Pages are filtered as they are read, so this needs neither a model nor the lock that a publish holds."""
-    from vouch.wiki.folder import LOCK, write_folder
+    from vouch.wiki.folder import rewrite_folder
 
-    with ws.store.lock(LOCK):
-        with ws.store.write() as db:
-            if not withdrawals.any_article(db):
-                return
-            withdrawals.expire_wiki_files(db)
-        write_folder(ws)
+    rewrite_folder(ws)
 
 
 def bring_into_service(ws: Workspace, act: Act) -> None:
