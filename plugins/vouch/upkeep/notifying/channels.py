@@ -1,7 +1,6 @@
 """Hand one message to a webhook or a mail server. Errors quote neither our settings nor the server's words."""
 
 import ipaddress
-import logging
 import smtplib
 import socket
 import ssl
@@ -15,6 +14,7 @@ from urllib.parse import urlsplit
 
 from vouch.errors import DeliveryError
 from vouch.settings import Settings
+from vouch.upkeep.notifying import webhooks
 
 WEBHOOK = "webhook"
 
@@ -35,9 +35,20 @@ def channels_of(settings: Settings) -> list[str]:
     return [WEBHOOK, *recipients] if settings.webhook_url else recipients
 
 
+def dashboard_link(settings: Settings) -> str:
+    return (settings.dashboard_url or f"http://127.0.0.1:{settings.dashboard_port}").rstrip("/") + "/"
+
+
 def send(settings: Settings, channel: str, message: Message) -> None:
     if channel == WEBHOOK and settings.webhook_url:
-        _post(settings.webhook_url.get_secret_value(), settings.delivery_deadline_s, message)
+        url, text = settings.webhook_url.get_secret_value(), f"{message.subject}\n\n{message.body}"
+        webhooks.post(
+            url,
+            webhooks.as_plain_text(text, own_link=dashboard_link(settings)),
+            message_id=message.id,
+            wait_s=settings.delivery_deadline_s,
+            by_proxy=not _is_loopback(urlsplit(url).hostname or ""),
+        )
     else:
         _mail(settings, channel, message)
 
@@ -99,23 +110,6 @@ def _mail_fault(error: Exception) -> str:
         case UnicodeError():
             return "`smtp_url`, `smtp_user` or `smtp_password` has characters that mail cannot carry. Keep to ASCII."
     return f"The mail server could not be reached ({type(error).__name__}). Check `smtp_url` and the network."
-
-
-def _post(url: str, wait_s: float, message: Message) -> None:
-    import httpx
-
-    logging.getLogger("httpx").setLevel(logging.WARNING)  # It would log the address, which is the secret.
-    # One field only, since some chat tools refuse those that they do not know.
-    body, headers = {"text": f"{message.subject}\n\n{message.body}"}, {"Idempotency-Key": message.id}
-    by_proxy = not _is_loopback(urlsplit(url).hostname or "")
-    try:
-        with httpx.stream("POST", url, json=body, headers=headers, timeout=wait_s, trust_env=by_proxy) as reply:
-            status = reply.status_code
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        cause = type(error).__name__
-        raise DeliveryError(f"The webhook could not be reached ({cause}). Check `webhook_url`.") from None
-    if not httpx.codes.is_success(status):
-        raise DeliveryError(f"The webhook answered {status}. If that lasts, check `webhook_url`.")
 
 
 def _is_loopback(host: str) -> bool:

@@ -13,6 +13,7 @@ from vouch.text.counting import counted
 from vouch.upkeep.health import check_health
 from vouch.upkeep.measures import measures_of
 from vouch.upkeep.metrics import read_metrics
+from vouch.upkeep.notifying.channels import dashboard_link
 from vouch.workspace import Workspace
 
 # No source's `readers:` can name this user, and nobody knows who reads a channel.
@@ -36,7 +37,7 @@ def digest(ws: Workspace) -> tuple[str, str]:
         _listed("Needs attention", [each.summary for each in needs]),
         _listed("To review", queue),
         *_measures(ws),
-        f"Restricted sources are left out. Causes and advice: {_dashboard(ws.settings)}/",
+        f"Restricted sources are left out. Causes and advice: {dashboard_link(ws.settings)}",
     ]
     return f"Vouch digest: {subject}", "\n\n".join(filter(None, parts))
 
@@ -48,7 +49,7 @@ def alerts(settings: Settings, raised: Sequence[Alert]) -> tuple[str, str]:
     lines += [each.message for each in raised if each.code != "injection"]
     more = f" (and {len(lines) - 1:,} more)" if len(lines) > 1 else ""
     headline, _, rest = lines[0].partition("\n")
-    body = [*(lines[:_LINES_AT_MOST] if more else [rest]), f"{_dashboard(settings)}/"]
+    body = [*(lines[:_LINES_AT_MOST] if more else [rest]), dashboard_link(settings)]
     return f"Vouch: {headline.removesuffix('.')}{more}", "\n\n".join(filter(None, body))
 
 
@@ -78,7 +79,3 @@ def _measures(ws: Workspace) -> list[str]:
 def _listed(heading: str, lines: Sequence[str]) -> str:
     more = [f"and {len(lines) - _LINES_AT_MOST:,} more"] if len(lines) > _LINES_AT_MOST else []
     return "\n- ".join([f"{heading}:", *lines[:_LINES_AT_MOST], *more]) if lines else ""
-
-
-def _dashboard(settings: Settings) -> str:
-    return (settings.dashboard_url or f"http://127.0.0.1:{settings.dashboard_port}").rstrip("/")
