@@ -23,7 +23,7 @@ def register(app: typer.Typer) -> None:
 def dbt(context: typer.Context, args: Annotated[list[str] | None, typer.Argument(metavar="ARGS...")] = None) -> None:
     """Run dbt on the last export, without fetching. `dbt init DIR` starts your team's own project.
 
-    `vouch dbt build`, with nothing after it, also puts its marts on the dashboard. Any other command, such as
+    `vouch dbt build`, alone or with `--full-refresh`, also puts its marts on the dashboard. Any other command, such as
     `vouch dbt run --select my_mart`, works on a copy of the warehouse. The output and the exit status are dbt's own.
     """
     if not args or args[0] in _HELP or (args[0] == "init" and args[-1] in _HELP):
@@ -52,9 +52,9 @@ def _run(args: list[str]) -> int:
     team_project.prepared(ws)
     if not warehouse.export(ws).fetch():
         export_tables(ws)
-    if args != ["build"]:
+    if args not in (["build"], ["build", "--full-refresh"]):
         return warehouse.try_out(ws, args, _forward)
-    built = warehouse.build_aloud(ws, _forward)
+    built = warehouse.build_aloud(ws, _forward, full_refresh="--full-refresh" in args)
     warehouse.swap(ws)
     warn_of_broken(built.contents)
     if not built.contents.broken_count:

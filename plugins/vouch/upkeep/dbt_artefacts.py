@@ -96,6 +96,15 @@ class Artefacts:
             for id in ids
         )
 
+    def rebuilt_tables(self) -> list[tuple[str, str]]:
+        """The schema and name of each table that this build made from nothing."""
+        return [
+            (node["schema"], node["alias"])
+            for id, node in self._nodes.items()
+            if node["resource_type"] == "test"
+            or (node["config"].get("materialized") in ("table", "seed") and self._status(id) == "success")
+        ]
+
     def marts(self) -> list[Mart]:
         return [self._mart(id) for id in self._mart_ids()]
 

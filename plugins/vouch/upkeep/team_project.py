@@ -1,10 +1,14 @@
 """A team's own dbt project, which has Vouch's as a package."""
 
+import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import tomlkit
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from vouch.errors import UsageError
 from vouch.resources import shipped
@@ -51,6 +55,25 @@ def prepared(ws: Workspace) -> Path | None:
         raise UsageError(f"`dbt_project` is {project}, which has no dbt_project.yml. Correct or remove the setting.")
     _link_package(project)
     return project
+
+
+def thresholds(ws: Workspace) -> dict[str, Any]:
+    """Those of Vouch's vars that the team's project sets; none if its dbt_project.yml cannot be read."""
+    if ws.settings.dbt_project is None:
+        return {}
+    try:
+        own = _vars(_located(ws, ws.settings.dbt_project))
+        own |= own.get("vouch") or {}  # Those set for the package alone win.
+    except (OSError, YAMLError, ValueError, TypeError, AttributeError):
+        return {}
+    known = _vars(shipped("dbt"))
+    return dict(json.loads(json.dumps({name: own[name] for name in known if name in own}, default=str)))
+
+
+def _vars(project: Path) -> dict[str, Any]:
+    reader = YAML(typ="safe")
+    reader.allow_duplicate_keys = True  # As dbt does.
+    return dict(reader.load(project / "dbt_project.yml").get("vars") or {})
 
 
 def _located(ws: Workspace, setting: Path) -> Path:

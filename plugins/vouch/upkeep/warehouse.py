@@ -1,5 +1,6 @@
 """The warehouse: dbt builds a new DuckDB file from the exported tables, and a rename puts it in service."""
 
+import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -14,8 +15,9 @@ from pydantic import TypeAdapter, ValidationError
 from vouch.errors import NotFoundError, UsageError, VouchError
 from vouch.resources import shipped
 from vouch.store.published import Published
-from vouch.upkeep import dbt_process, team_project
+from vouch.upkeep import dbt_history, dbt_process, team_project
 from vouch.upkeep.dbt_artefacts import Artefacts, Contents, Mart
+from vouch.upkeep.dbt_history import HistoryError, quoted
 from vouch.upkeep.dbt_process import Ended, Job, OnLine
 from vouch.workspace import Workspace
 
@@ -56,9 +58,9 @@ def build(ws: Workspace) -> dict[str, int]:
     return built.counts | {"broken": built.contents.broken_count}
 
 
-def build_aloud(ws: Workspace, on_line: OnLine) -> Built:
-    """`build` with every test, and with dbt's output."""
-    return _build(ws, ["build"], on_line)
+def build_aloud(ws: Workspace, on_line: OnLine, full_refresh: bool = False) -> Built:
+    """`build` with every test, and with dbt's output. `full_refresh` starts incremental models again."""
+    return _build(ws, ["build", "--full-refresh"] if full_refresh else ["build"], on_line)
 
 
 def swap(ws: Workspace) -> None:
@@ -131,10 +133,6 @@ def opened(ws: Workspace) -> Iterator[Any]:
         raise VouchError(f"The warehouse cannot be read: {error}. `vouch run` builds it again.") from error
 
 
-def quoted(name: str) -> str:
-    return '"{}"'.format(name.replace('"', '""'))
-
-
 def _in_service(ws: Workspace) -> Published:
     return Published(folder(ws) / _FILE, ws.shared_files, "warehouse/marts")
 
@@ -175,32 +173,50 @@ def _build_with_team(ws: Workspace, ours: Job, arguments: Sequence[str], on_line
     """One build serves both while the shipped marts come out whole. Otherwise they get a second, of their own."""
     try:
         project = team_project.prepared(ws) or ours.project
-    except UsageError as error:
-        return _build_without_team(ours, error.exit_status, str(error), _lost_marts(ws))
+        dbt_history.load(ws, ours.database)
+    except (UsageError, HistoryError) as error:
+        _clear(ours)
+        return _build_without_team(ws, ours, error.exit_status, str(error), _lost_marts(ws))
     theirs = replace(ours, project=project, target=folder(ws) / "team-target", deadline_s=ws.settings.dbt_deadline_s)
+    thresholds = team_project.thresholds(ws)
     ended, artefacts = _run(theirs, arguments, on_line)
     if ended.timed_out or not artefacts.results:
         _clear(ours)
         late = f"dbt was stopped after {theirs.deadline_s:g} s. Make the models quicker, or raise `dbt_deadline_s`."
         return _build_without_team(
-            ours, ended.status or 1, late if ended.timed_out else ended.last_words, _lost_marts(ws)
+            ws, ours, ended.status or 1, late if ended.timed_out else ended.last_words, _lost_marts(ws)
         )
     if artefacts.has_shipped_marts():
+        dbt_history.save(ws, ours.database, artefacts.rebuilt_tables(), thresholds)
         return Built(
             ended.status, Contents(tuple(artefacts.marts()), tuple(artefacts.stray_failures())), artefacts.counts()
         )
+    dbt_history.save(ws, ours.database, artefacts.rebuilt_tables(), dbt_history.last_thresholds(ws))
     cause = _failures(artefacts) or "It disables, renames or moves a shipped mart, or makes one a view."
-    return _build_without_team(ours, ended.status, cause, [mart for mart in artefacts.marts() if not mart.is_shipped])
+    team_marts = [mart for mart in artefacts.marts() if not mart.is_shipped]
+    return _build_without_team(ws, ours, ended.status, cause, team_marts)
 
 
-def _build_without_team(ours: Job, status: int, cause: str, team_marts: Sequence[Mart]) -> Built:
-    built = _build_shipped(ours, _PUBLISH)
+def _build_without_team(ws: Workspace, ours: Job, status: int, cause: str, team_marts: Sequence[Mart]) -> Built:
+    built, at = _build_at_teams_thresholds(ws, ours)
     names = {mart.name for mart in built.contents.marts}
     marts = *built.contents.marts, *(mart for mart in team_marts if mart.name not in names)
-    problem = (
-        f"The team's project is broken, so the shipped marts were built alone, at the default thresholds.\n{cause}"
-    )
+    problem = f"The team's project is broken, so the shipped marts were built alone, at {at}.\n{cause}"
     return Built(status, Contents(marts, (problem,)), built.counts)
+
+
+def _build_at_teams_thresholds(ws: Workspace, ours: Job) -> tuple[Built, str]:
+    """The shipped marts, and at which thresholds. A threshold may itself be what broke the project."""
+    last: dict[str, Any] = {}
+    with suppress(HistoryError):
+        last = dbt_history.last_thresholds(ws)
+    if (current := last | team_project.thresholds(ws)) != last:
+        with suppress(VouchError):
+            return _build_shipped(ours, [*_PUBLISH, "--vars", json.dumps(current)]), "the team's thresholds"
+    if last:
+        with suppress(VouchError):
+            return _build_shipped(ours, [*_PUBLISH, "--vars", json.dumps(last)]), "the last thresholds that worked"
+    return _build_shipped(ours, _PUBLISH), "the default thresholds"
 
 
 def _lost_marts(ws: Workspace) -> list[Mart]:
