@@ -53,7 +53,7 @@ def _revoke(ws: Workspace, user: User, accounts: Sequence[Account]) -> None:
         return
     with st.popover("Revoke a user", icon=":material/person_off:"), st.form("revoke_user", border=False):
         name = st.selectbox("User", [each.name for each in accounts], index=None)
-        st.caption("Their next request is refused. Only `vouch users add` can let them back in.")
+        st.caption("Their next request is refused. Only `vouch users add --same-person` can let them back in.")
         if st.form_submit_button("Revoke access", type="primary") and name:
             revoke_user(ws, user, name)
             st.rerun()

@@ -24,7 +24,7 @@ def test_a_token_signs_its_user_in_until_it_is_revoked(ws):
 def test_letting_a_user_back_in_does_not_revive_their_old_token(ws):
     old = add_user(ws, OPERATOR, "ada", Role.ADMIN)
     revoke_user(ws, OPERATOR, "ada")
-    new = add_user(ws, OPERATOR, "ada")
+    new = add_user(ws, OPERATOR, "ada", Role.READER, reuse="same person")
     assert (authenticate(ws, old), authenticate(ws, new)) == (None, User("ada", Role.READER))
 
 
@@ -78,7 +78,14 @@ def test_an_admin_cannot_take_over_a_used_name(ws):
 
 @pytest.mark.parametrize(
     ("name", "error"),
-    [("ada", ConflictError), ("ADA", ConflictError), ("System", UsageError), ("", UsageError), ("a\nb", UsageError)],
+    [
+        ("ada", ConflictError),
+        ("ADA", ConflictError),
+        ("System", UsageError),
+        ("Everyone", UsageError),
+        ("", UsageError),
+        ("a\nb", UsageError),
+    ],
 )
 def test_a_taken_or_malformed_name_is_refused(ws, name, error):
     add_user(ws, OPERATOR, "ada")

@@ -2,39 +2,85 @@
 
 import re
 from dataclasses import replace
+from typing import Literal
 
 from vouch.access import tokens
 from vouch.access.roles import require
 from vouch.access.users import local_operator
+from vouch.catalogue.entries import EVERYONE
+from vouch.catalogue.sync import stored_sources, sync
 from vouch.errors import ConflictError, ForbiddenError, NotFoundError, UsageError
 from vouch.records import Role, User
-from vouch.store import audit, users
+from vouch.store import Connection, audit, erasing, health, users
 from vouch.store.users import Account
 from vouch.workspace import Workspace
 
 _NAME = re.compile(r"\w[\w.@+-]{0,99}")
 
 
-def add_user(ws: Workspace, by: User, name: str, role: Role = Role.READER, *, service: bool = False) -> str:
-    """Add a user, or let a revoked one back in, and return their token. It cannot be read again."""
+def add_user(
+    ws: Workspace,
+    by: User,
+    name: str,
+    role: Role | None = None,
+    *,
+    service: bool = False,
+    reuse: Literal["same person", "new person"] | None = None,
+) -> str:
+    """Add a user, a reader by default, and return their token. It cannot be read again.
+
+    A name that has been used needs `reuse`. The same person keeps their role and all that was theirs, and their old
+    tokens end. For a new person, the last holder's private memory is erased and nothing else passes on.
+    """
     require(by, Role.ADMIN)
-    if not _NAME.fullmatch(name) or name.casefold() == audit.SYSTEM:
+    if not _NAME.fullmatch(name) or name.casefold() in (audit.SYSTEM, EVERYONE):
         raise UsageError(
-            f"{name!r} cannot be a user's name. Use up to 100 letters, digits and . _ @ + -, not `system`."
+            f"{name!r} cannot be a user's name. Use up to 100 letters, digits and . _ @ + -, "
+            f"and not `{audit.SYSTEM}` or `{EVERYONE}`."
         )
-    account = Account(name, role, service, ws.now())
+    sync(ws, strict=reuse == "new person")
+    now = ws.now()
     with ws.store.write() as db:
         known = next((other for other in users.list_accounts(db) if other.name.casefold() == name.casefold()), None)
-        if known and known.name != name:
-            raise ConflictError(f"{known.name} is a user already. Choose a name that differs by more than letter case.")
-        if known and not known.revoked_at:
-            raise ConflictError(f"{name} is a user already. For a new token, run `vouch users revoke {name}` first.")
-        # A token for someone else's name would open their private data, which an admin may not read.
-        if (known or name == local_operator().name) and not by.local:
-            raise ForbiddenError(f"The name {name} has been used. Only `vouch users add` can give it a new token.")
+        _check_name(db, by, name, known, reuse)
+        account = Account(name, role or Role.READER, service, now)
+        if known and reuse == "same person":
+            account = replace(known, role=role or known.role, service=service or known.service, revoked_at=None)
+        if reuse == "new person":
+            users.release_name(db, name, now)
+        if known and (ended := users.revoke_tokens(db, name, now)):
+            audit.append(db, now, by.name, "token.revoke", name, tokens=ended)
         users.put_account(db, account)
-        audit.append(db, account.added_at, by.name, "user.add", name, role=role, service=service)
-        return tokens.issue(db, account.user, by, account.added_at)
+        detail = {"role": account.role, "service": account.service} | ({"reuse": reuse} if reuse else {})
+        audit.append(db, now, by.name, "user.add", name, **detail)
+        token = tokens.issue(db, account.user, by, now)
+    if reuse == "new person":
+        erasing.scrub(ws.store, keywords=False)
+    return token
+
+
+def _check_name(db: Connection, by: User, name: str, known: Account | None, reuse: str | None) -> None:
+    if known and known.name != name:
+        raise ConflictError(f"{known.name} is a user already. Choose a name that differs by more than letter case.")
+    if known and not known.revoked_at and reuse != "same person":
+        raise ConflictError(f"{name} is a user already. For a new token, run `vouch users add {name} --same-person`.")
+    # A local operator has no account, but may have memory.
+    is_used = known is not None or users.has_records(db, name)
+    granted = sorted(source.id for source in stored_sources(db).values() if name in source.readers)
+    # A token for such a name would open private data, or a source, that the admin may not read.
+    opens_more = not health.visible_source_ids(db, by).issuperset(granted)
+    if not by.local and (is_used or opens_more or name == local_operator().name):
+        raise ForbiddenError(f"The name {name} has been used. Only `vouch users add` can give it a token.")
+    if is_used and reuse is None:
+        raise ConflictError(
+            f"The name {name} has been used. With --same-person, its memory, history and restricted sources are theirs "
+            "again. With --new-person, its private memory is erased and nothing passes on. Or choose another name."
+        )
+    if reuse == "new person" and granted:
+        raise ConflictError(
+            f"{name} is under `readers:` of {', '.join(granted)}, which would pass to the new person. "
+            "Take the name out there first; a removed source must be listed again for that."
+        )
 
 
 def list_users(ws: Workspace, by: User) -> list[Account]:

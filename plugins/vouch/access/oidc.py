@@ -15,4 +15,9 @@ def user_for_claims(ws: Workspace, claims: Mapping[str, object]) -> User | None:
         return None
     with ws.store.read() as db:
         named = [each for each in users.list_accounts(db) if each.name.isascii() and each.name.lower() == email.lower()]
-    return next((each.user for each in named if not each.revoked_at and not each.service), None)
+        user = next((each.user for each in named if not each.revoked_at and not each.service), None)
+        released_at = user and users.released_at(db, user.name)
+    # The last holder of the address may still have a sign-in's cookie.
+    issued = claims.get("iat")
+    is_current = not released_at or (isinstance(issued, int | float) and issued >= released_at.timestamp())
+    return user if is_current else None

@@ -26,5 +26,5 @@ def find_user(ws: Workspace, name: str) -> User:
     if account is None:
         raise UsageError(f"There is no user {name!r}. See `vouch users list`, or add one with `vouch users add`.")
     if account.revoked_at:
-        raise UsageError(f"{name} was revoked. `vouch users add {name}` lets them back in.")
+        raise UsageError(f"{name} was revoked. `vouch users add {name} --same-person` lets them back in.")
     return account.user

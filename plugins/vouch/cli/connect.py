@@ -62,12 +62,13 @@ def open_webui(
     ws = workspace()
     base = _base(url) if url else Address(LOOPBACK, ws.settings.api_port).url
     name, by = as_user or "open-webui", operator(ws)
-    if as_user or any(each.name == name and not each.revoked_at for each in accounts.list_users(ws, by)):
+    known = next((each for each in accounts.list_users(ws, by) if each.name == name), None)
+    if as_user or (known and not known.revoked_at):
         holder = operator(ws, name)
         with ws.store.write() as db:
             token = tokens.issue(db, holder, by, ws.now())
     else:
-        token = accounts.add_user(ws, by, name, service=True)
+        token = accounts.add_user(ws, by, name, service=True, reuse="same person" if known and known.service else None)
     variables = {"ENABLE_OPENAI_API": "true", "OPENAI_API_BASE_URL": f"{base}/v1", "OPENAI_API_KEY": token}
     variables |= {f"ENABLE_{chore}_GENERATION": "false" for chore in _CHORES}
     emit(variables, lambda _: print("\n".join(f"{key}={value}" for key, value in variables.items())))

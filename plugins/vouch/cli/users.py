@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from vouch.cli.common import As, emit, operator, say, table, workspace
+from vouch.errors import UsageError
 from vouch.records import Role
 
 
@@ -18,15 +19,33 @@ def register(app: typer.Typer) -> None:
 
 def add(
     name: str,
-    role: Annotated[Role, typer.Option(case_sensitive=False, help="What they may do.")] = Role.READER,
+    role: Annotated[Role | None, typer.Option(case_sensitive=False, help="What they may do; else reader.")] = None,
     service: Annotated[bool, typer.Option("--service", help="A program that many people share.")] = False,
+    same_person: Annotated[
+        bool, typer.Option("--same-person", help="Give a user, revoked or not, a new token. They keep role and memory.")
+    ] = False,
+    new_person: Annotated[
+        bool, typer.Option("--new-person", help="Give a revoked user's name to someone else, erasing its memory.")
+    ] = False,
     as_user: As = None,
 ) -> None:
-    """Add a user, or let a revoked one back in, and print their token once."""
+    """Add a user, and print their token once."""
     from vouch.access.accounts import add_user
+    from vouch.access.users import find_user
 
+    if same_person and new_person:
+        raise UsageError("Give either --same-person or --new-person.")
     ws = workspace()
-    token = add_user(ws, operator(ws, as_user), name, role, service=service)
+    by = operator(ws, as_user)
+    token = add_user(
+        ws,
+        by,
+        name,
+        role,
+        service=service,
+        reuse="same person" if same_person else "new person" if new_person else None,
+    )
+    role = find_user(ws, name).role
     words = f"Added {name} as {role}. Pass this token on now; only its hash is kept:\n{token}"
     emit({"name": name, "role": role, "token": token}, lambda _: say(words))
 

@@ -3,11 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from vouch.records import Role, User
+from vouch.store import marks
 from vouch.store.database import upsert
+from vouch.store.tables.memory import memories
+from vouch.store.tables.use import flags, gaps, reads
 from vouch.store.tables.users import tokens, users
+
+_KEPT_BY_NAME = (memories.c.owner, gaps.c.user_name, reads.c.user_name, flags.c.user_name)
+_RELEASED = "name_released:"
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,26 @@ def list_accounts(db: Connection) -> list[Account]:
 
 def put_account(db: Connection, account: Account) -> None:
     upsert(db, users, [vars(account)])
+
+
+def has_records(db: Connection, name: str) -> bool:
+    return any(db.scalar(select(column).where(column == name).limit(1)) for column in _KEPT_BY_NAME)
+
+
+def release_name(db: Connection, name: str, at: datetime) -> None:
+    """Delete the name's private memory. Its other rows go to a name that no user can have, so receipts stay true."""
+    db.execute(delete(memories).where(memories.c.owner == name, ~(memories.c.shared & memories.c.confirmed)))
+    for column in _KEPT_BY_NAME:
+        db.execute(
+            update(column.table).where(column == name).values({column: f"{name} (until {at:%Y-%m-%d %H:%M:%S})"})
+        )
+    marks.put(db, _RELEASED + name, at.isoformat())
+
+
+def released_at(db: Connection, name: str) -> datetime | None:
+    """When the name last passed to a new person."""
+    at = marks.get(db, _RELEASED + name)
+    return datetime.fromisoformat(at) if at else None
 
 
 def add_token(db: Connection, token_hash: str, holder: User, at: datetime) -> int:
