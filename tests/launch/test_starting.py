@@ -15,7 +15,7 @@ from vouch.errors import UsageError
 from vouch.launch.addresses import LOOPBACK, Address
 from vouch.launch.airflow_home import AirflowHome
 from vouch.launch.demo.home import claim_demo_home, empty_demo, furnish_demo, ignore_outside_settings
-from vouch.launch.up import sole_launcher
+from vouch.launch.up import Entrances, sole_launcher
 
 
 @pytest.fixture
@@ -88,6 +88,17 @@ def test_the_dashboard_alone_prints_a_link_that_signs_in(ws, tmp_path):
 
     assert "`dashboard` was killed" in launched.said()
     assert alive(descendants) == []
+
+
+def test_the_link_and_password_are_shown_on_a_terminal_and_kept_out_of_logs(ws):
+    entrances = Entrances(
+        ws.home, "http://127.0.0.1:1/?token=made-up-link", "http://127.0.0.1:2", "admin", "made-up-word"
+    )
+    shown, logged = ("\n".join(entrances.describe(is_terminal)) for is_terminal in (True, False))
+    note = ws.home / "sign-in.txt"
+    assert "made-up-link" in shown and "made-up-word" in shown and note.read_text() == f"{shown}\n"
+    assert "made-up" not in logged and str(note) in logged
+    assert stat.S_IMODE(note.stat().st_mode) == 0o600
 
 
 def test_the_demo_leaves_a_real_workspace_alone(ws, capsys):

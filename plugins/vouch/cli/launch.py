@@ -68,7 +68,7 @@ def demo(
             home, reserved_ports={settings.airflow_port, settings.dashboard_port, settings.api_port}
         )
         ws = open_workspace(home, **ports)
-        run_everything(ws, host, _tell, on_ready, open_site)
+        run_everything(ws, host, _tell, on_ready, open_site, is_terminal=_is_terminal())
 
 
 def up(
@@ -86,7 +86,7 @@ def up(
     ws = open_workspace(invocation.home, **ports)
     with sole_launcher(ws.home):
         sync(ws)  # A wrong catalogue is refused before the long wait for the models.
-        run_everything(ws, host, _tell, _announce)
+        run_everything(ws, host, _tell, _announce, is_terminal=_is_terminal())
 
 
 def dashboard(port: DashboardPort = None, host: Host = LOOPBACK) -> None:
@@ -99,6 +99,10 @@ def dashboard(port: DashboardPort = None, host: Host = LOOPBACK) -> None:
 
 def _given(**ports: int | None) -> dict[str, int]:
     return {name: port for name, port in ports.items() if port is not None}
+
+
+def _is_terminal() -> bool:
+    return (sys.stderr if invocation.as_json else sys.stdout).isatty()
 
 
 def _tell(text: str) -> None:
@@ -117,5 +121,7 @@ def _command(home: Path, *words: str) -> str:
 def _announce(entrances: "Entrances") -> None:
     if entrances.api:
         _tell(f"To connect an assistant:\n  {_command(entrances.home, 'connect', 'claude-desktop')}\n")
-    emit(entrances, lambda _: say("\n".join(["Vouch is running. Ctrl-C stops it.", *entrances.describe()])))
+    emit(
+        entrances, lambda _: say("\n".join(["Vouch is running. Ctrl-C stops it.", *entrances.describe(_is_terminal())]))
+    )
     sys.stdout.flush()

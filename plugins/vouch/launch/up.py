@@ -1,5 +1,6 @@
 """Brings a workspace's servers up in order, and keeps them until a stop signal."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from vouch.store import documents
 from vouch.workspace import Workspace
 
 LOCK = "up.lock"
+SIGN_IN_NOTE = "sign-in.txt"
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,21 @@ class Entrances:
     airflow_password: str | None = None
     api: str | None = None
 
-    def describe(self) -> list[str]:
-        login = f"{self.airflow}  (user {self.airflow_user}, password {self.airflow_password})"
+    def describe(self, is_terminal: bool) -> list[str]:
+        """Output that is not a terminal is kept in a log, which others read, so the secrets go to a private file."""
+        if is_terminal:
+            return self._lines(self.dashboard, self.airflow_password)
+        path = self.home / SIGN_IN_NOTE
+        path.unlink(missing_ok=True)
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in self.describe(is_terminal=True))
+        secrets = "The sign-in link and Airflow's password are" if self.airflow else "The sign-in link is"
+        return [*self._lines(self.dashboard.partition("/?")[0], None), f"  {secrets} in {path}"]
+
+    def _lines(self, dashboard: str, password: str | None) -> list[str]:
+        login = f"{self.airflow}  (user {self.airflow_user}{f', password {password}' if password else ''})"
         api = self.api and f"{self.api}/docs"
-        rows = {"Dashboard": self.dashboard, "Airflow": self.airflow and login, "API": api, "Workspace": self.home}
+        rows = {"Dashboard": dashboard, "Airflow": self.airflow and login, "API": api, "Workspace": self.home}
         return [f"  {name:<10} {value}" for name, value in rows.items() if value]
 
 
@@ -72,8 +85,13 @@ def run_everything(
     say: Say,
     on_ready: Callable[[Entrances], None],
     on_models_ready: Callable[[Supervisor], None] | None = None,
+    *,
+    is_terminal: bool = False,
 ) -> None:
-    """`on_ready` is called once the runs that were due have ended. The caller holds `sole_launcher`."""
+    """`on_ready` is called once the runs that were due have ended. The caller holds `sole_launcher`.
+
+    `is_terminal` tells whether `say` writes to one.
+    """
     airflow_address, dashboard = Address(host, ws.settings.airflow_port), Address(host, ws.settings.dashboard_port)
     server = Address(host, ws.settings.api_port)
     require_free({"--airflow-port": airflow_address, "--dashboard-port": dashboard, "--api-port": server})
@@ -100,7 +118,7 @@ def run_everything(
 
         link = _sign_in_link(ws, dashboard)
         entrances = Entrances(ws.home, link, airflow_address.url, airflow_home.USER, airflow.password, server.url)
-        say("\n".join(["", *entrances.describe(), ""]))
+        say("\n".join(["", *entrances.describe(is_terminal), ""]))
         first_runs = FirstRuns(api, supervisor, since, say)
         first_runs.follow(sources_due)
         say("\n".join(_summary(ws, first_runs, airflow_address)))
@@ -127,6 +145,7 @@ def _answers(url: str) -> Callable[[], bool]:
 
 
 def _sign_in_link(ws: Workspace, dashboard: Address) -> str:
+    (ws.home / SIGN_IN_NOTE).unlink(missing_ok=True)  # Its link ends here.
     return f"{dashboard.url}/?token={issue_local_token(ws)}"
 
 
