@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from ui import session, tables, text, times
+from ui import downloads, session, tables, text, times
 from ui.labels import in_words, severity_badge
 from ui.text import badge, plain
 from vouch.store.gate_reports import Report
 from vouch.text.counting import counted
-from vouch.upkeep.gate_reports import data_docs, read_reports
+from vouch.upkeep.gate_reports import data_docs, read_data_docs, read_reports
 
 _ICONS = {"passed": ":material/check_circle:", "warned": ":material/warning:", "failed": ":material/error:"}
 
@@ -21,8 +21,8 @@ def show() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Great Expectations judges each batch after each stage. Here are the latest, and those that failed.")
-        if (page := data_docs(ws)).fetch_or_keep():
-            st.download_button("Data Docs", page.path.read_bytes(), "data-docs.html", icon=":material/download:")
+        if data_docs(ws).fetch_or_keep():
+            downloads.button("Data Docs", read_data_docs, "data-docs.html", "text/html")
     for report in sorted(reports, key=lambda report: report.verdict == "passed"):
         _show_report(report)
 

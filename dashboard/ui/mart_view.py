@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from ui import mart_charts, session, tables, text
+from ui import downloads, mart_charts, session, tables, text
 from ui.labels import window_name
 from ui.text import Html, Tone, badge, plain
 from vouch.errors import VouchError
@@ -132,8 +132,7 @@ def _show_rows(mart: Mart, rows: Rows, count: int, equal: dict[str, Any]) -> Non
         key = f"page-{mart.name}-{equal}-{pages}"
         page = st.number_input("Page", 1, pages, width=130, label_visibility="collapsed", key=key) if pages > 1 else 1
         st.caption(f"Page {page:,} of {pages:,} · {count:,} rows" if pages > 1 else counted(count, "row"))
-        make = partial(as_csv, session.workspace(), session.user(), mart, equal)
-        st.download_button("Download CSV", make, f"{mart.name}.csv", "text/csv", icon=":material/download:")
+        downloads.button("Download CSV", partial(as_csv, mart=mart, equal=equal), f"{mart.name}.csv", "text/csv")
     frame = pd.DataFrame(rows.page((page - 1) * _PAGE_ROWS, _PAGE_ROWS), columns=list(rows.types))
     hints = {
         name: st.column_config.Column(help=text.message(mart.columns.get(name, "")) or None) for name in rows.types

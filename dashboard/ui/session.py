@@ -1,5 +1,7 @@
 """The workspace and the signed-in user, for the page that is being drawn."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -20,14 +22,27 @@ def workspace() -> Workspace:
 
 def visitor() -> User | None:
     """The holder of the session's token or, where there is none, the user whom the OIDC provider vouches for."""
-    if token := st.session_state.get("token"):
-        return authenticate(workspace(), token)
-    return user_for_claims(workspace(), st.user.to_dict()) if st.user.get("is_logged_in") else None
+    return _holder(workspace(), st.session_state.get("token"), st.user.to_dict())
 
 
 def user() -> User:
     """Checks the token anew. A widget's callback must call this, since callbacks run before the script's own check."""
-    signed_in = visitor()
+    return user_later()()
+
+
+def user_later() -> Callable[[], User]:
+    """`user`, for a thread that has no session, as a download's has none."""
+    return partial(_signed_in, workspace(), st.session_state.get("token"), st.user.to_dict())
+
+
+def _holder(ws: Workspace, token: str | None, claims: Mapping[str, object]) -> User | None:
+    if token:
+        return authenticate(ws, token)
+    return user_for_claims(ws, claims) if claims.get("is_logged_in") else None
+
+
+def _signed_in(ws: Workspace, token: str | None, claims: Mapping[str, object]) -> User:
+    signed_in = _holder(ws, token, claims)
     if signed_in is None:
         raise ForbiddenError("Your sign-in is no longer valid. Sign in again.")
     return signed_in

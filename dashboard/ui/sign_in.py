@@ -7,14 +7,29 @@ from ui import session, text
 from vouch.records import User
 
 # Not a cookie: browsers send those to every port of a host, and so to any other server on this machine.
+# A tab writes only when its own sign-in changes, and otherwise follows what the other tabs wrote.
 _KEEPER = """
-export default function ({ data, setStateValue }) {
+export default function ({ data, setStateValue, setTriggerValue }) {
   const name = "vouch.token";
-  if (data.token === null) setStateValue("kept", localStorage.getItem(name) ?? "");
-  else if (data.token) localStorage.setItem(name, data.token);
-  else localStorage.removeItem(name);
+  const kept = () => localStorage.getItem(name) ?? "";
+  if (data.keep === null) return setStateValue("kept", kept());
+  if (window.vouchKept !== data.keep) {
+    window.vouchKept = data.keep;
+    if (data.keep) localStorage.setItem(name, data.keep);
+    else localStorage.removeItem(name);
+  }
+  const follow = () => {
+    if (kept() === window.vouchKept) return;
+    // The provider's cookie may not have gone yet, and a reload would sign in with it again.
+    if (data.by_provider && !kept()) setTriggerValue("left", true);
+    else location.reload();
+  };
+  window.onstorage = window.onpageshow = follow;
+  follow();
 }
 """
+# Kept in place of a token, so that the end of a sign-in through OIDC shows in the other tabs too.
+_BY_PROVIDER = "oidc"
 
 
 def identify() -> User | None:
@@ -26,13 +41,16 @@ def identify() -> User | None:
     if "token" in st.query_params:
         state["token"] = st.query_params.pop("token")
     if state.get("token") is None:
-        state["token"] = state.get("keeper", {}).get("kept")
+        kept = state.get("keeper", {}).get("kept")
+        state["token"] = "" if kept == _BY_PROVIDER else kept
     user = session.visitor() if state["token"] is not None else None
     if state["token"] and user is None:
         _forget_visitor()
         state["refused"] = True
     keeper = st.components.v2.component("token_keeper", js=_KEEPER)
-    keeper(key="keeper", data={"token": state["token"]}, on_kept_change=lambda: None)
+    by_provider = user is not None and not state["token"]
+    data = {"keep": _BY_PROVIDER if by_provider else state["token"], "by_provider": by_provider}
+    keeper(key="keeper", data=data, on_kept_change=lambda: None, on_left_change=_sign_out)
     return user
 
 

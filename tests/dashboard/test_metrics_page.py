@@ -1,11 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import settle
+from support.bench import OPERATOR
+from support.browser import downloaded, settle
 from support.command import Command
 from support.shelf import shelve
 from support.texts import LIGHTHOUSE
+from vouch.access.accounts import add_user, revoke_user
 from vouch.pipeline.run import build_warehouse
+from vouch.records import Role
 
 pytestmark = pytest.mark.browser
 
@@ -45,9 +48,11 @@ def test_a_team_mart_appears_and_breaks_without_taking_health_along(bench, ws, s
     page.goto(f"{dashboard.url}/metrics?mart=tiers")
     expect(page.get_by_text(markup)).to_be_visible()
     expect(page.get_by_text("Version count by tier")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    assert download.value.path().read_text().split() == ["tier,version_count", "'=verified,1"]
+    assert downloaded(page, "Download CSV").split() == ["tier,version_count", "'=verified,1"]
+    leaver = dashboard.open("metrics?mart=tiers", add_user(ws, OPERATOR, "ada", Role.REVIEWER))
+    expect(leaver.get_by_role("button", name="Download CSV")).to_be_visible()
+    revoke_user(ws, OPERATOR, "ada")
+    dashboard.expect_refused_download(leaver, "Download CSV", "no longer valid")
     page.get_by_role("tab", name="Lineage").click()
     expect(page.get_by_test_id("stGraphVizChart")).to_contain_text("vouch.versions")
     choose(page, "After typo")

@@ -11,7 +11,7 @@ def heading(page, name):
     return page.get_by_role("heading", name=name, exact=True)
 
 
-def test_the_link_signs_in_until_signing_out(dashboard):
+def test_the_link_signs_in_until_any_tab_signs_out(dashboard):
     page = dashboard.open("wiki")
     expect(heading(page, "Wiki")).to_be_visible()
     assert page.url == f"{dashboard.url}/wiki"
@@ -20,11 +20,21 @@ def test_the_link_signs_in_until_signing_out(dashboard):
     expect(heading(page, "Wiki")).to_be_visible()
     assert all(dashboard.local_token not in cookie["value"] for cookie in page.context.cookies())
 
+    other_tab = page.context.new_page()
+    other_tab.goto(f"{dashboard.url}/library")
+    expect(heading(other_tab, "Library")).to_be_visible()
+
     page.get_by_role("button", name="Sign out").click()
     expect(heading(page, "Sign in to Vouch")).to_be_visible()
+    expect(heading(other_tab, "Sign in to Vouch")).to_be_visible()
     page.wait_for_function("localStorage.getItem('vouch.token') === null")
     page.reload()
     expect(heading(page, "Sign in to Vouch")).to_be_visible()
+
+    page.get_by_role("textbox", name="Token").fill(dashboard.local_token)
+    page.get_by_role("button", name="Sign in").click()
+    expect(heading(page, "Wiki")).to_be_visible()
+    expect(heading(other_tab, "Library")).to_be_visible()
 
 
 def test_the_page_that_one_lands_on_has_an_address_too(dashboard):

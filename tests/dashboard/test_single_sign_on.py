@@ -43,8 +43,9 @@ def url(ws, provider):
 
 def test_the_provider_signs_in_an_existing_user_and_nobody_else(ws, browser, provider, url):
     add_user(ws, OPERATOR, "ada@example.org")
-    page = browser.new_page()
-    page.set_default_timeout(PATIENCE_S * 1000)
+    context = browser.new_context()
+    page = context.new_page()
+    context.set_default_timeout(PATIENCE_S * 1000)
     page.goto(url)
     provider.claims = {"email": "eve@example.org", "email_verified": True}
     page.get_by_role("button", name="Use single sign-on").click()
@@ -57,7 +58,18 @@ def test_the_provider_signs_in_an_existing_user_and_nobody_else(ws, browser, pro
     expect(page.locator("h1")).to_have_text("Ask")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("(reader)")
 
+    other_tab = context.new_page()
+    other_tab.goto(url)
+    expect(other_tab.locator("h1")).to_have_text("Ask")
+    with other_tab.expect_navigation(), page.expect_navigation():
+        other_tab.get_by_role("button", name="Sign out").click()
+    for tab in (other_tab, page):
+        expect(tab.locator("h1")).to_have_text("Sign in to Vouch")
+    other_tab.close()
+    page.get_by_role("button", name="Use single sign-on").click()
+    expect(page.locator("h1")).to_have_text("Ask")
+
     revoke_user(ws, OPERATOR, "ada@example.org")
     page.get_by_role("link", name="Wiki").click()
     expect(page.locator("h1")).to_have_text("Sign in to Vouch")
-    page.close()
+    context.close()

@@ -86,6 +86,15 @@ class Dashboard:
         settle(page)
         return page
 
+    def expect_refused_download(self, page, label, cause):
+        downloads = []
+        page.on("download", lambda download: downloads.append(download))
+        page.get_by_role("button", name=label).click()
+        expect(page.get_by_text("Failed to generate file")).to_be_visible()
+        assert downloads == [] and cause in self.log.read_text()
+        # Streamlit logs a refusal as a traceback, which the fixture would take for a fault.
+        self.log.write_text("")
+
     def _refuse(self, route):
         self.outside_requests.append(route.request.url)
         route.abort()
@@ -113,6 +122,12 @@ def settle(page):
     """Wait until the script has finished and everything that it sent is drawn."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=label).click()
+    return download.value.path().read_text()
 
 
 def close_dialog(page):

@@ -16,5 +16,10 @@ def read_reports(ws: Workspace, user: User) -> list[Report]:
         return gate_reports.reports(db, FAILED_AT_MOST)
 
 
+def read_data_docs(ws: Workspace, user: User) -> bytes:
+    require(user, Role.REVIEWER)
+    return data_docs(ws).path.read_bytes()
+
+
 def data_docs(ws: Workspace) -> Published:
     return Published(ws.home / "data_docs" / "index.html", ws.shared_files, "data_docs")
