@@ -19,7 +19,7 @@ _STATUS = re.compile(r"error=(\d{3})")
 
 def as_plain_text(text: str, own_link: str) -> str:
     """Break whatever a chat tool would take for a mention or a link, mostly with a space of no width."""
-    parts = text.replace("<", "‹").split(own_link)
+    parts = text.replace("<", "‹").replace(">", "›").split(own_link)
     return own_link.join(_MENTION_OR_LINK.sub("\\g<0>\u200b", part) for part in parts)
 
 
