@@ -72,3 +72,12 @@ def test_entities_are_neither_fetched_nor_expanded(tmp_path):
 def test_what_cannot_be_read_says_why(make, said):
     with pytest.raises(ExtractError, match=said):
         extract(make())
+
+
+@pytest.mark.parametrize(("counting", "labels"), [("lowerLetter", "ab"), ("upperRoman", ("I", "II"))])
+def test_a_clause_keeps_its_letter(counting, labels):
+    level = f'<w:lvl w:ilvl="0"><w:numFmt w:val="{counting}"/></w:lvl>'
+    numbering = f'<w:abstractNum w:abstractNumId="1">{level}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>'
+    item = f'<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>{run("Pay")}</w:p>'
+    assert extract(word(item * 2, numbering=numbering)).text == "\n".join(f"- ({label}) Pay" for label in labels)

@@ -16,6 +16,7 @@ _WHITE = re.compile("(?:F[0-9A-F]){3}", re.IGNORECASE)
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A fallback repeats its drawing for older readers.
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"})
+_LIST_TYPES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _ON = ("", "1", "true", "on")
 # The Symbol font draws these in place of the first string's characters. Without its mu, 5 µg would read as 5 g.
 _SYMBOLS = str.maketrans(
@@ -90,10 +91,13 @@ class Writer:
                 carried = text  # Its end was deleted, so it runs into the next paragraph.
                 continue
             tag = self._tag(block)
-            depth, number = self._place_in_list(block) if tag == "p" and text.strip() else (0, None)
+            depth, number, kind = self._place_in_list(block) if tag == "p" and text.strip() else (0, None, "")
             text = text if tag == "pre" else text.replace("\n", "<br>")
             pieces.append(_nest(lists, depth, "ul" if number is None else "ol"))
-            pieces += [f'<li value="{number}">{text}</li>' if depth else f"<{tag}>{text}</{tag}>", *asides]
+            pieces += [
+                f'<li value="{number}" type="{kind}">{text}</li>' if depth else f"<{tag}>{text}</{tag}>",
+                *asides,
+            ]
         pieces += [_nest(lists, 0), f"<p>{carried}</p>"]
         return "".join(pieces).replace("</pre><pre>", "\n")
 
@@ -190,20 +194,20 @@ class Writer:
         outline = whole_number(_inherited([paragraph, *styles], "pPr/outlineLvl"), _BODY_OUTLINE_LEVEL)
         return f"h{outline + 1}" if outline < 6 else "p"
 
-    def _place_in_list(self, paragraph: Element) -> tuple[int, int | None]:
-        """Its depth, 0 outside a list, and its number, None for a bullet."""
+    def _place_in_list(self, paragraph: Element) -> tuple[int, int | None, str]:
+        """Its depth, 0 outside a list, its number, None for a bullet, and HTML's name for how it counts."""
         owners = [paragraph, *self._lineage(_value(paragraph, "pPr/pStyle"))]
         list_id = _inherited(owners, "pPr/numPr/numId")
         if not list_id or list_id == "0":
-            return 0, None
+            return 0, None, ""
         level = min(whole_number(_inherited(owners, "pPr/numPr/ilvl"), 0), _DEEPEST_LIST_LEVEL)
         instance = self._lists.get(list_id)
         kind, at_level = self._list_kinds.get(_value(instance, "abstractNumId")), f"[@ilvl='{level}']"
         counts = self._counts[list_id] = {at: n for at, n in self._counts.get(list_id, {}).items() if at <= level}
         start = _value(instance, f"lvlOverride{at_level}/startOverride") or _value(kind, f"lvl{at_level}/start")
         counts[level] = counts.get(level, whole_number(start, 1) - 1) + 1
-        numbered = _value(kind, f"lvl{at_level}/numFmt") not in (None, "bullet", "none")
-        return level + 1, counts[level] if numbered else None
+        counting = _value(kind, f"lvl{at_level}/numFmt") or "none"
+        return level + 1, None if counting in ("bullet", "none") else counts[level], _LIST_TYPES.get(counting, "")
 
     def _table(self, table: Element) -> str:
         rows = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 from typing import Literal
 
 from lxml import etree
@@ -15,6 +16,7 @@ form header hgroup hr legend li main menu nav ol p pre section summary table tbo
 BREAKING = frozenset(_BLOCKS.split()) | frozenset(_HEADINGS)
 _WITHOUT_PROSE = frozenset({"svg", "select", "textarea", "button", "audio", "video", "map", "title", "rp", "rt"})
 _WITHOUT_PROSE |= {"annotation", "annotation-xml"}
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _LONGEST_CELL_CHARS, _WIDEST_SPAN, _DEEPEST_INDENT = 2000, 50, 6
 _LONGEST_REPEATED_CELL_CHARS = 200
 _LINE_BREAK = "\0"  # The parser lets none through, so it can stand for <br> while white space is collapsed.
@@ -70,6 +72,7 @@ class _Writer:
     pieces: list[str] = field(default_factory=list)
     counters: list[int | None] = field(default_factory=list)  # The next number of each open list; None for bullets.
     bullet: str = ""
+    label: str = ""  # The letter of the open item.
     heading_level: int = 0
     links: int = 0
     link_chars: int = 0
@@ -117,7 +120,7 @@ class _Writer:
             elif tag in ("ul", "ol"):
                 self.counters.pop()
             elif tag == "li":
-                self.bullet = ""
+                self.bullet = self.label = ""
 
     def flush(self) -> None:
         if not self.pieces:
@@ -132,10 +135,10 @@ class _Writer:
             if self.heading_level:
                 self.blocks.append(Block("heading", text, element, "#" * self.heading_level + " ", linked))
             elif self.bullet:
-                self.blocks.append(Block("item", text, element, indent[2:] + self.bullet, linked))
+                self.blocks.append(Block("item", self.label + text, element, indent[2:] + self.bullet, linked))
             else:
                 self.blocks.append(Block("paragraph", text, element, indent, linked))
-            self.bullet = ""
+            self.bullet = self.label = ""
 
     def _open_structure(self, element: Element) -> None:
         tag = element.tag
@@ -147,6 +150,9 @@ class _Writer:
         elif tag == "li" and self.counters and (number := self.counters[-1]) is not None:
             number = whole_number(element.get("value"), number)
             self.bullet, self.counters[-1] = f"{number}. ", number + 1
+            if label := _list_label(element.get("type") or element.getparent().get("type"), number):
+                self.bullet = "- "
+                self.label = f"({label}) "
         elif tag == "li":
             self.bullet = "- "
 
@@ -183,6 +189,17 @@ class _Writer:
             linked = sum(block.link_chars for row in cells for blocks in row for block in blocks)
             self.blocks.append(Block("table", "\n".join(lines), table, link_chars=linked))
         return True
+
+
+def _list_label(kind: str | None, number: int) -> str:
+    """An item's letter or Roman numeral, by which other text refers to it."""
+    if kind in ("a", "A") and 0 < number <= len(ascii_lowercase):
+        label = ascii_lowercase[number - 1]
+    elif kind in ("i", "I") and 0 < number < 40:
+        label = "x" * (number // 10) + _ROMAN_UNITS[number % 10]
+    else:
+        return ""
+    return label.upper() if kind.isupper() else label
 
 
 def _cell_text(blocks: Sequence[Block]) -> str:
