@@ -2,6 +2,8 @@
 
 from support.texts import BREAD, LIGHTHOUSE
 from vouch.errors import StoreError
+from vouch.records import Role
+from vouch.upkeep.proposing import try_source
 from vouch.wiki import folder as wiki_folder
 
 SECRET = "Zquill Pottery"
@@ -43,3 +45,24 @@ def test_restricting_a_subfolder_takes_its_text_from_every_view_at_once(bench, w
     vouch("docs", "list")
     assert SECRET not in written(ws.home / "wiki")
     assert "blocked" in vouch.attempt("add", board / "kiln.md").err
+
+
+def test_evidence_that_a_wrong_catalogue_closes_releases_no_hold(bench, ws, vouch):
+    bench.add_folder("survey", {"kiln.md": NOTE, "bread.md": BREAD})
+    bench.add_folder("gazette", {"trip.md": f"# A trip\n\n{CLAIM.replace('1931', '1968')}\n"}, tier="standard")
+    bench.run()
+    assert bench.document("trip.md").status == "held"
+    bench.sources["survey"]["reader"] = "ada"
+    bench.write_catalogue()
+    ended = vouch.attempt("withdraw", bench.document("bread.md").id, "--reason", "stale")
+    assert ended.status == 1 and "sources.yml" in ended.err
+    assert (bench.document("bread.md").status, bench.document("trip.md").status) == ("withdrawn", "held")
+
+
+def test_a_preview_shows_an_admin_no_page_that_is_closed_to_them(bench, ws, site, person):
+    pay = site.serve_page("/board/pay", f"{SECRET}\n{CLAIM}")
+    bench.add_source("board", f"{site.url}/board/", "site", readers=["ada"])
+    for name, count in (("ada", 1), ("eve", 0)):
+        preview = try_source(ws, person(name, Role.ADMIN), pay, {}, lambda *_: None)
+        assert len(preview.sample.documents) == count
+        assert (SECRET in repr(preview)) == bool(count)

@@ -51,8 +51,7 @@ def add_user(
         if known and (ended := users.revoke_tokens(db, name, now)):
             audit.append(db, now, by.name, "token.revoke", name, tokens=ended)
         users.put_account(db, account)
-        detail = {"role": account.role, "service": account.service} | ({"reuse": reuse} if reuse else {})
-        audit.append(db, now, by.name, "user.add", name, **detail)
+        audit.append(db, now, by.name, "user.add", name, role=account.role, service=account.service, reuse=reuse)
         token = tokens.issue(db, account.user, by, now)
     if reuse == "new person":
         erasing.scrub(ws.store, keywords=False)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from vouch.catalogue.entries import Kind, Source
 from vouch.catalogue.scope import folder_of, is_blocked, is_under, scope_of
 from vouch.catalogue.urls import canonical, path_of
+from vouch.errors import UsageError
 from vouch.records import Tier
 from vouch.store import Connection, restrictions, sources
 from vouch.store.restrictions import Located
@@ -64,6 +65,17 @@ def close(db: Connection, scopes: Iterable[Source], blocked: Sequence[str]) -> N
         if any(area.covers(spellings) for area in areas) or any(is_blocked(url, blocked) for url in document.aliases):
             covered[document.id] = covered.get(document.id, frozenset()) | {_WRONG_CATALOGUE}
     restrictions.save(db, covered)
+
+
+def require_no_closure(db: Connection) -> None:
+    """For work that would take what a wrong catalogue closes as gone for good: releasing holds, retiring topics."""
+    if sources.closed_beyond_entries(db) or any(_WRONG_CATALOGUE in ids for ids in restrictions.covering(db).values()):
+        raise UsageError("A mistake in sources.yml keeps documents closed. `vouch sources list` names it: correct it.")
+
+
+def restricting_sources(db: Connection, url: str) -> frozenset[str]:
+    """Those that would cover a document at this address."""
+    return _covering(db, _restricting(db), [Located(url, "", url, [url])])[url]
 
 
 def _restricting(db: Connection) -> dict[str, Source]:

@@ -112,6 +112,11 @@ def close_restricted(db: Connection, also: Iterable[str] = ()) -> None:
     db.execute(update(sources).where(sources.c.id.in_(list(also))).values(restricted=True))
 
 
+def closed_beyond_entries(db: Connection) -> bool:
+    """Whether `close_restricted` has closed a source that its entry leaves open."""
+    return any(not row.entry.get("readers") for row in db.execute(select(sources).where(sources.c.restricted)).all())
+
+
 def open_restricted(db: Connection) -> None:
     """Let each restricted source be read by those whom its entry names."""
     close_restricted(db)

@@ -17,6 +17,7 @@ from vouch.catalogue.editing import editing
 from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Kind, Source
 from vouch.catalogue.layout import Value
 from vouch.catalogue.naming import free_id, place_of
+from vouch.catalogue.overlaps import restricting_sources
 from vouch.catalogue.parsing import parse_entry
 from vouch.catalogue.scope import is_blocked
 from vouch.catalogue.sync import Author, stored_sources, sync
@@ -26,6 +27,7 @@ from vouch.intake.attempts import FetchError
 from vouch.intake.decoding import decode
 from vouch.intake.extraction import read_file
 from vouch.records import Role, Tier, User
+from vouch.store import health
 from vouch.text.counting import counted
 from vouch.workspace import Workspace
 
@@ -123,9 +125,11 @@ def try_source(
         found = discover(web, url, kind)
     except FetchError as error:
         found, failed = replace(found, kind=kind or Kind.PAGE), Sample(error=str(error))
-    entry, source = drafted(found)
+    entry, source = drafted(found if _may_read(ws, user, url) else replace(found, title=None))
     _refuse_clash(source, catalogue, stored)
-    return Preview(entry, source, found.how, failed or take_sample(ws, source, catalogue.blocked, web, report))
+    sample = failed or take_sample(ws, source, catalogue.blocked, web, report)
+    shown = tuple(each for each in sample.documents if _may_read(ws, user, each.url))
+    return Preview(entry, source, found.how, replace(sample, documents=shown))
 
 
 def add_source(
@@ -204,6 +208,11 @@ def _kind(word: Value | None) -> Kind | None:
 
 def _source(ws: Workspace, entry: Mapping[str, Value]) -> Source:
     return parse_entry(json.dumps(entry), ws.home, ws.settings.allow_private_hosts)
+
+
+def _may_read(ws: Workspace, user: User, url: str) -> bool:
+    with ws.store.read() as db:
+        return restricting_sources(db, url) <= health.visible_source_ids(db, user)
 
 
 def _stored(ws: Workspace) -> dict[str, Source]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
+from vouch.catalogue.overlaps import require_no_closure
 from vouch.catalogue.sync import sync
 from vouch.wiki import placing
 from vouch.wiki.compiling import compile_changed
@@ -41,6 +42,8 @@ def rebuild_topics(ws: Workspace) -> WikiReport:
 
 def _publish(ws: Workspace, place: Callable[[Workspace], placing.Placed], graph_budget_s: float) -> WikiReport:
     sync(ws, strict=False)
+    with ws.store.read() as db:
+        require_no_closure(db)
     with ws.store.lock("wiki"):
         describe_pending(ws)
         placed = place(ws)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
+from vouch.catalogue.overlaps import require_no_closure
 from vouch.errors import StoreError, VouchError
 from vouch.records import User
 from vouch.search.indexing import index_documents
@@ -46,6 +47,8 @@ def bring_into_service(ws: Workspace, act: Act) -> None:
 
 def rejudge(ws: Workspace, act: Act) -> None:
     """Evidence that returns has left no trace in the claims, so the receipt names those to check."""
+    with ws.store.read() as db:
+        require_no_closure(db)
     effects = act.effects
     # An attempt that was cut short may have released a hold, and not yet have indexed the document.
     index_documents(ws, effects.rejudged)
