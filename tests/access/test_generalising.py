@@ -28,6 +28,25 @@ def test_a_user_s_name_goes_however_little_it_sounds_like_one():
 
 
 @pytest.mark.parametrize(
+    ("text", "general"),
+    [
+        ("ask hope adeyemi before you touch terraform", "ask someone before you touch terraform"),
+        ("chris wood left the company", "Someone left the company"),
+        ("Friday Mensah signs the purchase orders.", "Someone signs the purchase orders."),
+        ("Blessing Okoro reset the router.", "Someone reset the router."),
+        ("Invite Priya to the review.", "Invite someone to the review."),
+        ("Dave is a machine at closing tickets.", "Someone is a machine at closing tickets."),
+    ],
+)
+def test_a_name_goes_whole_and_its_neighbours_stay(text, general):
+    assert generalise(MODELS, text, USERS) == general
+
+
+def test_a_name_beyond_the_model_s_window_goes():
+    assert generalise(MODELS, "+-" * 300 + " Tom Baker broke the lift.", USERS).endswith("- someone broke the lift.")
+
+
+@pytest.mark.parametrize(
     ("first", "third"),
     [
         ("I always carry my keys.", "Kim always carries Kim's keys."),

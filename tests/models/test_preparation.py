@@ -1,6 +1,7 @@
 """Preparing, on tiny models with random weights that the tests save to folders."""
 
 import json
+import shutil
 import string
 import subprocess
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 
 from vouch.errors import ModelError
 from vouch.models import Models, cache, graphs, preparation, quantising
+from vouch.models.defaults import REVISIONS, VETTING_EMBEDDER
 from vouch.models.engine import Task
 from vouch.models.probes import probes
 from vouch.models.reference import open_reference
@@ -151,3 +153,36 @@ def test_a_missing_folder_and_an_unwritable_cache_are_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(ModelError, match="model_cache"):
         Models(Settings(model_cache=tmp_path / "file")).embedder.embed(["a"])
+
+
+def test_a_default_model_is_asked_for_at_its_pinned_revision(monkeypatch):
+    asked = {}
+
+    def refuse(name, revision, **_):
+        asked[name] = revision
+        raise OSError
+
+    monkeypatch.setattr("sentence_transformers.SentenceTransformer", refuse)
+    for kind in ("SequenceClassification", "QuestionAnswering", "TokenClassification"):
+        monkeypatch.setattr(f"transformers.AutoModelFor{kind}.from_pretrained", refuse)
+    for engine in Models(Settings()).engines:
+        with pytest.raises(ModelError):
+            open_reference(engine.task, engine.location, 1)
+    assert asked == REVISIONS
+
+
+def test_a_model_under_the_model_folder_keeps_its_name(embedder_folder, tmp_path):
+    shutil.copytree(embedder_folder, tmp_path / VETTING_EMBEDDER)
+    models = Models(Settings(model_folder=tmp_path, model_runtime="reference"))
+    assert models.embedder.name == VETTING_EMBEDDER and models.embedder.embed(["a"]).shape == (1, 32)
+    with pytest.raises(ModelError, match=r"(?s)bert-base-NER does not exist.*`model_folder`"):
+        models.ner.rarity("a")
+
+
+def test_the_stages_use_a_folder_s_embedder_only_if_it_is_the_one_they_were_trained_on(embedder_folder):
+    from huggingface_hub import hf_hub_download
+
+    weights = hf_hub_download(VETTING_EMBEDDER, "model.safetensors", revision=REVISIONS[VETTING_EMBEDDER])
+    copy = Models(Settings(embedding_model=str(Path(weights).parent)))
+    assert copy.vetting_embedder is copy.embedder and VETTING_EMBEDDER not in [each.name for each in copy.engines]
+    assert Models(Settings(embedding_model=embedder_folder)).vetting_embedder.name == VETTING_EMBEDDER

@@ -129,10 +129,11 @@ def run_everything(
 
 def _prepare_models(ws: Workspace, supervisor: Supervisor, say: Say) -> None:
     say("Getting the models ready. The first time, each is downloaded and tuned, which takes a few minutes.")
-    for task in Task:
-        name = getattr(ws.settings, f"{task}_model")
-        say(f"  {task:<10} {name}")
-        supervisor.run(programs.warmup(ws.home, task, name))
+    for engine in ws.models.engines:
+        # Only sharing a memory needs it, which many workspaces never do.
+        if engine.task is not Task.NER:
+            say(f"  {engine.task:<10} {engine.name}")
+            supervisor.run(programs.warmup(ws.home, engine.task, engine.name))
 
 
 def _start_server(supervisor: Supervisor, program: Program, health_url: str) -> None:

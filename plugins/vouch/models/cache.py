@@ -68,8 +68,6 @@ def is_prepared(task: Task, name: str, cache: Path) -> bool:
 
 def open_prepared(task: Task, name: str, cache: Path, threads: int) -> OnnxEngine | None:
     """Prepares the model if need be. None means that the reference is the one to use."""
-    if name.startswith(("/", ".", "~")) and not Path(name).expanduser().is_dir():
-        raise ModelError(f"The model folder {name} does not exist. Correct the setting `{task}_model`.")
     folder = folder_of(task, name, cache)
     try:
         return _open(task, folder, threads)

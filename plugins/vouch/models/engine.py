@@ -20,6 +20,7 @@ class Task(StrEnum):
     NLI = "nli"
     RERANKER = "reranker"
     READER = "reader"
+    NER = "ner"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Engine(Protocol):
         """Truncates at `card.max_tokens`, and does not pad."""
 
     def run(self, inputs: Sequence[Input], prompt: str = "") -> list[np.ndarray]:
-        """For each input: its vector, its logits, or for a reader the start and end logits of each token."""
+        """For each input: its vector or its logits. A reader and a NER model give logits for each token."""
 
 
 def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:

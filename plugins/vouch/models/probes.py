@@ -62,6 +62,7 @@ _TOLERANCES = {
     Task.NLI: (0.1, 0.5),
     Task.RERANKER: (0.25, 1.0),
     Task.READER: (0.04, 0.3),
+    Task.NER: (0.05, 0.3),
 }
 
 
@@ -76,7 +77,7 @@ class Agreement:
 
 
 def probes(task: Task) -> list[Input]:
-    if task is Task.EMBEDDING:
+    if task in (Task.EMBEDDING, Task.NER):
         return [*(text for passage, question, claims in _CASES for text in (passage, question, claims[0])), _LONG]
     if task is Task.NLI:
         return [*((passage, claim) for passage, _, claims in _CASES for claim in claims), (_LONG, _CASES[3][2][1])]
@@ -94,13 +95,15 @@ def agreement(task: Task, expected: Sequence[np.ndarray], found: Sequence[np.nda
 
 
 def _distance(task: Task, expected: np.ndarray, found: np.ndarray) -> float:
-    """Cosine distance for vectors, the probability moved for a reader, and otherwise the change in logits."""
+    """Cosine distance for vectors, the probability moved for a reader or NER, and else the change in logits."""
     if expected.shape != found.shape:
         return np.inf
     if task is Task.EMBEDDING:
         return float(1 - expected @ found / (np.linalg.norm(expected) * np.linalg.norm(found)))
     if task is Task.RERANKER:
         return float(np.abs(expected - found).max())
+    if task is Task.NER:
+        return float(np.abs(softmax(expected) - softmax(found)).sum(axis=1).max() / 2)
     if task is Task.NLI:
         # Probabilities near 1 would hide a shift that overturns a closer case.
         return float(np.abs(expected - found - (expected - found).mean()).max())

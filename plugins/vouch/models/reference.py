@@ -11,6 +11,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from vouch.errors import ModelError
+from vouch.models.defaults import REVISIONS
 from vouch.models.engine import Card, Input, Task
 
 BATCH_SIZE = 16
@@ -89,23 +90,24 @@ def open_reference(task: Task, name: str, threads: int, **options: Any) -> Refer
     # Some checkpoints ask for half precision, which CPUs only emulate.
     options["dtype"] = torch.float32
     location = str(Path(name).expanduser()) if name.startswith("~") else name
+    revision = REVISIONS.get(name)
     try:
         if task is Task.EMBEDDING:
-            return _open_embedder(location, options)
-        return _open_pair_model(task, location, "cuda" if torch.cuda.is_available() else "cpu", options)
+            return _open_embedder(location, revision, options)
+        return _open_classifier(task, location, revision, "cuda" if torch.cuda.is_available() else "cpu", options)
     # The hub, its HTTP client, safetensors and the tokenisers share no narrower class.
     except Exception as error:
         cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
         raise ModelError(
             f"The model {name} could not be downloaded or loaded: {cause}\n"
-            f"Check the network and the name, or set `{task}_model` to a folder that holds the model."
+            f"Check the network and `{task}_model`. On a machine with no hub, put the model under `model_folder`."
         ) from error
 
 
-def _open_embedder(name: str, options: dict[str, Any]) -> ReferenceEngine:
+def _open_embedder(name: str, revision: str | None, options: dict[str, Any]) -> ReferenceEngine:
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer(name, model_kwargs=options).eval()
+    model = SentenceTransformer(name, revision=revision, model_kwargs=options).eval()
     default = model.prompts.get(model.default_prompt_name) or ""
     card = Card(
         max_tokens=int(min(model.max_seq_length or MAX_PAIR_TOKENS, 2**20)),
@@ -116,15 +118,21 @@ def _open_embedder(name: str, options: dict[str, Any]) -> ReferenceEngine:
     return ReferenceEmbedder(model, model.tokenizer, card)
 
 
-def _open_pair_model(task: Task, name: str, device: str, options: dict[str, Any]) -> ReferenceEngine:
-    from transformers import AutoModelForQuestionAnswering, AutoModelForSequenceClassification, AutoTokenizer
+def _open_classifier(
+    task: Task, name: str, revision: str | None, device: str, options: dict[str, Any]
+) -> ReferenceEngine:
+    import transformers
 
-    kind = AutoModelForQuestionAnswering if task is Task.READER else AutoModelForSequenceClassification
-    model, report = kind.from_pretrained(name, output_loading_info=True, **options)
+    kinds = {
+        Task.READER: transformers.AutoModelForQuestionAnswering,
+        Task.NER: transformers.AutoModelForTokenClassification,
+    }
+    kind = kinds.get(task, transformers.AutoModelForSequenceClassification)
+    model, report = kind.from_pretrained(name, revision=revision, output_loading_info=True, **options)
     # transformers fills a missing head with random numbers, and only warns.
     if report["missing_keys"]:
         raise ValueError(f"it was not trained as a {task} model.")
-    processor = AutoTokenizer.from_pretrained(name)
+    processor = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
     labels = tuple(label for _, label in sorted(model.config.id2label.items()))
     card = Card(max_tokens=min(processor.model_max_length, MAX_PAIR_TOKENS), labels=labels)
     return ReferenceEngine(model.to(device).eval(), processor, card)

@@ -1,4 +1,4 @@
-"""The four things that Vouch asks of models, whichever engine runs them."""
+"""Embedding, inference, reranking and reading, whichever engine runs them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Reading:
 NO_READING = Reading(0, 0, -30.0)
 
 
-class _Model:
+class Model:
     def __init__(self, engine: LazyEngine) -> None:
         self.name = engine.name
         self._engine = engine
@@ -38,7 +38,7 @@ class _Model:
         self._engine.warm()
 
 
-class Embedder(_Model):
+class Embedder(Model):
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A float32 row of unit length for each text."""
         return self._embed(texts, self._engine.load().card.document_prompt)
@@ -51,7 +51,7 @@ class Embedder(_Model):
         engine = self._engine.load()
         if not len(texts):
             return np.empty((0, engine.card.dimensions), np.float32)
-        vectors = np.array(engine.run([_readable(text) for text in texts], prompt), np.float32)
+        vectors = np.array(engine.run([readable(text) for text in texts], prompt), np.float32)
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
 
@@ -59,14 +59,14 @@ class Embedder(_Model):
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 
 
-class Nli(_Model):
+class Nli(Model):
     def judge(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """For each (premise, hypothesis), the probabilities of entailment, neutral and contradiction."""
         if not len(pairs):
             return np.empty((0, 3), np.float32)
         engine = self._engine.load()
         order = self._label_order(engine.card.labels)
-        logits = engine.run([(_readable(premise), _readable(hypothesis)) for premise, hypothesis in pairs])
+        logits = engine.run([(readable(premise), readable(hypothesis)) for premise, hypothesis in pairs])
         return softmax(np.array(logits, np.float32)[:, order])
 
     def _label_order(self, labels: Sequence[str]) -> list[int]:
@@ -80,16 +80,16 @@ class Nli(_Model):
             ) from None
 
 
-class Reranker(_Model):
+class Reranker(Model):
     def score(self, query: str, passages: Sequence[str]) -> np.ndarray:
         """For each passage, the logit that it is relevant to the query."""
         if not len(passages):
             return np.empty(0, np.float32)
-        logits = np.array(self._engine.load().run([(_readable(query), _readable(p)) for p in passages]), np.float32)
+        logits = np.array(self._engine.load().run([(readable(query), readable(p)) for p in passages]), np.float32)
         return logits[:, 0] if logits.shape[1] == 1 else logits[:, -1] - logits[:, 0]
 
 
-class Reader(_Model):
+class Reader(Model):
     def read(self, question: str, passages: Sequence[str]) -> list[Reading]:
         """One reading for each passage. A passage longer than the model's window is read in overlapping windows."""
         whole = [[Span(0, len(passage))] for passage in passages]
@@ -102,14 +102,14 @@ class Reader(_Model):
         if not len(passages):
             return []
         engine = self._engine.load()
-        question = _readable(question).strip()
+        question = readable(question).strip()
         offsets = engine.tokenizer.encode(question, add_special_tokens=False).offsets
         if len(offsets) > MAX_QUESTION_TOKENS:
             question = question[: offsets[MAX_QUESTION_TOKENS - 1][1]]
         windows = [
             (index, window)
             for index, passage in enumerate(passages)
-            for window in _windows(engine, question, _readable(passage))
+            for window in _windows(engine, question, readable(passage))
         ]
         readings = [[NO_READING] * len(spans) for spans in parts]
         outputs = engine.run([(question, window.text) for _, window in windows])
@@ -156,6 +156,6 @@ def _best_reading(window: _Window, logits: np.ndarray, part: Span) -> Reading:
     return Reading(window.tokens[inside[first]].start, window.tokens[inside[last]].end, margin)
 
 
-def _readable(text: str) -> str:
+def readable(text: str) -> str:
     """Tokenisers refuse lone surrogates. Each becomes one character, so offsets hold."""
     return text[:MAX_INPUT_CHARS].encode("utf-8", "replace").decode()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from vouch.errors import StoreError
+from vouch.proxies import fsspec_options
 from vouch.settings import without_credentials
 from vouch.store.durable import flush_file, flush_name
 
@@ -135,7 +136,7 @@ class Files:
         # A remembered listing would hide what other machines have written since. SFTP keeps none, and refuses this.
         options = {} if self._url.startswith(("sftp://", "ssh://")) else {"use_listings_cache": False}
         try:
-            system, root = fsspec.url_to_fs(self._url, **options)
+            system, root = fsspec.url_to_fs(self._url, **options, **fsspec_options(self._url))
         except (ValueError, ImportError) as error:
             raise StoreError(f"`blob_url` cannot be used: {error}. Correct it, or install its driver.") from None
         return system, root.rstrip("/")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 
 from vouch.answer.memory.identifiers import names_in_addresses, without_identifiers
-from vouch.answer.memory.names import ROLES, find_names
-from vouch.answer.memory.persons import third_person
+from vouch.answer.memory.names import find_names
+from vouch.answer.memory.persons import ROLES, third_person
 from vouch.models import Models
+from vouch.records import Role
 from vouch.text.words import STOP_WORDS
 
 _SOMEONE = "someone"
@@ -29,6 +30,7 @@ def generalise(models: Models, text: str, user_names: Iterable[str]) -> str:
     text = text.translate(_PLAIN)
     logins = [name.partition("@")[0] for name in user_names]
     known = [*names_in_addresses(text), *(word for login in logins for word in re.findall(r"[^\W\d_]{2,}", login))]
+    known = [word for word in known if word.lower() not in list(Role)]
     text = without_identifiers(text)
     for login in logins:
         if not login.isalpha() and not login.isdigit():

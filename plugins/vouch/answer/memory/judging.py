@@ -8,8 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vouch.answer.memory.names import ROLES
-from vouch.answer.memory.persons import speaks_of_self, third_person
+from vouch.answer.memory.persons import ROLES, speaks_of_self, third_person
 from vouch.answer.odds import chance
 from vouch.models import Models
 from vouch.text.words import terms

@@ -2,6 +2,11 @@
 
 import re
 
+ROLES = (
+    "colleague|co-?worker|teammate|manager|boss|lead|intern|engineer|developer|analyst|designer|contractor|friend"
+    "|neighbou?r|wife|husband|partner|son|daughter|sister|brother|mother|father|doctor|dentist|nurse|patient|student"
+    "|teacher|accountant|lawyer|landlord|director|ceo|cto|cfo|dba|sysadmin|receptionist|hire|rep"
+)
 # Not the I of I/O or World War I, nor the halves of names such as my.cnf and us-east-1.
 _SELF = re.compile(
     r"(?<![\w/.\\@$=-])(?<!War )(?<!Type )(?<!Phase )(?<!Part )(?<!Class )(?<!Level )(?<!Tier )"

@@ -13,6 +13,7 @@ from email.utils import format_datetime
 from urllib.parse import urlsplit
 
 from vouch.errors import DeliveryError
+from vouch.proxies import bypasses_proxy
 from vouch.settings import Settings
 from vouch.upkeep.notifying import webhooks
 
@@ -47,7 +48,7 @@ def send(settings: Settings, channel: str, message: Message) -> None:
             webhooks.as_plain_text(text, own_link=dashboard_link(settings)),
             message_id=message.id,
             wait_s=settings.delivery_deadline_s,
-            by_proxy=not _is_loopback(urlsplit(url).hostname or ""),
+            by_proxy=not bypasses_proxy(url),
         )
     else:
         _mail(settings, channel, message)

@@ -13,7 +13,7 @@ from vouch.text.masks import mask
 from vouch.vetting.bias.annotations import annotate
 from vouch.vetting.bias.language import ENGLISH, language_of
 from vouch.vetting.bias.scores import judge_arguments, judge_sentences, score_text
-from vouch.vetting.bias.weights import EMBEDDING_MODEL, PATH, Weights, load_weights
+from vouch.vetting.bias.weights import PATH, Weights, load_weights
 from vouch.vetting.bias.wording import Wording, read_wording
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
@@ -46,8 +46,8 @@ def assess(ws: Workspace, subject: Subject) -> StageResult:
 
 
 def _judge(ws: Workspace, subject: Subject, text: str, wordings: Sequence[Wording], weights: Weights) -> np.ndarray:
-    passages, embedder = passages_of(subject.content, subject.earlier.masks), ws.models.embedder_named(EMBEDDING_MODEL)
-    if ws.settings.embedding_model == EMBEDDING_MODEL:
+    passages, embedder = passages_of(subject.content, subject.earlier.masks), ws.models.vetting_embedder
+    if embedder is ws.models.embedder:
         passage_vectors = embed_passages(ws, passages, subject.version.document_id if subject.version else None)
     else:
         passage_vectors = embedder.embed([passage.embedded_text for passage in passages])

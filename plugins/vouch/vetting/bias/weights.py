@@ -9,7 +9,6 @@ import numpy as np
 from vouch.vetting.bias.wording import Word
 
 PATH = Path(__file__).with_name("weights.npz")
-EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SLANT, EMOTION, POLITICS, FALLACY = range(4)
 
 
