@@ -119,6 +119,13 @@ def test_a_proxy_that_cannot_be_used_is_named(ws, language_model, proxy, monkeyp
     assert "proxy variables" in probe_endpoint(ws.settings).message
 
 
+@pytest.mark.parametrize(("ending", "query"), [("/", ""), ("?api-version=2", "?api-version=2")])
+def test_the_base_url_may_end_in_a_slash_or_a_query(ws, language_model, ending, query):
+    language_model.configure(llm_url=ws.settings.llm_url + ending)
+    language_model.says("Ready.")
+    assert probe_endpoint(ws.settings).works and language_model.site.requests[0].path == PATH + query
+
+
 def test_half_a_configuration_says_what_is_missing():
     assert "Set both" in probe_endpoint(Settings(llm_model="scripted")).message
 

@@ -85,16 +85,18 @@ def probe_endpoint(settings: Settings) -> Probe:
 
 
 async def _exchange(settings: Settings, messages: list[dict[str, str]]) -> bytes:
+    base, mark, query = (settings.llm_url or "").partition("?")
+    url = f"{base.rstrip('/')}/chat/completions{mark}{query}"
     request = {"model": settings.llm_model, "messages": messages}
     try:
         async with asyncio.timeout(settings.llm_deadline_s), await asyncio.to_thread(_client, settings) as client:
             try:
-                return await _post(client, **request, temperature=0, max_tokens=settings.llm_max_tokens)
+                return await _post(client, url, **request, temperature=0, max_tokens=settings.llm_max_tokens)
             except _StatusError as error:
                 if error.status != 400:
                     raise
                 # Reasoning models refuse both parameters, and many local servers ignore the newer one.
-                return await _post(client, **request, max_completion_tokens=settings.llm_max_tokens)
+                return await _post(client, url, **request, max_completion_tokens=settings.llm_max_tokens)
     except TimeoutError:
         deadline = f"{settings.llm_deadline_s:g} s (`llm_deadline_s`)"
         raise ModelError(f"The language model did not answer within {deadline}. Try again, or raise that.") from None
@@ -109,19 +111,19 @@ def _client(settings: Settings) -> "httpx2.AsyncClient":
         # A transport of its own ignores the proxy variables, and still reads SSL_CERT_FILE.
         transport = httpx2.AsyncHTTPTransport() if bypasses_proxy(url) else None
         headers = {"Authorization": f"Bearer {key}", "Accept": "application/json"}
-        return httpx2.AsyncClient(base_url=url, headers=headers, timeout=None, transport=transport)
+        return httpx2.AsyncClient(headers=headers, timeout=None, transport=transport)
     except (httpx2.InvalidURL, ValueError, ImportError, OSError):
         raise ModelError(
             "The language model cannot be asked. Check `llm_url`, the proxy variables and SSL_CERT_FILE."
         ) from None
 
 
-async def _post(client: "httpx2.AsyncClient", **request: Any) -> bytes:
+async def _post(client: "httpx2.AsyncClient", url: str, **request: Any) -> bytes:
     import httpx2
 
     body = bytearray()
     try:
-        async with client.stream("POST", "chat/completions", json=request) as response:
+        async with client.stream("POST", url, json=request) as response:
             if not response.is_success:
                 raise _StatusError(response.status_code)
             async for piece in response.aiter_bytes():
@@ -130,7 +132,7 @@ async def _post(client: "httpx2.AsyncClient", **request: Any) -> bytes:
                     raise ModelError(
                         f"The language model's reply is longer than {MAX_REPLY_BYTES:,} bytes. Check `llm_url`."
                     )
-    except (httpx2.HTTPError, OSError, UnicodeError):
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError):
         raise ModelError("The connection to the language model failed. Check `llm_url`, and that it is up.") from None
     return bytes(body)
 
