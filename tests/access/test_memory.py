@@ -6,7 +6,8 @@ import pytest
 from support.bench import OPERATOR
 from support.recollections import CASES, UNSEEN
 from support.shelf import shelve
-from vouch.access.accounts import revoke_user
+from vouch.access.accounts import add_user, revoke_user
+from vouch.access.users import find_user
 from vouch.answer import memory
 from vouch.answer.asking import ask
 from vouch.answer.memory import keeping
@@ -53,6 +54,13 @@ def test_the_one_memory_that_answers_is_recalled_for_its_owner_alone(ws, person,
         with pytest.raises(NotFoundError) as nobodys:
             act(ws, admin, "0" * 16)
         assert str(theirs.value) == str(nobodys.value)
+
+
+def test_going_back_to_an_earlier_statement_makes_it_lead_again(bench, ws, ada):
+    for day, editor in enumerate(["Helix", "Emacs", "Helix"]):
+        bench.day(day)
+        memory.remember(ws, ada, f"My favourite editor is {editor}.")
+    assert "Helix" in recalled(ws, EDITOR, ada)[0][1] and len(memory.list_memories(ws, ada)) == 2
 
 
 def test_a_bare_question_and_my_for_our_find_their_memories(ws, ada):
@@ -122,10 +130,11 @@ def test_an_assistant_s_memory_is_a_suggestion_until_confirmed(ws, ada, ben):
     assert recalled(ws, "When does the office close?", ben)
 
 
-def test_a_service_has_no_memory_even_under_a_former_user_s_name(ws, person, ada):
+def test_a_service_has_no_memory_even_under_a_former_user_s_name(ws, ada):
     memory.remember(ws, ada, "My favourite editor is Helix.")
     revoke_user(ws, OPERATOR, "ada")
-    service = person("ada", service=True)
+    add_user(ws, OPERATOR, "ada", service=True, reuse="same person")
+    service = find_user(ws, "ada")
     assert recalled(ws, EDITOR, service) == [] and memory.list_memories(ws, service) == []
     with pytest.raises(ForbiddenError, match="no memory"):
         memory.remember(ws, service, "My favourite editor is Vim.")

@@ -39,6 +39,7 @@ CASES = [
     ("ELENA PETROVA approved the AWS budget.", "ELENA|PETROVA", "AWS"),
     ("Ines Varga runs payroll; Varga wants the hours by noon.", "Ines|Varga", "payroll"),
     ("Ticket CUST-20931 from Ahmed al-Rashid was about Safari.", "20931|Ahmed|Rashid", "Safari"),
+    ("the caretaker lives at 14 alder grove road and has the spare key", "14|alder|grove", "spare key"),
     ("john smith broke the nightly build", "john|smith", "nightly build"),
     ("Ｍail ｊｏ＠ｅｘａｍｐｌｅ．ｏｒｇ about the Zoom rooms.", "example|ｅｘ", "Zoom rooms"),
 ]

@@ -25,7 +25,10 @@ _PROFILE = re.compile(
     re.IGNORECASE,
 )
 _HOME_FOLDER = re.compile(r"(/home/|/Users/|\\Users\\|/users?/|/people/|/~)[\w.-]*\w")
-_ADDRESS = re.compile(r"\b((?:lives?|living|resides?|home(?: address)? is) (?:at |in |on )?)\d+\w?,?(?: [A-Z][\w'-]+)+")
+_ADDRESS = re.compile(
+    r"\b((?i:lives?|living|resides?|home(?: address)? is) (?:at |in |on )?)\d+\w?,?"
+    r"(?:(?: [A-Z][\w'-]+)+|(?: [a-z'-]+){1,3}? (?:street|st|road|rd|avenue|ave|lane|drive|close|way|place|square)\b)"
+)
 
 _HOLDER = (
     "employee|staff|badge|payroll|personnel|customer|client|member(?:ship)?|patient|student|passport|licen[cs]e|user"

@@ -24,7 +24,7 @@ _NOT_FOUND = "You have no memory with that id. `vouch memory list` shows yours."
 
 
 def remember(ws: Workspace, user: User, text: str, *, shared: bool = False, by_assistant: bool = False) -> Memory:
-    """Of a shared memory only the generalised text is kept. Saying the same again adds nothing."""
+    """Of a shared memory only the generalised text is kept. Saying the same again only renews its date."""
     _require_person(user)
     text = preview_shared(ws, user, text) if shared else _tidy(text, MAX_MEMORY_CHARS)
     memory = Memory(
@@ -112,9 +112,11 @@ def _keep(ws: Workspace, user: User, memory: Memory) -> Memory:
         # A question may be asked twice, so only a statement is matched with those kept already.
         for same in () if memory.tags == TURN_TAGS else memories.owned(db, user, text=memory.text):
             if (same.shared, same.tags) == (memory.shared, memory.tags):
-                if memory.confirmed:
-                    memories.confirm(db, user, same.id)
-                return replace(same, confirmed=same.confirmed or memory.confirmed)
+                if not memory.confirmed:
+                    return same
+                # The later of two answers leads, so going back to an earlier statement must renew it.
+                memories.remove_owned(db, user, same.id)
+                memory = replace(same, confirmed=True, created_at=memory.created_at)
         if memories.count_owned(db, user) >= MAX_MEMORIES:
             raise ConflictError(f"You have {MAX_MEMORIES:,} memories, which is the limit. Forget some first.")
         memories.add(db, user, memory, embedding)
