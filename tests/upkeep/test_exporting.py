@@ -49,6 +49,12 @@ def test_restricted_and_private_things_go_only_to_their_user_and_withdrawn_ones_
         assert found == [reader == "ada"] * 3 + [False]
 
 
+def test_an_export_into_an_open_folder_is_private(vouch, tmp_path):
+    (out := tmp_path / "out").mkdir(mode=0o755)
+    vouch("export", out)
+    assert {path.stat().st_mode & 0o077 for path in out.iterdir()} == {0}
+
+
 def test_a_refused_or_failed_export_changes_nothing(bench, ws, vouch, tmp_path, monkeypatch):
     shelve(bench, "light", LIGHTHOUSE)
     assert "not an empty folder" in vouch.attempt("export", ws.home).err

@@ -158,4 +158,5 @@ def _write_lines(path: Path, records: Iterable[object]) -> int:
 
 def _write(path: Path, text: str) -> None:
     path.parent.mkdir(mode=0o700, exist_ok=True)
+    path.touch(mode=0o600)  # The folder may have been there before, and open to all.
     path.write_bytes(text.encode())

@@ -10,6 +10,7 @@ import tomlkit
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from vouch.catalogue.saving import replace_file
 from vouch.errors import UsageError
 from vouch.resources import shipped
 from vouch.settings import read_config_text
@@ -99,4 +100,4 @@ def _remember(ws: Workspace, project: Path) -> None:
     path = ws.home / "vouch.toml"
     settings = tomlkit.parse(read_config_text(path) if path.exists() else "")
     settings["dbt_project"] = str(project.relative_to(ws.home) if project.is_relative_to(ws.home) else project)
-    path.write_text(tomlkit.dumps(settings), encoding="utf-8")
+    replace_file(path.resolve(), tomlkit.dumps(settings).encode())
