@@ -1,6 +1,8 @@
 """A workspace: its folder, settings, store and models."""
 
+import logging
 import os
+import weakref
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
@@ -10,14 +12,15 @@ from zoneinfo import ZoneInfo
 from vouch.certificates import add_public_authorities
 from vouch.errors import StoreError, UsageError
 from vouch.settings import Settings, find_home, load_settings
-from vouch.store import Store
+from vouch.store import Store, marks
 from vouch.store.blobs import Blobs
+from vouch.store.durable import flush_file
 from vouch.store.files import Files
 
 if TYPE_CHECKING:
     from vouch.models import Models
 
-# Stands in a home from the first step of a restore to the last.
+# Stands in a home, and in its store's marks, from the first step of a restore to the last.
 RESTORING = ".restoring"
 # The hash of the shared catalogue that this machine's sources.yml was last equal to.
 CATALOGUE_BASE = ".sources.base"
@@ -38,9 +41,11 @@ _EMPTY_SETTINGS = """\
 # allow_private_hosts = false
 """
 
+log = logging.getLogger(__name__)
+
 
 class Workspace:
-    def __init__(self, home: Path, settings: Settings) -> None:
+    def __init__(self, home: Path, settings: Settings, *, restoring: bool = False) -> None:
         add_public_authorities()
         self.home = home
         self.settings = settings
@@ -48,6 +53,27 @@ class Workspace:
         self.blobs = Blobs(settings.blob_url or str(home / "blobs"))
         # Where Parquet, the warehouse and the wiki's files go when machines share no disk.
         self.shared_files = Files(settings.blob_url) if settings.blob_url else None
+        if restoring:
+            return
+        if settings.database_url:
+            with self.store.read() as db:
+                if marks.get(db, RESTORING):
+                    raise StoreError(
+                        "A restore into the database at `database_url` has not finished. If it was stopped, drop and "
+                        "create that database, and run `vouch restore FILE` again."
+                    )
+        # Weak, since the store closes its file when the last reference to it goes.
+        refresh = weakref.WeakMethod(self.refresh_ledger)
+        self.store.after_act = lambda: method() if (method := refresh()) else None
+
+    def refresh_ledger(self, *, force: bool = False) -> None:
+        """The act before it has taken effect, so a failure here is reported and not raised."""
+        from vouch.store import ledger_files
+
+        try:
+            ledger_files.refresh(self.store, self.home, self.settings.backup_url, self.now(), force=force)
+        except (StoreError, OSError) as error:
+            log.warning("The ledger beside the backups could not be brought up to date. %s", error)
 
     @property
     def catalogue_path(self) -> Path:
@@ -111,6 +137,7 @@ def _create(path: Path, text: str) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         partial.write_text(text, encoding="utf-8")
+        flush_file(partial)
         try:
             path.hardlink_to(partial)
         except OSError:

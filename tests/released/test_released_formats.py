@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 import tarfile
 from contextlib import closing
 
@@ -66,5 +67,20 @@ def test_a_stored_workspace_opens_whole(tmp_path, revision):
 def test_its_backup_restores_whole(tmp_path, revision, database_url, request, monkeypatch):
     if database_url:  # A restore wants one with no tables.
         monkeypatch.setenv("VOUCH_DATABASE_URL", request.getfixturevalue("postgres").database(migrated=False))
-    vouch(tmp_path, "restore", KEPT / revision / "workspace.backup")
-    check_whole(tmp_path, revision)
+    # A copy, since the restored workspace keeps its ledger beside the file.
+    vouch(home := tmp_path / "home", "restore", shutil.copy(KEPT / revision / "workspace.backup", tmp_path))
+    check_whole(home, revision)
+
+
+@pytest.mark.sqlite
+@each_format
+def test_a_later_purge_holds_in_its_backup(tmp_path, revision):
+    with tarfile.open(KEPT / revision / "workspace.tar.xz") as archive:
+        archive.extractall(original := tmp_path / "original", filter="data")
+    document = vouch(original, "search", "flow battery")[0]["document"]
+    vouch(original, "withdraw", document, "--reason", "Private.", "--purge")
+    shutil.copy(next(original.glob("vouch-ledger-*.json")), tmp_path)
+
+    done = vouch(home := tmp_path / "home", "restore", shutil.copy(KEPT / revision / "workspace.backup", tmp_path))
+
+    assert done["applied"] == {"purged": 1} and vouch(home, "docs", "show", document)["url"].startswith("purged:")

@@ -294,8 +294,21 @@ def test_retention_deletes_only_this_workspaces_scheduled_backups(bench, ws, tmp
     removed = [scheduled_backup(bench.day(day).ws)["removed"] for day in (1, 2, 3, 4)]
 
     assert removed == [0, 0, 1, 1] and len(list_backups(ws, OPERATOR)) == 3
-    kept = sorted(path.name.partition("T")[0].removeprefix("vouch-") for path in safe.iterdir())
+    kept = sorted(path.name.partition("T")[0].removeprefix("vouch-") for path in safe.glob("*.tar.gz"))
     assert kept == ["manual-20260504", "scheduled-20200101", "scheduled-20260507", "scheduled-20260508"]
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("how", ["restored", "copied"])
+def test_a_copy_deletes_only_the_scheduled_backups_that_it_made(bench, ws, new, tmp_path, how):
+    scheduled_backup(bench.set(backup_url=str(safe := tmp_path / "safe"), backups_kept=1).ws)
+    (original,) = safe.glob("*.tar.gz")
+    ws.store.close()
+    restore(str(original), new) if how == "restored" else shutil.copytree(ws.home, new)
+    copy = open_workspace(new, backup_url=str(safe), backups_kept=1)
+
+    assert [scheduled_backup(copy)["removed"] for _ in range(2)] == [0, 1] and original.exists()
+    assert scheduled_backup(ws)["removed"] == 1 and len(list(safe.glob("*.tar.gz"))) == 2
 
 
 @pytest.mark.sqlite

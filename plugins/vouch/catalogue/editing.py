@@ -80,6 +80,10 @@ class Editor:
         wanted = [each for each in self.catalogue.sources if each is not source]
         self._edit(wanted, lambda text: splicing.without_entry(text, index))
 
+    def block(self, hosts: list[str]) -> None:
+        if hosts:
+            self._edit(self.catalogue.sources, lambda text: splicing.with_blocked(text, hosts))
+
     def save(self, author: Author) -> None:
         if self._text == _LINE_END.sub("\n", self._saved):
             return

@@ -47,7 +47,24 @@ def with_entries(text: str, entries: Sequence[Mapping[str, Value]], ascii_only: 
 
 def with_field(text: str, index: int, name: str, value: Value | None, ascii_only: bool = False) -> str:
     """`text` with one field of its `index`th source set, or taken out if `value` is None."""
-    entry = _sources(text).parts[index]
+    return _with_value(text, _sources(text).parts[index], name, value, ascii_only)
+
+
+def with_blocked(text: str, hosts: list[str]) -> str:
+    """`text` with `hosts` at the end of `blocked:`."""
+    if (top := outline(text)) is None:
+        raise LookupError("blocked")
+    _, listed = top.pair("blocked") or (None, None)
+    if listed is None or not listed.parts:
+        return _with_value(text, top, "blocked", hosts, ascii_only=True)
+    items = [written(host, '"', ascii_only=True) for host in hosts]
+    if listed.flow:
+        return _with_items(text, listed, items)
+    dash_at, at = _dash_line(text, listed.parts[-1]), line_end(text, listed.end)
+    return text[:at] + "".join(f"\n{text[dash_at : text.index('-', dash_at)]}- {item}" for item in items) + text[at:]
+
+
+def _with_value(text: str, entry: Piece, name: str, value: Value | None, ascii_only: bool) -> str:
     pair = entry.pair(name)
     if value is None:
         return _without_pair(text, entry, *pair) if pair else text

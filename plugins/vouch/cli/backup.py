@@ -42,7 +42,15 @@ def restore(file: File) -> None:
     done = backup.restore(file, invocation.home)
     documents = counted(done.document_count, "document")
     words = f"Restored {documents} to {done.home}, as of {done.made_at:%Y-%m-%d %H:%M} UTC."
-    since = "Repeat any withdrawal, purge or revocation made since then."
+    if done.ledgers:
+        applied = ", ".join(f"{kind.replace('_', ' ')}: {count:,}" for kind, count in done.applied.items())
+        ledgers = " and ".join(f"{each.place} of {each.written_at:%Y-%m-%d %H:%M} UTC" for each in done.ledgers)
+        since = f"Applied the ledger {ledgers} ({applied or 'nothing to change'})."
+    else:
+        since = (
+            "No ledger of this backup was found. Put its vouch-ledger-*.json beside it and restore again, or repeat "
+            "each withdrawal, purge and revocation made since."
+        )
     emit(done, lambda _: say("\n".join([words, since, *done.notes])))
 
 

@@ -9,7 +9,7 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import REFUSALS, Attempt, Cause, ExtractError, Part, Result
 from vouch.intake.visit import Visit
 from vouch.records import Content, Reason, Status
-from vouch.store import Connection, copies, documents, fetches, purging, versions, withdrawals
+from vouch.store import Connection, audit, carried, copies, documents, fetches, purging, versions, withdrawals
 from vouch.store.fetches import Fetch
 from vouch.store.versions import Arrival
 
@@ -31,6 +31,8 @@ def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[A
             raw_hashes = [_keep_raw(visit, attempt) for attempt, _ in timed]
         if withdrawals.is_halted(db, source_id):  # It was quarantined since the visit began.
             return []
+        checked = timed if carried.any_waits(db) else ()
+        unstored = [attempt.url for attempt, _ in checked if _apply_carried_tombstones(db, visit, attempt)]
         for (attempt, duration_s), written in zip(timed, raw_hashes, strict=True):
             raw_hash = written and _unless_purged(db, visit, attempt, written)
             error = attempt.error
@@ -45,6 +47,8 @@ def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[A
         fetches.record(db, rows)
         states = {attempt.url: attempt.state for attempt, _ in timed if attempt.state}
         fetches.put_states(db, source_id, states)
+        if unstored:  # Or, once reinstated, they would pass for unchanged.
+            withdrawals.forget_validators(db, source_id, unstored)
     return recorded
 
 
@@ -91,6 +95,27 @@ def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
             if not part.problem
         )
     return visit.ws.blobs.put(attempt.raw) if wanted else None
+
+
+def _apply_carried_tombstones(db: Connection, visit: Visit, attempt: Attempt) -> bool:
+    """Keep out what arrived after a restored backup was made, and was then removed. True if a part was such."""
+    source_id, now, applied = visit.source.id, visit.ws.now(), False
+    for part in (part for part in attempt.parts if not part.problem):
+        # Storing the part would create its document anyway.
+        document_id = _existing_id(db, visit, attempt, part)
+        document_id = document_id or documents.ensure(db, source_id, _addresses(attempt, part)[0], now)
+        if fetches.latest_version(db, document_id) or documents.state_of(db, document_id) not in ("active", "gone"):
+            continue
+        keys = document_id, carried.key(source_id, part.content.content_hash)
+        if withdrawals.was_reinstated(db, document_id):
+            carried.remove(db, *keys)
+        elif state := carried.tombstone(db, *keys):
+            documents.set_state(db, document_id, state, now)
+            audit.append(db, now, audit.SYSTEM, f"document.{state}", document_id)
+            if state == "purged":
+                purging.erase(db, document_id)
+            applied = True
+    return applied
 
 
 def _unless_purged(db: Connection, visit: Visit, attempt: Attempt, raw_hash: str) -> str | None:

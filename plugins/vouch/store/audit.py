@@ -9,6 +9,7 @@ from sqlalchemy import Connection, insert, or_, select
 
 from vouch.records import User, sha256
 from vouch.store import marks
+from vouch.store.database import note_act
 from vouch.store.serving import readable_by, source_readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents
@@ -53,6 +54,8 @@ def append(
     db.execute(insert(audit), entry | {"hash": link})
     # Kept apart from the chain, because removing its last rows would leave a valid, shorter one.
     marks.put(db, "audit_head", f"{sequence + 1}:{link}")
+    if who != SYSTEM:
+        note_act(db)
 
 
 def verify(db: Connection) -> ChainCheck:

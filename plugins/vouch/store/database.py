@@ -3,7 +3,7 @@
 import re
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -20,6 +20,7 @@ from vouch.store.sqlite import Sqlite
 
 _BOUND_VALUES = 5_000
 T = TypeVar("T")
+_ACT = "act"
 _flushing = ContextVar("flushing", default=True)
 
 
@@ -27,6 +28,8 @@ class Store:
     def __init__(self, home: Path, url: str | None = None, *, migrated: bool = True) -> None:
         """Only a restore, which builds the tables itself, opens a store that is not `migrated`."""
         self._writing = threading.Lock()
+        # Called when a transaction has committed in which `note_act` was.
+        self.after_act: Callable[[], None] = lambda: None
         self._backend = _backend(home, url)
         self.engine = self._backend.engine
         # Closing folds the write-ahead log into the file, which must not be left to the garbage collector.
@@ -48,9 +51,13 @@ class Store:
             raise store_is_busy()
         try:
             with self._named_failures(), self._backend.transaction(wait_s, _flushing.get()) as db:
+                db.info.pop(_ACT, None)
                 yield db
+                acted = db.info.pop(_ACT, False)
         finally:
             self._writing.release()
+        if acted:
+            self.after_act()
 
     @contextmanager
     def unflushed(self) -> Iterator[None]:
@@ -78,6 +85,11 @@ class Store:
             if failure := self._backend.explained(error):
                 raise failure from error
             raise
+
+
+def note_act(db: Connection) -> None:
+    """Say that this transaction may change what the ledger beside the backups should hold."""
+    db.info[_ACT] = True
 
 
 def upsert(db: Connection, table: Table, rows: Sequence[dict[str, Any]], *, replace: bool = True) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, select, update
 
 from vouch.records import Citation, Span, User
+from vouch.store.database import note_act
 from vouch.store.serving import readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, versions
@@ -103,6 +104,7 @@ def confirm(db: Connection, user: User, id: str) -> None:
 
 def remove_owned(db: Connection, user: User, id: str | None = None) -> int:
     """One memory or, without an id, all of the user's, hidden turns included. Returns how many went."""
+    note_act(db)
     change = delete(memories).where(_owned(user))
     return db.execute(change if id is None else change.where(memories.c.id == id)).rowcount
 

@@ -28,8 +28,9 @@ def between(db: Connection, start: datetime, end: datetime | None) -> list[Outsi
     return [OutsideCopy(*row) for row in db.execute(query.order_by(outside_copies.c.id))]
 
 
-def newest_first(db: Connection, kind: str) -> list[OutsideCopy]:
+def newest_first(db: Connection, kind: str, after_id: int = 0) -> list[OutsideCopy]:
     query = select(*outside_copies.c["kind", "place", "made_at"]).filter_by(kind=kind)
+    query = query.where(outside_copies.c.id > after_id)
     return [OutsideCopy(*row) for row in db.execute(query.order_by(outside_copies.c.id.desc()))]
 
 

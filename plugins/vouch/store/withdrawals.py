@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Select, delete, exists, func, insert, select,
 
 from vouch.records import Reason, Status, User, Version
 from vouch.store import passages
-from vouch.store.database import chunks, upsert
+from vouch.store.database import chunks, note_act, upsert
 from vouch.store.serving import readable_by, source_readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.claims import claims, evidence
@@ -63,6 +63,7 @@ def open_receipt(
 
 
 def update_receipt(db: Connection, receipt_id: int, effects: dict[str, Any], finished_at: datetime | None) -> None:
+    note_act(db)  # The act may have been killed before it reached the ledger.
     db.execute(update(receipts).filter_by(id=receipt_id).values(effects=effects, finished_at=finished_at))
 
 
@@ -77,6 +78,10 @@ def list_receipts(db: Connection, user: User, subject: str | None = None) -> lis
         open_documents = select(documents.c.id).join(sources).where(readable_by(user))
         query = query.where(receipts.c.subject.in_(open_sources) | receipts.c.subject.in_(open_documents))
     return [StoredReceipt(*row) for row in db.execute(query.order_by(receipts.c.id.desc()))]
+
+
+def was_reinstated(db: Connection, document_id: str) -> bool:
+    return db.scalar(select(receipts.c.id).filter_by(subject=document_id, action="reinstate").limit(1)) is not None
 
 
 def duplicates_of(db: Connection, document_id: str) -> set[str]:

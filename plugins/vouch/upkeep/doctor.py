@@ -18,7 +18,7 @@ from vouch.models.loading import LazyEngine
 from vouch.records import sha256
 from vouch.search.indexing import index_key, pending_changes
 from vouch.settings import Settings, load_settings, read_config_text
-from vouch.store import audit, soundness
+from vouch.store import audit, ledger_files, soundness
 from vouch.store.backend import is_embedded
 from vouch.store.migrations import stored_revision
 from vouch.store.postgres.requirements import SOUND_PGVECTOR, faulty_pgvector
@@ -184,6 +184,12 @@ def _raw_bytes(subject: _Subject) -> Result:
     return Result(Verdict.OK, f"{counted(len(kept), 'file')}, none missing.")
 
 
+def _ledger(subject: _Subject) -> Result:
+    if failure := ledger_files.failure(subject.ws.store):
+        return Result(Verdict.WARNING, failure, "Put that right, and back up again.")
+    return Result(Verdict.OK, "No backup's ledger is known to be behind.")
+
+
 def _index(subject: _Subject) -> Result:
     ws = subject.ws
     with ws.store.read() as db:
@@ -246,6 +252,7 @@ CHECKS: dict[str, Callable[[_Subject], Result]] = {
     "store": _store,
     "audit": _audit,
     "raw bytes": _raw_bytes,
+    "ledger": _ledger,
     "index": _index,
     "gates": lambda subject: check_suites(subject.home, subject.settings),
     "alerts": lambda subject: check_channels(subject.ws, subject.options.offline),

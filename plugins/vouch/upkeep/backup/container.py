@@ -38,13 +38,17 @@ class _Format(BaseModel):
 
 
 class Manifest(_Format):
-    """`revision` is the store's. `left_out` names the settings that were taken out of vouch.toml."""
+    """`revision` is the store's. `left_out` names the settings that were taken out of vouch.toml.
+
+    Ledgers know the backup by `id`, which the first release did not write.
+    """
 
     revision: str
     made_at: datetime
     home: str
     left_out: list[str]
     tables: list[Shape]
+    id: str | None = None
 
 
 def write(stream: IO[bytes], manifest: Manifest, members: Iterable[Member]) -> None:

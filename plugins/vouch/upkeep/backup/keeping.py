@@ -9,8 +9,8 @@ from pathlib import Path
 from vouch.access.roles import require
 from vouch.errors import UsageError
 from vouch.records import Role, User
-from vouch.store import audit, outside_copies, runs
-from vouch.upkeep.backup.places import Place, locate
+from vouch.store import audit, lineage, outside_copies, runs
+from vouch.store.places import Place, locate
 from vouch.upkeep.backup.writing import LOCK, Backup, write_backup
 from vouch.workspace import Workspace
 
@@ -29,6 +29,7 @@ class KeptBackup:
 
 def scheduled_backup(ws: Workspace) -> dict[str, int]:
     """Counts the backups `written` and `removed`, and the new one's `size_bytes`. Without `backup_url` all are 0."""
+    ws.refresh_ledger(force=True)  # Each day, for a disk that was away at the time of an act.
     if not ws.settings.backup_url:
         return {"written": 0, "removed": 0, "size_bytes": 0, "raw_missing": 0}
     folder = locate(ws.settings.backup_url, ws.home)
@@ -72,9 +73,10 @@ def _new_name(ws: Workspace, manner: str) -> str:
 
 
 def _remove_old(ws: Workspace, folder: Place) -> int:
-    """Goes by this workspace's own record and never lists the folder, so nobody else's file can match."""
+    """Goes by what this workspace itself recorded and never lists the folder, so nobody else's file can match."""
+    inherited = lineage.identity(ws.store, ws.home).inherited
     with ws.store.read() as db:
-        recorded = [copy.place for copy in outside_copies.newest_first(db, "backup")]
+        recorded = [copy.place for copy in outside_copies.newest_first(db, "backup", after_id=inherited)]
     names = [(shown, shown.rpartition("/")[2]) for shown in recorded]
     ours = [folder / name for shown, name in names if _SCHEDULED.fullmatch(name) and (folder / name).shown == shown]
     whole = [place for place in ours if place.is_file()]

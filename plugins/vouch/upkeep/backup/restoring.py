@@ -16,16 +16,32 @@ from filelock import FileLock, Timeout
 from vouch.access.users import local_operator
 from vouch.catalogue import sharing
 from vouch.catalogue.entries import Kind
+from vouch.catalogue.saving import replace_file
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, StoreError
 from vouch.records import sha256
 from vouch.settings import find_home, load_settings
-from vouch.store import Store, audit, documents, migrations, transfer, withdrawals
+from vouch.store import (
+    Connection,
+    Store,
+    audit,
+    documents,
+    ledger_files,
+    lineage,
+    marks,
+    migrations,
+    outside_copies,
+    transfer,
+    withdrawals,
+)
 from vouch.store.blobs import Blobs
 from vouch.store.files import Files
+from vouch.store.ledger import Ledger
+from vouch.store.outside_copies import OutsideCopy
+from vouch.store.places import Place, locate
 from vouch.upkeep.backup import container
 from vouch.upkeep.backup.container import Manifest, Member
-from vouch.upkeep.backup.places import Place, locate
+from vouch.upkeep.backup.replaying import replay
 from vouch.wiki.folder import write_folder
 from vouch.workspace import RESTORING, Workspace
 
@@ -35,17 +51,28 @@ _IGNORED = {"lost+found"}
 
 
 @dataclass(frozen=True)
+class AppliedLedger:
+    place: str
+    written_at: datetime
+
+
+@dataclass(frozen=True)
 class Restored:
-    """`notes` says what the operator still has to put in place."""
+    """`applied` counts, by kind, what the `ledgers` changed. `notes` says what is still to be put in place."""
 
     home: Path
     made_at: datetime
     document_count: int
+    ledgers: list[AppliedLedger]
+    applied: dict[str, int]
     notes: list[str]
 
 
 def restore(file: str, home: Path | None = None) -> Restored:
-    """`home` must be new or empty. VOUCH_DATABASE_URL and VOUCH_BLOB_URL choose another store than its own."""
+    """`home` must be new or empty. VOUCH_DATABASE_URL and VOUCH_BLOB_URL choose another store than its own.
+
+    The ledgers beside the file are applied, and those where it was first written and in the home that it was made of.
+    """
     home, place = find_home(home), locate(file)
     _require_empty(home)
     _check(place)
@@ -55,15 +82,16 @@ def restore(file: str, home: Path | None = None) -> Restored:
             member = next(members, None)
             if member is None or member.name != name:
                 raise container.damaged(place.shown, f"it has no {name}")
-            (home / name).write_bytes(member.data)
+            replace_file(home / name, member.data)
         settings = load_settings(home)
         if settings.blob_url:
             Files(settings.blob_url).create()
         with closing(Store(home, settings.database_url, migrated=False)) as store:
-            _fill(store, Blobs(settings.blob_url or str(home / "blobs")), manifest, members)
-        ws = Workspace(home, settings)
+            blobs = Blobs(settings.blob_url or str(home / "blobs"))
+            backup_id, ledgers = _fill(store, blobs, place, manifest, members)
+        ws = Workspace(home, settings, restoring=True)
         with closing(ws.store):
-            return _finish(ws, manifest)
+            return _finish(ws, place, manifest, backup_id, ledgers)
 
 
 def _require_empty(home: Path) -> None:
@@ -121,8 +149,10 @@ def _clear(home: Path) -> None:
             path.unlink(missing_ok=True)
 
 
-def _fill(store: Store, blobs: Blobs, manifest: Manifest, members: Iterable[Member]) -> None:
-    """One transaction, so that a database server is left whole or empty."""
+def _fill(
+    store: Store, blobs: Blobs, place: Place, manifest: Manifest, members: Iterable[Member]
+) -> tuple[str, dict[str, Ledger]]:
+    """One transaction, so that a database server is left whole or empty. Returns the backup's id and its ledgers."""
 
     def batches() -> Iterator[tuple[str, list[transfer.Row]]]:
         for name, data in members:
@@ -139,23 +169,42 @@ def _fill(store: Store, blobs: Blobs, manifest: Manifest, members: Iterable[Memb
             migrations.upgrade(db, manifest.revision)
             transfer.load(db, manifest.tables, batches())
             migrations.upgrade(db)
+            backup_id = manifest.id or lineage.derived_id(db, manifest.made_at)
+            folders = [place.parent, *(locate(copy.place).parent for copy in _last_local_backup(db))]
+            ledgers = ledger_files.find([*folders, locate(manifest.home)], backup_id, lineage.origin(db))
             transfer.index(db)
+            marks.put(db, RESTORING, "yes")  # Other machines must not serve these rows before the ledgers are applied.
         undo.pop_all()
+    return backup_id, ledgers
 
 
-def _finish(ws: Workspace, manifest: Manifest) -> Restored:
+def _last_local_backup(db: Connection) -> list[OutsideCopy]:
+    """A backup is recorded before it is written, so its rows say where it first lay."""
+    return [copy for copy in outside_copies.newest_first(db, "backup")[:1] if "://" not in copy.place]
+
+
+def _finish(ws: Workspace, place: Place, manifest: Manifest, backup_id: str, ledgers: dict[str, Ledger]) -> Restored:
     operator = local_operator()
     with ws.store.write() as db:
         sharing.share_restored(ws, db)
         withdrawals.expire_wiki_files(db)  # The blob store may hold pages that were written after the backup.
         chain_problem = audit.verify(db).problem
-        audit.append(db, ws.now(), operator.name, "restore", "workspace", of=manifest.made_at.isoformat())
+        made_at = manifest.made_at
+        audit.append(db, ws.now(), operator.name, "restore", "workspace", of=made_at.isoformat(), backup=backup_id)
+        if place.shown not in {copy.place for copy in outside_copies.newest_first(db, "backup")}:
+            outside_copies.record(db, OutsideCopy("backup", place.shown, made_at))
+        lineage.note_backup(db, backup_id)
+        lineage.renew(db, ws.home)
         count = len(documents.list_documents(db, operator))
         folders = {id: each.url for id, each in stored_sources(db).items() if each.kind is Kind.FOLDER and each.enabled}
+    replayed = replay(ws, list(ledgers.values()))
     write_folder(ws)
-    notes = [*chain(_setting_notes(ws, manifest), _folder_notes(ws, manifest, folders))]
+    with ws.store.write() as db:
+        marks.remove(db, RESTORING)
+    notes = [*chain(_setting_notes(ws, manifest), _folder_notes(ws, manifest, folders), replayed.notes)]
     notes += [f"The audit log was broken before the backup was made: {chain_problem}."] if chain_problem else []
-    return Restored(ws.home, manifest.made_at, count, notes)
+    used = [AppliedLedger(place, each.written_at) for place, each in ledgers.items()]
+    return Restored(ws.home, manifest.made_at, count, used, dict(replayed.applied), notes)
 
 
 def _setting_notes(ws: Workspace, manifest: Manifest) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Write a backup of one moment, while runs and reviewers go on writing."""
 
 import json
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -13,12 +14,12 @@ from vouch.catalogue.sync import LOCK as CATALOGUE_LOCK
 from vouch.errors import ConflictError, StoreError, UsageError
 from vouch.records import Role, User, sha256
 from vouch.settings import read_config_text
-from vouch.store import audit, outside_copies, transfer
+from vouch.store import audit, lineage, outside_copies, transfer
 from vouch.store.migrations import stored_revision
 from vouch.store.outside_copies import OutsideCopy
+from vouch.store.places import Place, locate
 from vouch.upkeep.backup import container
 from vouch.upkeep.backup.container import Manifest, Member
-from vouch.upkeep.backup.places import Place, locate
 from vouch.upkeep.backup.portable_settings import portable
 from vouch.workspace import Workspace
 
@@ -31,6 +32,7 @@ _ATTEMPTS = 3
 class Backup:
     """`raw_missing` counts raw files that the workspace itself has lost. Their documents' text is in the backup."""
 
+    id: str
     place: str
     made_at: datetime
     size_bytes: int
@@ -54,6 +56,7 @@ def write_backup(ws: Workspace, who: str, place: Place) -> Backup:
     with ws.store.lock(LOCK):
         _require_free(place)
         remove_half_written(ws)
+        lineage.identity(ws.store, ws.home)  # A copy must learn that it is one before it records its own.
         # Recorded first, so that a purge in the meantime names it.
         with ws.store.write() as db:
             outside_copies.record(db, OutsideCopy("backup", place.shown, ws.now()))
@@ -64,9 +67,10 @@ def write_backup(ws: Workspace, who: str, place: Place) -> Backup:
             with suppress(StoreError), ws.store.write() as db:
                 outside_copies.forget_last(db, place.shown)
             raise
+        ws.refresh_ledger(force=True)
         with ws.store.write() as db:
             outside_copies.forget_place(db, place.shown, keep_last=True)
-            audit.append(db, made.made_at, who, "backup", "workspace", size_bytes=made.size_bytes)
+            audit.append(db, made.made_at, who, "backup", "workspace", size_bytes=made.size_bytes, backup=made.id)
     return made
 
 
@@ -100,6 +104,7 @@ def _write_until_not_overtaken(ws: Workspace, place: Place) -> Backup:
 
 def _write(ws: Workspace, place: Place) -> Backup:
     missing: list[str] = []
+    backup_id = secrets.token_hex(8)
     with ExitStack() as held:
         # No edit of the catalogue may fall between reading the file and the snapshot's first query.
         with ws.store.lock(CATALOGUE_LOCK):
@@ -107,6 +112,8 @@ def _write(ws: Workspace, place: Place) -> Backup:
             catalogue = shared.text.encode() if shared else ws.catalogue_path.read_bytes()
             db = held.enter_context(ws.store.read())
             revision, tables = stored_revision(db), transfer.shapes(db)
+        with ws.store.write() as writing:
+            lineage.note_backup(writing, backup_id)
         path = ws.home / "vouch.toml"
         settings, left_out = portable(read_config_text(path) if path.exists() else "")
         manifest = Manifest(
@@ -116,6 +123,7 @@ def _write(ws: Workspace, place: Place) -> Backup:
             home=str(ws.home),
             left_out=left_out,
             tables=tables,
+            id=backup_id,
         )
         members = chain(
             map(Member, container.FILES, (catalogue, settings.encode())),
@@ -125,7 +133,7 @@ def _write(ws: Workspace, place: Place) -> Backup:
         with place.writing() as stream:
             container.write(stream, manifest, members)
             _require_not_purged(ws, missing)
-    return Backup(place.shown, manifest.made_at, place.size_bytes() or 0, len(missing), left_out)
+    return Backup(backup_id, place.shown, manifest.made_at, place.size_bytes() or 0, len(missing), left_out)
 
 
 def _rows(rows: Iterable[tuple[str, transfer.Row]]) -> Iterator[Member]:

@@ -1,4 +1,4 @@
-"""Where a backup lies: a path or an fsspec URL."""
+"""Where a backup or its ledger lies: a path or an fsspec URL."""
 
 import os
 from collections.abc import Iterator
@@ -28,6 +28,25 @@ class Place:
 
     def __truediv__(self, name: str) -> "Place":
         return replace(self, shown=f"{self.shown.rstrip('/')}/{name}", path=f"{self.path.rstrip('/')}/{name}")
+
+    @property
+    def parent(self) -> "Place":
+        return replace(self, shown=self.shown.rpartition("/")[0], path=self.path.rpartition("/")[0] or "/")
+
+    def names(self) -> list[str]:
+        with self._failing("listed"):
+            self.files.invalidate_cache(self.path)
+            return sorted(path.rstrip("/").rpartition("/")[2] for path in self.files.ls(self.path, detail=False))
+
+    def read(self) -> bytes:
+        with self._failing("read"):
+            return bytes(self.files.cat_file(self.path))
+
+    def exists(self) -> bool:
+        """Unlike fsspec's own test, this does not take a failure for a no."""
+        with self._failing("read"), suppress(FileNotFoundError, NotADirectoryError):
+            return bool(self.files.info(self.path))
+        return False
 
     def is_file(self) -> bool:
         with self._failing("read"):
