@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ui import review_item, session, text
+from ui import links, review_item, session, text
 from ui.labels import reason_words
 from ui.review_keys import guard_shortcuts
-from vouch.errors import VouchError
+from vouch.errors import ConflictError, NotFoundError, VouchError
 from vouch.pipeline import reviewing
 from vouch.records import Document, Outcome, Reason, Status
+from vouch.text.counting import counted
 from vouch.vetting import review
 from vouch.vetting.queue import Item, open_item, queue
 from vouch.vetting.trial import typed
@@ -21,35 +23,63 @@ skipped: list[str] = state.setdefault("review_skipped", [])
 Group = tuple[str, Reason | None]
 
 
-def act(action: Callable[..., Document], *arguments: object, **options: object) -> None:
-    """Callbacks run before the page does, so the token is checked here again."""
-    try:
-        state["review_last"] = action(ws, session.user(), *arguments, **options)
-    except VouchError as error:
-        state["review_error"] = error
+def decide(action: Callable[..., Document], documents: list[Document], *arguments: object, **options: object) -> None:
+    """Each document is as it was drawn. Callbacks run before the page does, so the token is checked here again."""
+    state["review_last"], state["review_refused"] = [], []
+    state.pop("review_again", None)
+    for document in documents:
+        try:
+            made = action(ws, session.user(), document.id, *arguments, last_decision=document.last_decision, **options)
+            state["review_last"].append(made)
+        except VouchError as error:
+            state["review_refused"].append((document, error))
 
 
-def undo(document: Document) -> None:
-    act(review.undo, document.id)
-    state["review_first"] = document.id
-    state.pop("review_last", None)
+def approve(documents: list[Document], evidence_outdated: bool = False) -> None:
+    decide(reviewing.approve, documents, evidence_outdated=evidence_outdated)
+
+
+def undo(documents: list[Document]) -> None:
+    decide(reviewing.undo, documents)
+    state["review_first"] = documents[0].id
+    state.pop("review_last")
 
 
 def skip(document: Document) -> None:
     skipped[:] = [other for other in skipped if other != document.id] + [document.id]
-    state.pop("review_first", None)
+    for name in ("review_first", "review_again", "review_refused"):
+        state.pop(name, None)
     st.query_params.pop("document", None)
 
 
+def look_again(document: Document) -> None:
+    state["review_again"] = document.id
+
+
+def open_dialog(dialog: Callable[..., None], *arguments: object) -> None:
+    """From a callback, so that the dialog is about the item that was drawn, even if that has left the queue."""
+    state["review_dialog"] = partial(dialog, *arguments)
+
+
 def show_last() -> None:
-    if error := state.pop("review_error", None):
+    for document, error in state.get("review_refused", ()):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.draw(text.badge("not decided", "warn"), text.plain(document.title or document.url))
+            if isinstance(error, ConflictError) and document.id != state.get("review_again"):
+                st.button("Look again", key=f"again.{document.id}", on_click=look_again, args=[document])
         text.error(error)
-    if last := state.get("review_last"):
+    if decided := state.get("review_last"):
+        last = decided[-1]
         with st.container(horizontal=True, vertical_alignment="center"):
             tone: text.Tone = "good" if last.status is Status.ADMITTED else "bad"
-            text.draw(text.badge(last.status, tone), text.plain(last.title or last.url))
+            more = f" and {len(decided) - 1} more" if len(decided) > 1 else ""
+            text.draw(text.badge(last.status, tone), text.plain(f"{last.title or last.url}{more}"))
             if last.status is Status.ADMITTED or last.reason is Reason.OPERATOR:
-                st.button("Undo", icon=":material/undo:", type="tertiary", shortcut="U", on_click=undo, args=[last])
+                st.button("Undo", icon=":material/undo:", type="tertiary", shortcut="U", on_click=undo, args=[decided])
+        if isinstance(last, review.Approved) and last.outdated:
+            with st.expander(f"{counted(len(last.outdated), 'outdated statement')} left service", expanded=True):
+                for each in last.outdated:
+                    text.draw(text.plain(f"“{each.quote}” ·"), links.document(each.document, each.url), style="note")
 
 
 @st.dialog("Edit and approve", width="large")
@@ -57,8 +87,10 @@ def edit(item: Item) -> None:
     st.caption("Your text becomes a new version under your name. It is scanned again, and the original is kept.")
     edited = st.text_area("Text", item.content.text, height=420)
     if st.button("Save and approve", type="primary"):
-        act(reviewing.edit, item.document.id, typed(edited), version=item.document.version)
-        st.rerun()
+        decide(reviewing.edit, [item.document], typed(edited))
+        if not state["review_refused"]:
+            st.rerun()
+        text.error(state["review_refused"][0][1])  # The dialog stays open, so that the text is not lost.
 
 
 @st.dialog("Reject")
@@ -66,20 +98,14 @@ def reject(documents: list[Document], suggestion: str = "") -> None:
     with st.form("reject", border=False):
         remark = st.text_input("Why", suggestion)
         if st.form_submit_button("Reject" if len(documents) == 1 else f"Reject all {len(documents)}", type="primary"):
-            for document in documents:
-                act(review.reject, document.id, remark, version=document.version)
+            decide(reviewing.reject, documents, remark)
             st.rerun()
-
-
-def approve(documents: list[Document], evidence_outdated: bool = False) -> None:
-    for document in documents:
-        act(reviewing.approve, document.id, version=document.version, evidence_outdated=evidence_outdated)
 
 
 def show_actions(item: Item) -> None:
     document = item.document
-    # Keyed by version, so that a click meant for one item cannot land on the next.
-    key = f"{document.id}.{document.version}"
+    # Keyed by state, so that a click meant for one item cannot land on the next.
+    key = f"{document.id}.{document.last_decision}"
     with st.container(horizontal=True):
         st.button(
             "Both stand" if item.claims else "Approve",
@@ -91,20 +117,37 @@ def show_actions(item: Item) -> None:
             args=[[document]],
         )
         if item.claims:
-            hint = "Approve this, and take the contradicting passage out of answers, the wiki and evidence."
+            hint = "Approve this, and take every statement of the old fact out of answers, the wiki and evidence."
             label = "The evidence is outdated"
             st.button(label, key=f"outdated.{key}", shortcut="O", help=hint, on_click=approve, args=[[document], True])
-        if st.button("Edit", key=f"edit.{key}", icon=":material/edit:", shortcut="E"):
-            edit(item)
-        if st.button(
+        st.button(
+            "Edit", key=f"edit.{key}", icon=":material/edit:", shortcut="E", on_click=open_dialog, args=[edit, item]
+        )
+        st.button(
             "The claim is wrong" if item.claims else "Reject",
             key=f"reject.{key}",
             type="primary" if item.advice.outcome is Outcome.REJECT else "secondary",
             icon=":material/block:",
             shortcut="X",
-        ):
-            reject([document], "" if document.reason is Reason.UNTRUSTED else item.advice.why)
+            on_click=open_dialog,
+            args=[reject, [document], "" if document.reason is Reason.UNTRUSTED else item.advice.why],
+        )
         st.button("Skip", key=f"skip.{key}", icon=":material/redo:", shortcut="S", on_click=skip, args=[document])
+
+
+def show_item(item: Item) -> None:
+    with st.container(border=True):
+        review_item.show_heading(item)
+        show_actions(item)
+    review_item.show_case(item)
+
+
+def item_to_look_at_again() -> Item | None:
+    """It may have left the queue, so this is how a colleague's decision is changed on purpose."""
+    try:
+        return open_item(ws, user, state["review_again"]) if "review_again" in state else None
+    except NotFoundError:  # Its source has been closed to this reviewer.
+        return None
 
 
 def choose_group(waiting: list[Document], bar: DeltaGenerator) -> list[Document]:
@@ -120,10 +163,9 @@ def choose_group(waiting: list[Document], bar: DeltaGenerator) -> list[Document]
         if group is not None and len(shown) > 1:
             with st.popover("Decide all of these"):
                 text.show("\n".join(document.title or document.url for document in shown))
-                key = str(hash(tuple((document.id, document.version) for document in shown)))
+                key = str(hash(tuple((document.id, document.last_decision) for document in shown)))
                 st.button(f"Approve all {len(shown)}", key=f"approve.{key}", on_click=approve, args=[shown])
-                if st.button(f"Reject all {len(shown)}…", key=f"reject.{key}"):
-                    reject(shown)
+                st.button(f"Reject all {len(shown)}…", key=f"reject.{key}", on_click=open_dialog, args=[reject, shown])
     return shown
 
 
@@ -141,12 +183,11 @@ lists = {"Waiting": held, "Rejected by the system": rejected}
 bar = st.container(horizontal=True, vertical_alignment="center")
 picked = bar.segmented_control("List", list(lists), default="Waiting", required=True, label_visibility="collapsed")
 show_last()
-if waiting := lists[picked or "Waiting"]:
+if again := item_to_look_at_again():
+    show_item(again)
+elif waiting := lists[picked or "Waiting"]:
     if item := open_item(ws, user, min(choose_group(waiting, bar), key=place_in_line).id):
-        with st.container(border=True):
-            review_item.show_heading(item)
-            show_actions(item)
-        review_item.show_case(item)
+        show_item(item)
 elif picked == "Waiting":
     st.success(
         "Nothing waits for review. Untrusted pages, and those that a check holds, will appear here.",
@@ -157,3 +198,5 @@ else:
         "The system has rejected nothing. Pages with planted instructions would appear here, to be released.",
         icon=":material/check_circle:",
     )
+if dialog := state.pop("review_dialog", None):
+    dialog()

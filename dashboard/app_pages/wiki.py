@@ -12,6 +12,7 @@ from ui.text import Html
 from ui.timeline import show_timeline, show_trends
 from ui.wiki_history import show_changes, show_history
 from vouch.errors import NotFoundError
+from vouch.records import Sentence
 from vouch.text.counting import counted
 from vouch.wiki import reading, timeline
 from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Reference, Section
@@ -153,8 +154,14 @@ def section_html(section: Section, prose: Prose) -> str:
 
 
 def conflict_html(conflict: Conflict, prose: Prose) -> str:
-    lines = [f"{text.badge(conflict.verdict, 'warn')} {prose.sentence(conflict.claim)}"]
-    lines += [f"{text.badge('against')} {prose.sentence(sentence)}" for sentence in conflict.against]
+    """Each side names its document, which the article may quote nowhere else, and then has no number for."""
+
+    def side(sentence: Sentence) -> str:
+        cited = sentence.citations[0]
+        return f"{prose.sentence(sentence)} ({links.document(cited.document, cited.title or cited.url)})"
+
+    lines = [f"{text.badge(conflict.verdict, 'warn')} {side(conflict.claim)}"]
+    lines += [f"{text.badge('against')} {side(sentence)}" for sentence in conflict.against]
     return f"<blockquote>{''.join(f'<p>{line}</p>' for line in lines)}</blockquote>"
 
 

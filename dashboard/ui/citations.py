@@ -41,7 +41,7 @@ class Prose:
         if not sentence.citations:
             return Html(f'<span class="{kind}">{words}</span>')
         self._sentences.append(sentence)
-        cited = sorted({self.numbers[citation.document] for citation in sentence.citations})
+        cited = sorted({self.numbers[each.document] for each in sentence.citations if each.document in self.numbers})
         return Html(
             f'<span class="v-cited {kind}" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
             f"{words}<sup>{','.join(map(str, cited))}</sup></span>"

@@ -17,7 +17,7 @@ from vouch.pipeline.run import RunReport, run
 from vouch.records import Claim, Document, NoteKind, Role, Tier, User
 from vouch.search.ranking import Filters, Hit, search
 from vouch.upkeep import withdrawal
-from vouch.vetting import inspecting, queue, review
+from vouch.vetting import inspecting, queue
 from vouch.vetting.trial import Trial, Trials, typed
 from vouch.wiki import pages, reading
 from vouch.wiki.dossier import Dossier, dossier_of
@@ -76,14 +76,19 @@ class Vouch:
     def held(self) -> list[queue.Waiting]:
         return queue.with_recommendations(self._ws, queue.queue(self._ws, self._operator()))
 
-    def approve(self, doc: str, /, *, reason: str | None = None, version: int | None = None) -> Document:
-        return reviewing.approve(self._ws, self._operator(), doc, version=version, remark=reason)
+    def approve(
+        self, doc: str, /, *, reason: str | None = None, version: int | None = None, last_decision: str | None = None
+    ) -> Document:
+        who = self._operator()
+        return reviewing.approve(self._ws, who, doc, version=version, last_decision=last_decision, remark=reason)
 
-    def reject(self, doc: str, /, *, reason: str, version: int | None = None) -> Document:
-        return review.reject(self._ws, self._operator(), doc, reason, version=version)
+    def reject(
+        self, doc: str, /, *, reason: str, version: int | None = None, last_decision: str | None = None
+    ) -> Document:
+        return reviewing.reject(self._ws, self._operator(), doc, reason, version=version, last_decision=last_decision)
 
-    def undo(self, doc: str, /) -> Document:
-        return review.undo(self._ws, self._operator(), doc)
+    def undo(self, doc: str, /, *, last_decision: str | None = None) -> Document:
+        return reviewing.undo(self._ws, self._operator(), doc, last_decision=last_decision)
 
     def withdraw(self, doc: str, /, *, reason: str, purge: bool = False, dry_run: bool = False) -> withdrawal.Done:
         if dry_run:

@@ -240,6 +240,8 @@ class Decision:
 
 @dataclass(frozen=True)
 class Document:
+    """`last_decision` is the id of the last decision on `version`, by which the next one can name its state."""
+
     id: str
     source: str
     url: str
@@ -253,6 +255,7 @@ class Document:
     last_error: str | None
     tier: Tier
     updated_at: datetime | None
+    last_decision: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

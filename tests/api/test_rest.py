@@ -86,6 +86,25 @@ def test_review_needs_its_role_and_serves_on_approval(server, ws, vouch):
     assert [row["id"] for row in server.get("/api/review", "rex", status="rejected").json()] == [id]
 
 
+def test_a_decision_is_refused_if_a_colleague_has_decided_meanwhile(server, ws):
+    note = add_note(ws, OPERATOR, "The tram depot closes at noon on Sundays.", tier=Tier.UNTRUSTED)
+    for name in ("rex", "sue"):
+        server.token(name, Role.REVIEWER)
+    path, (seen,) = f"/api/review/{note.id}", server.get("/api/review", "sue").json()
+    approved = server.post(f"{path}/approve", "rex", last_decision=seen["last_decision"]).json()
+
+    replies = [
+        server.post(f"{path}/reject", "sue", reason="No."),
+        server.post(f"{path}/reject", "sue", reason="No.", last_decision=seen["last_decision"]),
+        server.post(f"{path}/edit", "sue", text="The depot is shut.", last_decision=seen["last_decision"]),
+    ]
+    assert all(reply.status_code == 409 and "rex approved version 1" in reply.text for reply in replies)
+
+    assert server.post(f"{path}/reject", "sue", reason="No.", last_decision=approved["last_decision"]).is_success
+    assert "sue rejected" in server.post(f"{path}/undo", "rex", last_decision=approved["last_decision"]).text
+    assert "sue rejected" in server.post(f"{path}/undo", "rex").text
+
+
 def test_metrics_count_answers_and_name_nobody(server, bridge):
     chat = {"messages": [{"role": "user", "content": SPAN}], "save_to_graph": True}
     server.post("/v1/chat/completions", "marguerite", **chat)

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import browser, dashboard, settle  # noqa: F401
+from support.browser import browser, close_dialog, dashboard, settle  # noqa: F401
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 
 pytestmark = pytest.mark.browser
@@ -52,3 +52,50 @@ def test_an_operator_clears_the_queue(bench, dashboard, tmp_path):  # noqa: F811
     page.get_by_role("button", name="Undo").click()
     wait_for("Pruning apple trees")
     assert bench.document("orchard.md").served_version is None
+
+
+def test_two_reviewers_cannot_override_each_other_unawares(bench, vouch, dashboard, tmp_path):  # noqa: F811
+    files = {"bread.md": BREAD, "canal.md": CANAL, "light.md": LIGHTHOUSE, "orchard.md": ORCHARD}
+    bench.add_folder("forum", files, tier="untrusted", enabled=True)
+    bench.run()
+    ada, ben = (
+        dashboard.open("review", vouch("users", "add", name, "--role", "reviewer")["token"]) for name in ("ada", "ben")
+    )
+
+    def press(page, name, then, inside=None):
+        (page.get_by_role(inside) if inside else page).get_by_role("button", name=re.compile(name)).first.click()
+        expect(page.get_by_text(then).first).to_be_visible()
+        settle(page)
+
+    def reject(page, then):
+        press(page, "Reject", "Why")
+        page.get_by_role("dialog").get_by_label("Why").fill("Hearsay.")
+        press(page, "Reject", then, inside="dialog")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+    def statuses():
+        return [document.status for document in bench.documents()]
+
+    press(ada, "Approve", "Locks of the Wendle canal")
+    reject(ben, "meanwhile ada approved version 1")
+    assert statuses() == ["admitted", "held", "held", "held"]
+    ben.screenshot(path=tmp_path / "refused.png")
+
+    press(ben, "Look again", "A sourdough starter is a culture")
+    reject(ben, "Locks of the Wendle canal")
+    press(ada, "Undo", "meanwhile ben rejected version 1")
+    assert statuses() == ["rejected", "held", "held", "held"]
+
+    press(ada, "Edit", "Your text becomes")
+    press(ben, "Approve", "The Corran Light")
+    ada.get_by_role("dialog").get_by_role("textbox").fill("My own words.")
+    press(ada, "Save and approve", "meanwhile ben approved version 1", inside="dialog")
+    expect(ada.get_by_role("dialog").get_by_role("textbox")).to_have_value("My own words.")
+    close_dialog(ada)
+
+    ada.get_by_role("combobox").click()
+    ada.get_by_role("option", name="forum").click()
+    press(ada, "Decide all of these", "Approve all 2")
+    vouch("review", "reject", bench.document("light.md").id, "--reason", "Stale.", "--as", "ben")
+    press(ada, "Approve all 2", "meanwhile ben rejected version 1")
+    assert statuses() == ["rejected", "admitted", "rejected", "admitted"]

@@ -1,9 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from support.bench import OPERATOR
 from support.shelf import shelve
 from support.shelves import pages
+from support.texts import LIGHTHOUSE
+from vouch.vetting import review
 from vouch.wiki.publishing import publish
+from vouch.wiki.reading import list_articles
 
 pytestmark = pytest.mark.browser
 
@@ -24,3 +28,20 @@ def test_the_page_says_what_changed_and_which_source_caused_it(bench, ws, dashbo
     page.get_by_role("tab", name="What changed").click()
     expect(page.locator("del")).to_contain_text(["The oldest hive holds forty frames of comb."])
     expect(page.locator(".v-line", has_text="Smoke from <b>dried</b> hay calms a colony.")).to_be_visible()
+
+
+def test_a_disagreement_cites_a_document_that_the_article_quotes_nowhere_else(bench, ws, dashboard, tmp_path):
+    bench.add_folder("authority", {"light.md": LIGHTHOUSE})
+    bench.add_folder("magazine", {"trip.md": "# A trip\n\nThe Corran Light was first lit in 1921."}, tier="standard")
+    bench.run()
+    review.approve(ws, OPERATOR, bench.document("trip.md").id)
+    publish(ws)
+    (article,) = [each for each in list_articles(ws) if each.documents == (bench.document("light.md").id,)]
+
+    page = dashboard.open(f"wiki?article={article.id}")
+
+    expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
+    expect(page.locator("blockquote p")).to_contain_text(["in 1921. (A trip)", "in 1874.1 (The Corran Light)"])
+    page.screenshot(path=tmp_path / "disagreement.png")
+    page.locator("blockquote .v-cited").first.click()
+    expect(page.get_by_role("dialog").locator("mark")).to_have_text("The Corran Light was first lit in 1921.")

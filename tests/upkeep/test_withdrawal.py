@@ -80,7 +80,7 @@ def test_a_hold_goes_with_its_evidence_while_a_run_holds_every_lock(bench, ws):
 
     with Vouch(ws.home) as kb:
         again = kb.document(rival.id)
-    assert again.served_version == 1, "contrary evidence that comes later unserves nothing"
+    assert (again.status, again.reason, again.served_version) == ("held", "contradicted", None)
     assert "contradicted" in [claim.verdict for claim in again.claims]
 
 

@@ -263,7 +263,7 @@ def test_a_claim_goes_stale_when_its_evidence_is_demoted(bench):
     assert stale_versions(bench.ws) == [subject.version.id]
 
 
-def test_outdated_evidence_stays_out_until_its_paragraph_changes(bench):
+def test_outdated_evidence_stays_out_until_its_sentence_changes(bench):
     witness, subject = publish(bench, "almanac", LIGHTHOUSE).version, arrive(bench, "gazette", FALSE)
     (piece,) = assess_and_store(bench, subject).claims[0].evidence
     with bench.ws.store.write() as db:
@@ -278,6 +278,8 @@ def test_outdated_evidence_stays_out_until_its_paragraph_changes(bench):
     assert not held(assess_and_store(bench, subject))
 
     publish(bench, "almanac", moved.replace("granite", "basalt"))
+    assert not held(assess_and_store(bench, subject))
+    publish(bench, "almanac", moved.replace("first lit in 1874", "first lit in May 1874"))
     assert held(assess_and_store(bench, subject))
     with bench.ws.store.write() as db:
         outdated.unmark_outdated(db, decision_id)

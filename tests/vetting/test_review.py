@@ -81,6 +81,17 @@ def test_bulk_decisions_and_undo(vouch, forum):
     assert vouch.attempt("review", "undo", forum / "bread.md").status == 1
 
 
+def test_a_change_elsewhere_does_not_bring_back_what_an_edit_took_out(bench, vouch, tmp_path):
+    private = "\n\nThe lock keeper lives at 4 Tarn Row."
+    folder = bench.add_folder("notes", {"canal.md": CANAL + private})
+    bench.run()
+    (tmp_path / "edit.md").write_text(CANAL)
+    vouch("review", "edit", folder / "canal.md", "--file", tmp_path / "edit.md")
+    (folder / "canal.md").write_text(CANAL.replace("eight", "nine") + private)
+    bench.day(1).run()
+    assert (bench.document("canal.md").reason, bench.document("canal.md").served_version) == ("undoes_edit", 2)
+
+
 def test_an_edit_that_plants_an_instruction_is_not_approved(vouch, forum, tmp_path):
     (tmp_path / "edit.md").write_text(BREAD + PLANTED)
     edited = vouch("review", "edit", forum / "bread.md", "--file", tmp_path / "edit.md")
@@ -125,6 +136,14 @@ def test_a_dismissed_finding_stays_dismissed_while_its_passage_is_unchanged(benc
     contradicted.write_text(WRONG.replace("1921", "1935"))
     bench.day(2).run()
     assert bench.document("trip.md").reason == "contradicted"
+
+
+def test_rejecting_an_approved_version_takes_back_what_the_approval_dismissed(bench, vouch, contradicted):
+    vouch("review", "approve", contradicted)
+    vouch("review", "reject", contradicted, "--reason", "A slip of the hand.")
+    contradicted.write_text(WRONG.replace("eight minutes", "nine minutes"))
+    bench.day(1).run()
+    assert (bench.document("trip.md").reason, bench.document("trip.md").served_version) == ("contradicted", None)
 
 
 def test_outdated_evidence_leaves_answers_and_evidence_until_undone(vouch, contradicted):

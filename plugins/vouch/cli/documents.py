@@ -131,6 +131,7 @@ def _show(dossier: "Dossier") -> None:
         edited = f", edited by {origin.edited_by}" if origin.edited_by else ""
         line("version", f"{dossier.version} of {dossier.latest_version}{edited}")
         line("source", f"{origin.source} ({origin.tier}), fetched {plain(origin.fetched_at)} UTC")
+        line("last decision", dossier.last_decision or "none yet")
         line("stages", ", ".join(f"{stage.stage} {stage.outcome}" for stage in origin.stages) or "none yet")
         if approval := origin.approval:
             line("approval", f"{approval.who}, {plain(approval.at)} UTC. {approval.reason or ''}")

@@ -9,7 +9,7 @@ import typer
 
 from vouch.cli.common import As, Doc, Limit, emit, invocation, operator, table, workspace
 from vouch.cli.documents import SourceFilter, show_documents, show_outcome
-from vouch.errors import UsageError
+from vouch.errors import ConflictError, UsageError
 from vouch.records import Document, Reason, User
 
 if TYPE_CHECKING:
@@ -18,9 +18,14 @@ if TYPE_CHECKING:
 
 Docs = Annotated[list[str] | None, typer.Argument(metavar="DOC...", help="Ids or URLs.")]
 Exact = Annotated[int | None, typer.Option("--version", help="Refuse unless this is still the latest version.")]
+Last = Annotated[
+    str | None,
+    typer.Option(metavar="ID", help="Refuse unless this is still its last decision. Needed to overrule a colleague."),
+]
 HeldFor = Annotated[Reason | None, typer.Option(case_sensitive=False, help="Only items held for this reason.")]
 All = Annotated[bool, typer.Option("--all", help="Every held item, narrowed by --source and --held-for.")]
 Remark = Annotated[str | None, typer.Option("--reason", help="Why; kept with the decision.")]
+Chosen = tuple[str, int | None, str | None]
 _EMPTY = "Nothing waits for review."
 
 
@@ -60,8 +65,9 @@ def approve(
     docs: Docs = None,
     reason: Remark = None,
     version: Exact = None,
+    last_decision: Last = None,
     evidence_outdated: Annotated[
-        bool, typer.Option("--evidence-outdated", help="Also take the contradicting passages out of use.")
+        bool, typer.Option("--evidence-outdated", help="Also retire every statement of what contradicts it.")
     ] = False,
     every: All = False,
     source: SourceFilter = None,
@@ -74,8 +80,10 @@ def approve(
     ws = workspace()
     who = operator(ws, user)
     _decide_each(
-        _chosen(ws, who, docs, version, every, source, held_for),
-        lambda doc, at: reviewing.approve(ws, who, doc, version=at, remark=reason, evidence_outdated=evidence_outdated),
+        _chosen(ws, who, docs, version, last_decision, every, source, held_for),
+        lambda doc, at, last: reviewing.approve(
+            ws, who, doc, version=at, last_decision=last, remark=reason, evidence_outdated=evidence_outdated
+        ),
         single=len(docs or ()) == 1,
     )
 
@@ -84,19 +92,20 @@ def reject(
     reason: Annotated[str, typer.Option(help="Why; kept with the decision.")],
     docs: Docs = None,
     version: Exact = None,
+    last_decision: Last = None,
     every: All = False,
     source: SourceFilter = None,
     held_for: HeldFor = None,
     user: As = None,
 ) -> None:
     """Keep documents' latest versions out. An earlier admitted version stays in service."""
-    from vouch.vetting import review
+    from vouch.pipeline import reviewing
 
     ws = workspace()
     who = operator(ws, user)
     _decide_each(
-        _chosen(ws, who, docs, version, every, source, held_for),
-        lambda doc, at: review.reject(ws, who, doc, reason, version=at),
+        _chosen(ws, who, docs, version, last_decision, every, source, held_for),
+        lambda doc, at, last: reviewing.reject(ws, who, doc, reason, version=at, last_decision=last),
         single=len(docs or ()) == 1,
     )
 
@@ -106,6 +115,7 @@ def edit(
     file: Annotated[Path, typer.Option(help="The corrected text.")],
     reason: Remark = None,
     version: Exact = None,
+    last_decision: Last = None,
     user: As = None,
 ) -> None:
     """Approve your own text as a new version. It is scanned first, and the original is kept."""
@@ -113,15 +123,16 @@ def edit(
     from vouch.pipeline import reviewing
 
     ws = workspace()
-    emit(reviewing.edit(ws, operator(ws, user), doc, read_edit(ws, file), version=version, remark=reason), show_outcome)
+    who, text = operator(ws, user), read_edit(ws, file)
+    emit(reviewing.edit(ws, who, doc, text, version=version, last_decision=last_decision, remark=reason), show_outcome)
 
 
-def undo(doc: Doc, user: As = None) -> None:
+def undo(doc: Doc, last_decision: Last = None, user: As = None) -> None:
     """Take back an operator's last decision on a document."""
-    from vouch.vetting import review
+    from vouch.pipeline import reviewing
 
     ws = workspace()
-    emit(review.undo(ws, operator(ws, user), doc), show_outcome)
+    emit(reviewing.undo(ws, operator(ws, user), doc, last_decision=last_decision), show_outcome)
 
 
 def _show_waiting(held: "list[Waiting]") -> None:
@@ -134,27 +145,45 @@ def _chosen(
     who: User,
     docs: list[str] | None,
     version: int | None,
+    last_decision: str | None,
     every: bool,
     source: str | None,
     held_for: Reason | None,
-) -> list[tuple[str, int | None]]:
-    """Each document with the version meant. All are looked up first, so that a typing slip decides none."""
+) -> list[Chosen]:
+    """Each document with the state meant. All are looked up first, so that a typing slip decides none."""
     from vouch.vetting.inspecting import find_document
     from vouch.vetting.queue import queue
 
     if bool(docs) == every or (docs and (source or held_for)):
         raise UsageError("Name documents, or give --all, narrowed by --source and --held-for if you like.")
-    if version is not None and len(docs or ()) != 1:
-        raise UsageError("--version goes with exactly one document. Name one, or leave --version out.")
-    found = [find_document(ws, who, doc) for doc in docs] if docs else queue(ws, who, source, held_for)
-    return [(document.id, document.version if version is None else version) for document in found]
+    for option, value in (("--version", version), ("--last-decision", last_decision)):
+        if value is not None and len(docs or ()) != 1:
+            raise UsageError(f"{option} goes with exactly one document. Name one, or leave {option} out.")
+    if not docs:
+        return [(each.id, each.version, each.last_decision) for each in queue(ws, who, source, held_for)]
+    found = [find_document(ws, who, doc) for doc in docs]
+    return [(each.id, each.version if version is None else version, last_decision) for each in found]
 
 
-def _decide_each(
-    chosen: list[tuple[str, int | None]], act: Callable[[str, int | None], Document], single: bool
-) -> None:
-    decided = [act(document_id, version) for document_id, version in chosen]
-    if single:
-        emit(decided[0], show_outcome)
-    else:
-        emit(decided, lambda _: show_documents(decided, _EMPTY))
+def _decide_each(chosen: list[Chosen], act: Callable[[str, int | None, str | None], Document], single: bool) -> None:
+    """One of several that is refused does not stop the others."""
+    from vouch.cli.review_session import show_outdated
+
+    def show(_: object) -> None:
+        if single:
+            show_outcome(decided[0])
+        else:
+            show_documents(decided, _EMPTY)
+        for document in decided:
+            show_outdated(document)
+
+    decided, refusals = list[Document](), []
+    for each in chosen:
+        try:
+            decided.append(act(*each))
+        except ConflictError as refusal:
+            refusals.append(str(refusal))
+    if decided or not refusals:
+        emit(decided[0] if single else decided, show)
+    if refusals:
+        raise ConflictError("\n".join(refusals))

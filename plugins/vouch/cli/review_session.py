@@ -16,6 +16,7 @@ from vouch.errors import UsageError, VouchError
 from vouch.intake.extraction import extract_file
 from vouch.pipeline import reviewing
 from vouch.records import Content, Document, Reason, Status, User
+from vouch.text.blocks import unwrap
 from vouch.text.diff import word_diff
 from vouch.vetting import review
 from vouch.vetting.queue import Item, open_item, queue
@@ -38,7 +39,7 @@ _KEYS = {
 
 def go_through(ws: Workspace, user: User, source_id: str | None, reason: Reason | None) -> None:
     waiting = [document.id for document in queue(ws, user, source_id, reason)]
-    position, decided = 0, list[int]()
+    position, decided = 0, list[Document]()
     while position < len(waiting):
         item = open_item(ws, user, waiting[position])
         if item is None or item.document.status is not Status.HELD:
@@ -50,18 +51,25 @@ def go_through(ws: Workspace, user: User, source_id: str | None, reason: Reason 
             break
         try:
             if key == "u":
-                show_outcome(review.undo(ws, user, waiting[decided[-1]]))
-                position = decided.pop()
+                last = decided.pop()
+                show_outcome(reviewing.undo(ws, user, last.id, last_decision=last.last_decision))
+                position = waiting.index(last.id)
             elif key == "s":
                 position += 1
             elif document := _act(ws, user, item, key):
                 show_outcome(document)
+                show_outdated(document)
                 if document.status is not Status.HELD:
-                    decided.append(position)
+                    decided.append(document)
         except VouchError as error:
             say(error, "red")
     left = len(queue(ws, user, source_id, reason))
     say(f"\n{len(decided)} decided, {left} still waiting." if waiting else "Nothing waits for review.")
+
+
+def show_outdated(document: Document) -> None:
+    for each in document.outdated if isinstance(document, review.Approved) else ():
+        line("outdated", f"“{unwrap(each.quote)}” in {each.url}")
 
 
 def read_edit(ws: Workspace, path: Path) -> Content:
@@ -102,16 +110,16 @@ def _ask(item: Item, can_undo: bool) -> str:
 
 
 def _act(ws: Workspace, user: User, item: Item, key: str) -> Document | None:
-    document_id, version = item.document.id, item.document.version
+    document_id, last = item.document.id, item.document.last_decision
     if key == "r":
-        return review.reject(ws, user, document_id, typer.prompt("Reason"), version=version)
+        return reviewing.reject(ws, user, document_id, typer.prompt("Reason"), last_decision=last)
     if key != "e":
-        return reviewing.approve(ws, user, document_id, version=version, evidence_outdated=key == "o")
+        return reviewing.approve(ws, user, document_id, last_decision=last, evidence_outdated=key == "o")
     edited = _edited(ws, item.content.text)
     if edited.text == item.content.text:
         say("Nothing was changed.")
         return None
-    return reviewing.edit(ws, user, document_id, edited, version=version)
+    return reviewing.edit(ws, user, document_id, edited, last_decision=last)
 
 
 def _edited(ws: Workspace, text: str) -> Content:

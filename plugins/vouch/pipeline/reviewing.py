@@ -1,28 +1,40 @@
-"""The decisions that put a new version in service, which then gets its summary and tags as an added one does."""
+"""Operators' decisions and what follows them: what enters service is described, and what leaves it leaves `wiki/`."""
 
-from vouch.records import Content, Document, User
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from vouch.records import Document
+from vouch.store import outdated, passages
 from vouch.vetting import review
 from vouch.wiki.describing import describe_pending
+from vouch.wiki.folder import rewrite_folder
 from vouch.workspace import Workspace
 
-
-def approve(
-    ws: Workspace,
-    user: User,
-    reference: str,
-    *,
-    version: int | None = None,
-    remark: str | None = None,
-    evidence_outdated: bool = False,
-) -> Document:
-    document = review.approve(ws, user, reference, version=version, remark=remark, evidence_outdated=evidence_outdated)
-    describe_pending(ws, [document.id])
-    return document
+P = ParamSpec("P")
+D = TypeVar("D", bound=Document)
 
 
-def edit(
-    ws: Workspace, user: User, reference: str, edited: Content, *, version: int | None = None, remark: str | None = None
-) -> Document:
-    document = review.edit(ws, user, reference, edited, version=version, remark=remark)
-    describe_pending(ws, [document.id])
-    return document
+def _followed_up(decide: Callable[Concatenate[Workspace, P], D]) -> Callable[Concatenate[Workspace, P], D]:
+    @wraps(decide)
+    def decide_and_follow_up(ws: Workspace, /, *arguments: P.args, **options: P.kwargs) -> D:
+        served_before, marked_before = _service(ws)
+        document = decide(ws, *arguments, **options)
+        served, marked = _service(ws)
+        if served_before - served or marked != marked_before:
+            rewrite_folder(ws)
+        describe_pending(ws, [document.id])
+        return document
+
+    return decide_and_follow_up
+
+
+def _service(ws: Workspace) -> tuple[set[int], list[tuple[int, int]]]:
+    with ws.store.read() as db:
+        return set(passages.served_version_ids(db)), outdated.marked_places(db)
+
+
+approve = _followed_up(review.approve)
+reject = _followed_up(review.reject)
+edit = _followed_up(review.edit)
+undo = _followed_up(review.undo)

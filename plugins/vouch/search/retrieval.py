@@ -42,9 +42,16 @@ class Match:
 
 
 def retrieve(
-    ws: Workspace, query: str, user: User | None, limit: int, filters: Filters = NO_FILTERS, *, by_document: bool
+    ws: Workspace,
+    query: str,
+    user: User | None,
+    limit: int,
+    filters: Filters = NO_FILTERS,
+    *,
+    by_document: bool,
+    with_copies: bool = False,
 ) -> list[Match]:
-    """The best passages, without repeats; or, `by_document`, the best passage of each of the best documents."""
+    """The best passages or, `by_document`, each best document's best. Copies count as one, unless `with_copies`."""
     query = clean_query(query)
     sync(ws, strict=False)
     with ws.store.read() as db:
@@ -55,18 +62,22 @@ def retrieve(
     with ws.store.read() as db:
         scope = Scope(db, user, filters, ws.settings.embedding_model)
         gather = Everything(ws.store, scope, vector) if is_embedded(db) else Shortlist(scope, vector)
-        found = _best(gather, [phrases], scope, max(limit, _READ_FOR_ALIASES), by_document)
+        found = _best(gather, [phrases], scope, max(limit, _READ_FOR_ALIASES), by_document, with_copies)
         if aliases := aliases_for(query, [match.text for match in found[:_READ_FOR_ALIASES]]):
-            found = _best(gather, [phrases, *(a.phrases_for(query) for a in aliases)], scope, limit, by_document)
+            wordings = [phrases, *(alias.phrases_for(query) for alias in aliases)]
+            found = _best(gather, wordings, scope, limit, by_document, with_copies)
         return found[:limit]
 
 
-def _best(gather: Gatherer, wordings: list[list[str]], scope: Scope, count: int, by_document: bool) -> list[Match]:
+def _best(
+    gather: Gatherer, wordings: list[list[str]], scope: Scope, count: int, by_document: bool, with_copies: bool
+) -> list[Match]:
     found: list[Match] = []
     for signals in gather.signals(wordings, count):
         order, scores = fusion.rank(signals, one_a_version=by_document)
         ranked = _matches(scope.db, signals.passage_ids[order], scores, scope.user, count, by_document)
-        found = list(islice(ranked, min(count, len(order))))
+        kept = (match for match, is_copy in ranked if with_copies or not is_copy)
+        found = list(islice(kept, min(count, len(order))))
         if len(found) == count:
             break
     return found
@@ -74,8 +85,8 @@ def _best(gather: Gatherer, wordings: list[list[str]], scope: Scope, count: int,
 
 def _matches(
     db: Connection, passage_ids: np.ndarray, scores: np.ndarray, user: User | None, batch_size: int, by_document: bool
-) -> Iterator[Match]:
-    """Best first, without copies. Text is read a batch at a time, since few of the ranked passages are wanted."""
+) -> Iterator[tuple[Match, bool]]:
+    """Best first, each with whether it copies a better one. Text is read a batch at a time, since few are wanted."""
     seen: dict[str, list[set[str]]] = {}
     for start in range(0, len(passage_ids), batch_size):
         batch = passage_ids[start : start + batch_size].tolist()
@@ -92,7 +103,6 @@ def _matches(
         for match, marks in sorted(matches, key=lambda each: (-each[0].score, each[0].served.url, each[0].span)):
             # A copy that alters a figure must not stand in for its original.
             says = set(_FIGURE.findall(match.text))
-            if not any(says <= said or said <= says for mark in marks for said in seen.get(mark, ())):
-                yield match
+            yield match, any(says <= said or said <= says for mark in marks for said in seen.get(mark, ()))
             for mark in marks:
                 seen.setdefault(mark, []).append(says)

@@ -1,5 +1,6 @@
 """Decisions, which are only ever appended, and the findings that operators dismissed with them."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,8 +10,9 @@ from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, selec
 
 from vouch.records import Decision, Outcome, Reason, Status, Version
 from vouch.store import audit
+from vouch.store.overruling import is_overruled
+from vouch.store.tables import operations
 from vouch.store.tables.documents import versions
-from vouch.store.tables.operations import remarks
 from vouch.store.tables.vetting import decisions, dismissals
 
 STATUS_AFTER = {
@@ -19,7 +21,9 @@ STATUS_AFTER = {
     Outcome.REJECT: Status.REJECTED,
     Outcome.WITHDRAW: Status.WITHDRAWN,
 }
-_DISMISSED = select(dismissals.c.finding_key).where(dismissals.c.document_id == bindparam("id"))
+_DISMISSED = select(dismissals.c.finding_key).where(
+    dismissals.c.document_id == bindparam("id"), ~is_overruled(dismissals.c.decision_id)
+)
 
 
 @dataclass(frozen=True)
@@ -66,11 +70,28 @@ def standing(db: Connection, version_id: int) -> list[Recorded]:
     return stack
 
 
+def of_document(db: Connection, document_id: str) -> list[Recorded]:
+    """Every decision on any of its versions, undone or not, oldest first."""
+    return [_recorded(row) for row in db.execute(_select().join(versions).where(versions.c.document_id == document_id))]
+
+
+def last_id(db: Connection, document_id: str) -> int:
+    """Of the last decision on the document's newest version that has one."""
+    return max(of_document(db, document_id), key=lambda each: (each.version_id, each.id)).id
+
+
+def who_undid(db: Connection, document_id: str, decision_id: int) -> str:
+    """An undo is recorded in the name of whoever made the decision that it restores, so only the audit log knows."""
+    log = operations.audit
+    undos = db.execute(select(log.c.who, log.c.detail).filter_by(subject=document_id, action="undo")).all()
+    return next((row.who for row in undos if json.loads(row.detail)["decision"] == decision_id), "an operator")
+
+
 def held_since(db: Connection, document_id: str) -> datetime | None:
     """When the document joined the queue; a newer held version does not send it to the back."""
     since = None
-    for row in db.execute(_select().join(versions).where(versions.c.document_id == document_id)):
-        since = (since or row.decided_at) if row.outcome == Outcome.HOLD else None
+    for each in of_document(db, document_id):
+        since = (since or each.at) if each.decision.outcome is Outcome.HOLD else None
     return since
 
 
@@ -89,6 +110,7 @@ def dismissed(db: Connection, document_id: str) -> set[str]:
 
 
 def _select() -> Select[Any]:
+    remarks = operations.remarks
     return select(decisions, remarks.c.text).outerjoin_from(decisions, remarks).order_by(decisions.c.id)
 
 

@@ -13,6 +13,7 @@ from vouch.store.serving import readable_by, shown_title
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_urls, documents, texts, versions
 from vouch.store.tables.index import served
+from vouch.store.tables.vetting import decisions
 
 State = Literal["active", "gone", "withdrawn", "purged"]
 
@@ -23,6 +24,7 @@ shown_status = case(
     else_=func.coalesce(versions.c.status, Status.FAILED.value),
 )
 _in_service = versions.alias("in_service")
+_LAST_DECISION = select(func.max(decisions.c.id)).where(decisions.c.version_id == versions.c.id).scalar_subquery()
 # A run makes these many times for each document, and building a statement takes longer than running it.
 _ID_AT = select(document_urls.c.document_id).where(
     document_urls.c.source_id == bindparam("source"), document_urls.c.url.in_([bindparam("url"), bindparam("seal")])
@@ -96,6 +98,7 @@ def _query(user: User) -> Select[Any]:
             shown_title,
             sources.c.tier.label("source_tier"),
             _in_service.c.number.label("served_number"),
+            _LAST_DECISION.label("last_decision"),
         )
         .select_from(documents)
         .join(sources, sources.c.id == documents.c.source_id)
@@ -124,4 +127,5 @@ def _document(row: Row[Any]) -> Document:
         last_error=row.last_error,
         tier=Tier(row.tier or row.source_tier),
         updated_at=row.fetched_at,
+        last_decision=row.last_decision and str(row.last_decision),
     )

@@ -10,31 +10,48 @@ from sqlalchemy import Connection, delete, func, insert, select
 from vouch.records import Span, sha256
 from vouch.store import marks
 from vouch.store.database import chunks
+from vouch.store.overruling import is_overruled
 from vouch.store.tables.claims import outdated
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.text.blocks import split_blocks, unwrap
+from vouch.text.sentences import sentences_of
 
 _WORD = re.compile(r"\S+")
 _OF_DOCUMENT = versions.join(documents, documents.c.id == versions.c.document_id)
 _KIN = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id"), versions.c.content_hash
-_MARKED = select(outdated, *_KIN).select_from(_OF_DOCUMENT.join(outdated))
+_MARKED = select(outdated, *_KIN).select_from(_OF_DOCUMENT.join(outdated)).where(~is_overruled(outdated.c.decision_id))
 
 
 def mark_outdated(db: Connection, version_id: int, span: Span, decision_id: int) -> None:
-    """Take a span out of evidence, here and wherever its paragraph stands unchanged in later versions and copies."""
+    """Take a span out of service, here and wherever it stands unchanged in later versions and copies.
+
+    Words that the page says twice, such as "It is free.", are known by their paragraph.
+    """
     text = _text(db, version_id)
     for block in split_blocks(text):
-        inside = [at for at, word in enumerate(_words(text, block.span)) if word.overlaps(span)]
-        if inside:
-            row = {"decision_id": decision_id, "version_id": version_id, "block_hash": _block_hash(text, block.span)}
-            row |= {"start": max(span.start, block.span.start), "end": min(span.end, block.span.end)}
-            db.execute(insert(outdated), row | {"first_word": inside[0], "last_word": inside[-1]})
+        if block.span.overlaps(span):
+            is_unique = span in sentences_of(text, block) and unwrap(text).count(unwrap(span.of(text))) == 1
+            unit = span if is_unique else block.span
+            if inside := [at for at, word in enumerate(_words(text, unit)) if word.overlaps(span)]:
+                row = {"decision_id": decision_id, "version_id": version_id, "block_hash": _block_hash(text, unit)}
+                row |= {"start": max(span.start, unit.start), "end": min(span.end, unit.end)}
+                db.execute(insert(outdated), row | {"first_word": inside[0], "last_word": inside[-1]})
     marks.advance_generation(db)
 
 
 def unmark_outdated(db: Connection, decision_id: int) -> None:
     if db.execute(delete(outdated).where(outdated.c.decision_id == decision_id)).rowcount:
         marks.advance_generation(db)
+
+
+def marking_decisions(db: Connection) -> set[int]:
+    """The ids of the decisions whose marks are in force."""
+    return {row.decision_id for row in db.execute(_MARKED)}
+
+
+def marked_places(db: Connection) -> list[tuple[int, int]]:
+    """The version and start of each mark in force."""
+    return sorted((row.version_id, row.start) for row in db.execute(_MARKED))
 
 
 def outdated_spans(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, list[Span]]:
@@ -60,11 +77,12 @@ def outdated_spans(db: Connection, version_ids: Sequence[int]) -> defaultdict[in
 def _find_again(text: str, rows: Sequence[Any]) -> list[Span]:
     spans = []
     for block in split_blocks(text):
-        block_hash = _block_hash(text, block.span)
-        for row in rows:
-            if row.block_hash == block_hash:
-                words = _words(text, block.span)
-                spans.append(Span(words[row.first_word].start, words[row.last_word].end))
+        for unit in {block.span, *sentences_of(text, block)}:
+            block_hash = _block_hash(text, unit)
+            for row in rows:
+                if row.block_hash == block_hash:
+                    words = _words(text, unit)
+                    spans.append(Span(words[row.first_word].start, words[row.last_word].end))
     return spans
 
 

@@ -19,9 +19,10 @@ from vouch.records import (
     Version,
     sha256,
 )
-from vouch.store import Connection, assessments, decisions, runs, versions
+from vouch.store import Connection, assessments, decisions, lost_evidence, runs, versions
 from vouch.store.assessments import StageRun
-from vouch.text.blocks import unwrap
+from vouch.text.blocks import split_blocks, unwrap
+from vouch.text.sentences import sentences_of
 from vouch.vetting import policy
 from vouch.workspace import Workspace
 
@@ -48,18 +49,29 @@ def case_of(
     if dismissed := decisions.dismissed(db, version.document_id):
         kept = tuple(finding for finding in assessment.findings if finding_key(finding, content) not in dismissed)
         assessment = replace(assessment, findings=kept)
-    case = policy.Case(version.tier, assessment, tuple(source.languages), version.status is Status.ADMITTED)
-    served = None if case.admitted_before else served_before(db, version)
+    admitted = version.status is Status.ADMITTED
+    settled = admitted and not _owes_its_release(db, version, content, assessment)
+    case = policy.Case(version.tier, assessment, tuple(source.languages), settled)
+    served = None if admitted else served_before(db, version)
     if served is None:
         return case
-    undoes_edit = not version.edited_by and _original_hash(db, served) == version.content_hash
-    case = replace(case, served_bias=assessments.bias_of(db, served.id).overall, undoes_edit=undoes_edit)
     before = versions.content_of(db, served.id)
+    undoes_edit = not version.edited_by and _undoes_edit(db, served, before.text, content.text)
+    case = replace(case, served_bias=assessments.bias_of(db, served.id).overall, undoes_edit=undoes_edit)
     # Other text from the same bytes comes from a new extractor, not from an edit.
     same_bytes = version.raw_hash is not None and version.raw_hash == served.raw_hash
     if source.kind in _FREELY_EDITED or (same_bytes and before.extractor != content.extractor):
         return case
     return replace(case, changed_share=policy.changed_share(before.text, content.text))
+
+
+def _owes_its_release(db: Connection, version: Version, content: Content, assessment: Assessment) -> bool:
+    """Whether it is contradicted, and got in only because the evidence that held it or an earlier version was away."""
+    claims = {unwrap(f.span.of(content.text)) for f in alarms(assessment) if f.stage is Stage.FACT_CHECK}
+    if not claims:
+        return False
+    was_held = any(each.decision.reason is Reason.CONTRADICTED for each in decisions.standing(db, version.id))
+    return was_held or not claims.isdisjoint(lost_evidence.claims_once_held(db, version))
 
 
 def served_before(db: Connection, version: Version) -> Version | None:
@@ -68,13 +80,22 @@ def served_before(db: Connection, version: Version) -> Version | None:
     return next((other for other in reversed(earlier) if other.status is Status.ADMITTED), None)
 
 
-def _original_hash(db: Connection, version: Version) -> str | None:
-    """Of the fetched text that an operator changed into this version, if one did."""
-    if not version.edited_by:
-        return None
-    earlier = versions.of_document(db, version.document_id)[: version.number]
-    original = next(other.content_hash for other in reversed(earlier) if not other.edited_by)
-    return None if original == version.content_hash else original
+def _undoes_edit(db: Connection, served: Version, served_text: str, text: str) -> bool:
+    """Whether `text` is what an operator edited into the served version, or has any of what they took out of that."""
+    if not served.edited_by:
+        return False
+    earlier = versions.of_document(db, served.document_id)[: served.number]
+    original = versions.content_of(db, next(other.id for other in reversed(earlier) if not other.edited_by)).text
+    taken_out = _statements(original) - _statements(served_text)
+    return text == original != served_text or not taken_out.isdisjoint(_statements(text))
+
+
+def _statements(text: str) -> set[str]:
+    """Its sentences, and the lines of its headings, tables and code."""
+    found = set()
+    for block in split_blocks(text):
+        found.update([span.of(text) for span in sentences_of(text, block)] or block.span.of(text).splitlines())
+    return set(map(unwrap, found)) - {""}
 
 
 def foresee(ws: Workspace, db: Connection, version: Version, case: policy.Case) -> Decision:

@@ -110,8 +110,8 @@ def advise(reason: Reason | None, case: policy.Case) -> Advice:
             why = f"{case.changed_share:.0%} of it differs from the served version."
             return Advice(why, None, "Approve a rewrite; reject a page that became something else.")
         case Reason.UNDOES_EDIT:
-            why = "It is the text that an operator's edit replaced."
-            return Advice(why, Outcome.REJECT, "Reject it to keep the edit in service.")
+            why = "It brings back text that an operator's edit replaced."
+            return Advice(why, Outcome.REJECT, "Reject it to keep the edit in service, or edit it again.")
         case Reason.UNASSESSED:
             why = f"The models cannot assess its language ({case.assessment.bias.language})."
             return Advice(why, None, "Read it yourself. To stop being asked, list the language for its source.")

@@ -13,8 +13,9 @@ from vouch.search.indexing import index_documents
 from vouch.store import Connection, assessments, claims, documents, passages, versions
 from vouch.store.assessments import StageRun
 from vouch.vetting import deciding, factcheck
+from vouch.vetting.returned_evidence import contested_again
 from vouch.vetting.stages import rules_of
-from vouch.vetting.subject import Subject
+from vouch.vetting.subject import stored_subject
 from vouch.workspace import Workspace
 
 # A released hold can bring new evidence into service, but such chains are short; the next run takes what is left.
@@ -32,7 +33,7 @@ def bring_into_service(ws: Workspace, document_ids: Collection[str]) -> None:
 
 
 def rejudge(ws: Workspace, also: Collection[str] = ()) -> dict[str, bool]:
-    """Check again what rested on evidence that has left, and the documents in `also`.
+    """Check again what rested on evidence that has left or returned, and the documents in `also`.
 
     Returns each document that was checked, and whether that released it from a hold.
     """
@@ -40,6 +41,7 @@ def rejudge(ws: Workspace, also: Collection[str] = ()) -> dict[str, bool]:
         due = {version_id for document_id in also for version_id in _current_version_ids(db, document_id)}
     released: dict[str, bool] = {}
     for _ in range(_ROUNDS):
+        due |= contested_again(ws)
         with ws.store.read() as db:
             due.update(claims.resting_on_lost_evidence(db))
             batch = [version for id_ in sorted(due) if _is_decided(db, version := versions.get(db, id_))]
@@ -53,14 +55,19 @@ def rejudge(ws: Workspace, also: Collection[str] = ()) -> dict[str, bool]:
     return released
 
 
+def take_back_releases(ws: Workspace) -> None:
+    """After a decision that may have brought evidence back. Holds whose evidence it took away wait for the next run."""
+    if contested_again(ws):
+        rejudge(ws)
+
+
 def _check_again(ws: Workspace, checker: factcheck.FactChecker, version: Version) -> Status | None:
     started = time.perf_counter()
     try:
-        with ws.store.read() as db:
-            content, earlier = versions.content_of(db, version.id), assessments.load_without_claims(db, version.id)
+        subject = stored_subject(ws, version)
     except NotFoundError:  # Purged meanwhile.
         return None
-    result = checker.assess(Subject(content, version.tier, version, earlier))
+    result = checker.assess(subject)
     duration_s = time.perf_counter() - started
     run = StageRun(Stage.FACT_CHECK, rules_of(ws, Stage.FACT_CHECK), duration_s, ws.now(), gated=True)
     with ws.store.write() as db:

@@ -1,14 +1,18 @@
-"""Stage 5 for operators: approve, edit, reject and undo. Each is in service, or out of it, when the call returns."""
+"""Stage 5 for operators: approve, edit, reject and undo. Each is in service, or out of it, when the call returns.
+
+Each takes the document's `last_decision` as the operator saw it, and raises ConflictError if another has followed.
+Without one, it raises that rather than overrule a different operator.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, UsageError
 from vouch.intake.extraction import finish
-from vouch.records import Content, Decision, Document, Outcome, Reason, Stage, StageResult, Status, User, Version
+from vouch.records import Content, Decision, Document, Outcome, Reason, Span, Stage, StageResult, Status, User, Version
 from vouch.search.indexing import index_documents
 from vouch.store import (
     Connection,
@@ -17,12 +21,15 @@ from vouch.store import (
     copies,
     decisions,
     documents,
+    marks,
     outdated,
     passages,
     versions,
+    withdrawals,
 )
 from vouch.store.assessments import StageRun
-from vouch.vetting import deciding, policy
+from vouch.vetting import conflicts, deciding, policy, rejudging
+from vouch.vetting.factcheck.restatements import Restatement, statements_against
 from vouch.vetting.inspecting import find_document
 from vouch.vetting.stages import rules_of
 from vouch.vetting.subject import Subject
@@ -33,58 +40,87 @@ _ADMIT = Decision(Outcome.ADMIT)
 _HOLD = Decision(Outcome.HOLD, Reason.OPERATOR)
 
 
+@dataclass(frozen=True)
+class Approved(Document):
+    """`outdated` lists what the approval took out of service."""
+
+    outdated: tuple[Restatement, ...]
+
+
 def approve(
     ws: Workspace,
     user: User,
     reference: str,
     *,
     version: int | None = None,
+    last_decision: str | None = None,
     remark: str | None = None,
     evidence_outdated: bool = False,
-) -> Document:
+) -> Approved:
     """Admit the latest version at its own tier, and dismiss its alarms for as long as their passages are unchanged.
 
-    With `evidence_outdated`, the spans that contradict it also leave answers, the wiki and evidence.
+    With `evidence_outdated`, every statement of what contradicts it also leaves answers, the wiki and evidence.
     """
     document, remasked = find_document(ws, user, reference), list[str]()
+    retired: tuple[Restatement, ...] = ()
+    if evidence_outdated:
+        with ws.store.read() as db:
+            seen = _decidable(db, user, document, version, last_decision)
+        version, retired = seen.number, _statements_against(ws, user, seen)
     with ws.store.write() as db:
-        latest = _decidable(db, document, version)
-        if latest.status is not Status.ADMITTED:
-            content = versions.content_of(db, latest.id)
-            found = assessments.load(db, latest.id, content.text)
+        latest = _decidable(db, user, document, version, last_decision, None if retired else Outcome.ADMIT)
+        ruling = decisions.standing(db, latest.id)[-1]
+        if retired or ruling.operator is None or ruling.decision.outcome is not Outcome.ADMIT:
+            content, found = versions.content_of(db, latest.id), assessments.load_without_claims(db, latest.id)
             decision_id = _rule(ws, db, user, latest, _ADMIT, remark)
             keys = [deciding.finding_key(finding, content) for finding in deciding.alarms(found)]
             decisions.dismiss(db, decision_id, document.id, keys)
-            if evidence_outdated:
-                against = [e for claim in found.claims for e in claim.evidence if e.stance == "contradicts"]
-                if not against:
-                    raise UsageError(
-                        "No evidence contradicts this version. Approve it without marking any as outdated."
-                    )
+            if retired:
                 with _remasking(db, remasked):
-                    for passage in against:
-                        version_id = versions.id_of(db, passage.document, passage.version)
-                        outdated.mark_outdated(db, version_id, passage.span, decision_id)
-    return _in_service(ws, user, document, remasked)
+                    for each in retired:
+                        version_id = versions.id_of(db, each.document, each.version)
+                        outdated.mark_outdated(db, version_id, Span(each.start, each.end), decision_id)
+        made = decisions.last_id(db, document.id)
+    return Approved(**vars(_in_service(ws, user, document, made, remasked)), outdated=retired)
 
 
-def reject(ws: Workspace, user: User, reference: str, remark: str, *, version: int | None = None) -> Document:
-    """Reject the latest version. An earlier admitted one stays in service, or returns to it."""
+def reject(
+    ws: Workspace,
+    user: User,
+    reference: str,
+    remark: str,
+    *,
+    version: int | None = None,
+    last_decision: str | None = None,
+) -> Document:
+    """Reject the latest version. An earlier admitted one stays in service, or returns to it.
+
+    If it was approved, what that dismissed or called outdated counts again.
+    """
     if not remark.strip():
         raise UsageError("A rejection needs a reason. Give one; it is kept with the decision.")
-    document = find_document(ws, user, reference)
+    document, remasked = find_document(ws, user, reference), list[str]()
     with ws.store.write() as db:
-        _rule(ws, db, user, _decidable(db, document, version), Decision(Outcome.REJECT, Reason.OPERATOR), remark)
-    return _in_service(ws, user, document)
+        latest = _decidable(db, user, document, version, last_decision, Outcome.REJECT)
+        with _remasking(db, remasked):
+            made = _rule(ws, db, user, latest, Decision(Outcome.REJECT, Reason.OPERATOR), remark)
+    return _in_service(ws, user, document, made, remasked)
 
 
 def edit(
-    ws: Workspace, user: User, reference: str, edited: Content, *, version: int | None = None, remark: str | None = None
+    ws: Workspace,
+    user: User,
+    reference: str,
+    edited: Content,
+    *,
+    version: int | None = None,
+    last_decision: str | None = None,
+    remark: str | None = None,
 ) -> Document:
     """Store the operator's text as a new version, scan it, and approve it unless the scan raises a new alarm."""
     document = find_document(ws, user, reference)
     with ws.store.read() as db:
-        original = _decidable(db, document, version)
+        original = _decidable(db, user, document, version, last_decision, Outcome.ADMIT, editing=True)
         before = versions.content_of(db, original.id)
         seen = assessments.load_without_claims(db, original.id)
     title = edited.title or _lasting_title(before)
@@ -98,7 +134,7 @@ def edit(
     results = {Stage.ALLOW_LIST: StageResult()} | dict(Trials(ws).results(Subject(content, original.tier, original)))
     duration_s = (time.perf_counter() - started) / len(results)
     with ws.store.write() as db:
-        _decidable(db, document, original.number)
+        _decidable(db, user, document, original.number, last_decision, Outcome.ADMIT, editing=True)
         arrival = versions.Arrival(original.url, ws.now(), original.redirects, edited_by=user.name)
         new = versions.add(db, document.id, content, original.tier, arrival)
         copies.link(db, new.content_hash)
@@ -107,14 +143,20 @@ def edit(
             assessments.save(db, new.id, result, StageRun(stage, rules_of(ws, stage), duration_s, ws.now(), gated=True))
         kept = {deciding.finding_key(f, before) for f in deciding.alarms(seen) if f.stage is Stage.FACT_CHECK}
         _decide_edit(ws, db, user, new, content, kept, remark)
-    return _in_service(ws, user, document)
+        made = decisions.last_id(db, document.id)
+    return _in_service(ws, user, document, made)
 
 
-def undo(ws: Workspace, user: User, reference: str) -> Document:
-    """Take back the operator's decision in force on the latest version, which returns to where it stood before."""
+def undo(ws: Workspace, user: User, reference: str, *, last_decision: str | None = None) -> Document:
+    """Take back the operator's decision in force on the latest version, which returns to where it stood before.
+
+    Once the approved version is replaced or out of service, this only brings back what its approval called outdated.
+    """
     document, remasked = find_document(ws, user, reference), list[str]()
+    if restored := _restore_outdated(ws, user, document, last_decision):
+        return restored
     with ws.store.write() as db:
-        latest = _decidable(db, document, None)
+        latest = _decidable(db, user, document, None, last_decision)
         *earlier, last = decisions.standing(db, latest.id)
         if last.operator is None:
             raise ConflictError(
@@ -122,19 +164,47 @@ def undo(ws: Workspace, user: User, reference: str) -> Document:
                 "To change its status, approve or reject it."
             )
         decisions.undismiss(db, last.id)
-        with _remasking(db, remasked):
-            outdated.unmark_outdated(db, last.id)
         # An approved edit has no earlier decision to return to, so it waits for one.
         decision, operator = (earlier[-1].decision, earlier[-1].operator) if earlier else (_HOLD, None)
         if decision.outcome is Outcome.ADMIT and operator is None:
-            # The tier may have dropped since the system admitted it.
-            found, source = assessments.load_without_claims(db, latest.id), stored_sources(db)[latest.source_id]
-            case = policy.Case(latest.tier, found, source.languages, admitted_before=True)
+            # The tier may have dropped, or evidence returned, since the system admitted it.
+            admitted, source = replace(latest, status=Status.ADMITTED), stored_sources(db)[latest.source_id]
+            case = deciding.case_of(db, admitted, versions.content_of(db, latest.id), source)
             decision = policy.decide(case, ws.settings)
-        decisions.record(db, latest, decision, ws.now(), operator, undoes_id=last.id)
+        with _remasking(db, remasked):
+            outdated.unmark_outdated(db, last.id)
+            made = decisions.record(db, latest, decision, ws.now(), operator, undoes_id=last.id)
         audit.append(db, ws.now(), user.name, "undo", document.id, version=latest.number, decision=last.id)
         deciding.close_stage(ws, db, latest, decision)
-    return _in_service(ws, user, document, remasked)
+    return _in_service(ws, user, document, made, remasked)
+
+
+def _restore_outdated(ws: Workspace, user: User, document: Document, last_decision: str | None) -> Document | None:
+    """None if there is nothing to restore, or if the latest version has a decision of its own to undo."""
+    remasked = list[str]()
+    with ws.store.write() as db:
+        marking = outdated.marking_decisions(db)
+        if not (approvals := [each for each in decisions.of_document(db, document.id) if each.id in marking]):
+            return None
+        history, approval = versions.of_document(db, document.id), approvals[-1]
+        in_play = documents.state_of(db, document.id) == "active" and history[-1].status is not Status.WITHDRAWN
+        if in_play and any(each.operator for each in decisions.standing(db, history[-1].id)[-1:]):
+            return None
+        conflicts.require_seen(db, history, user, last_decision, approval)
+        with _remasking(db, remasked):
+            outdated.unmark_outdated(db, approval.id)
+        audit.append(db, ws.now(), user.name, "evidence.restored", document.id, decision=approval.id)
+        last = decisions.last_id(db, document.id)
+    return _in_service(ws, user, document, last, remasked)
+
+
+def _statements_against(ws: Workspace, user: User, version: Version) -> tuple[Restatement, ...]:
+    with ws.store.read() as db:
+        content = versions.content_of(db, version.id)
+        claims = assessments.load(db, version.id, content.text).claims
+    if not (found := statements_against(ws, user, content, version.url, claims)):
+        raise UsageError("No evidence contradicts this version. Approve it without marking any as outdated.")
+    return found
 
 
 def _lasting_title(content: Content) -> str:
@@ -156,20 +226,39 @@ def _decide_edit(
         deciding.close_stage(ws, db, new, decision)
 
 
-def _decidable(db: Connection, document: Document, number: int | None) -> Version:
+def _decidable(
+    db: Connection,
+    user: User,
+    document: Document,
+    number: int | None,
+    last_decision: str | None,
+    outcome: Outcome | None = None,
+    *,
+    editing: bool = False,
+) -> Version:
+    """The latest version, if `user` may decide it. The act agrees with an earlier decision that had its `outcome`."""
     history = versions.of_document(db, document.id)
     if document.reason is Reason.BLOCKED and history and history[-1].reason is not Reason.BLOCKED:
         raise ConflictError(
             f"Document {document.id} is blocked in sources.yml, so nobody can admit it. Lift the block there first."
         )
     if documents.state_of(db, document.id) != "active" or not history or history[-1].status is Status.WITHDRAWN:
+        acts = withdrawals.list_receipts(db, user, document.id) if document.status is Status.WITHDRAWN else []
+        who = f" by {acts[0].who}" if acts and acts[0].action != "reinstate" else ""
         raise ConflictError(
-            f"Document {document.id} is {document.status}, so there is nothing to decide. "
+            f"Document {document.id} is {document.status}{who}, so there is nothing to decide. "
             "`vouch review list` shows what waits."
         )
     latest = history[-1]
+    ruling = next(reversed(decisions.standing(db, latest.id)), None)
+    # An edit builds on an approval, but it would replace another edit.
+    agrees = ruling and ruling.decision.outcome is outcome and not (editing and latest.edited_by)
+    conflicts.require_seen(db, history, user, last_decision, None if agrees else ruling)
     if number is not None and number != latest.number:
-        raise ConflictError(f"The latest version of {document.id} is {latest.number}, not {number}. Look at it again.")
+        edit = f", an edit by {latest.edited_by}" if latest.edited_by else ""
+        raise ConflictError(
+            f"The latest version of {document.id} is {latest.number}{edit}, not {number}. Look at it again."
+        )
     if latest.status is Status.UNDECIDED:
         raise ConflictError(
             f"Version {latest.number} of {document.id} has not been through the stages. Run `vouch run`."
@@ -189,9 +278,13 @@ def _remasking(db: Connection, document_ids: list[str]) -> Iterator[None]:
     before = outdated.outdated_spans(db, served)
     yield
     after = outdated.outdated_spans(db, served)
-    document_ids += passages.expire(db, [id_ for id_ in {*before, *after} if before[id_] != after[id_]])
+    if changed := [id_ for id_ in {*before, *after} if before[id_] != after[id_]]:
+        document_ids += passages.expire(db, changed)
+        marks.advance_generation(db)
 
 
-def _in_service(ws: Workspace, user: User, document: Document, others: Sequence[str] = ()) -> Document:
+def _in_service(ws: Workspace, user: User, document: Document, made: int, others: Sequence[str] = ()) -> Document:
+    """The result names the caller's own decision, even if a colleague's followed while the indexing went on."""
     index_documents(ws, [document.id, *others])
-    return find_document(ws, user, document.id)
+    rejudging.take_back_releases(ws)
+    return replace(find_document(ws, user, document.id), last_decision=str(made))

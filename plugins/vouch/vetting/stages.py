@@ -17,7 +17,8 @@ from vouch.store import assessments, claims, documents, versions
 from vouch.store.assessments import StageRun
 from vouch.vetting import allow_list, deciding
 from vouch.vetting.ahead import Ahead
-from vouch.vetting.subject import Subject
+from vouch.vetting.returned_evidence import contested_again
+from vouch.vetting.subject import Subject, stored_subject
 from vouch.workspace import Workspace
 
 # The stages that need numpy are imported where they are used, so a run with nothing new never loads them.
@@ -58,25 +59,20 @@ def embed_share(ws: Workspace, share: int, shares: int) -> int:
         ours = [version for version in assessments.waiting_for(db, Stage.BIAS) if version.id % shares == share]
     for version in ours:
         with suppress(NotFoundError):  # It was purged since the list was read.
-            subject = _subject(ws, version)
+            subject = stored_subject(ws, version)
             embed_passages(ws, passages_of(subject.content, subject.earlier.masks), version.document_id)
     return len(ours)
 
 
 def reopen_stale(ws: Workspace) -> int:
-    """Send back to the fact check whatever rested on evidence that has left. Returns how many."""
+    """Send back to the fact check whatever rested on evidence that has left or returned. Returns how many."""
+    returned = contested_again(ws)
     with ws.store.read() as db:
-        stale = claims.resting_on_lost_evidence(db)
+        stale = sorted({*claims.resting_on_lost_evidence(db), *returned})
     if stale:
         with ws.store.write() as db:
             assessments.reopen(db, stale, Stage.FACT_CHECK)
     return len(stale)
-
-
-def _subject(ws: Workspace, version: Version) -> Subject:
-    with ws.store.read() as db:
-        content, earlier = versions.content_of(db, version.id), assessments.load_without_claims(db, version.id)
-    return Subject(content, version.tier, version, earlier)
 
 
 class _Pass:
@@ -137,7 +133,7 @@ class _Pass:
             return assessments.ERROR
 
     def _assess(self, version: Version, record: Callable[[], StageRun]) -> str:
-        subject = _subject(self.ws, version)
+        subject = stored_subject(self.ws, version)
         result = self._result(subject, version)
         with self.ws.store.write() as db:
             if documents.state_of(db, version.document_id) == "purged":
@@ -192,4 +188,4 @@ class _Pass:
             earlier = [versions.get(db, version_id) for version_id in unserved] + assessments.checked_but_undecided(db)
         for version in earlier:
             if version.tier is Tier.VERIFIED and version.status in (Status.ADMITTED, Status.UNDECIDED):
-                self._offer_as_evidence(_subject(self.ws, version), version)
+                self._offer_as_evidence(stored_subject(self.ws, version), version)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from vouch.records import Assessment, Content, Tier, Version
+from vouch.store import assessments, versions
+from vouch.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -17,3 +19,10 @@ class Subject:
     @property
     def stored(self) -> bool:
         return self.version is not None
+
+
+def stored_subject(ws: Workspace, version: Version) -> Subject:
+    """Raises NotFoundError if the version was purged."""
+    with ws.store.read() as db:
+        content, earlier = versions.content_of(db, version.id), assessments.load_without_claims(db, version.id)
+    return Subject(content, version.tier, version, earlier)

@@ -18,13 +18,21 @@ from vouch.wiki.dossier import Dossier, dossier_of
 router = APIRouter(prefix="/review", tags=["review"])
 
 
-class Ruling(Body):
+class Seen(Body):
+    last_decision: Name | None = Field(
+        default=None,
+        description="The document's, as you saw it. Refuse with 409 if another has followed. "
+        "Without it, overruling a different operator is refused.",
+    )
+
+
+class Ruling(Seen):
     version: int | None = Field(default=None, description="Refuse with 409 unless this is still the latest version.")
 
 
 class Admission(Ruling):
     reason: Name | None = None
-    evidence_outdated: bool = Field(default=False, description="Also take the contradicting passages out of use.")
+    evidence_outdated: bool = Field(default=False, description="Also retire every statement of what contradicts it.")
 
 
 class Rejection(Ruling):
@@ -60,14 +68,20 @@ async def inspect(id: Name, user: Caller, desk: TheDesk, version: int | None = N
     return Json(await desk.reads.run(lambda: dossier_of(desk.ws, user, id, version)))
 
 
-@router.post("/{id}/approve", response_model=Document)
+@router.post("/{id}/approve", response_model=review.Approved)
 async def approve(id: Name, user: Caller, desk: TheDesk, body: Admission | None = None) -> Json:
     """Admit the latest version. It is in service on return."""
     given = body or Admission()
 
     def admit() -> Document:
         return reviewing.approve(
-            desk.ws, user, id, version=given.version, remark=given.reason, evidence_outdated=given.evidence_outdated
+            desk.ws,
+            user,
+            id,
+            version=given.version,
+            last_decision=given.last_decision,
+            remark=given.reason,
+            evidence_outdated=given.evidence_outdated,
         )
 
     return Json(await desk.writes.run(admit))
@@ -76,7 +90,11 @@ async def approve(id: Name, user: Caller, desk: TheDesk, body: Admission | None 
 @router.post("/{id}/reject", response_model=Document)
 async def reject(id: Name, body: Rejection, user: Caller, desk: TheDesk) -> Json:
     """Keep the latest version out. An earlier admitted one stays in service."""
-    return Json(await desk.writes.run(lambda: review.reject(desk.ws, user, id, body.reason, version=body.version)))
+
+    def refuse() -> Document:
+        return reviewing.reject(desk.ws, user, id, body.reason, version=body.version, last_decision=body.last_decision)
+
+    return Json(await desk.writes.run(refuse))
 
 
 @router.post("/{id}/edit", response_model=Document)
@@ -84,12 +102,21 @@ async def edit(id: Name, body: Edit, user: Caller, desk: TheDesk) -> Json:
     """Approve your own text as a new version. It is scanned first, and the original is kept."""
 
     def store() -> Document:
-        return reviewing.edit(desk.ws, user, id, typed(body.text), version=body.version, remark=body.reason)
+        return reviewing.edit(
+            desk.ws,
+            user,
+            id,
+            typed(body.text),
+            version=body.version,
+            last_decision=body.last_decision,
+            remark=body.reason,
+        )
 
     return Json(await desk.writes.run(store))
 
 
 @router.post("/{id}/undo", response_model=Document)
-async def undo(id: Name, user: Caller, desk: TheDesk) -> Json:
+async def undo(id: Name, user: Caller, desk: TheDesk, body: Seen | None = None) -> Json:
     """Take back an operator's last decision."""
-    return Json(await desk.writes.run(lambda: review.undo(desk.ws, user, id)))
+    seen = body or Seen()
+    return Json(await desk.writes.run(lambda: reviewing.undo(desk.ws, user, id, last_decision=seen.last_decision)))

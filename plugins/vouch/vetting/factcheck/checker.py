@@ -1,11 +1,12 @@
 """The stage itself: which claims of a version are checked, how hard, and what is reported."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from vouch.errors import UsageError
 from vouch.records import Claim, Effect, Finding, Span, Stage, StageResult, Tier, Verdict
-from vouch.store import claims, evidence
+from vouch.store import claims, evidence, lost_evidence
+from vouch.text.blocks import unwrap
 from vouch.text.masks import mask, masked_title
 from vouch.vetting.factcheck.candidates import Candidate, Finder
 from vouch.vetting.factcheck.pages import Page
@@ -27,6 +28,7 @@ _FINDINGS = {
     Verdict.CONTRADICTED: ("More verified sources contradict this claim than support it.", Effect.HOLD),
     Verdict.DISPUTED: ("Verified sources disagree about this claim.", Effect.NOTE),
 }
+_EVIDENCE_LEFT = "Evidence against this claim has left. It is checked again if that returns."
 
 
 def rules(ws: Workspace) -> str:
@@ -47,16 +49,23 @@ class FactChecker:
 
     def assess(self, subject: Subject) -> StageResult:
         """The result lists every claim but those that a cap left out."""
-        found, contested = _claims_of(_page_of(subject)), self._contested_before(subject)
+        found, before = _claims_of(_page_of(subject)), self._findings_before(subject)
+        contested = {*self._contested_before(subject), *before}
         read = [claim for at, claim in enumerate(found) if at < _MOST_CLAIMS or claim.statement.text in contested]
         has_witnesses = self._pool.turn_to(subject.version.source_id if subject.version else None)
-        heard = self._hear(subject, read, contested) if has_witnesses else {}
-        checked = [
-            tally(claim.statement.text, claim.statement.span, stances, self._pool.witnesses)
-            for claim in read
-            if (stances := heard.get(claim.statement.span, [])) is not None
-        ]
-        return _result(sorted(checked, key=lambda claim: claim.start), found=len(found))
+        checked = self._tallied(read, self._hear(subject, read, contested) if has_witnesses else {})
+        return _result(checked, before, found=len(found))
+
+    def probe(self, subject: Subject, spans: Sequence[Span]) -> list[Claim]:
+        """Check only the stored subject's claims at `spans`, and of those only the ones that have a lead."""
+        assert subject.version
+        if not self._pool.turn_to(subject.version.source_id):
+            return []
+        home = _page_of(subject)
+        read = [Assertion(statement, home) for span in spans for statement in home.statements(span)]
+        finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
+        read = [claim for claim in read if finder.glance(claim)]
+        return self._tallied(read, self._hear(subject, read, {claim.statement.text for claim in read})) if read else []
 
     def verify(self, text: str) -> Claim:
         """Take the whole text as one claim. Nothing of it is stored."""
@@ -65,7 +74,7 @@ class FactChecker:
         claim, stances = Assertion(Statement(text, Span(0, len(text))), Page("", "")), []
         if claim.keys and self._pool.turn_to(None):
             finder = Finder(self._pool, self._pool.lookup(claim.keys))
-            stances = _study(claim, finder, Judge(finder, Scorer(self._ws, keep=False)))
+            stances = _study(claim, finder, Judge(Scorer(self._ws, keep=False)))
         return tally(text, claim.statement.span, stances, self._pool.witnesses)
 
     def _hear(
@@ -73,7 +82,7 @@ class FactChecker:
     ) -> dict[Span, list[Stance] | None]:
         """What the sources say of each claim that has a lead, or None where the cap was reached first."""
         finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
-        judge, copies = Judge(finder, Scorer(self._ws, keep=subject.stored)), self._copies_of(subject)
+        judge, copies = Judge(Scorer(self._ws, keep=subject.stored)), self._copies_of(subject)
 
         leads = [(claim, finder.glance(claim)) for claim in read]
         leads = [(claim, near) for claim, near in leads if near or claim.statement.text in contested]
@@ -95,6 +104,23 @@ class FactChecker:
             independent = [s for s in stances if s.side != "supports" or s.pairings[0].version_id not in copies]
             heard[claim.statement.span] = independent
         return heard
+
+    def _tallied(self, read: Sequence[Assertion], heard: Mapping[Span, list[Stance] | None]) -> list[Claim]:
+        checked = [
+            tally(claim.statement.text, claim.statement.span, stances, self._pool.witnesses)
+            for claim in read
+            if (stances := heard.get(claim.statement.span, [])) is not None
+        ]
+        return sorted(checked, key=lambda claim: claim.start)
+
+    def _findings_before(self, subject: Subject) -> dict[str, str]:
+        """By claim, the code of what was last found: in this version, or in an earlier one that it held."""
+        before = {}
+        if subject.version and subject.version.number > 1:
+            with self._ws.store.read() as db:
+                before = dict.fromkeys(lost_evidence.claims_once_held(db, subject.version), Verdict.CONTRADICTED.value)
+        own = [finding for finding in subject.earlier.findings if finding.stage is Stage.FACT_CHECK]
+        return before | {unwrap(finding.span.of(subject.content.text)): finding.code for finding in own}
 
     def _contested_before(self, subject: Subject) -> set[str]:
         if not subject.version or subject.version.number == 1:
@@ -129,14 +155,25 @@ def _skim(claim: Assertion, groups: Sequence[list[Candidate]], finder: Finder, j
 
 
 def _study(claim: Assertion, finder: Finder, judge: Judge) -> list[Stance]:
-    return list(filter(None, map(judge.study, finder.search(claim))))
+    return [stance for candidates in finder.search(claim) if (stance := judge.study(candidates, finder))]
 
 
-def _result(checked: Sequence[Claim], *, found: int) -> StageResult:
+def _has_lost_evidence(claim: Claim, code_before: str | None) -> bool:
+    if code_before == Verdict.DISPUTED:
+        return claim.verdict not in _FINDINGS
+    return code_before is not None and claim.verdict is not Verdict.CONTRADICTED
+
+
+def _result(checked: Sequence[Claim], before: Mapping[str, str], *, found: int) -> StageResult:
     findings = tuple(
         Finding(Stage.FACT_CHECK, claim.verdict.value, claim.start, claim.end, *_FINDINGS[claim.verdict])
         for claim in checked
         if claim.verdict in _FINDINGS
+    )
+    findings += tuple(
+        Finding(Stage.FACT_CHECK, lost_evidence.CODE, claim.start, claim.end, _EVIDENCE_LEFT)
+        for claim in checked
+        if _has_lost_evidence(claim, before.get(claim.text))
     )
     counts = Counter(claim.verdict for claim in checked)
     left_out = found - len(checked)

@@ -37,8 +37,17 @@ class Stance:
 
 
 class Judge:
-    def __init__(self, finder: Finder, scorer: Scorer) -> None:
-        self._finder, self._scorer = finder, scorer
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+
+    def alone(self, pairing: Pairing) -> Stance | None:
+        """What one given sentence says of the claim."""
+        candidates = [Candidate(pairing, 0, 0, 0)]
+        if plain := self.plain(candidates):
+            return plain
+        ((_, relevance),) = self._ranked(candidates)
+        stance = self._read([pairing], relevance) if relevance >= _RELEVANT else None
+        return stance if stance and stance.score >= _CONTRADICTS_A_VALUE else None
 
     def skim(self, candidates: Sequence[Candidate]) -> Stance | None:
         """A source's stance from the one best sentence."""
@@ -50,7 +59,7 @@ class Judge:
         stance = self._read([ranked[0][0]], ranked[0][1])
         return stance if stance and stance.score >= _CONTRADICTS_A_VALUE else None
 
-    def study(self, candidates: Sequence[Candidate]) -> Stance | None:
+    def study(self, candidates: Sequence[Candidate], finder: Finder) -> Stance | None:
         """A source's stance from its best sentences, read alone and then together."""
         if plain := self.plain(candidates):
             return plain
@@ -61,7 +70,7 @@ class Judge:
         readings = [([p], logit) for p, logit in ranked[:_READ_ALONE] if logit >= max(_RELEVANT, top - _NEAR_THE_BEST)]
         joined = [p for p, logit in ranked if p.page is best.page and logit > top - _NEAR_ENOUGH_TO_JOIN]
         joined = joined[:_READ_TOGETHER]
-        joined += filter(None, [self._finder.complement(joined)])
+        joined += filter(None, [finder.complement(joined)])
         if len(joined) > 1:
             readings.append((sorted(joined, key=lambda pairing: pairing.sentence.span), top))
         for pairings, logit in readings:
