@@ -9,6 +9,7 @@ from ui.labels import in_words, reason_words, severity_badge, tier_badge
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
 from vouch.errors import VouchError
+from vouch.intake.attempts import Cause
 from vouch.records import Role
 from vouch.store.health import QueueGroup
 from vouch.text.counting import counted
@@ -76,17 +77,19 @@ def offer_sending() -> None:
         st.rerun()
 
 
-def offer_fetching(failing: Sequence[str]) -> None:
+def offer_fetching(failing: Mapping[str, SourceState]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        source_id = st.selectbox("Failing source", failing, width=320)
+        source_id = st.selectbox("Failing source", list(failing), width=320)
         clicked = st.button("Retry source", icon=":material/refresh:")
-    if not clicked:
+        emptied = failing[source_id].cause == Cause.EMPTIED
+        confirmed = emptied and st.button("Its files are really gone", icon=":material/delete:")
+    if not (clicked or confirmed):
         return
     from vouch.pipeline.retrying import retry_source
 
     try:
         with st.spinner("Retrying, once any run has ended…"):
-            standing = retry_source(ws, user, source_id)
+            standing = retry_source(ws, user, source_id, confirm_loss=confirmed)
     except VouchError as error:
         text.error(error)
         return
@@ -94,6 +97,8 @@ def offer_fetching(failing: Sequence[str]) -> None:
         outcome = "is due. The next run fetches it: the daily one, or vouch_ingest if you trigger it in Airflow."
     elif standing.last_error:
         outcome = "failed again. Its row says why."
+    elif confirmed:
+        outcome = "was fetched, and its lost documents have left service."
     else:
         outcome = "was fetched. What is new goes through the stages in the next run."
     st.session_state["health_done"] = text.literal(f"{source_id} {outcome}")
@@ -146,7 +151,7 @@ def show_sources(health: Health, measured: Mapping[str, Row]) -> None:
     if measured:
         columns += ["Fetches that worked", "Served"]
     tables.show(columns, map(row, sorted(health.sources, key=lambda source: WORST_FIRST.index(status(source)))))
-    failing = [source.id for source in health.sources if source.enabled and source.reachable is False]
+    failing = {source.id: source for source in health.sources if source.enabled and source.reachable is False}
     if failing and allows(user, Role.ADMIN):
         offer_fetching(failing)
 

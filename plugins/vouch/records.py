@@ -61,6 +61,7 @@ class Reason(StrEnum):
     CONTRADICTED = "contradicted"
     DRASTIC_CHANGE = "drastic_change"
     UNDOES_EDIT = "undoes_edit"
+    REMOVED_BEFORE = "removed_before"
     UNASSESSED = "unassessed"
     UNTRUSTED = "untrusted"
     OPERATOR = "operator"

@@ -16,6 +16,8 @@ from vouch.store import Store, marks
 from vouch.store.blobs import Blobs
 from vouch.store.durable import flush_file
 from vouch.store.files import Files
+from vouch.store.permissions import make_private
+from vouch.store.secrets import mask_stored_secrets
 
 if TYPE_CHECKING:
     from vouch.models import Models
@@ -49,6 +51,7 @@ class Workspace:
         add_public_authorities()
         self.home = home
         self.settings = settings
+        make_private(home, has_store=not settings.database_url)
         self.store = Store(home, settings.database_url)
         self.blobs = Blobs(settings.blob_url or str(home / "blobs"))
         # Where Parquet, the warehouse and the wiki's files go when machines share no disk.
@@ -62,6 +65,7 @@ class Workspace:
                         "A restore into the database at `database_url` has not finished. If it was stopped, drop and "
                         "create that database, and run `vouch restore FILE` again."
                     )
+        mask_stored_secrets(self.store, self.blobs, self.now())
         # Weak, since the store closes its file when the last reference to it goes.
         refresh = weakref.WeakMethod(self.refresh_ledger)
         self.store.after_act = lambda: method() if (method := refresh()) else None

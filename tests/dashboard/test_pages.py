@@ -75,6 +75,21 @@ def test_a_failed_gate_and_a_failed_source_can_be_retried(bench, ws, site, dashb
     expect(page.get_by_text("Cannot fetch lost")).to_have_count(0)
 
 
+def test_an_emptied_folder_needs_an_operator(bench, ws, dashboard):
+    folder = bench.add_folder("drive", {f"{number}.txt": f"Rope number {number}." for number in range(3)})
+    bench.run()
+    for path in folder.iterdir():
+        path.unlink()
+    bench.run()
+    page = dashboard.open()
+    expect(page.get_by_text("Cannot fetch drive")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Its files are really gone").click()
+    expect(page.get_by_text("drive is due." if ws.settings.database_url else "have left service")).to_be_visible()
+    bench.run()
+    assert {document.status for document in bench.documents()} == {"gone"}
+
+
 def test_an_answer_opens_its_span_and_leaves_with_its_document(bench, ws, dashboard):
     document_id = shelve(bench, "light", LIGHTHOUSE)
     shelve(bench, "bread", BREAD)

@@ -13,6 +13,7 @@ class Api:
 
     def __init__(self, site):
         self.site, self.papers, self.starts, self.empty_pages = site, [], [], 0
+        self.comments = {}
         self.url = f"{site.url}/api/query?search_query=cat:cs.CL"
         site.serve("/robots.txt", "User-agent: *\nDisallow: /api")
         site.routes["/api/query"] = self.answer
@@ -20,16 +21,19 @@ class Api:
     def answer(self, request):
         asked = dict(parse_qsl(urlsplit(request.path).query))
         self.starts.append(start := int(asked["start"]))
-        papers = self.papers[start : start + int(asked["max_results"])]
+        named = [paper for paper in self.papers if paper.partition("v")[0] in asked.get("id_list", paper)]
+        papers = named[start : start + int(asked["max_results"])]
         if start and self.empty_pages:
             papers, self.empty_pages = [], self.empty_pages - 1
         entries = "".join(
             f"<entry><id>http://arxiv.org/abs/{paper}</id><title>On\n  knots</title><summary>  Paper {paper}\n"
-            f"shows a &lt; b.</summary><link href='{self.site.url}/abs/{paper}'/></entry>"
+            f"shows a &lt; b.</summary><link href='{self.site.url}/abs/{paper}'/>"
+            f"<arxiv:comment>{self.comments.get(paper, '9 pages')}</arxiv:comment></entry>"
             for paper in papers
         )
-        total = f"<o:totalResults xmlns:o='urn:o'>{len(self.papers)}</o:totalResults>"
-        return Reply(f"<feed xmlns='http://www.w3.org/2005/Atom'>{total}{entries}</feed>")
+        total = f"<o:totalResults xmlns:o='urn:o'>{len(named)}</o:totalResults>"
+        names = "xmlns='http://www.w3.org/2005/Atom' xmlns:arxiv='http://arxiv.org/schemas/atom'"
+        return Reply(f"<feed {names}>{total}{entries}</feed>")
 
 
 @pytest.fixture
@@ -103,6 +107,35 @@ def test_the_whole_paper_is_read_where_allow_takes_it_in(bench, site, api, fetch
     assert (fetch().changed, fetch().unchanged) == (1, 1)
     api.papers = ["2401.00001v2"]
     assert fetch().failed == 1 and "whole proof" in text_of("2401.00001")
+
+
+@pytest.mark.parametrize(
+    ("comment", "status"),
+    [
+        ("This paper has been withdrawn by the author due to a sign error", "gone"),
+        ("Withdrawn: Lemma 2 is false", "gone"),
+        ("We are withdrawing this manuscript", "gone"),
+        ("arXiv admin note: submission withdrawn by arXiv administrators", "gone"),
+        ("12 pages; replaces the withdrawn arXiv:2301.00001", "undecided"),
+        ("This paper was withdrawn from ICLR and extended", "undecided"),
+        ("The claim of Section 4 is withdrawn", "undecided"),
+    ],
+)
+def test_a_withdrawn_paper_leaves(bench, api, fetch, comment, status):
+    api.papers = ["2401.00001v1"]
+    bench.add_source("s", api.url, "arxiv")
+    fetch()
+    api.papers, api.comments = ["2401.00001v2"], {"2401.00001v2": comment}
+    assert (fetch().failed, fetch().failed, bench.document("2401.00001").status) == (0, 0, status)
+
+
+def test_a_withdrawal_is_noticed_after_the_paper_has_scrolled_off(bench, api, fetch):
+    api.papers = ["2401.00001v1"]
+    bench.add_source("s", f"{api.url}&max_results=1", "arxiv")
+    fetch()
+    api.papers, api.comments = ["2402.00001v1", "2401.00001v2"], {"2401.00001v2": "Withdrawn"}
+    report = fetch()
+    assert (report.new, report.gone) == (1, 1)
 
 
 def test_the_pause_holds_between_runs_that_share_only_the_store(ws, monkeypatch):

@@ -117,3 +117,35 @@ def test_overlapping_runs_store_each_version_once(bench, ws):
     with ThreadPoolExecutor(3) as pool:
         reports = list(pool.map(lambda run: fetch_sources(ws, ["f"], run), "abc"))
     assert sum(report.new for report in reports) == 30 and {doc.version for doc in bench.documents()} == {1}
+
+
+def test_a_folder_that_loses_everything_has_failed_until_an_operator_confirms_it(bench, vouch, fetch):
+    folder = bench.add_folder("f", {f"{number}.txt": f"Rope number {number}." for number in range(3)})
+    fetch()
+    assert vouch.attempt("sources", "confirm-loss", "f").status == 1
+    folder.rename(folder.with_name("unplugged"))
+    folder.mkdir()
+    assert counts(fetch()) == counts(fetch()) == {"failed": 1}
+    (source,) = vouch("health")["sources"]
+    assert not source["reachable"] and "confirm-loss" in source["advice"]
+    assert {document.status for document in bench.documents()} == {Status.UNDECIDED}
+    vouch("sources", "confirm-loss", "f")
+    fetch()
+    assert {document.status for document in bench.documents()} == {Status.GONE}
+    assert vouch("sources", "list")[0]["last_error"] is None
+
+
+def test_a_workspace_and_its_exports_are_no_part_of_a_folder(bench, vouch, fetch):
+    home = bench.ws.home
+    (bench.folder / "a.txt").write_text(ROPE)
+    (home / "mine.txt").write_text(TAR)
+    (bench.folder / "settings.txt").symlink_to(home / "vouch.toml")
+    for name, url in {"around": bench.folder, "itself": home, "within": home / "wiki"}.items():
+        bench.add_source(name, url, "folder")
+    (home / "wiki").mkdir()
+    bench.run(until="wiki")
+    vouch("export", bench.folder / "exported")
+    assert any((home / "wiki").iterdir())
+    fetch()
+    found = [(each.source, each.url.rpartition("/")[2]) for each in bench.documents()]
+    assert found == [("around", "a.txt"), ("around", "mine.txt"), ("itself", "mine.txt")]

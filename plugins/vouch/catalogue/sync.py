@@ -18,8 +18,6 @@ from vouch.workspace import Workspace
 
 LOCK = sharing.LOCK
 _MARK = "catalogue"
-# Stands from a change of what everyone may read until the files made from it have followed.
-_ACCESS_CHANGED = "access_changed"
 # Raise it when an unchanged file is to mean something else: it is then applied again.
 _RULES = 2
 _WHO = "sources.yml"
@@ -118,14 +116,14 @@ def stored_sources(db: Connection) -> dict[str, Source]:
 
 def _follow_access(ws: Workspace) -> None:
     with ws.store.read() as db:
-        change = marks.get(db, _ACCESS_CHANGED)
+        change = marks.get(db, marks.FILES_EXPIRED)
     if change is None:
         return
     for hook in hooks.on_access_changed:
         hook(ws)
     with ws.store.write() as db:
-        if marks.get(db, _ACCESS_CHANGED) == change:
-            marks.remove(db, _ACCESS_CHANGED)
+        if marks.get(db, marks.FILES_EXPIRED) == change:
+            marks.remove(db, marks.FILES_EXPIRED)
 
 
 def _read(ws: Workspace) -> _File:
@@ -159,7 +157,7 @@ def _save(db: Connection, applied: _Applied, common_before: list[int]) -> None:
     marks.put(db, _MARK, json.dumps(asdict(applied)))
     marks.advance_generation(db)
     if serving.visible_version_ids(db, None) != common_before:
-        marks.put(db, _ACCESS_CHANGED, str(marks.generation(db)))
+        marks.expire_files(db)
 
 
 def _stored_catalogue(db: Connection, applied: _Applied) -> Catalogue:

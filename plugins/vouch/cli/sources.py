@@ -24,6 +24,7 @@ def register(app: typer.Typer) -> None:
     group.command("disable")(disable)
     group.command("set")(set_fields)
     group.command("remove")(remove)
+    group.command("confirm-loss")(confirm_loss)
     group.command("quarantine")(withdrawal.quarantine)
     group.command("release")(withdrawal.release)
     app.add_typer(group, name="sources")
@@ -117,6 +118,17 @@ def remove(source_id: SourceId, reason: Why = None, user: As = None) -> None:
     source = curation.remove_source(ws, operator(ws, user), source_id, reason)
     note = f"Removed {source.id}. Its documents stay; `vouch docs list --source {source.id}` lists them."
     emit(source.as_entry() | {"enabled": False}, lambda _: say(note))
+
+
+def confirm_loss(source_id: SourceId, user: As = None) -> None:
+    """Confirm that a folder has really lost all its files, so that its documents leave service."""
+    from vouch.pipeline.retrying import retry_source
+
+    ws = workspace()
+    standing = retry_source(ws, operator(ws, user), source_id, confirm_loss=True)
+    when = "leave service in the next run" if standing.retry_asked else "have left service"
+    result = {"id": source_id, "last_error": standing.last_error}
+    emit(result, lambda _: say(f"The lost documents of {source_id} {when}. They return if their files do."))
 
 
 def _change(source_id: str, changes: Mapping[str, Any], reason: str | None, user: str | None) -> None:

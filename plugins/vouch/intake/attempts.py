@@ -36,6 +36,8 @@ class Cause(StrEnum):
     EMPTY = "empty"
     UNREADABLE = "unreadable"
     UNSUPPORTED = "unsupported"
+    PURGED = "purged"
+    EMPTIED = "emptied"
 
 
 REFUSALS = frozenset({Cause.OUT_OF_SCOPE, Cause.PRIVATE_ADDRESS, Cause.NOT_HTTPS, Cause.ROBOTS})
@@ -60,12 +62,14 @@ class Part:
 
     One that could not be read has no text, and says why in `problem`. Such parts come last, and never alone.
     A `tampered` one has the text that was last fetched, and a new instruction to an AI reader beside it.
+    A `renamed` one was last fetched under another name.
     """
 
     content: Content
     key: str = ""
     problem: str = ""
     tampered: bool = False
+    renamed: bool = False
 
 
 class Result(StrEnum):

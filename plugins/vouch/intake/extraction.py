@@ -14,6 +14,7 @@ from vouch.intake.formats.file import File
 from vouch.intake.invisible import strip_invisible
 from vouch.intake.workers import Workers
 from vouch.records import Content
+from vouch.text.secrets import without_secrets
 
 if TYPE_CHECKING:
     from vouch.settings import Settings
@@ -111,7 +112,7 @@ def read_file(path: Path, settings: "Settings") -> bytes:
 
 
 def finish(content: Content, extractor: str, name: str = "") -> Content:
-    """What every format needs: nothing invisible, tidy line ends and a title."""
+    """What every format needs: nothing invisible, no secrets, tidy line ends and a title."""
     hidden: list[str] = []
 
     def seen(text: str) -> str:
@@ -137,13 +138,12 @@ def finish(content: Content, extractor: str, name: str = "") -> Content:
             joint = written[len(written.rstrip(" \n")) :][:2]
         page_starts.append(len(text))
         text += page
-    title = one_line(content.title) or one_line(name) or one_line(text[:200])[:80]
     metadata = {one_line(name): value for name, raw in content.metadata.items() if (value := seen(raw).strip())}
     authors = tuple(dict.fromkeys(filter(None, map(one_line, content.authors))))
     removed = [one_line(passage) for passage in content.hidden]
-    return replace(
+    tidied = replace(
         content,
-        title=title[:_LONGEST_TITLE],
+        title=one_line(content.title) or one_line(name),
         text=text,
         hidden=tuple(dict.fromkeys(filter(None, removed + hidden))),
         metadata=metadata,
@@ -151,3 +151,6 @@ def finish(content: Content, extractor: str, name: str = "") -> Content:
         page_starts=tuple(page_starts) if content.page_starts else (),
         extractor=extractor,
     )
+    # A title is cut only afterwards, since the start of a secret would not be recognised.
+    masked = without_secrets(tidied)
+    return replace(masked, title=masked.title[:_LONGEST_TITLE] or one_line(masked.text[:200])[:80])

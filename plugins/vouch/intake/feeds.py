@@ -38,6 +38,7 @@ class Entry:
     markup: str
     authors: tuple[str, ...]
     published_at: datetime | None
+    arxiv_comment: str = ""
 
 
 def read_feed(data: bytes, url: str, content_type: str | None = None) -> list[Entry]:
@@ -73,6 +74,7 @@ def _xml_entry(entry: Any, channel: Any, url: str) -> Entry:
         markup=max(bodies, key=len, default="") or _paragraphs(entry.get("summary", "")),
         authors=tuple(dict.fromkeys(filter(None, authors))),
         published_at=_time_of(entry, "published") or _time_of(entry, "updated"),
+        arxiv_comment=entry.get("arxiv_comment", ""),
     )
 
 

@@ -15,7 +15,7 @@ from vouch.catalogue.urls import canonical, normal, origin_of, path_of
 from vouch.errors import UsageError
 from vouch.intake.attempts import Attempt, FetchError, Part, Result
 from vouch.intake.extraction import extract_parts, finish, read_file
-from vouch.intake.kinds import arxiv, attempts_for
+from vouch.intake.kinds import arxiv
 from vouch.intake.recording import record
 from vouch.intake.visit import TamperCheck, Visit
 from vouch.records import Content, NoteKind, Tier, sha256
@@ -140,7 +140,7 @@ def _attempts(visit: Visit, one_off: OneOff) -> Iterator[Attempt]:
     elif one_off.source.kind is Kind.ADDED:
         yield _read_file(visit.ws, one_off.url)
     elif one_off.source.kind is Kind.ARXIV:
-        yield from attempts_for(visit)
+        yield from arxiv.queried(visit, set())
     else:
         from vouch.intake.web.reading import read_page
 

@@ -7,11 +7,13 @@ from vouch.catalogue.overlaps import restrict_fetched
 from vouch.catalogue.scope import tier_for
 from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import REFUSALS, Attempt, Cause, ExtractError, Part, Result
+from vouch.intake.tombstones import without_purged_text
 from vouch.intake.visit import Visit
 from vouch.records import Content, Reason, Status
-from vouch.store import Connection, audit, carried, copies, documents, fetches, purging, versions, withdrawals
+from vouch.store import Connection, audit, carried, copies, documents, fetches, purging, readings, versions, withdrawals
 from vouch.store.fetches import Fetch
 from vouch.store.versions import Arrival
+from vouch.text.secrets import secret_findings
 
 # A document, if there is one, and what became of it.
 _Outcome = tuple[str | None, str]
@@ -20,6 +22,7 @@ _Outcome = tuple[str | None, str]
 def record(visit: Visit, timed: Sequence[tuple[Attempt, float]]) -> list[tuple[Attempt, Fetch]]:
     """Store a batch of attempts, each with its duration in seconds, in one transaction."""
     ws, source_id = visit.ws, visit.source.id
+    timed = [(without_purged_text(visit, attempt), duration_s) for attempt, duration_s in timed]
     timed = [(_with_tampering_marked(visit, attempt), duration_s) for attempt, duration_s in timed]
     timed = [pair for attempt, duration_s in timed for pair in ((attempt, duration_s), *_unread_parts(attempt))]
     with ws.store.read() as db:
@@ -82,8 +85,8 @@ def _unread_parts(attempt: Attempt) -> Iterator[tuple[Attempt, float]]:
 
 
 def _keep_raw(visit: Visit, attempt: Attempt) -> str | None:
-    """Raw bytes are kept only if they make a version, and are written before the transaction begins."""
-    if attempt.raw is None:
+    """Raw bytes are kept only if they make a version and hold no secret. They are written before the transaction."""
+    if attempt.raw is None or any(secret_findings(part.content) for part in attempt.parts):
         return None
     with visit.ws.store.read() as db:
         ids = [_existing_id(db, visit, attempt, part) for part in attempt.parts]
@@ -192,7 +195,11 @@ def _makes_a_version(db: Connection, document_id: str, part: Part) -> bool:
     """Judged against what was last fetched, so that an operator's edit outlives an unchanged page."""
     last_fetched = fetches.last_fetched_version(db, document_id)
     latest = fetches.latest_version(db, document_id)
-    if last_fetched is None or latest is None or part.content.content_hash != last_fetched.content_hash:
+    if last_fetched is None or latest is None:
+        return True
+    if part.content.content_hash != last_fetched.content_hash:
+        return part.content.content_hash != readings.unstored_hash(db, last_fetched.id)
+    if part.renamed and not latest.edited_by and part.content.title != versions.content_of(db, latest.id).title:
         return True
     # The same words, but the site may have removed the hidden text that they were stopped for.
     stopped = latest.status in (Status.HELD, Status.REJECTED) and latest.reason is Reason.INJECTION

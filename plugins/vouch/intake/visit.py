@@ -3,12 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vouch.catalogue.entries import Source
 from vouch.catalogue.scope import refusal
 from vouch.records import Content, sha256
-from vouch.store import fetches
+from vouch.store import addresses, fetches
 from vouch.store.fetches import KnownDocument, UrlState
 from vouch.store.seals import sealed
 from vouch.workspace import Workspace
@@ -38,15 +40,34 @@ class Visit:
         with ws.store.read() as db:
             self.known = fetches.known_documents(db, source.id)
             self._states: Mapping[str, UrlState] = fetches.states_of(db, source.id)
-        self._by_address: defaultdict[str, list[KnownDocument]] = defaultdict(list)
+        # The addresses of the documents at each address, or in the file there.
+        self._within: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self._aliases: defaultdict[str, set[str]] = defaultdict(set)
         for url, document in self.known.items():
-            self._by_address[url].append(document)
-            if "#" in url:
-                self._by_address[url.partition("#")[0]].append(document)
+            self._know(url, document)
+
+    @cached_property
+    def purged_by_hash(self) -> dict[str, str]:
+        with self.ws.store.read() as db:
+            return addresses.purged_by_hash(db)
+
+    def note_move(self, document: KnownDocument, url: str) -> None:
+        if document.state != "purged":
+            document = replace(document, url=url)
+        for alias in {url, *self._aliases[document.id]}:
+            self._know(alias, document)
+
+    def forget(self, alias: str) -> None:
+        self._aliases[self.known.pop(alias).id].discard(alias)
+
+    def _know(self, url: str, document: KnownDocument) -> None:
+        self.known[url] = document
+        self._aliases[document.id].add(url)
+        self._within[url][url] = self._within[url.partition("#")[0]][url] = None
 
     def documents_at(self, url: str) -> list[KnownDocument]:
         """The document at an address, or all the parts of the file there."""
-        return self._by_address.get(url, [])
+        return [self.known[each] for each in self._within.get(url, ()) if each in self.known]
 
     def is_tombstoned(self, url: str) -> bool:
         document = self.known.get(url) or self.known.get(sealed(url))

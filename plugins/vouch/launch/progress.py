@@ -22,6 +22,7 @@ _REASONS = {
     Reason.CONTRADICTED: "contradicted by a verified source",
     Reason.DRASTIC_CHANGE: "changed by more than half",
     Reason.UNDOES_EDIT: "would undo an operator's edit",
+    Reason.REMOVED_BEFORE: "withdrawn or rejected at another address",
     Reason.UNASSESSED: "in a language that the models do not know",
     Reason.UNTRUSTED: "from an untrusted source",
     Reason.OPERATOR: "by an operator",

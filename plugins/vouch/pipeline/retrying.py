@@ -4,18 +4,20 @@ from functools import partial
 
 from vouch.access.roles import require
 from vouch.errors import ConflictError
+from vouch.intake.attempts import Cause
 from vouch.pipeline.run import new_run_id
 from vouch.records import Role, User
-from vouch.store import audit, sources
+from vouch.store import audit, health, losses, sources
 from vouch.store.sources import Standing
 from vouch.upkeep.curation import source_history
 from vouch.vetting.tampering import is_tampered
 from vouch.workspace import Workspace
 
 
-def retry_source(ws: Workspace, user: User, source_id: str) -> Standing:
+def retry_source(ws: Workspace, user: User, source_id: str, *, confirm_loss: bool = False) -> Standing:
     """Fetch it now; what it brings is vetted in the next run.
 
+    With `confirm_loss`, a folder that lost all its documents is believed, and they leave service.
     With a shared store it is only made due, since this machine may lack the workers' network and folders.
     """
     from vouch.intake.fetching import fetch_sources
@@ -26,8 +28,12 @@ def retry_source(ws: Workspace, user: User, source_id: str) -> Standing:
     if listing.status != "failing":
         raise ConflictError(f"{source_id} is {listing.status}, not failing. See `vouch sources show {source_id}`.")
     with ws.store.write() as db:
+        if confirm_loss:
+            if health.last_causes(db, user).get(source_id) != Cause.EMPTIED:
+                raise ConflictError(f"{source_id} has not lost its documents. See `vouch sources show {source_id}`.")
+            losses.confirm(db, source_id)
         sources.ask_retry(db, source_id)
-        audit.append(db, ws.now(), user.name, "source.retried", source_id)
+        audit.append(db, ws.now(), user.name, "source.loss_confirmed" if confirm_loss else "source.retried", source_id)
     if not ws.settings.database_url:
         with ws.store.lock("ingest"):
             fetch_sources(ws, [source_id], new_run_id(), is_tampered=partial(is_tampered, ws))

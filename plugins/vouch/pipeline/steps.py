@@ -9,6 +9,7 @@ from itertools import count
 from vouch.access.roles import require
 from vouch.catalogue.sync import sync
 from vouch.errors import StoreError, VouchError
+from vouch.intake.rereading import reread
 from vouch.intake.schedule import due_sources, host_groups
 from vouch.pipeline.gates import check_gate
 from vouch.records import Role, Stage, User
@@ -42,6 +43,7 @@ def quiet(step: str, done: int, total: int | None) -> None:
 def plan_fetch(ws: Workspace, force: bool = False, source_id: str | None = None) -> list[list[str]]:
     """The ids of the due sources, grouped so that no two groups share a host."""
     sync(ws)
+    reread(ws)
     return host_groups(due_sources(ws, force=force, source_id=source_id))
 
 

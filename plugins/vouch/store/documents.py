@@ -40,8 +40,10 @@ def ensure(db: Connection, source_id: str, url: str, at: datetime) -> str:
     """The id of the source's document at this canonical URL, which is created if it is new."""
     if known := id_at(db, source_id, url):
         return known
-    # Rows are never deleted and first addresses stay as aliases, so no id comes up twice.
+    # Rows are never deleted, so no id comes up twice. One is taken if its file has moved and left the address free.
     document_id = sha256(f"{source_id}\n{url}")[:16]
+    while db.scalar(_STATE, {"id": document_id}):
+        document_id = sha256(document_id)[:16]
     db.execute(insert(documents), {"id": document_id, "source_id": source_id, "url": url, "first_seen_at": at})
     add_alias(db, source_id, url, document_id)
     return document_id

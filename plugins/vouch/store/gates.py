@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, ScalarSelect, case, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, ScalarSelect, Text, case, cast, func, insert, literal, select, update
 
 from vouch.records import Effect, Stage
+from vouch.store import marks
 from vouch.store.assessments import ERROR
 from vouch.store.database import chunks
+from vouch.store.tables import operations
 from vouch.store.tables.claims import claims
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.vetting import decisions, findings, gate_results, stage_results
@@ -81,7 +83,7 @@ def _columns_of(stage: Stage) -> list[Any]:
             *(_last_decision(name).label(f"decision_{name}") for name in ("outcome", "reason", "tier")),
             _last_decision("decided_by").label("decided_by"),
             func.length(_last_decision("who")).label("decider_chars"),
-            (_last_decision("content_hash") == versions.c.content_hash).label("decision_binds_text"),
+            _binds_text().label("decision_binds_text"),
         ]
     found = select(func.count()).where(findings.c.version_id == versions.c.id, findings.c.stage == stage)
     outside = (findings.c.start < 0) | (findings.c.start > findings.c.end) | (findings.c.end > versions.c.length_chars)
@@ -95,6 +97,13 @@ def _columns_of(stage: Stage) -> list[Any]:
             picked = select(pick(claims.c.confidence)).where(claims.c.version_id == versions.c.id)
             columns.append(picked.scalar_subquery().label(name))
     return columns
+
+
+def _binds_text() -> ColumnElement[bool]:
+    """Decisions are append-only, so one that was made before a secret was masked keeps the earlier hash."""
+    decided = _last_decision("content_hash").correlate(versions)
+    name = literal(marks.MASKED) + cast(versions.c.id, Text) + ":" + decided
+    return (decided == versions.c.content_hash) | name.in_(select(operations.marks.c.name))
 
 
 def _last_decision(name: str) -> ScalarSelect[Any]:

@@ -5,6 +5,9 @@ from sqlalchemy import Connection, bindparam, delete, select
 from vouch.store.database import upsert
 from vouch.store.tables.operations import marks
 
+FILES_EXPIRED = "files_expired"
+# Followed by a version's id and the hash that its text had before secrets in it were masked.
+MASKED = "masked:"
 _VALUE = select(marks.c.value).where(marks.c.name == bindparam("name"))
 
 
@@ -27,3 +30,9 @@ def generation(db: Connection) -> int:
 def advance_generation(db: Connection) -> None:
     """Call in the transaction that changes what anyone may be served."""
     put(db, "generation", str(generation(db) + 1))
+
+
+def expire_files(db: Connection) -> None:
+    """Call in the transaction that changes what everyone may read. The next read rewrites the files made from that."""
+    advance_generation(db)
+    put(db, FILES_EXPIRED, str(generation(db)))

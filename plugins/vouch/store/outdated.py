@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from vouch.records import Span, sha256
 from vouch.store import marks
@@ -37,6 +38,35 @@ def mark_outdated(db: Connection, version_id: int, span: Span, decision_id: int)
                 row |= {"start": max(span.start, unit.start), "end": min(span.end, unit.end)}
                 db.execute(insert(outdated), row | {"first_word": inside[0], "last_word": inside[-1]})
     marks.advance_generation(db)
+
+
+def rehash(db: Connection, version_id: int, before: str) -> None:
+    """Keep a version's marks after secrets in its text were masked, which moves no offset."""
+    text, of_version = _text(db, version_id), update(outdated).filter_by(version_id=version_id)
+    for unit in _units(before):
+        if unit.of(before) != unit.of(text):
+            rehashed = of_version.filter_by(block_hash=_block_hash(before, unit))
+            db.execute(rehashed.values(block_hash=_block_hash(text, unit)))
+
+
+def carry_over(db: Connection, old_id: int, new_id: int) -> None:
+    """Mark in a new reading of the same bytes the words that were marked in the old one."""
+    version = db.execute(select(*_KIN).select_from(_OF_DOCUMENT).where(versions.c.id == old_id)).one()
+    old, new = _text(db, old_id), _text(db, new_id)
+    for row in db.execute(_MARKED).all():
+        is_kin = row.original_id == version.original_id or row.content_hash == version.content_hash
+        if is_kin and not _find_again(new, [row]):
+            for span in _find_again(old, [row]):
+                if moved := _aligned(old, span, new):
+                    mark_outdated(db, new_id, moved, row.decision_id)
+
+
+def _aligned(old: str, span: Span, new: str) -> Span | None:
+    before, after = (_words(text, Span(0, len(text))) for text in (old, new))
+    matcher = SequenceMatcher(None, [word.of(old) for word in before], [word.of(new) for word in after])
+    pairs = ((before[a + i], after[b + i]) for a, b, size in matcher.get_matching_blocks() for i in range(size))
+    kept = [now for then, now in pairs if then.overlaps(span)]
+    return Span(kept[0].start, kept[-1].end) if kept else None
 
 
 def unmark_outdated(db: Connection, decision_id: int) -> None:
@@ -76,14 +106,17 @@ def outdated_spans(db: Connection, version_ids: Sequence[int]) -> defaultdict[in
 
 def _find_again(text: str, rows: Sequence[Any]) -> list[Span]:
     spans = []
-    for block in split_blocks(text):
-        for unit in {block.span, *sentences_of(text, block)}:
-            block_hash = _block_hash(text, unit)
-            for row in rows:
-                if row.block_hash == block_hash:
-                    words = _words(text, unit)
-                    spans.append(Span(words[row.first_word].start, words[row.last_word].end))
+    for unit in _units(text):
+        block_hash = _block_hash(text, unit)
+        for row in rows:
+            if row.block_hash == block_hash:
+                words = _words(text, unit)
+                spans.append(Span(words[row.first_word].start, words[row.last_word].end))
     return spans
+
+
+def _units(text: str) -> list[Span]:
+    return [unit for block in split_blocks(text) for unit in {block.span, *sentences_of(text, block)}]
 
 
 def _text(db: Connection, version_id: int) -> str:

@@ -10,6 +10,7 @@ from vouch.records import Outcome, Stage, Status
 from vouch.store import marks
 from vouch.store.backend import is_embedded
 from vouch.store.postgres import indexing
+from vouch.store.readings import REJECTED_ON_REREADING
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.index import passages, served, service_intervals
 from vouch.store.tables.vetting import decisions, stage_results
@@ -32,6 +33,7 @@ _WANTED = (
     .where(versions.c.document_id == documents.c.id, documents.c.state == "active")
     # The bare column would draw SQLite to its index, and so through every admitted version for each document.
     .where(versions.c.status.concat("") == Status.ADMITTED, versions.c.set_aside_by.is_(None))
+    .where(~REJECTED_ON_REREADING)
     .where(_GATED.correlate(versions) | (versions.c.id == served.c.version_id))
     .correlate(documents, served)
     .scalar_subquery()
@@ -56,9 +58,14 @@ def serve(db: Connection, change: Change, index_key: str, parts: Sequence[Passag
     """Apply `change`, unless another writer has made it or overtaken it since it was read."""
     if pending_changes(db, index_key, [change.document_id]) != [change]:
         return False
+    replace_service(db, change, index_key, parts, at)
+    return True
+
+
+def replace_service(db: Connection, change: Change, index_key: str, parts: Sequence[Passage], at: datetime) -> None:
     unserve(db, change.document_id, at)
     if change.version_id is None:
-        return True
+        return
     admits = (decisions.c.version_id == change.version_id) & (decisions.c.outcome == Outcome.ADMIT)
     decision_id = db.scalar(select(func.max(decisions.c.id)).where(admits))
     version = {"version_id": change.version_id}
@@ -75,7 +82,6 @@ def serve(db: Connection, change: Change, index_key: str, parts: Sequence[Passag
         if not is_embedded(db):  # There, a trigger indexes the words, and each reader holds the vectors.
             indexing.add_version(db, change.version_id)
     marks.advance_generation(db)
-    return True
 
 
 def unserve(db: Connection, document_id: str, at: datetime) -> None:

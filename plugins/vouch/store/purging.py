@@ -77,6 +77,12 @@ def _prose(db: Connection, document_id: str) -> None:
     articles.erase_prose(db, db.scalars(versions_of(document_id)).all())
 
 
+def erase_wiki_words(db: Connection, document_id: str) -> None:
+    """Names and prose that were made from the document. The next publish makes them again."""
+    for step in (_wiki_names, _prose, _entity_names):
+        step(db, document_id)
+
+
 def _addresses(db: Connection, document_id: str) -> None:
     """An address that is the source's own stays, since sources.yml and the audit chain hold it anyway."""
     source_id, url, own = db.execute(
@@ -108,9 +114,7 @@ STEPS: list[Callable[[Connection, str], None]] = [
     _assessments,
     _peoples_words,
     labels.erase,
-    _wiki_names,
-    _prose,
-    _entity_names,
+    erase_wiki_words,
     _addresses,
     _texts,
 ]

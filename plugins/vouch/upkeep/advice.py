@@ -27,6 +27,8 @@ ADVICE: dict[str, str] = {
     Cause.EMPTY: "Check that it has text, and that its `ignore` selectors do not remove all of it.",
     Cause.UNREADABLE: "Check that its `url` and `kind` match what is there.",
     Cause.UNSUPPORTED: "Convert it to a format that Vouch reads, or check its `kind`.",
+    Cause.PURGED: "A purge is final. Delete the original, or take out what it was purged for.",
+    Cause.EMPTIED: "Mount the folder. If its files are really gone, say so with `vouch sources confirm-loss ID`.",
 }
 
 

@@ -21,6 +21,7 @@ _REASONS = {
     Reason.CONTRADICTED: "a verified source contradicts it",
     Reason.DRASTIC_CHANGE: "it differs by more than half from the version before",
     Reason.UNDOES_EDIT: "it is the text that an operator's edit replaced",
+    Reason.REMOVED_BEFORE: "an operator withdrew or rejected the same text at another address",
     Reason.UNASSESSED: "it is in a language that the models do not know",
     Reason.UNTRUSTED: "untrusted text always needs an operator",
     Reason.OPERATOR: "an operator decided so",

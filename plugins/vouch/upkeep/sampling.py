@@ -76,7 +76,7 @@ def take_sample(
     trial = replace(source, id="(trial)", max_documents=SAMPLE_SIZE)
     attempts: list[Attempt] = []
     try:
-        files = _files(source, blocked) if source.kind is Kind.FOLDER else []
+        files = _files(ws, source, blocked) if source.kind is Kind.FOLDER else []
         if files:
             trial = replace(trial, allow=tuple(files[:: max(1, len(files) // SAMPLE_SIZE)][:SAMPLE_SIZE]))
         for attempt in attempts_for(Visit(ws, trial, blocked, "trial", lambda: web)):
@@ -102,8 +102,8 @@ def take_sample(
     return Sample(tuple(documents), size, source.kind is Kind.SITE and backlog > 0, passed_over=tuple(passed_over)[:3])
 
 
-def _files(source: Source, blocked: tuple[str, ...]) -> list[str]:
-    urls = (path.as_uri() for path in folder.walk(path_of(source.url))[0])
+def _files(ws: Workspace, source: Source, blocked: tuple[str, ...]) -> list[str]:
+    urls = (path.as_uri() for path in folder.walk(path_of(source.url), ws)[0])
     return [url for url in urls if not ((source.allow or blocked) and refusal(source, url, blocked))]
 
 

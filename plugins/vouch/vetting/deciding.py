@@ -19,7 +19,7 @@ from vouch.records import (
     Version,
     sha256,
 )
-from vouch.store import Connection, assessments, decisions, lost_evidence, runs, versions
+from vouch.store import Connection, addresses, assessments, decisions, lost_evidence, readings, runs, versions
 from vouch.store.assessments import StageRun
 from vouch.text.blocks import split_blocks, unwrap
 from vouch.text.sentences import sentences_of
@@ -52,6 +52,7 @@ def case_of(
     admitted = version.status is Status.ADMITTED
     settled = admitted and not _owes_its_release(db, version, content, assessment)
     case = policy.Case(version.tier, assessment, tuple(source.languages), settled)
+    case = replace(case, removed_before=not admitted and addresses.is_removed_elsewhere(db, version))
     served = None if admitted else served_before(db, version)
     if served is None:
         return case
@@ -142,8 +143,10 @@ def _operator_ruling(db: Connection, version: Version) -> decisions.Recorded | N
     """An operator's decision in force on this text of this document, in whichever version it was made."""
     if version.number == 1 and version.status is Status.UNDECIDED:
         return None
+    # A better reading of the same bytes is the same text.
+    hashes = {each.content_hash for each in (version, *readings.earlier_readings(db, version))}
     for other in reversed(versions.of_document(db, version.document_id)[: version.number]):
-        if other.content_hash == version.content_hash:
+        if other.content_hash in hashes:
             for last in decisions.standing(db, other.id)[-1:]:
                 if last.operator and (other.id == version.id or last.decision.outcome is not Outcome.WITHDRAW):
                     return last

@@ -11,7 +11,7 @@ from vouch.text.words import words
 
 @dataclass(frozen=True)
 class Case:
-    """`assessment` leaves out dismissed findings. The last four fields are empty for a first version."""
+    """`assessment` leaves out dismissed findings. What compares it with the served version is empty for a first one."""
 
     tier: Tier
     assessment: Assessment
@@ -20,6 +20,7 @@ class Case:
     served_bias: float | None = None
     changed_share: float = 0.0
     undoes_edit: bool = False
+    removed_before: bool = False
 
     def has(self, stage: Stage, effect: Effect) -> bool:
         return any(finding.stage is stage and finding.effect is effect for finding in self.assessment.findings)
@@ -36,6 +37,7 @@ def decide(case: Case, settings: Settings) -> Decision:
     holds = {
         Reason.INJECTION: case.has(Stage.SANITISE, Effect.HOLD),
         Reason.UNDOES_EDIT: case.undoes_edit,
+        Reason.REMOVED_BEFORE: case.removed_before,
         # Contrary evidence that arrives later shows as a disagreement, and unserves nothing.
         Reason.CONTRADICTED: case.has(Stage.FACT_CHECK, Effect.HOLD) and not case.admitted_before,
         Reason.BIAS: (biased and case.tier is Tier.STANDARD) or _rose_sharply(overall, case.served_bias, settings),

@@ -112,6 +112,9 @@ def advise(reason: Reason | None, case: policy.Case) -> Advice:
         case Reason.UNDOES_EDIT:
             why = "It brings back text that an operator's edit replaced."
             return Advice(why, Outcome.REJECT, "Reject it to keep the edit in service, or edit it again.")
+        case Reason.REMOVED_BEFORE:
+            why = "An operator withdrew or rejected the same text at another address."
+            return Advice(why, Outcome.REJECT, "Reject it, unless that decision was about the other copy alone.")
         case Reason.UNASSESSED:
             why = f"The models cannot assess its language ({case.assessment.bias.language})."
             return Advice(why, None, "Read it yourself. To stop being asked, list the language for its source.")

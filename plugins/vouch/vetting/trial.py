@@ -7,6 +7,7 @@ from types import ModuleType
 from vouch.catalogue.sync import sync
 from vouch.records import Assessment, Bias, Claim, Content, Finding, Outcome, Reason, Stage, StageResult, Tier
 from vouch.text.blocks import split_blocks
+from vouch.text.secrets import mask_secrets
 from vouch.vetting import bias, factcheck, policy, sanitise
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
@@ -27,7 +28,8 @@ class Trial:
 
 
 def typed(text: str) -> Content:
-    """Text exactly as it was given, so that offsets count in it. An opening heading is its title."""
+    """Text with the offsets that it was given with, and its secrets masked. An opening heading is its title."""
+    text = mask_secrets(text)
     opening = split_blocks(text[:_OPENING_CHARS])[:1]
     return Content("".join(block.heading for block in opening), text)
 

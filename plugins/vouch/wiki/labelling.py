@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from vouch.access.roles import allows, require
 from vouch.catalogue.sync import sync
 from vouch.errors import ConflictError, NotFoundError, UsageError
-from vouch.records import Content, Role, Tier, User
+from vouch.records import Role, User
 from vouch.search.indexing import index_documents
 from vouch.store import Connection, audit, documents, labels, marks, passages, tags, vectors
 from vouch.vetting import sanitise
 from vouch.vetting.inspecting import find_document
-from vouch.vetting.subject import Subject
 from vouch.wiki.describing import describe_pending
 from vouch.workspace import Workspace
 
@@ -150,5 +149,5 @@ def _limited(text: str, noun: str, most_chars: int) -> str:
 
 
 def _scan(ws: Workspace, texts: Sequence[str]) -> None:
-    if texts and sanitise.assess(ws, Subject(Content("", "\n\n".join(texts)), Tier.UNTRUSTED)).findings:
+    if texts and sanitise.finds_instruction(ws, "\n\n".join(texts)):
         raise UsageError("This gives or quotes an instruction to an AI reader, so nothing was changed. Reword it.")

@@ -7,11 +7,13 @@ ExtractError with the cause. The first to recognise a file reads it, so plain te
 # The number rises when a format's output changes, so that stored text names what made it.
 FORMATS = {
     "pdf": 1,
-    "docx": 1,
-    "mail": 1,
-    "html": 1,
+    "docx": 2,
+    "mail": 2,
+    "html": 2,
     "rst": 1,
-    "markdown": 1,
+    "markdown": 2,
     "plain": 1,
 }
+# A feed entry's own text is read as a fragment of HTML.
+ENTRY = {"entry": 2}
 FORMATS_VERSION = ",".join(f"{name}/{number}" for name, number in FORMATS.items())

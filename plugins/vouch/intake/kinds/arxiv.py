@@ -24,6 +24,18 @@ _PAPERS = "https://arxiv.org/abs/"
 _EXTRACTOR = "arxiv/1"
 PAUSE_S, _MOST_RESULTS = 3, 30_000  # The API's terms.
 _PAGE_RESULTS, _TRIES_FOR_A_PAGE = 250, 3
+# As many ids as fit in an address.
+_RECHECKED = 100
+_THIS = r"(?:this|the|our|my)\s(?:paper|article|manuscript|submission|preprint|work|draft|version|note)"
+# Not a paper that replaces a withdrawn one, withdraws one claim, or was withdrawn from a conference.
+_WITHDRAWN = re.compile(
+    rf"""(?:(?:^|[.;:,(]\s*)(?:(?:paper|article|manuscript|submission)\s)?(?:withdrawn|retracted)
+    |{_THIS}\s(?:(?:is|was|has|have|been|being|be|now|hereby|should|will|must|needs|to|\w+ly)\s){{0,4}}(?:withdrawn|retracted)
+    |(?:withdraw|withdrawn|withdrawing|withdrew|retract|retracted|retracting|withdrawal\sof)\s(?:{_THIS}|it)
+    )\b(?!\sfrom\s(?!arxiv|the\sarxiv))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_WITHDRAWN_ABSTRACT = re.compile(rf"(?:<p>\s*)?{_THIS} (?:is|was|has been) (?:withdrawn|retracted)", re.IGNORECASE)
 _TOTAL = re.compile(rb"totalResults[^<>]{0,200}>\s{0,20}(\d{1,9})")
 _VERSION = re.compile(r"v\d{1,3}$")
 _ID = re.compile(
@@ -48,7 +60,16 @@ def url_for_ids(ids: Iterable[str]) -> str:
 
 
 def attempts(visit: Visit) -> Iterator[Attempt]:
-    """The state of the query lists the papers from the top of its results that earlier runs have dealt with."""
+    current: set[str] = set()
+    yield from queried(visit, current)
+    yield from _withdrawn_meanwhile(visit, current)
+
+
+def queried(visit: Visit, current: set[str]) -> Iterator[Attempt]:
+    """The query's papers. `current` gains those whose latest entry was seen.
+
+    The state of the query lists the papers from the top of its results that earlier runs have dealt with.
+    """
     query, top = _query_of(visit.source.url), canonical(visit.source.url)
     earlier = set(visit.state_of(top).listed) if query.newest_first else set()
     done: dict[str, None] = {}
@@ -57,8 +78,13 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
         entries, total = _results(visit, query, position)
         papers = {_PAPERS + paper: entry for entry in entries if (paper := parse_id(entry.id))}
         caught_up = False
+        current.update(papers)
         for url, entry in papers.items():
             if url not in done and not visit.is_tombstoned(url) and not is_blocked(url, visit.blocked):
+                if _is_withdrawn(entry):
+                    yield from _withdrawal(visit, url, named=url in query.papers)
+                    done[url] = None
+                    continue
                 if url not in visit.known:
                     allowance -= 1
                 if allowance < 0:
@@ -70,12 +96,43 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
         if caught_up and allowance >= 0:  # The rest of them follow, so their pages need not be asked for.
             yield from (Attempt(url, Result.UNCHANGED) for url in sorted(earlier - done.keys()))
             done |= dict.fromkeys(sorted(earlier))
+            current.update(earlier if query.terms["sortBy"] == "lastUpdatedDate" else ())
             position = max(position, len(done))
     backlog = max(total - len(done), 1) if allowance < 0 else 0
     for url in query.papers:
         if not backlog and url not in done and not visit.is_tombstoned(url):
             yield Attempt(url, Result.FAILED, error=FetchError(Cause.NOT_FOUND, "arXiv has no paper with this id."))
     yield Attempt(top, Result.LISTED, state=UrlState(recipe=visit.recipe, listed=list(done)), backlog=backlog)
+
+
+def _withdrawn_meanwhile(visit: Visit, current: set[str]) -> Iterator[Attempt]:
+    """Papers that have scrolled off the results, or were added one by one, are asked for in turn, a page a run."""
+    endpoint = _query_of(visit.source.url).endpoint
+    urls = sorted({each.url for each in visit.known.values() if each.state == "active" and each.has_text} - current)
+    last = visit.state_of(endpoint).stamp or ""
+    if not (turn := sorted(urls, key=lambda url: url <= last)[:_RECHECKED]):
+        return
+    ids = ",".join(url.removeprefix(_PAPERS) for url in turn)
+    try:
+        entries, _ = _results(visit, _query_of(f"{endpoint}?id_list={ids}"), 0)
+    except FetchError as error:
+        yield Attempt(endpoint, Result.UNLISTED, error=error)
+        return
+    for entry in filter(_is_withdrawn, entries):
+        yield from _withdrawal(visit, f"{_PAPERS}{parse_id(entry.id)}", named=False)
+    yield Attempt(endpoint, Result.LISTED, state=UrlState(recipe=visit.recipe, stamp=turn[-1]))
+
+
+def _is_withdrawn(entry: "Entry") -> bool:
+    """The API has no field for it. The notice is the comment, and in older papers the abstract."""
+    return bool(_WITHDRAWN.search(entry.arxiv_comment) or _WITHDRAWN_ABSTRACT.match(unescape(entry.markup).strip()))
+
+
+def _withdrawal(visit: Visit, url: str, named: bool) -> Iterator[Attempt]:
+    known = visit.known.get(url)
+    if known.state == "active" and known.has_text if known else named:
+        error = FetchError(Cause.REMOVED, "The paper was withdrawn from arXiv.")
+        yield Attempt(url, Result.GONE, error=error, state=UrlState())
 
 
 @dataclass(frozen=True)

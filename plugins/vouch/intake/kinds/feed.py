@@ -11,13 +11,14 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import Attempt, Cause, ExtractError, FetchError, Part, Result
 from vouch.intake.extraction import finish
 from vouch.intake.feeds import Entry, read_feed
+from vouch.intake.formats import ENTRY
 from vouch.intake.html.fragments import read_fragment
 from vouch.intake.visit import Visit
 from vouch.intake.web.reading import get_if_changed, read_page
 from vouch.records import Content, sha256
 from vouch.store.fetches import UrlState
 
-_EXTRACTOR = "entry/1"
+_EXTRACTOR = f"entry/{ENTRY['entry']}"
 
 
 def attempts(visit: Visit) -> Iterator[Attempt]:

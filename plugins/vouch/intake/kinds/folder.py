@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +12,13 @@ from vouch.catalogue.urls import path_of
 from vouch.intake.attempts import Attempt, Cause, ExtractError, FetchError, Result
 from vouch.intake.extraction import extract_parts, read_file
 from vouch.intake.formats import FORMATS_VERSION
+from vouch.intake.moves import Moves
+from vouch.intake.own_files import OwnFiles
 from vouch.intake.visit import Visit
 from vouch.records import sha256
-from vouch.store.fetches import UrlState
+from vouch.store import losses
+from vouch.store.fetches import KnownDocument, UrlState
+from vouch.workspace import Workspace
 
 # What lies beside documents without being one. Reporting each as a failure would bury the real ones.
 _ASSETS = """.png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .heic .css .js .mjs .map .woff .woff2 .ttf .otf
@@ -23,13 +27,14 @@ _ASSET_SUFFIXES = frozenset(_ASSETS.split())
 _CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules"})
 # File times are this coarse at worst, so a file changed more recently may change again and keep its stamp.
 _SETTLED_NS = 2_000_000_000
+_SUSPECT_LOSS = 3
 
 
 def attempts(visit: Visit) -> Iterator[Attempt]:
     root = path_of(visit.source.url)
-    paths, unlisted = walk(root)
-    active = {document.url.partition("#")[0] for document in visit.known.values() if document.state == "active"}
-    real_root, present = root.resolve(), set()
+    paths, unlisted = walk(root, visit.ws)
+    before = {each.id: each.url for each in visit.known.values() if each.state == "active" and each.has_text}
+    real_root, files = root.resolve(), {}
     for path in paths:
         url = path.as_uri()
         if (visit.source.allow or visit.blocked) and refusal(visit.source, url, visit.blocked):
@@ -38,23 +43,53 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
             error = FetchError(Cause.OUT_OF_SCOPE, "It is a link that leads out of the folder.")
             yield Attempt(url, Result.PASSED_OVER, error=error)
             continue
-        present.add(url)
-        if not visit.is_tombstoned(url):
-            yield _read(visit, path, url)
+        files[url] = path
+    present = dict.fromkeys(files)
     for folder, problem in unlisted.items():
         error = FetchError(Cause.UNREADABLE, f"Its folder cannot be read: {problem}.")
-        inside = sorted(url for url in active if url.startswith(f"{folder.as_uri()}/"))
-        present.update(inside)
-        yield from (Attempt(url, Result.FAILED, error=error) for url in inside)
+        within = f"{folder.as_uri()}/"
+        present |= {each.url.partition("#")[0]: None for each in visit.known.values() if each.url.startswith(within)}
+        yield from (Attempt(url, Result.FAILED, error=error) for url in _active(visit) if url.startswith(within))
         yield Attempt(folder.as_uri(), Result.PASSED_OVER, error=error)
-    for url in sorted(active - present):
-        error = FetchError(Cause.REMOVED, "The file is no longer in the folder.")
-        yield Attempt(url, Result.GONE, error=error, state=UrlState())
+    moves = Moves(visit, present)
+    moves.follow_paths()
+    for url, path in files.items():
+        if not visit.is_tombstoned(url):
+            yield from moves.follow_text(_read(visit, path, url))
+    yield from moves.follow_edited()
+    _check_loss(visit, [visit.known.get(url) for url in before.values()], present)
+    moves.forget_lost()
+    for url in _active(visit):
+        if url not in present:
+            error = FetchError(Cause.REMOVED, "The file is no longer in the folder.")
+            yield Attempt(url, Result.GONE, error=error, state=UrlState())
 
 
-def walk(root: Path) -> tuple[list[Path], dict[Path, str]]:
+def _active(visit: Visit) -> list[str]:
+    return sorted({each.url.partition("#")[0] for each in visit.known.values() if each.state == "active"})
+
+
+def _check_loss(visit: Visit, documents: list[KnownDocument | None], present: Collection[str]) -> None:
+    """An empty mount point lists like a folder whose files were all deleted."""
+    with visit.ws.store.read() as db:
+        confirmed = losses.is_confirmed(db, visit.source.id)
+    if confirmed:
+        with visit.ws.store.write() as db:
+            losses.clear(db, visit.source.id)
+        return
+    urls = {each.url.partition("#")[0] for each in documents if each}
+    root = visit.source.url.rstrip("/") + "/"
+    # A file that is there and no longer in scope was left out on purpose.
+    remains = (url in present or (url.startswith(root) and os.path.lexists(path_of(url))) for url in urls)
+    if len(documents) >= _SUSPECT_LOSS and not any(remains):
+        message = f"All {len(documents):,} of its documents are missing at once, so they stay in service."
+        raise FetchError(Cause.EMPTIED, message)
+
+
+def walk(root: Path, ws: Workspace) -> tuple[list[Path], dict[Path, str]]:
     """The files in order, and the subfolders that could not be listed, with the cause."""
-    paths, unlisted, waiting = [], {}, [root]
+    own = OwnFiles(ws)
+    paths, unlisted, waiting = [], {}, [] if own.holds(root) else [root]
     while waiting:
         folder = waiting.pop()
         try:
@@ -66,8 +101,11 @@ def walk(root: Path) -> tuple[list[Path], dict[Path, str]]:
                 raise FetchError(Cause.UNREADABLE, message) from None
             unlisted[folder] = str(error.strerror)
             continue
+        ours = own.among(folder, {name for name, _, _ in entries})
         for name, is_folder, is_link in entries:
             if name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _CLUTTER:
+                continue
+            if name in ours or (is_link and own.holds(folder / name)):
                 continue
             # A linked folder is either outside, or is reached anyway under its own name.
             if is_folder and not is_link:

@@ -39,6 +39,7 @@ from vouch.store.files import Files
 from vouch.store.ledger import Ledger
 from vouch.store.outside_copies import OutsideCopy
 from vouch.store.places import Place, locate
+from vouch.store.secrets import mask_stored_secrets
 from vouch.upkeep.backup import container
 from vouch.upkeep.backup.container import Manifest, Member
 from vouch.upkeep.backup.replaying import replay
@@ -197,11 +198,12 @@ def _finish(ws: Workspace, place: Place, manifest: Manifest, backup_id: str, led
         lineage.renew(db, ws.home)
         count = len(documents.list_documents(db, operator))
         folders = {id: each.url for id, each in stored_sources(db).items() if each.kind is Kind.FOLDER and each.enabled}
+    mask_stored_secrets(ws.store, ws.blobs, ws.now())  # First, since a ledger has the hashes of masked text.
     replayed = replay(ws, list(ledgers.values()))
     write_folder(ws)
     with ws.store.write() as db:
         marks.remove(db, RESTORING)
-    notes = [*chain(_setting_notes(ws, manifest), _folder_notes(ws, manifest, folders), replayed.notes)]
+    notes = [*chain(_setting_notes(ws, manifest), _folder_notes(folders), replayed.notes)]
     notes += [f"The audit log was broken before the backup was made: {chain_problem}."] if chain_problem else []
     used = [AppliedLedger(place, each.written_at) for place, each in ledgers.items()]
     return Restored(ws.home, manifest.made_at, count, used, dict(replayed.applied), notes)
@@ -218,14 +220,8 @@ def _setting_notes(ws: Workspace, manifest: Manifest) -> Iterator[str]:
             yield f"`{name}` names {folder}, which is not here. Put it back before the next run."
 
 
-def _folder_notes(ws: Workspace, manifest: Manifest, folders: dict[str, str]) -> Iterator[str]:
+def _folder_notes(folders: dict[str, str]) -> Iterator[str]:
     for source_id, url in folders.items():
         folder = Path(url2pathname(urlsplit(url).path))
-        if folder.is_relative_to(manifest.home) and str(ws.home) != manifest.home:
-            yield (
-                f"Source {source_id} read {folder}, inside the old workspace. A file is known by its full path, so one "
-                "read from another folder is a new document, without its history or its withdrawal. To keep them, "
-                "put the files at that path and give it in full in sources.yml."
-            )
-        elif not folder.is_dir():
+        if not folder.is_dir():
             yield f"Source {source_id} reads {folder}, which is not here. Its documents are served, but not refreshed."

@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vouch.records import Content, Effect, Finding, Span, Stage, StageResult, sha256
+from vouch.records import Content, Effect, Finding, Span, Stage, StageResult, Tier, sha256
+from vouch.text.secrets import secret_findings
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
@@ -39,7 +40,7 @@ def assess(ws: Workspace, subject: Subject) -> StageResult:
     scorer, content = _scorer(ws), subject.content
     findings = [_finding(hit, hit.span, "This text") for hit in find_hits(content.text, scorer)]
     findings += dict.fromkeys(_findings_beside_text(content, findings, scorer))
-    return StageResult(tuple(findings), {"embedded": scorer.embedded})
+    return StageResult((*findings, *secret_findings(content)), {"embedded": scorer.embedded})
 
 
 def alarms_beside_text(ws: Workspace, content: Content) -> bool:
@@ -101,3 +102,9 @@ def _finding(hit: "Hit", span: Span, place: str) -> Finding:
 def _data_hash() -> str:
     files = (Path(__file__).with_name(name) for name in ("concepts.toml", "weights.npz"))
     return sha256(b"".join(file.read_bytes() for file in files))[:12]
+
+
+def finds_instruction(ws: Workspace, text: str) -> bool:
+    """Whether typed text gives or quotes an instruction to an AI reader."""
+    findings = assess(ws, Subject(Content("", text), Tier.UNTRUSTED)).findings
+    return any(finding.effect is not Effect.NOTE for finding in findings)
