@@ -15,7 +15,7 @@ test: $(INSTALLED)
 # The servers come from conda-forge through micromamba. With SERVERS= they are taken from PATH instead.
 SERVERS ?= .servers
 ON_POSTGRESQL := tests/cluster tests/store tests/search tests/released \
-	tests/catalogue/test_sharing.py tests/pipeline/test_run.py tests/upkeep/test_moving_stores.py tests/upkeep/test_purge.py
+	tests/catalogue/test_replication.py tests/pipeline/test_run.py tests/backup/test_moving_stores.py tests/withdrawal/test_purge.py
 
 test-cluster: $(INSTALLED) $(SERVERS)
 	PATH="$(if $(SERVERS),$(abspath $(SERVERS))/bin:)$$PATH" \
@@ -40,7 +40,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/sqlfluff lint dbt/models dbt/tests/*.sql plugins/vouch/upkeep/dbt_starter
+	$(BIN)/sqlfluff lint dbt/models dbt/tests/*.sql plugins/vouch/warehouse/dbt_starter
 
 models: $(INSTALLED)
 	PYTHONPATH=tests $(BIN)/python -m support.preparing

@@ -16,19 +16,19 @@ from vouch_wiring import DEFAULT_ARGS, current_run, nothing_failed, periodically
 @task(retries=3, retry_delay=timedelta(minutes=5), retry_exponential_backoff=3)
 def send_digest() -> dict[str, int]:
     """Sends today's digest and every alert that is still owed. It fails if a channel did not take one."""
-    from vouch.pipeline import chores  # keeps DAG parsing fast
+    from vouch.pipeline import maintenance  # keeps DAG parsing fast
 
     with current_run() as (ws, _):
-        return chores.send_digest(ws)
+        return maintenance.send_digest(ws)
 
 
 @task
 def build_data_docs() -> dict[str, int]:
     """Writes `data_docs/index.html`, if a gate has run since the last time."""
-    from vouch.pipeline import chores
+    from vouch.pipeline import maintenance
 
     with current_run() as (ws, run_id):
-        return chores.build_data_docs(ws, run_id)
+        return maintenance.build_data_docs(ws, run_id)
 
 
 @dag(

@@ -13,10 +13,10 @@ from vouch_wiring import DEFAULT_ARGS, current_run, nothing_failed, periodically
 @task
 def review_bias() -> dict[str, int]:
     """Reads `base_bias`, `bias_drift` and `topic_diversity`, and sends the month's notice once."""
-    from vouch.pipeline import chores  # keeps DAG parsing fast
+    from vouch.pipeline import maintenance  # keeps DAG parsing fast
 
     with current_run() as (ws, run_id):
-        return chores.review_bias(ws, run_id)
+        return maintenance.review_bias(ws, run_id)
 
 
 @dag(

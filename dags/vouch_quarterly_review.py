@@ -13,10 +13,10 @@ from vouch_wiring import DEFAULT_ARGS, current_run, nothing_failed, periodically
 @task
 def propose() -> dict[str, int]:
     """Replaces the open proposals with those that the last 90 days support."""
-    from vouch.pipeline import chores  # keeps DAG parsing fast
+    from vouch.pipeline import maintenance  # keeps DAG parsing fast
 
     with current_run() as (ws, run_id):
-        return chores.review_quarter(ws, run_id)
+        return maintenance.review_quarter(ws, run_id)
 
 
 @dag(

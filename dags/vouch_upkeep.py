@@ -13,37 +13,37 @@ from vouch_wiring import DEFAULT_ARGS, LONG_TIMEOUT, current_run, nothing_failed
 @task(execution_timeout=LONG_TIMEOUT)
 def back_up() -> dict[str, int]:
     """Writes a backup under `backup_url`, and then removes the oldest scheduled ones."""
-    from vouch.pipeline import chores  # keeps DAG parsing fast
+    from vouch.pipeline import maintenance  # keeps DAG parsing fast
 
     with current_run() as (ws, run_id):
-        return chores.back_up(ws, run_id)
+        return maintenance.back_up(ws, run_id)
 
 
 @task(trigger_rule=TriggerRule.ALL_DONE)
 def archive() -> dict[str, int]:
     """Compresses superseded versions older than `archive_after_days`. They stay readable."""
-    from vouch.pipeline import chores
+    from vouch.pipeline import maintenance
 
     with current_run() as (ws, run_id):
-        return chores.archive(ws, run_id)
+        return maintenance.archive(ws, run_id)
 
 
 @task(trigger_rule=TriggerRule.ALL_DONE)
 def trim_history() -> dict[str, int]:
     """Removes logs and runs older than `keep_logs_days`, and routine records older than `keep_history_days`."""
-    from vouch.pipeline import chores
+    from vouch.pipeline import maintenance
 
     with current_run() as (ws, run_id):
-        return chores.trim_history(ws, run_id)
+        return maintenance.trim_history(ws, run_id)
 
 
 @task(trigger_rule=TriggerRule.ALL_DONE, execution_timeout=LONG_TIMEOUT)
 def rebuild_topics() -> dict[str, int]:
     """Clusters all documents again, keeping topics' ids where it can, unless that was done in the last week."""
-    from vouch.pipeline import chores
+    from vouch.pipeline import maintenance
 
     with current_run() as (ws, run_id):
-        return chores.rebuild_topics(ws, run_id)
+        return maintenance.rebuild_topics(ws, run_id)
 
 
 @dag(

@@ -23,7 +23,7 @@ FIRST_TASK = "scheduled-since"
 
 def alert_operators(context: Context) -> None:
     """Airflow calls this once a task has used up its retries."""
-    from vouch.upkeep.notifying.sending import report_failed_task
+    from vouch.health.notifications.outbox import report_failed_task
 
     task = context["task_instance"]
     report_failed_task(task.dag_id, task.task_id, task.run_id)

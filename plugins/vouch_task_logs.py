@@ -15,7 +15,7 @@ from vouch.errors import UsageError
 from vouch.settings import find_home, load_settings
 
 if TYPE_CHECKING:
-    from vouch.store.files import Files
+    from vouch.store.files.folders import Files
 
 
 class BlobStoreLogs:
@@ -37,7 +37,7 @@ class BlobStoreLogs:
 
     @cached_property
     def _files(self) -> "Files":
-        from vouch.store.files import TASK_LOGS, Files  # Every Airflow process imports this module.
+        from vouch.store.files.folders import TASK_LOGS, Files  # Every Airflow process imports this module.
 
         if not (url := load_settings(find_home()).blob_url):
             raise UsageError("Task logs cannot be shared without `blob_url`. Set VOUCH_BLOB_URL.")

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from ui import admin_audit, admin_backups, admin_settings, admin_users, session, tabs
+from parts.admin import audit_log, backups, settings_panel, users_panel
+from ui import session, tabs
 
 SECTIONS = {
-    "Users": admin_users.show,
-    "Settings": admin_settings.show,
-    "Backups": admin_backups.show,
-    "Audit log": admin_audit.show,
+    "Users": users_panel.show,
+    "Settings": settings_panel.show,
+    "Backups": backups.show,
+    "Audit log": audit_log.show,
 }
 ws, user = session.workspace(), session.user()
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from parts.ask.answers import show_answer
+from parts.ask.gaps import show_gaps
+from parts.ask.memories import show_memory
 from ui import session, text
-from ui.answers import show_answer
-from ui.gaps import show_gaps
-from ui.memories import show_memory
 from vouch.answer.answers import Answer
 from vouch.answer.asking import ask
-from vouch.answer.memory import Memory, save_turn
 from vouch.errors import VouchError
+from vouch.memory import Memory, save_turn
 from vouch.wiki.reading import list_topics
 
 TURNS_KEPT = 10

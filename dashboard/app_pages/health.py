@@ -4,20 +4,21 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from ui import health_metrics, links, session, tables, text, times
+from parts.health import health_metrics
+from ui import links, session, tables, text, times
 from ui.labels import in_words, reason_words, severity_badge, tier_badge
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
 from vouch.errors import VouchError
+from vouch.health.concerns import Concern, SourceState
+from vouch.health.notifications.outbox import request_digest
+from vouch.health.status import RECENT_DAYS, Health, check_health
+from vouch.health.targets import long_term_status
 from vouch.intake.attempts import Cause
 from vouch.records import Role
-from vouch.store.health import QueueGroup
-from vouch.text.counting import counted
-from vouch.upkeep.concerns import Concern, SourceState
-from vouch.upkeep.health import RECENT_DAYS, Health, check_health
-from vouch.upkeep.measures import long_term_status
-from vouch.upkeep.metrics import Row
-from vouch.upkeep.notifying.sending import request_digest
+from vouch.store.health.problems import QueueGroup
+from vouch.text.plurals import counted
+from vouch.warehouse.metrics import Row
 
 TONES: dict[str, Tone] = {
     **dict.fromkeys(["error", "failing"], "bad"),
@@ -85,17 +86,17 @@ def offer_fetching(failing: Mapping[str, SourceState]) -> None:
         confirmed = emptied and st.button("Its files are really gone", icon=":material/delete:")
     if not (clicked or confirmed):
         return
-    from vouch.pipeline.retrying import retry_source
+    from vouch.pipeline.retry import retry_source
 
     try:
         with st.spinner("Retrying, once any run has ended…"):
-            standing = retry_source(ws, user, source_id, confirm_loss=confirmed)
+            fetch_state = retry_source(ws, user, source_id, confirm_loss=confirmed)
     except VouchError as error:
         text.error(error)
         return
-    if standing.retry_asked:
+    if fetch_state.retry_asked:
         outcome = "is due. The next run fetches it: the daily one, or vouch_ingest if you trigger it in Airflow."
-    elif standing.last_error:
+    elif fetch_state.last_error:
         outcome = "failed again. Its row says why."
     elif confirmed:
         outcome = "was fetched, and its lost documents have left service."

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from ui import library_document, library_list, session, tables, tabs, text
+from parts.library import document_list, document_view
+from parts.library.navigation import document_button
+from ui import session, tables, tabs, text
 from ui.labels import tier_badge
-from ui.library_links import document_button
 from vouch.access.roles import allows
+from vouch.documents import labels, library
+from vouch.documents.recommendations import recommend
 from vouch.errors import NotFoundError, VouchError
+from vouch.health.why_not_served import MAX_ADDRESS_CHARS, explain
 from vouch.records import Role, sha256
-from vouch.text.counting import counted
-from vouch.upkeep.explaining import MAX_ADDRESS_CHARS, explain
-from vouch.wiki import browsing, labelling
-from vouch.wiki.recommendations import recommend
+from vouch.text.plurals import counted
 
 TAGS_SHOWN = 500
 
@@ -31,7 +32,7 @@ def show_recommendations() -> None:
 def merge() -> None:
     state = st.session_state
     try:
-        merged = labelling.merge_tags(session.workspace(), session.user(), state.merged_tags, state.merged_into)
+        merged = labels.merge_tags(session.workspace(), session.user(), state.merged_tags, state.merged_into)
     except VouchError as error:
         state.merge_error = error
         return
@@ -41,7 +42,7 @@ def merge() -> None:
 
 def show_tags() -> None:
     user = session.user()
-    found = labelling.list_tags(session.workspace(), user, TAGS_SHOWN)
+    found = labels.list_tags(session.workspace(), user, TAGS_SHOWN)
     if not found:
         st.info("No tags yet. Documents are tagged when the wiki is published.", icon=":material/sell:")
         return
@@ -55,7 +56,7 @@ def show_tags() -> None:
     if allows(user, Role.REVIEWER):
         with merging.form("merge"):
             st.multiselect("Merge these tags", [each.tag for each in found], key="merged_tags", accept_new_options=True)
-            st.text_input("Into this one", key="merged_into", max_chars=labelling.MAX_TAG_CHARS)
+            st.text_input("Into this one", key="merged_into", max_chars=labels.MAX_TAG_CHARS)
             st.caption("It applies to every document, and to those that are tagged later.")
             st.form_submit_button("Merge", type="primary", on_click=merge)
             if error := st.session_state.pop("merge_error", None):
@@ -93,14 +94,14 @@ def main() -> None:
     scroll_up_on_moving()
     if reference := st.query_params.get("document"):
         try:
-            opened = browsing.open_document(ws, user, reference)
+            opened = library.open_document(ws, user, reference)
         except NotFoundError:
             st.warning("There is no such document here. It may have been withdrawn.")
         else:
-            return library_document.show(opened)
+            return document_view.show(opened)
     st.session_state.pop("last_opened", None)
     st.title("Library", anchor=False)
-    views = {"Documents": library_list.show, "For you": show_recommendations, "Tags": show_tags}
+    views = {"Documents": document_list.show, "For you": show_recommendations, "Tags": show_tags}
     if allows(user, Role.REVIEWER):
         views["Why is this URL not served?"] = show_why
     tabs.show(views, key="library_view")

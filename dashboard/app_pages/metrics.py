@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from ui import gate_reports, mart_view, session, text, times
+from parts.metrics import gate_reports, mart_view
+from ui import session, text, times
 from vouch.errors import VouchError
-from vouch.upkeep.dbt_artefacts import Mart
-from vouch.upkeep.marts import list_marts, measured_at
+from vouch.warehouse.dbt_artefacts import Mart
+from vouch.warehouse.marts import list_marts, measured_at
 
 FIRST_SHOWN = "source_health"
 ws, user = session.workspace(), session.user()

@@ -10,10 +10,10 @@ from vouch.access.roles import allows
 from vouch.catalogue.checklist import CHECKLISTS
 from vouch.errors import VouchError
 from vouch.records import Role, Tier
-from vouch.text.counting import counted
-from vouch.upkeep import quarterly
-from vouch.upkeep.quarterly import Action, Admission, Gap, Proposal, Report
-from vouch.upkeep.quarterly.wording import headline
+from vouch.sources import quarterly
+from vouch.sources.quarterly import Action, Admission, Gap, Proposal, Report
+from vouch.sources.quarterly.evidence_text import headline
+from vouch.text.plurals import counted
 
 TONES: dict[Action, Tone] = {
     Action.DEMOTE: "bad",

@@ -7,16 +7,16 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ui import links, review_item, session, text
+from parts.review import review_item
+from parts.review.review_keys import guard_shortcuts
+from ui import links, session, text
 from ui.labels import reason_words
-from ui.review_keys import guard_shortcuts
 from vouch.errors import ConflictError, NotFoundError, VouchError
-from vouch.pipeline import reviewing
+from vouch.pipeline import review
 from vouch.records import Document, Outcome, Reason, Status
-from vouch.text.counting import counted
-from vouch.vetting import review
+from vouch.text.plurals import counted
+from vouch.vetting.dry_run import typed
 from vouch.vetting.queue import Item, open_item, queue
-from vouch.vetting.trial import typed
 
 ws, user, state = session.workspace(), session.user(), st.session_state
 skipped: list[str] = state.setdefault("review_skipped", [])
@@ -36,11 +36,11 @@ def decide(action: Callable[..., Document], documents: list[Document], *argument
 
 
 def approve(documents: list[Document], evidence_outdated: bool = False) -> None:
-    decide(reviewing.approve, documents, evidence_outdated=evidence_outdated)
+    decide(review.approve, documents, evidence_outdated=evidence_outdated)
 
 
 def undo(documents: list[Document]) -> None:
-    decide(reviewing.undo, documents)
+    decide(review.undo, documents)
     state["review_first"] = documents[0].id
     state.pop("review_last")
 
@@ -87,7 +87,7 @@ def edit(item: Item) -> None:
     st.caption("Your text becomes a new version under your name. It is scanned again, and the original is kept.")
     edited = st.text_area("Text", item.content.text, height=420)
     if st.button("Save and approve", type="primary"):
-        decide(reviewing.edit, [item.document], typed(edited))
+        decide(review.edit, [item.document], typed(edited))
         if not state["review_refused"]:
             st.rerun()
         text.error(state["review_refused"][0][1])  # The dialog stays open, so that the text is not lost.
@@ -98,7 +98,7 @@ def reject(documents: list[Document], suggestion: str = "") -> None:
     with st.form("reject", border=False):
         remark = st.text_input("Why", suggestion)
         if st.form_submit_button("Reject" if len(documents) == 1 else f"Reject all {len(documents)}", type="primary"):
-            decide(reviewing.reject, documents, remark)
+            decide(review.reject, documents, remark)
             st.rerun()
 
 

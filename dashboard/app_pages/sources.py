@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ui import links, session, source_adding, source_detail, tables, text, times
+from parts.sources import add_form, source_detail
+from ui import links, session, tables, text, times
 from ui.labels import tier_badge
 from ui.text import Html, plain
 from vouch.access.roles import allows
 from vouch.records import Role, Tier
-from vouch.text.counting import counted
-from vouch.upkeep.curation import Listing, list_sources
+from vouch.sources.changes import Listing, list_sources
+from vouch.text.plurals import counted
 
 STATES = ("enabled", "failing", "disabled", "blocked", "on probation")
 ws, user = session.workspace(), session.user()
@@ -49,17 +50,17 @@ def show_list(listings: Sequence[Listing]) -> None:
 
 
 def row(listing: Listing) -> list[Html]:
-    source, standing = listing.source, listing.standing
+    source, fetch_state = listing.source, listing.fetch_state
     name = Html(f"<strong>{links.source(source.id)}</strong>{plain(f' · {source.name}' if source.name else '')}")
-    backlog = f"A backlog of {counted(standing.backlog, 'document')}." if standing.backlog else None
-    if trouble := " ".join(filter(None, [standing.last_error, backlog])):
+    backlog = f"A backlog of {counted(fetch_state.backlog, 'document')}." if fetch_state.backlog else None
+    if trouble := " ".join(filter(None, [fetch_state.last_error, backlog])):
         name = tables.noted(name, text.with_code(trouble))
     return [
         name,
         plain(source.kind),
         tier_badge(source.tier),
         source_detail.status_badges(listing),
-        plain(times.brief(standing.last_fetched_at)),
+        plain(times.brief(fetch_state.last_fetched_at)),
         plain(times.day(listing.next_fetch_on)),
     ]
 
@@ -72,7 +73,7 @@ else:
     st.title("Sources", anchor=False)
     everything = list_sources(ws, user)
     if allows(user, Role.ADMIN):
-        source_adding.show(ws, user)
+        add_form.show(ws, user)
     if everything:
         show_list(everything)
     else:

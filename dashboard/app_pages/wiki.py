@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from parts.wiki.graph import show_graph
+from parts.wiki.timeline import show_timeline, show_trends
+from parts.wiki.wiki_history import show_changes, show_history
 from ui import links, session, tabs, text, times
 from ui.citations import Prose
-from ui.graph import show_graph
 from ui.labels import tier_badge
 from ui.text import Html
-from ui.timeline import show_timeline, show_trends
-from ui.wiki_history import show_changes, show_history
 from vouch.errors import NotFoundError
 from vouch.records import Sentence
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 from vouch.wiki import reading, timeline
 from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Reference, Section
 

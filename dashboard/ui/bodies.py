@@ -6,11 +6,11 @@ from functools import partial
 from ui import downloads, text
 from ui.text import Highlight, Html
 from vouch.access.roles import allows
+from vouch.documents.library import open_document
 from vouch.errors import ConflictError
 from vouch.records import Role, User
 from vouch.text.diff import word_diff
-from vouch.vetting.inspecting import inspect
-from vouch.wiki.browsing import open_document
+from vouch.vetting.inspection import inspect
 from vouch.workspace import Workspace
 
 MOST_CHARS = 60_000

@@ -8,7 +8,7 @@ import altair as alt
 
 from ui.colours import AMBER, BLUE, RED, TEAL
 from ui.labels import in_words
-from vouch.upkeep.metrics import CHARTED_DAYS, FunnelStep
+from vouch.warehouse.metrics import CHARTED_DAYS, FunnelStep
 
 _QUIET = "#84918f80"  # Translucent, so that it recedes in both themes.
 _FATES = {"passed": TEAL, "held": AMBER, "rejected": RED, "waiting": _QUIET}

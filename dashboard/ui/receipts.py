@@ -2,7 +2,7 @@
 
 from ui import text
 from vouch.records import User
-from vouch.upkeep.withdrawal import Receipt, describe
+from vouch.withdrawal import Receipt, describe
 from vouch.workspace import Workspace
 
 

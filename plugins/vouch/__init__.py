@@ -9,7 +9,7 @@ from vouch.catalogue import hooks
 from vouch.errors import VouchError
 
 if TYPE_CHECKING:
-    from vouch.library import Vouch
+    from vouch.client import Vouch
     from vouch.workspace import Workspace
 
 __all__ = ["Vouch", "VouchError"]
@@ -27,7 +27,7 @@ hooks.on_access_changed.append(_rewrite_wiki_folder)
 def __getattr__(name: str) -> Any:
     # Every command and DAG file imports this package, and none of them needs the whole of it.
     if name == "Vouch":
-        from vouch.library import Vouch
+        from vouch.client import Vouch
 
         return Vouch
     raise AttributeError(f"module 'vouch' has no attribute {name!r}")

@@ -13,11 +13,11 @@ from vouch.certificates import add_public_authorities
 from vouch.errors import StoreError, UsageError
 from vouch.settings import Settings, find_home, load_settings
 from vouch.store import Store, marks
-from vouch.store.blobs import Blobs
-from vouch.store.durable import flush_file
-from vouch.store.files import Files
-from vouch.store.permissions import make_private
-from vouch.store.secrets import mask_stored_secrets
+from vouch.store.documents.secrets import mask_stored_secrets
+from vouch.store.files.atomic import flush_file
+from vouch.store.files.blobs import Blobs
+from vouch.store.files.folders import Files
+from vouch.store.files.permissions import make_private
 
 if TYPE_CHECKING:
     from vouch.models import Models
@@ -72,7 +72,7 @@ class Workspace:
 
     def refresh_ledger(self, *, force: bool = False) -> None:
         """The act before it has taken effect, so a failure here is reported and not raised."""
-        from vouch.store import ledger_files
+        from vouch.store.backup import ledger_files
 
         try:
             ledger_files.refresh(self.store, self.home, self.settings.backup_url, self.now(), force=force)

@@ -3,7 +3,7 @@
 from support.texts import BREAD, LIGHTHOUSE
 from vouch.errors import StoreError
 from vouch.records import Role
-from vouch.upkeep.proposing import try_source
+from vouch.sources.new_sources import try_source
 from vouch.wiki import folder as wiki_folder
 
 SECRET = "Zquill Pottery"

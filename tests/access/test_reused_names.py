@@ -5,14 +5,14 @@ from datetime import timedelta
 import pytest
 
 from support.bench import OPERATOR
+from vouch import memory
 from vouch.access.accounts import add_user, revoke_user
 from vouch.access.oidc import user_for_claims
 from vouch.access.tokens import authenticate
-from vouch.answer import memory
 from vouch.answer.gaps import count_gaps
 from vouch.errors import ConflictError, ForbiddenError
 from vouch.records import Role, User
-from vouch.store import users
+from vouch.store.access import users
 
 SALARY = "My salary is 91000 crowns."
 

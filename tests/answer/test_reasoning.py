@@ -7,9 +7,9 @@ from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.access.users import local_operator
 from vouch.answer.asking import ask
 from vouch.answer.locating import locate
-from vouch.answer.wording import plain_text
+from vouch.answer.plain_text import plain_text
 from vouch.errors import UsageError
-from vouch.pipeline.adding import add_note
+from vouch.pipeline.add import add_note
 from vouch.records import NoteKind, Origin
 
 HEIGHT = "How tall is the tower of the Corran Light?"

@@ -11,7 +11,7 @@ from vouch.answer.gaps import count_gaps
 from vouch.answer.locating import locate
 from vouch.errors import NotFoundError, StoreError
 from vouch.records import Role, User
-from vouch.search.ranking import search
+from vouch.search.hits import search
 from vouch.store.tables.use import gaps, queries, reads
 
 ADA, BEN = User("ada", Role.READER), User("ben", Role.READER)

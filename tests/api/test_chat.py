@@ -2,7 +2,7 @@ import openai
 import pytest
 from markdown_it import MarkdownIt
 
-from vouch.api.inert import inert
+from vouch.api.chat import inert
 from vouch.records import Role
 
 SPAN = "How long is the main span of the Marrow Bridge?"

@@ -9,9 +9,9 @@ from support.serving import serving
 from support.shelf import shelve
 from support.shelves import pages
 from vouch.access.accounts import revoke_user
-from vouch.api import desk
-from vouch.api.desk import Desk
-from vouch.api.tools import PAGE_CHARS, create_mcp
+from vouch.api import service
+from vouch.api.mcp_tools import PAGE_CHARS, create_mcp
+from vouch.api.service import Service
 from vouch.wiki.publishing import rebuild_topics
 
 pytestmark = pytest.mark.anyio
@@ -114,7 +114,7 @@ async def test_a_proposal_is_held_text_even_from_an_admin(server, site, tmp_path
 
 
 async def test_a_proposal_during_a_long_ingest_is_told_to_come_back(server, ws, monkeypatch):
-    monkeypatch.setattr(desk, "_INGEST_WAIT_S", 0)
+    monkeypatch.setattr(service, "_INGEST_WAIT_S", 0)
     async with server.mcp() as client:
         with ws.store.lock("ingest"):
             assert "Try again" in await failure(client, "propose", text="The depot closes at noon.")
@@ -152,7 +152,7 @@ def test_only_loopback_and_listed_origins_may_call(bench):
 
 
 async def test_without_a_user_there_is_no_private_data(ws, kiln):
-    async with Client(create_mcp(Desk(ws), lambda _: anyio.sleep(0))) as client:
+    async with Client(create_mcp(Service(ws), lambda _: anyio.sleep(0))) as client:
         assert await call(client, "search", query="glaze firing") == {"results": []}
         assert "--as USER" in await failure(client, "remember", text="I like tea.")
 

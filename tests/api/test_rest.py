@@ -1,6 +1,6 @@
 from support.bench import OPERATOR
 from support.shelf import shelve
-from vouch.pipeline.adding import add_note
+from vouch.pipeline.add import add_note
 from vouch.records import Role, Tier
 from vouch.wiki.publishing import publish
 

@@ -21,9 +21,9 @@ from support.bench import Bench
 from support.shelf import shelve
 from vouch.answer.asking import ask
 from vouch.records import Content
-from vouch.search.embedding import passages_of
-from vouch.search.ranking import search
-from vouch.store import vectors
+from vouch.search.embeddings import passages_of
+from vouch.search.hits import search
+from vouch.store.search import vectors
 from vouch.text.words import STOP_WORDS, words
 
 REAL = [texts.LIGHTHOUSE, texts.BREAD, texts.ORCHARD, texts.CANAL]

@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.bench import Bench
 from support.site import Reply, Site, html_page
-from vouch.intake.fetching import fetch_sources
+from vouch.intake.fetcher import fetch_sources
 
 SOURCES, ANSWER_S, PAGES = 100, 0.2, 100
 LEAST_SPEED_UP, MOST_GROWTH = 7, 12

@@ -16,10 +16,11 @@ from support.bench import OPERATOR, Bench
 from support.browser import Dashboard, settle
 from support.shelves import pages
 from vouch.catalogue.sync import sync
+from vouch.documents.library import Wanted, browse
 from vouch.records import Content, Decision, Outcome, Role, Span, Tier, User
-from vouch.store import decisions, documents, summaries, tags, versions
+from vouch.store.documents import documents, summaries, tags, versions
 from vouch.store.tables.index import served
-from vouch.wiki.browsing import Wanted, browse
+from vouch.store.vetting import decisions
 
 ROUNDS = 7
 

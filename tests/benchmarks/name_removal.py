@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from vouch.answer.memory.generalising import generalise
+from vouch.memory.redact import generalise
 from vouch.models import Models
 from vouch.settings import Settings
 

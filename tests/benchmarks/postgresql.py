@@ -26,10 +26,11 @@ from support.bench import Bench
 from support.postgres import Postgres
 from support.shelf import shelve
 from vouch.records import Span
-from vouch.search import embedding
-from vouch.search.ranking import Filters, search
-from vouch.store import searchable, transfer, vectors
-from vouch.store.postgres import indexing, meanings
+from vouch.search import embeddings
+from vouch.search.hits import Filters, search
+from vouch.store.backup import transfer
+from vouch.store.postgres import indexes, meanings
+from vouch.store.search import searchable, vectors
 from vouch.text.passages import Passage
 from vouch.text.words import STOP_WORDS
 
@@ -115,7 +116,7 @@ def measure(server, folder, passages):
     bench, pages = Bench(folder, database_url=server.database()), passages // PASSAGES_A_PAGE
     ws = bench.ws
     ws.models = SimpleNamespace(embedder=SimpleNamespace(embed_query=lambda _: page_vectors(1)[0]))
-    with patch.object(indexing, "add_version"):
+    with patch.object(indexes, "add_version"):
         add_pages(bench, range(pages))
     with ws.store.write() as db:
         built = costs(server, lambda: transfer.index(db))
@@ -143,7 +144,7 @@ def packed_vectors(_, texts):
 def main(sizes):
     with (
         Postgres(shared_buffers="512MB", maintenance_work_mem="512MB") as server,
-        patch.multiple(embedding, packed_vectors=packed_vectors, passages_of=passages_of),
+        patch.multiple(embeddings, packed_vectors=packed_vectors, passages_of=passages_of),
     ):
         for passages in sizes:
             with tempfile.TemporaryDirectory() as folder:

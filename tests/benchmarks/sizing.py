@@ -15,9 +15,9 @@ from baseline import TIERS, copy_pages
 from timing import prepare_models, workspace_over
 
 from support.postgres import Postgres
+from vouch.gates.suites import library
 from vouch.pipeline import steps
 from vouch.records import Stage
-from vouch.upkeep.suites import library
 from vouch.workspace import open_workspace
 
 MILLION = 1_000_000

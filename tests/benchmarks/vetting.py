@@ -18,7 +18,7 @@ from sqlalchemy import func, select
 from vouch.access.users import local_operator
 from vouch.pipeline.run import run
 from vouch.store.tables.operations import step_runs
-from vouch.vetting.inspecting import list_documents
+from vouch.vetting.inspection import list_documents
 from vouch.workspace import create_workspace
 
 MANUALS = {

@@ -19,9 +19,12 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from support.bench import Bench
 from vouch.catalogue.sync import sync
 from vouch.records import Content, Decision, Outcome, Stage, StageResult, Tier
-from vouch.search.embedding import passages_of
-from vouch.search.indexing import index_documents
-from vouch.store import assessments, decisions, documents, topics, vectors, versions
+from vouch.search.embeddings import passages_of
+from vouch.search.indexer import index_documents
+from vouch.store.documents import documents, versions
+from vouch.store.search import vectors
+from vouch.store.vetting import assessments, decisions
+from vouch.store.wiki import topics
 from vouch.wiki import placing
 from vouch.wiki.material import unit
 from vouch.wiki.publishing import publish

@@ -24,14 +24,14 @@ from support.bench import OPERATOR, START, Bench
 from support.site import Site
 from vouch.answer.asking import ask
 from vouch.answer.feedback import flag
+from vouch.backup.archive import archive_old_versions
 from vouch.catalogue.checklist import read_answers
-from vouch.catalogue.editing import editing
+from vouch.catalogue.editor import editing
 from vouch.catalogue.sync import Author, sync
+from vouch.pipeline import review
 from vouch.records import Role, Tier, User
+from vouch.sources import quarterly
 from vouch.store.tables.operations import step_runs
-from vouch.upkeep import quarterly
-from vouch.upkeep.archiving import archive_old_versions
-from vouch.vetting import review
 from vouch.vetting.queue import queue
 
 HOSTS, MOST_GROWTH, MOST_REVIEWS_A_WEEK = 9, 2, 5

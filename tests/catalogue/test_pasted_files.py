@@ -1,4 +1,4 @@
-from vouch.catalogue.parsing import parse_catalogue
+from vouch.catalogue.parser import parse_catalogue
 from vouch.settings import load_settings, read_config_text
 
 

@@ -6,10 +6,10 @@ from support.bench import OPERATOR
 from vouch.access.accounts import add_user
 from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
-from vouch.intake.fetching import fetch_sources
+from vouch.intake.fetcher import fetch_sources
 from vouch.records import Role, User
-from vouch.store import documents
-from vouch.upkeep.curation import change_source
+from vouch.sources.changes import change_source
+from vouch.store.documents import documents
 
 
 def fetch(bench, *source_ids):

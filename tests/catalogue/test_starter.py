@@ -7,7 +7,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from vouch.catalogue.entries import Kind
-from vouch.catalogue.parsing import parse_catalogue
+from vouch.catalogue.parser import parse_catalogue
 from vouch.catalogue.starter import starter_text
 from vouch.catalogue.sync import sync
 from vouch.records import Tier

@@ -2,9 +2,10 @@ import pytest
 
 from vouch.catalogue.sync import stored_sources, sync
 from vouch.errors import UsageError
-from vouch.intake.fetching import fetch_sources
+from vouch.intake.fetcher import fetch_sources
 from vouch.records import Reason, Role, Tier, User
-from vouch.store import audit, documents, marks
+from vouch.store import audit, marks
+from vouch.store.documents import documents
 
 ENTRY = "sources:\n  - id: notes\n    url: https://example.org/notes\n    kind: page\n    tier: standard\n"
 

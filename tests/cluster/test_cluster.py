@@ -18,8 +18,8 @@ from vouch.launch.airflow_api import AirflowApi
 from vouch.launch.demo.home import claim_demo_home, furnish_demo, questions
 from vouch.launch.demo.site import serving
 from vouch.pipeline.run import run
-from vouch.store.files import Files
-from vouch.upkeep.warehouse import read_mart
+from vouch.store.files.folders import Files
+from vouch.warehouse.builds import read_mart
 from vouch.workspace import open_workspace
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.airflow]

@@ -6,7 +6,7 @@ import pytest
 
 from support.texts import BREAD, LIGHTHOUSE, ORCHARD
 from vouch.pipeline import steps
-from vouch.upkeep import warehouse
+from vouch.warehouse import builds
 
 pytestmark = pytest.mark.airflow
 
@@ -34,7 +34,7 @@ def test_ingest_serves_what_it_admits_and_publish_builds_the_marts(airflow, benc
     publish = airflow.run(bench.ws, "vouch_publish")
 
     assert (publish["state"], not_successful(publish)) == ("success", {})
-    assert {row["source_id"] for row in warehouse.read_mart(bench.ws, "source_health")} == {"light", "dead", "forum"}
+    assert {row["source_id"] for row in builds.read_mart(bench.ws, "source_health")} == {"light", "dead", "forum"}
 
 
 def test_force_and_source_fetch_one_source_that_is_not_due(airflow, bench, site):

@@ -9,9 +9,10 @@ from support.language_model import language_model
 from support.shelf import shelve
 from support.site import Reply
 from support.texts import LIGHTHOUSE
+from vouch import memory
 from vouch.access.accounts import add_user
 from vouch.access.tokens import authenticate
-from vouch.answer import asking, memory
+from vouch.answer import asking
 from vouch.answer.feedback import count_flags
 
 __all__ = ["language_model"]

@@ -5,9 +5,9 @@ import pytest
 from support.bench import OPERATOR
 from support.browser import downloaded
 from vouch.access.accounts import add_user, revoke_user
-from vouch.intake.fetching import fetch_sources
+from vouch.gates.reports import data_docs
+from vouch.intake.fetcher import fetch_sources
 from vouch.records import Role
-from vouch.upkeep.gate_reports import data_docs
 
 pytestmark = pytest.mark.browser
 

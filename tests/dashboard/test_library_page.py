@@ -6,8 +6,8 @@ from support.browser import settle
 from support.shelf import shelve
 from support.shelves import pages
 from vouch.access.accounts import add_user
-from vouch.store import documents
-from vouch.wiki.describing import describe_pending
+from vouch.documents.descriptions import describe_pending
+from vouch.store.documents import documents
 
 pytestmark = pytest.mark.browser
 

@@ -10,7 +10,10 @@ from vouch.launch.demo import CONTENT
 from vouch.pipeline import steps
 from vouch.pipeline.run import build_warehouse
 from vouch.records import Stage
-from vouch.store import documents, gates, runs, serving
+from vouch.store.access import serving
+from vouch.store.documents import documents
+from vouch.store.gates import batches
+from vouch.store.health import runs
 from vouch.wiki.reading import list_articles, read_article
 
 pytestmark = pytest.mark.browser
@@ -49,10 +52,10 @@ def test_a_failed_gate_and_a_failed_source_can_be_retried(bench, ws, site, dashb
     shelve(bench, "light", LIGHTHOUSE)
     bench.add_source("lost", f"{site.url}/lost")
     steps.fetch(ws, "run", ["lost"])
-    check = gates.Check("bias", "between", "overall", "Scores lie between 0 and 1.", "critical", False, 8, 1)
+    check = batches.Check("bias", "between", "overall", "Scores lie between 0 and 1.", "critical", False, 8, 1)
     with ws.store.write() as db:
-        gates.record(db, "run", Stage.BIAS, ws.now(), [check])
-        gates.set_aside(db, Stage.BIAS, serving.visible_version_ids(db, None))
+        batches.record(db, "run", Stage.BIAS, ws.now(), [check])
+        batches.set_aside(db, Stage.BIAS, serving.visible_version_ids(db, None))
     page = dashboard.open()
     expect(page.get_by_text("Gates set 1 version aside")).to_be_visible()
     expect(page.get_by_role("row").filter(has_text="Scores lie between 0 and 1.")).to_contain_text("1 of 8")
@@ -60,7 +63,7 @@ def test_a_failed_gate_and_a_failed_source_can_be_retried(bench, ws, site, dashb
     page.get_by_role("button", name="Retry in the next run").click()
     expect(page.get_by_text("Gates set 1 version aside")).to_have_count(0)
     with ws.store.read() as db:
-        assert gates.set_aside_ids(db) == []
+        assert batches.set_aside_ids(db) == []
 
     settle(page)
     page.get_by_role("button", name="Retry source").click()

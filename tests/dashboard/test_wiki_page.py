@@ -5,7 +5,7 @@ from support.bench import OPERATOR
 from support.shelf import shelve
 from support.shelves import pages
 from support.texts import LIGHTHOUSE
-from vouch.vetting import review
+from vouch.pipeline import review
 from vouch.wiki.publishing import publish
 from vouch.wiki.reading import list_articles
 

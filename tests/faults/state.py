@@ -3,8 +3,9 @@
 import sqlite3
 from contextlib import closing
 
-from vouch.search.indexing import index_key
-from vouch.store import audit, soundness
+from vouch.search.indexer import index_key
+from vouch.store import audit
+from vouch.store.health import integrity
 from vouch.workspace import open_workspace
 
 _NAMED = """WITH named AS (
@@ -74,9 +75,9 @@ def check_sound(home):
     """What must hold at any moment, even straight after a kill."""
     ws = open_workspace(home)
     with closing(ws.store) as store, store.read() as db:
-        assert soundness.damage(db) == []
+        assert integrity.damage(db) == []
         assert audit.verify(db).problem is None
         assert db.exec_driver_sql(_UNVETTED).all() == []
-        assert all(ws.blobs.get(raw_hash) for raw_hash in soundness.kept_raw_hashes(db))
-        counts = soundness.index_counts(db, ws.settings.embedding_model, index_key(ws))
+        assert all(ws.blobs.get(raw_hash) for raw_hash in integrity.kept_raw_hashes(db))
+        counts = integrity.index_counts(db, ws.settings.embedding_model, index_key(ws))
         assert (counts.unembedded, counts.stray_keywords) == (0, 0)

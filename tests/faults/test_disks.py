@@ -13,7 +13,7 @@ from faults.world import ACTS
 from vouch.models.cache import GRAPH, MANIFEST, TOKENIZER, folder_of
 from vouch.models.engine import Task
 from vouch.settings import Settings
-from vouch.upkeep import warehouse
+from vouch.warehouse import builds
 
 
 def assert_names(ended, *words):
@@ -111,7 +111,7 @@ def test_a_damaged_model_that_cannot_be_prepared_again_decides_nothing(world, tm
 
 def test_a_failing_dbt_build_costs_only_the_marts(world, tmp_path, monkeypatch):
     (tmp_path / "dbt_project.yml").write_text("name: [unclosed")
-    monkeypatch.setattr(warehouse, "shipped", lambda _: tmp_path)
+    monkeypatch.setattr(builds, "shipped", lambda _: tmp_path)
     home = world.copy(world.clean["ingest"].before)
     (last := home / "warehouse/warehouse.duckdb").parent.mkdir()
     last.write_text("The last good build.")

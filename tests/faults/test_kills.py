@@ -9,7 +9,7 @@ from faults.soak import round_of
 from faults.state import half_written, state_of
 from faults.world import MARKER
 from support.traces import traces
-from vouch.vetting import rejudging
+from vouch.vetting import rejudge
 
 
 def test_the_sources_bear_on_each_other(world):
@@ -35,7 +35,7 @@ def test_a_killed_act_is_finished_by_repeating_it(world, seed):
 def test_a_hold_that_a_killed_purge_released_is_served_when_it_resumes(world, monkeypatch):
     home = world.copy(world.clean["purge"].before)
     with monkeypatch.context() as patched:
-        patched.setattr(rejudging, "index_documents", lambda *_: kill())
+        patched.setattr(rejudge, "index_documents", lambda *_: kill())
         world.act("purge", home)
     assert state_of(home)["decisions"] == world.clean["purge"].state["decisions"]
     assert state_of(home)["served"] != world.clean["purge"].state["served"]

@@ -15,10 +15,10 @@ from support.serving import serving
 from support.shelf import shelve
 from support.texts import CANAL, LIGHTHOUSE
 from support.traces import traces
+from vouch import withdrawal
 from vouch.models import Embedder
-from vouch.store import vectors
-from vouch.store.blobs import Blobs
-from vouch.upkeep import withdrawal
+from vouch.store.files.blobs import Blobs
+from vouch.store.search import vectors
 from vouch.wiki.publishing import publish
 from vouch.workspace import open_workspace
 

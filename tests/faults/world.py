@@ -15,10 +15,11 @@ from support.bench import OPERATOR, START, Bench
 from support.recall import recalling
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from support.traces import traces
+from vouch import backup, withdrawal
 from vouch.cli.main import MODULES
-from vouch.pipeline import chores, steps
+from vouch.pipeline import maintenance, steps
 from vouch.pipeline import run as pipeline
-from vouch.upkeep import backup, warehouse, withdrawal
+from vouch.warehouse import builds
 from vouch.workspace import open_workspace
 
 MARKER = "Zyxwombat"
@@ -84,7 +85,7 @@ class World:
 
     def start(self, home, *words, fault=None, at=0, dbt=False, **settings):
         """Without `dbt`, which takes longer than everything else together, no marts are built."""
-        with patch.object(warehouse, "build", warehouse.build if dbt else lambda ws: {}), recalling():
+        with patch.object(builds, "build", builds.build if dbt else lambda ws: {}), recalling():
             return Child(home, words, SETTINGS | settings, fault, at)
 
     def vouch(self, home, *words, **options) -> Ended:
@@ -146,7 +147,7 @@ class World:
         ws = open_workspace(home, **SETTINGS)
         pipeline.run(ws, until="wiki")
         steps.export_tables(ws, "warm-up")
-        chores.build_data_docs(ws, "warm-up")
+        maintenance.build_data_docs(ws, "warm-up")
         backup.back_up(ws, OPERATOR, str(home.with_name("backup.tar.gz")))
         withdrawal.withdraw(ws, OPERATOR, self.url("almanac/canal.md"), "private", purge=True)
         ws.store.close()

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from vouch.answer import messages
 from vouch.catalogue import scope, urls
 from vouch.catalogue.entries import Kind, Source
-from vouch.catalogue.parsing import parse_catalogue
+from vouch.catalogue.parser import parse_catalogue
 from vouch.errors import UsageError
 from vouch.intake.attempts import ExtractError
 from vouch.intake.html.fragments import read_fragment

@@ -7,7 +7,7 @@ import pytest
 
 from fuzz.fuzzing import fault_in, mutated
 from fuzz.targets import TARGETS
-from vouch.catalogue.parsing import parse_catalogue
+from vouch.catalogue.parser import parse_catalogue
 from vouch.errors import UsageError
 from vouch.intake.html.fragments import read_fragment
 from vouch.intake.invisible import strip_invisible

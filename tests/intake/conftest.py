@@ -2,8 +2,8 @@ from itertools import count
 
 import pytest
 
-from vouch.intake.fetching import fetch_sources
-from vouch.store import versions
+from vouch.intake.fetcher import fetch_sources
+from vouch.store.documents import versions
 
 
 @pytest.fixture

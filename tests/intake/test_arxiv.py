@@ -5,7 +5,7 @@ import pytest
 
 from support.site import Reply
 from vouch.intake.kinds import arxiv
-from vouch.intake.web.manners import Manners
+from vouch.intake.web.throttle import Manners
 
 
 class Api:
@@ -140,7 +140,7 @@ def test_a_withdrawal_is_noticed_after_the_paper_has_scrolled_off(bench, api, fe
 
 def test_the_pause_holds_between_runs_that_share_only_the_store(ws, monkeypatch):
     clock, waits = SimpleNamespace(time=lambda: 1000.0, monotonic=lambda: 0.0), []
-    monkeypatch.setattr("vouch.intake.web.manners.time", clock)
+    monkeypatch.setattr("vouch.intake.web.throttle.time", clock)
 
     def request(url):
         with Manners(ws, SimpleNamespace(wait=waits.append)).turn(url, arxiv.PAUSE_S):

@@ -16,10 +16,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from support.site import Site
 from vouch.intake.attempts import ExtractError, Part
 from vouch.intake.feeds import read_feed
-from vouch.intake.fetching import fetch_sources
-from vouch.intake.web import connection, reading
+from vouch.intake.fetcher import fetch_sources
+from vouch.intake.web import connection, pages
 from vouch.records import Content, Status
-from vouch.store import fetches
+from vouch.store.intake import fetches
 
 ROPE = "# Rope\n\nHemp rope shrinks when it is wet."
 
@@ -104,7 +104,7 @@ def test_each_part_of_a_file_is_a_document_with_its_own_life(bench, site, fetch,
     def lines(data, **_):
         return tuple(Part(Content(line, line), line.split()[0]) for line in data.decode().splitlines())
 
-    monkeypatch.setattr(reading, "extract_parts", lines)
+    monkeypatch.setattr(pages, "extract_parts", lines)
     bench.add_source("s", site.serve("/box", "a ties\nb slips\nc holds"))
     assert (fetch().new, fetch().unchanged) == (3, 3)
     site.serve("/box", "d frays\nc holds\na binds")

@@ -8,10 +8,11 @@ from sqlalchemy import text
 
 from support.attempts import attempts_of
 from vouch.cli.main import main
-from vouch.intake.fetching import fetch_sources
+from vouch.intake.fetcher import fetch_sources
 from vouch.intake.kinds import folder as folder_kind
 from vouch.records import Content, Status, Tier
-from vouch.store import documents, fetches, versions
+from vouch.store.documents import documents, versions
+from vouch.store.intake import fetches
 
 ROPE, TAR = "Hemp rope shrinks when it is wet.", "Tar keeps water out of rope."
 
@@ -66,7 +67,7 @@ def test_an_unchanged_folder_loads_no_parser_and_no_web_client(bench, fetch):
     bench.add_folder("f", {"a.html": f"<html><p>{ROPE}"})
     fetch()
     script = (
-        "import sys; from vouch.workspace import open_workspace; from vouch.intake.fetching import fetch_sources;"
+        "import sys; from vouch.workspace import open_workspace; from vouch.intake.fetcher import fetch_sources;"
         "print(fetch_sources(open_workspace(sys.argv[1]), ['f'], 'r').unchanged,"
         "{'trafilatura', 'httpx', 'lxml'} & set(sys.modules))"
     )

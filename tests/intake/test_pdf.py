@@ -2,11 +2,11 @@ import pytest
 
 from support.pdfs import SCAN, line, lines, pdf
 from vouch.answer.asking import Answer
-from vouch.answer.wording import plain_text
+from vouch.answer.plain_text import plain_text
 from vouch.intake.attempts import ExtractError
 from vouch.intake.extraction import extract
 from vouch.records import Origin, Sentence, Span
-from vouch.store.serving import served_texts, visible_version_ids
+from vouch.store.access.serving import served_texts, visible_version_ids
 
 LEFT = [
     "Hemp is combed and spun into",

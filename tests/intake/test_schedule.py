@@ -2,7 +2,7 @@ import pytest
 
 from vouch.catalogue.entries import Kind, Source
 from vouch.errors import UsageError
-from vouch.intake.fetching import fetch_sources
+from vouch.intake.fetcher import fetch_sources
 from vouch.intake.schedule import due_sources, host_groups
 from vouch.records import Tier
 

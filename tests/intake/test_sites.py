@@ -4,7 +4,8 @@ from vouch.intake.kinds import site as site_kind
 from vouch.intake.schedule import due_sources
 from vouch.intake.web.links import is_trap
 from vouch.records import Status
-from vouch.store import documents, fetches
+from vouch.store.documents import documents
+from vouch.store.intake import fetches
 
 
 def page(name, *links, head=""):

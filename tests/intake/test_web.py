@@ -9,11 +9,11 @@ import pytest
 from support.attempts import attempts_of
 from support.bench import OPERATOR
 from support.site import Reply, html_page
-from vouch.intake.web import manners
+from vouch.intake.web import throttle
 from vouch.intake.web.connection import is_public
 from vouch.records import Status
-from vouch.store import versions
-from vouch.upkeep.curation import list_sources
+from vouch.sources.changes import list_sources
+from vouch.store.documents import versions
 
 ROPE = "# Rope\n\nHemp rope shrinks when it is wet."
 TAR = "# Tar\n\nTar keeps water out of rope."
@@ -103,9 +103,9 @@ def test_retry_after_is_remembered(bench, site, fetch, status, neighbour_request
 
 
 def test_each_host_has_its_own_pause(bench, monkeypatch):
-    monkeypatch.setattr(manners, "time", SimpleNamespace(monotonic=lambda: 100.0))
+    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 100.0))
     waits = []
-    polite = manners.Manners(bench.set(host_delay_s=5).ws, SimpleNamespace(wait=waits.append))
+    polite = throttle.Manners(bench.set(host_delay_s=5).ws, SimpleNamespace(wait=waits.append))
     for host in ("a.example", "b.example", "a.example:81"):
         with polite.turn(f"http://{host}/"):
             pass
@@ -187,7 +187,7 @@ def test_a_page_is_gone_on_410_or_after_three_404s_in_a_row(bench, site, fetch):
         site.serve("/a", status=status)
         gone.append(fetch().gone)
     assert gone == [0, 0, 0, 0, 0, 1]
-    assert "404" in list_sources(bench.ws, OPERATOR)[0].standing.last_error, "losing its only page is no success"
+    assert "404" in list_sources(bench.ws, OPERATOR)[0].fetch_state.last_error, "losing its only page is no success"
     site.serve_page("/a", ROPE)
     fetch()
     assert (bench.document("/a").status, bench.document("/a").last_error) == (Status.UNDECIDED, None)

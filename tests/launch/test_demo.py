@@ -11,9 +11,9 @@ from support.installed import Installed, build
 from support.launching import Launched, alive, free_ports
 from vouch.access.users import local_operator
 from vouch.launch.airflow_api import AirflowApi
-from vouch.store import documents
-from vouch.upkeep import warehouse
-from vouch.upkeep.quarterly import last_report
+from vouch.sources.quarterly import last_report
+from vouch.store.documents import documents
+from vouch.warehouse import builds
 from vouch.wiki.reading import list_topics
 from vouch.workspace import open_workspace
 
@@ -65,7 +65,7 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
     with closing(ws.store):
         with ws.store.read() as db:
             found = documents.list_documents(db, local_operator())
-        topics, provenance = list_topics(ws), warehouse.read_mart(ws, "provenance")
+        topics, provenance = list_topics(ws), builds.read_mart(ws, "provenance")
         review = last_report(ws, local_operator())
     assert {each.source: each.action for each in review.proposals if not each.stale} == PROPOSED
     assert review.gaps and [each.source for each in review.untrusted if each.quoted_count] == ["forum"]

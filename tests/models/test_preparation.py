@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from vouch.errors import ModelError
-from vouch.models import Models, cache, graphs, preparation, quantising
+from vouch.models import Models, cache, graphs, preparation, quantisation
 from vouch.models.defaults import REVISIONS, VETTING_EMBEDDER
 from vouch.models.engine import Task
 from vouch.models.probes import probes
@@ -125,8 +125,8 @@ def test_the_rearranged_deberta_is_exact_and_sparing_outliers_brings_int8_closer
     def error(path):
         return np.abs(OnnxEngine(path, reference.tokenizer, reference.card, 1).run(pairs) - expected).mean()
 
-    peaks = quantising.channel_peaks(graph, reference.tokenizer, pairs[:4])
-    assert error(graph) < 1e-4 < error(quantising.quantise(graph, peaks)) < error(quantising.quantise(graph))
+    peaks = quantisation.channel_peaks(graph, reference.tokenizer, pairs[:4])
+    assert error(graph) < 1e-4 < error(quantisation.quantise(graph, peaks)) < error(quantisation.quantise(graph))
 
 
 def test_labels_are_read_from_the_model_s_configuration(deberta_folder):

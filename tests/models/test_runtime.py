@@ -3,7 +3,7 @@ import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
-from vouch.models.quantising import quantise
+from vouch.models.quantisation import quantise
 from vouch.models.runtime import open_session, session_options
 
 

@@ -22,7 +22,7 @@ from support.shelves import pages
 from support.site import Site
 from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.cli.main import main
-from vouch.store import transfer
+from vouch.store.backup import transfer
 from vouch.store.migrations import REVISIONS
 
 KEPT = Path(__file__).parent / "formats"
@@ -46,10 +46,10 @@ def row_counts(ws):
 
 
 def _live_a_quarter(home):
+    from vouch.backup.archive import archive_old_versions
     from vouch.launch.demo.history import replay
     from vouch.launch.demo.home import claim_demo_home, furnish_demo
     from vouch.launch.demo.site import serving
-    from vouch.upkeep.archiving import archive_old_versions
     from vouch.workspace import open_workspace
 
     site = furnish_demo(claim_demo_home(home), reserved_ports=set())
@@ -132,7 +132,7 @@ def _list_source(home, id, url, kind, tier):
 def _chat(home, token):
     from vouch.access.tokens import authenticate
     from vouch.answer.asking import ask
-    from vouch.answer.memory import save_turn
+    from vouch.memory import save_turn
     from vouch.workspace import open_workspace
 
     question = "Why was a flow battery chosen?"

@@ -10,9 +10,9 @@ import pytest
 
 from released.keeping import KEPT, NOW, row_counts, vouch
 from vouch.access.tokens import authenticate
-from vouch.store import soundness
+from vouch.store.health import integrity
 from vouch.store.migrations import REVISIONS
-from vouch.upkeep.warehouse import read_mart
+from vouch.warehouse.builds import read_mart
 from vouch.workspace import open_workspace
 
 each_format = pytest.mark.parametrize("revision", REVISIONS)
@@ -42,8 +42,8 @@ def check_whole(home, revision):
             role: role for role in told["tokens"]
         }
         with ws.store.read() as db:
-            assert soundness.damage(db) == []
-            assert all(ws.blobs.get(raw_hash) for raw_hash in soundness.kept_raw_hashes(db))
+            assert integrity.damage(db) == []
+            assert all(ws.blobs.get(raw_hash) for raw_hash in integrity.kept_raw_hashes(db))
     for words, printed in told["readings"]:
         assert cut_to(vouch(home, *words), printed) == printed, words
 

@@ -6,13 +6,13 @@ from sqlalchemy import event, text
 from support import texts
 from support.bench import OPERATOR, Bench
 from support.shelf import shelve
+from vouch import withdrawal
 from vouch.errors import StoreError
-from vouch.search import shortlist
-from vouch.search.indexing import apply_change, pending_changes
-from vouch.search.ranking import Filters, search
-from vouch.store import searchable
+from vouch.search import postgres
+from vouch.search.hits import Filters, search
+from vouch.search.indexer import apply_change, pending_changes
 from vouch.store.postgres import bm25
-from vouch.upkeep import withdrawal
+from vouch.store.search import searchable
 
 pytestmark = pytest.mark.postgresql
 PAGES = {
@@ -50,8 +50,8 @@ def test_a_narrow_filter_gives_full_results_from_an_index_that_gives_up(bench, w
     shelve(bench, "secret", f"{texts.CANAL} Secret.", source="board", readers=["ada"])
     for name in ("east", "west"):  # They share no word with the query.
         shelve(bench, name, f"# Waterways\n\nBarges climb the {name} waterway through sluice gates.", source="paper")
-    monkeypatch.setattr(shortlist, "_LEAST_DEPTH", 1)
-    monkeypatch.setattr(shortlist, "_DEPTH_A_RESULT", 0)
+    monkeypatch.setattr(postgres, "_LEAST_DEPTH", 1)
+    monkeypatch.setattr(postgres, "_DEPTH_A_RESULT", 0)
     forcing = "SET LOCAL enable_sort = off; SET LOCAL hnsw.max_scan_tuples = 1"
     event.listen(ws.store.engine, "begin", lambda db: db.connection.cursor().execute(forcing))
 

@@ -8,8 +8,8 @@ from sqlalchemy import event
 
 from support.bench import OPERATOR
 from support.texts import BREAD, LIGHTHOUSE
-from vouch.upkeep.backup import back_up
-from vouch.vetting import review
+from vouch.backup import back_up
+from vouch.pipeline import review
 
 FULL = 2
 

@@ -9,9 +9,10 @@ from sqlalchemy import select, text
 from support.shelf import shelve
 from support.texts import CANAL
 from vouch.errors import StoreError, UsageError
-from vouch.store import Store, exports, marks, sources
+from vouch.health.doctor.checks import Options, examine
+from vouch.store import Store, marks, warehouse
+from vouch.store.catalogue import sources
 from vouch.store.postgres import requirements
-from vouch.upkeep.doctor import Options, examine
 
 pytestmark = pytest.mark.postgresql
 CUT_LOCKS = "SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory' AND classid = 1450145026"
@@ -43,7 +44,7 @@ def test_a_wrong_url_is_explained_without_its_password(tmp_path, postgres, datab
 
 def test_a_missing_driver_is_named(tmp_path, database_url, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    monkeypatch.delitem(sys.modules, "vouch.store.postgres.connecting", raising=False)
+    monkeypatch.delitem(sys.modules, "vouch.store.postgres.connections", raising=False)
     assert "pip install 'psycopg[binary]'" in refusal(tmp_path, database_url)
 
 
@@ -116,7 +117,7 @@ def test_what_the_server_cannot_hold_is_replaced_in_text_and_in_json(bench, ws):
         sources.put(db, sources.entries(db)["library"] | {"odd": ["\0", "\\u0000", "\udfff"]}, ws.now())
         assert marks.get(db, "tide") == "a\ufffdb"
         assert sources.entries(db)["library"]["odd"] == ["\ufffd", "\\u0000", "\ufffd"]
-        assert sum(map(len, exports.batches(db, "sources"))) == 1
+        assert sum(map(len, warehouse.batches(db, "sources"))) == 1
 
 
 def test_every_text_column_sorts_by_code_point(ws):

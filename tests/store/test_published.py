@@ -6,9 +6,9 @@ import threading
 import pytest
 
 from vouch.errors import StoreError
-from vouch.store import published
-from vouch.store.files import Files
-from vouch.store.published import Published
+from vouch.store.files import published
+from vouch.store.files.folders import Files
+from vouch.store.files.published import Published
 
 
 @pytest.fixture

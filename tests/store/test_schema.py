@@ -8,8 +8,10 @@ from support.shelf import shelve
 from support.texts import BREAD
 from vouch.errors import StoreError
 from vouch.records import Decision, Outcome
-from vouch.store import audit, decisions, versions
+from vouch.store import audit
+from vouch.store.documents import versions
 from vouch.store.tables import whole_schema
+from vouch.store.vetting import decisions
 from vouch.workspace import open_workspace
 
 TABLES = whole_schema().tables
@@ -45,7 +47,7 @@ def test_the_store_itself_refuses_to_serve_what_was_not_admitted(bench, ws):
     bench.run()
     with ws.store.read() as db:
         (version,) = versions.of_document(db, bench.document("bread.md").id)
-        (held,) = decisions.standing(db, version.id)
+        (held,) = decisions.in_force(db, version.id)
     row = {"document_id": version.document_id, "version_id": version.id, "decision_id": held.id, "index_key": ""}
     with pytest.raises(exc.IntegrityError), ws.store.write() as db:
         db.execute(insert(TABLES["served"]), row)

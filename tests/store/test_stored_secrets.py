@@ -7,7 +7,8 @@ from support.texts import BREAD
 from support.traces import traces
 from vouch.intake import extraction
 from vouch.pipeline.run import vet_again
-from vouch.store import marks, versions
+from vouch.store import marks
+from vouch.store.documents import versions
 
 OLD, NEW = "Zq4quillwort8", "Zq4samphire19"
 RUNBOOK = """# Staging access

@@ -10,7 +10,9 @@ from sqlalchemy import select, text
 from support.bench import START
 from support.shelf import shelve
 from vouch.errors import StoreError
-from vouch.store import Store, audit, documents, fetches, marks
+from vouch.store import Store, audit, marks
+from vouch.store.documents import documents
+from vouch.store.intake import fetches
 from vouch.store.tables.operations import marks as marks_table
 
 

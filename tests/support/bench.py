@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vouch.records import Role, User
-from vouch.store import Store, documents
+from vouch.store import Store
+from vouch.store.documents import documents
 from vouch.workspace import create_workspace
 
 START = datetime(2026, 5, 4, 8, tzinfo=UTC)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from vouch.models.engine import Task
-from vouch.models.loading import LazyEngine
+from vouch.models.loader import LazyEngine
 from vouch.settings import load_settings
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from support.bench import OPERATOR, Bench
 from support.site import Site
 from support.texts import BREAD, CANAL, LIGHTHOUSE
 from vouch.answer.feedback import note_read
-from vouch.store import versions
-from vouch.upkeep import quarterly
-from vouch.vetting import review
+from vouch.pipeline import review
+from vouch.sources import quarterly
+from vouch.store.documents import versions
 from vouch.workspace import Workspace
 
 LAST_DAY = 84

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from functools import cache
 from unittest.mock import patch
 
+from vouch.gates import batches
+from vouch.gates.suites import judge
 from vouch.models.runtime import OnnxEngine
-from vouch.pipeline import gates
 from vouch.resources import shipped
-from vouch.upkeep.suites import judge
 
 _run_one = OnnxEngine._run_one
 _output = cache(_run_one)
@@ -21,7 +21,7 @@ _verdicts = {}
 def recalling(on=True):
     with (
         patch.object(OnnxEngine, "_run_one", _recall_output if on else _run_one),
-        patch.object(gates, "judge", _recall_verdicts if on else judge),
+        patch.object(batches, "judge", _recall_verdicts if on else judge),
     ):
         yield
 

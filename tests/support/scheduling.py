@@ -7,10 +7,10 @@ from xdist.scheduler import LoadFileScheduling
 _TOGETHER = (
     ("tests/dags/",),
     ("tests/faults/",),
-    ("tests/dashboard/", "tests/upkeep/test_quarterly.py"),
+    ("tests/dashboard/", "tests/sources/test_quarterly.py"),
     ("tests/launch/", "tests/installing/"),
-    ("tests/upkeep/test_warehouse.py", "tests/upkeep/test_team_project.py"),
-    ("tests/upkeep/test_withdrawal", "tests/access/test_doors.py"),
+    ("tests/warehouse/test_warehouse.py", "tests/warehouse/test_team_project.py"),
+    ("tests/withdrawal/test_withdrawal", "tests/access/test_doors.py"),
 )
 
 

@@ -2,8 +2,9 @@
 
 from vouch.catalogue.sync import sync
 from vouch.records import Content, Decision, Effect, Finding, Outcome, Stage, StageResult, Tier
-from vouch.search.indexing import index_documents
-from vouch.store import assessments, decisions, documents, versions
+from vouch.search.indexer import index_documents
+from vouch.store.documents import documents, versions
+from vouch.store.vetting import assessments, decisions
 
 
 def shelve(bench, name, text, source="library", tier="verified", masked=None, published_at=None, **entry):

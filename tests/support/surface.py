@@ -16,19 +16,19 @@ from support.serving import serving
 from support.tour import Tour
 from vouch.answer.answers import Answer
 from vouch.api.app import create_app
-from vouch.api.desk import Desk
-from vouch.api.tools import create_mcp
+from vouch.api.mcp_tools import create_mcp
+from vouch.api.service import Service
 from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Frequency, Source
 from vouch.cli.main import build
+from vouch.health.status import Health
+from vouch.health.targets import Measures
 from vouch.launch.up import Entrances
 from vouch.records import Tier
 from vouch.resources import shipped
 from vouch.settings import Settings
-from vouch.upkeep.export_tables import export_tables
-from vouch.upkeep.health import Health
-from vouch.upkeep.measures import Measures
-from vouch.upkeep.quarterly import Proposal, Report
-from vouch.vetting.rechecking import Recheck
+from vouch.sources.quarterly import Proposal, Report
+from vouch.vetting.recheck import Recheck
+from vouch.warehouse.parquet import export_tables
 
 # What the tour cannot show: these commands take minutes or never end, or have lists that it leaves empty.
 _DECLARED = [
@@ -137,7 +137,7 @@ def _replies(ws):
 
 
 def _tools(ws):
-    for tool in asyncio.run(create_mcp(Desk(ws), None).list_tools()):
+    for tool in asyncio.run(create_mcp(Service(ws), None).list_tools()):
         yield f"tool {tool.name}", shapes.of_schema(tool.input_schema, tool.input_schema.get("$defs", {}))
 
 

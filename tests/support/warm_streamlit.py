@@ -50,11 +50,11 @@ def _parent():
 
 
 def _load():
+    from vouch.gates.suites import library
     from vouch.models.engine import Task
-    from vouch.models.loading import LazyEngine
+    from vouch.models.loader import LazyEngine
     from vouch.resources import shipped
     from vouch.settings import load_settings
-    from vouch.upkeep.suites import library
 
     pages = "".join(path.read_text(encoding="utf-8") for path in shipped("dashboard").rglob("*.py"))
     for name in (*_LIBRARIES, *re.findall(r"^from (vouch\S+) import", pages, re.MULTILINE)):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.records import Assessment, Bias, Content, Effect, Finding, Stage, Tier
-from vouch.search.embedding import passages_of
-from vouch.store import vectors
+from vouch.search.embeddings import passages_of
+from vouch.store.search import vectors
 from vouch.vetting import bias
 from vouch.vetting.bias.annotations import MAX_FINDINGS
 from vouch.vetting.subject import Subject

@@ -8,8 +8,10 @@ from support.bench import OPERATOR
 from support.texts import BREAD, CANAL
 from vouch import Vouch
 from vouch.errors import ConflictError
+from vouch.pipeline import review
 from vouch.records import Role, User
-from vouch.vetting import rejudging, review
+from vouch.vetting import rejudge
+from vouch.vetting.inspection import find_document
 
 ADA = User("ada", Role.REVIEWER)
 
@@ -26,7 +28,7 @@ def held(bench, vouch):
 def test_a_decision_on_a_state_that_has_changed_is_refused_with_what_happened(ws, vouch, held, tmp_path):
     bread, edit = held[0], tmp_path / "edit.md"
     edit.write_text(BREAD + " Stir it back in.")
-    rejudging.rejudge(ws, [bread.id])  # The system holds it again, which changes nothing.
+    rejudge.rejudge(ws, [bread.id])  # The system holds it again, which changes nothing.
     seen = "--last-decision", bread.last_decision
     vouch("review", "approve", bread.id, *seen, "--as", "ada")
     vouch("review", "undo", bread.id, "--as", "ada")
@@ -67,10 +69,10 @@ def test_a_refusal_stops_none_of_the_others_in_a_bulk_decision(bench, vouch, hel
 def test_a_result_names_ones_own_decision_though_a_colleague_followed_at_once(ws, held, monkeypatch):
     def overrule(*_):
         monkeypatch.undo()
-        seen = review.find_document(ws, ADA, held[0].id)
+        seen = find_document(ws, ADA, held[0].id)
         review.reject(ws, ADA, seen.id, "No.", last_decision=seen.last_decision)
 
-    monkeypatch.setattr(review, "index_documents", overrule)
+    monkeypatch.setattr("vouch.vetting.operator_decisions.index_documents", overrule)
     mine = review.approve(ws, OPERATOR, held[0].id)
     with pytest.raises(ConflictError, match="ada rejected"):
         review.undo(ws, OPERATOR, mine.id, last_decision=mine.last_decision)

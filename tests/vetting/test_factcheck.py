@@ -7,9 +7,10 @@ from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.records import Assessment, Content, Decision, Effect, Finding, Outcome, Span, Stage, StageResult, Tier
-from vouch.search.indexing import index_documents
-from vouch.store import assessments, claims, decisions, documents, outdated, versions
-from vouch.store.claims import resting_on_lost_evidence
+from vouch.search.indexer import index_documents
+from vouch.store.documents import documents, versions
+from vouch.store.vetting import assessments, claims, decisions, outdated
+from vouch.store.vetting.claims import resting_on_lost_evidence
 from vouch.vetting.factcheck import FactChecker
 from vouch.vetting.subject import Subject
 
@@ -267,7 +268,7 @@ def test_outdated_evidence_stays_out_until_its_sentence_changes(bench):
     witness, subject = publish(bench, "almanac", LIGHTHOUSE).version, arrive(bench, "gazette", FALSE)
     (piece,) = assess_and_store(bench, subject).claims[0].evidence
     with bench.ws.store.write() as db:
-        decision_id = decisions.standing(db, witness.id)[-1].id
+        decision_id = decisions.in_force(db, witness.id)[-1].id
         outdated.mark_outdated(db, witness.id, Span(piece.start, piece.end), decision_id)
     assert stale_versions(bench.ws) == [subject.version.id] and not held(assess_and_store(bench, subject))
 

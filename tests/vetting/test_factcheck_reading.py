@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from vouch.records import Span, Verdict
 from vouch.vetting.factcheck.index import Lookup, Segment, pack
-from vouch.vetting.factcheck.keys import keys_of
+from vouch.vetting.factcheck.keywords import keys_of
 from vouch.vetting.factcheck.statements import Statement
 from vouch.vetting.factcheck.values import clashes, reworded, values_of
 from vouch.vetting.factcheck.verdicts import verdict_of

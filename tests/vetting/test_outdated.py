@@ -4,9 +4,9 @@ import pytest
 
 from support.shelf import shelve
 from support.traces import traces
+from vouch.pipeline import review
 from vouch.records import Role, User
-from vouch.store import serving
-from vouch.vetting import review
+from vouch.store.access import serving
 from vouch.wiki.publishing import publish
 
 OLD, NEW = "The Orrin Bridge has seven arches.", "The Orrin Bridge has nine arches."

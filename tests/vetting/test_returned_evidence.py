@@ -4,8 +4,9 @@ import pytest
 
 from support.bench import OPERATOR, START
 from support.texts import BREAD, CANAL, LIGHTHOUSE
-from vouch.upkeep import withdrawal
-from vouch.vetting import factcheck, review
+from vouch import withdrawal
+from vouch.pipeline import review
+from vouch.vetting import factcheck
 from vouch.vetting.queue import open_item
 
 TRUE = "The Corran Light was first lit in 1874."
@@ -34,7 +35,10 @@ def test_a_command_that_brings_evidence_back_holds_the_page_before_it_returns(be
             lambda: withdrawal.quarantine(ws, OPERATOR, "office", START),
             lambda: withdrawal.release(ws, OPERATOR, "office"),
         ),
-        (lambda: (review.reject(ws, OPERATOR, light, "slip"), bench.run()), lambda: review.undo(ws, OPERATOR, light)),
+        (
+            lambda: (review.reject(ws, OPERATOR, light, "slip"), bench.run()),
+            lambda: review.undo(ws, OPERATOR, light),
+        ),
     ]
     for leave, come_back in ways:
         leave()

@@ -5,8 +5,8 @@ import pytest
 from support.bench import OPERATOR
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.errors import ForbiddenError, NotFoundError
+from vouch.pipeline import review
 from vouch.records import Role, User
-from vouch.vetting import review
 from vouch.vetting.queue import open_item, queue
 
 WRONG = CANAL + "\n\nThe Corran Light was first lit in 1921."

@@ -5,11 +5,11 @@ from support.quillet import PAGES, shelve_pages
 from support.shelf import shelve
 from vouch.errors import NotFoundError
 from vouch.records import Role, User, sha256
-from vouch.upkeep.withdrawal import reinstate, withdraw
 from vouch.wiki import graph
 from vouch.wiki.graph import updating
 from vouch.wiki.publishing import publish
 from vouch.wiki.reading import list_articles, read_article
+from vouch.withdrawal import reinstate, withdraw
 
 
 @pytest.fixture

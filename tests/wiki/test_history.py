@@ -4,7 +4,8 @@ from support.shelf import shelve
 from support.shelves import pages
 from vouch.errors import NotFoundError
 from vouch.records import Decision, Outcome
-from vouch.store import decisions, documents, versions
+from vouch.store.documents import documents, versions
+from vouch.store.vetting import decisions
 from vouch.wiki.history import Cause, compare, list_revisions
 from vouch.wiki.publishing import publish
 

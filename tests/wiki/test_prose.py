@@ -4,8 +4,9 @@ from sqlalchemy import select
 from support.language_model import language_model
 from support.shelf import shelve
 from support.site import Reply
-from vouch.store import documents, purging
+from vouch.store.documents import documents
 from vouch.store.tables.wiki import article_prose
+from vouch.store.withdrawal import purge
 from vouch.wiki.history import compare, list_revisions
 from vouch.wiki.publishing import publish
 from vouch.wiki.reading import read_article
@@ -63,5 +64,5 @@ def test_prose_is_hidden_and_purged_with_its_document(ws, canal, language_model)
     assert said(ws) == {OTHER} and WORDED not in repr(compare(ws, "topic-1"))
     with ws.store.write() as db:
         assert db.scalars(select(article_prose.c.text)).all() == [WORDED]
-        purging.erase(db, canal)
+        purge.erase(db, canal)
         assert db.scalars(select(article_prose.c.text)).all() == []

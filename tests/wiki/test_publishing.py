@@ -9,7 +9,9 @@ from support.texts import BREAD, LIGHTHOUSE
 from vouch.cli.main import main
 from vouch.errors import ModelError
 from vouch.records import Claim, Evidence, Verdict
-from vouch.store import articles, claims, documents, topics, versions
+from vouch.store.documents import documents, versions
+from vouch.store.vetting import claims
+from vouch.store.wiki import articles, topics
 from vouch.wiki import placing
 from vouch.wiki.publishing import publish, rebuild_topics
 from vouch.wiki.reading import list_articles, list_topics, read_article

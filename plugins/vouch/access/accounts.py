@@ -11,8 +11,11 @@ from vouch.catalogue.entries import EVERYONE
 from vouch.catalogue.sync import stored_sources, sync
 from vouch.errors import ConflictError, ForbiddenError, NotFoundError, UsageError
 from vouch.records import Role, User
-from vouch.store import Connection, audit, erasing, health, users
-from vouch.store.users import Account
+from vouch.store import Connection, audit
+from vouch.store.access import users
+from vouch.store.access.users import Account
+from vouch.store.health import problems
+from vouch.store.withdrawal import vacuum
 from vouch.workspace import Workspace
 
 _NAME = re.compile(r"\w[\w.@+-]{0,99}")
@@ -54,7 +57,7 @@ def add_user(
         audit.append(db, now, by.name, "user.add", name, role=account.role, service=account.service, reuse=reuse)
         token = tokens.issue(db, account.user, by, now)
     if reuse == "new person":
-        erasing.scrub(ws.store, keywords=False)
+        vacuum.scrub(ws.store, keywords=False)
     return token
 
 
@@ -67,7 +70,7 @@ def _check_name(db: Connection, by: User, name: str, known: Account | None, reus
     is_used = known is not None or users.has_records(db, name)
     granted = sorted(source.id for source in stored_sources(db).values() if name in source.readers)
     # A token for such a name would open private data, or a source, that the admin may not read.
-    opens_more = not health.visible_source_ids(db, by).issuperset(granted)
+    opens_more = not problems.visible_source_ids(db, by).issuperset(granted)
     if not by.local and (is_used or opens_more or name == local_operator().name):
         raise ForbiddenError(f"The name {name} has been used. Only `vouch users add` can give it a token.")
     if is_used and reuse is None:

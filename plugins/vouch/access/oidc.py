@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from vouch.records import User
-from vouch.store import users
+from vouch.store.access import users
 from vouch.workspace import Workspace
 
 

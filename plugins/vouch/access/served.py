@@ -7,8 +7,10 @@ from vouch.catalogue.sync import sync
 from vouch.catalogue.urls import canonical
 from vouch.errors import NotFoundError
 from vouch.records import Citation, Document, ServedText, User
-from vouch.store import Connection, passages, serving
-from vouch.store.served_documents import find_served
+from vouch.store import Connection
+from vouch.store.access import serving
+from vouch.store.documents.served_documents import find_served
+from vouch.store.search import passages
 from vouch.workspace import Workspace
 
 

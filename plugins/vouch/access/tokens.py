@@ -6,7 +6,8 @@ from datetime import datetime
 
 from vouch.access.users import local_operator
 from vouch.records import User, sha256
-from vouch.store import Connection, audit, users
+from vouch.store import Connection, audit
+from vouch.store.access import users
 from vouch.workspace import Workspace
 
 # The prefix lets secret scanners recognise a token. With 256 random bits behind it, a fast hash is enough.

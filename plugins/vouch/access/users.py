@@ -4,7 +4,8 @@ import getpass
 
 from vouch.errors import UsageError
 from vouch.records import Role, User
-from vouch.store import audit, users
+from vouch.store import audit
+from vouch.store.access import users
 from vouch.workspace import Workspace
 
 

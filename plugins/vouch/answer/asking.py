@@ -11,8 +11,8 @@ from vouch.answer.phrasing import reword
 from vouch.answer.resolving import Resolution, resolve
 from vouch.records import Citation, Origin, Sentence, User
 from vouch.search.query import clean_query
-from vouch.search.recording import note, reads
-from vouch.store import use
+from vouch.search.usage import note, reads
+from vouch.store.search import usage
 from vouch.workspace import Workspace
 
 
@@ -61,7 +61,7 @@ def _record(inquiry: Inquiry, door: str, answer: Answer, parts: Sequence[Resolut
     ws, user = inquiry.ws, inquiry.user
     origins = Counter(sentence.origin for sentence in answer.sentences)
     relevances = [lookup.relevance for part in parts for lookup in part.lookups if lookup.relevance is not None]
-    query = use.Query(
+    query = usage.Query(
         asked_at=ws.now(),
         door=door,
         status=answer.status,

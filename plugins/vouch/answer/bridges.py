@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from vouch.answer.inquiry import MIN_JOINT_CONFIDENCE, Inference, Inquiry, Lookup, quote
-from vouch.answer.names import NAME, mentions, names_in, subjects_in, with_article
-from vouch.answer.odds import joint
 from vouch.answer.questions import as_question
 from vouch.records import Origin, Sentence
+from vouch.text.names import NAME, mentions, names_in, subjects_in, with_article
+from vouch.text.probability import joint
 from vouch.text.words import STOP_WORDS, terms
 
 _DESCRIPTIONS_TRIED = 2

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from vouch.answer.inquiry import MIN_JOINT_CONFIDENCE, Inference, Inquiry, Lookup, quote
-from vouch.answer.odds import joint
 from vouch.answer.questions import as_question
 from vouch.records import Origin, Sentence, Span
+from vouch.text.probability import joint
 from vouch.text.words import terms
 from vouch.vetting.factcheck.values import DATE, Value, values_of
 

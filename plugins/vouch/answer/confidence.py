@@ -13,11 +13,11 @@ from itertools import chain
 
 from vouch.answer.candidates import Candidate
 from vouch.answer.explanations import SIGNATURE, gives_reason, log_odds_by_relevance, log_odds_of_steps, usefulness
-from vouch.answer.names import mentions, names_in
-from vouch.answer.odds import chance, log_ratio
 from vouch.answer.questions import as_claim, restates, wants_procedure, wants_reason
 from vouch.models import Nli
 from vouch.models.tasks import ENTAILMENT
+from vouch.text.names import mentions, names_in
+from vouch.text.probability import chance, log_ratio
 from vouch.text.words import terms, words
 
 MIN_CONFIDENCE = 0.5

@@ -5,11 +5,11 @@ import re
 from vouch.answer.candidates import Candidate
 from vouch.answer.confidence import Choice, rate_alone
 from vouch.answer.inquiry import Lookup, quote
-from vouch.answer.names import mentions, subjects_in
 from vouch.answer.questions import as_claim, wants_explanation
 from vouch.models import Nli
 from vouch.models.tasks import CONTRADICTION
 from vouch.text.blocks import unwrap
+from vouch.text.names import mentions, subjects_in
 from vouch.text.words import terms
 from vouch.vetting.factcheck.values import clashes, values_of
 

@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection, Sequence
 
 from vouch.answer.candidates import Candidate
-from vouch.answer.names import names_in
 from vouch.answer.questions import task_of
+from vouch.text.names import names_in
 from vouch.text.words import terms
 
 SIGNATURE = re.compile(r"(?:[a-z]+ )?(?:\w+\.)+(\w+)(?:\(|$)|(\w+_\w+)(?: ?\(|$)")

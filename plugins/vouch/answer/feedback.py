@@ -7,8 +7,8 @@ from vouch.access.served import served_document
 from vouch.catalogue.sync import sync
 from vouch.errors import UsageError
 from vouch.records import User
-from vouch.search.recording import note, reads
-from vouch.store import use
+from vouch.search.usage import note, reads
+from vouch.store.search import usage
 from vouch.workspace import Workspace
 
 MAX_REMARK_CHARS = 1_000
@@ -40,10 +40,10 @@ def flag(ws: Workspace, user: User, references: Sequence[str], remark: str | Non
     sync(ws, strict=False)
     with ws.store.write() as db:
         raised = {
-            document.id: use.Flag(served.version_id, user.name, document.id, document.source, ws.now(), remark)
+            document.id: usage.Flag(served.version_id, user.name, document.id, document.source, ws.now(), remark)
             for document, served in (served_document(db, user, reference) for reference in references)
         }
-        use.save_flags(db, list(raised.values()))
+        usage.save_flags(db, list(raised.values()))
     return Flags(tuple(raised), count_flags(ws, user))
 
 
@@ -51,7 +51,7 @@ def count_flags(ws: Workspace, user: User) -> tuple[FlaggedSource, ...]:
     """The flagged sources that the user may read, the most flagged first."""
     sync(ws, strict=False)
     with ws.store.read() as db:
-        counts = use.flags_by_source(db, reader=None if user.local else user)
+        counts = usage.flags_by_source(db, reader=None if user.local else user)
     return tuple(FlaggedSource(*each) for each in counts.items())
 
 

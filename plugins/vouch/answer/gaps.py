@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 
 from vouch.answer.resolving import Resolution
 from vouch.records import User, sha256
-from vouch.store import Store, use
+from vouch.store import Store
+from vouch.store.search import usage
 from vouch.workspace import Workspace
 
 _LOCATED_KEPT = 256
@@ -16,7 +17,7 @@ _located: WeakKeyDictionary[Store, deque[str]] = WeakKeyDictionary()
 _turn = threading.Lock()
 
 
-def gaps_in(ws: Workspace, user: User | None, parts: Sequence[Resolution], *, locating: bool) -> list[use.Gap]:
+def gaps_in(ws: Workspace, user: User | None, parts: Sequence[Resolution], *, locating: bool) -> list[usage.Gap]:
     unknown = [part for part in parts if part.status == "unknown" and part.lookups]
     return [_gap(ws, user, part) for part in unknown if _is_new(ws, user, part.question, locating)]
 
@@ -24,7 +25,7 @@ def gaps_in(ws: Workspace, user: User | None, parts: Sequence[Resolution], *, lo
 def count_gaps(ws: Workspace, user: User) -> dict[str | None, int]:
     """The user's own by topic, the most first. The local operator gets everyone's together, which names nobody."""
     with ws.store.read() as db:
-        counts = use.gaps_by_topic(db, asker=None if user.local else user)
+        counts = usage.gaps_by_topic(db, asker=None if user.local else user)
     return dict(sorted(counts.items(), key=lambda each: (-each[1], each[0] or "")))
 
 
@@ -41,8 +42,8 @@ def _is_new(ws: Workspace, user: User | None, question: str, locating: bool) -> 
     return not was_located
 
 
-def _gap(ws: Workspace, user: User | None, part: Resolution) -> use.Gap:
+def _gap(ws: Workspace, user: User | None, part: Resolution) -> usage.Gap:
     nearest = max(part.lookups[0].candidates, key=lambda each: each.passage_relevance, default=None)
     with ws.store.read() as db:
-        topic_id = use.topic_of(db, nearest.match.served.document_id) if nearest else None
-    return use.Gap(ws.now(), user.name if user else None, topic_id)
+        topic_id = usage.topic_of(db, nearest.match.served.document_id) if nearest else None
+    return usage.Gap(ws.now(), user.name if user else None, topic_id)

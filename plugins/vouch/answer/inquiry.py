@@ -7,18 +7,18 @@ from dataclasses import dataclass, field, replace
 from vouch.answer.candidates import PASSAGES_RERANKED, Candidate, find_candidates
 from vouch.answer.confidence import Choice, choose
 from vouch.answer.entries import introduction
-from vouch.answer.memory import recall
-from vouch.answer.memory.recalling import statements_of
-from vouch.answer.odds import chance
 from vouch.answer.questions import overview_subject
 from vouch.answer.statements import Statement, sequel
+from vouch.memory import recall
+from vouch.memory.retrieval import statements_of
 from vouch.records import Origin, Sentence, ServedText, Span, User
 from vouch.search.aliases import aliases_for
 from vouch.search.query import MAX_QUERY_CHARS
 from vouch.search.retrieval import NO_FILTERS, Match, retrieve
 from vouch.store import memories
-from vouch.store.searchable import Filters
+from vouch.store.search.searchable import Filters
 from vouch.text.blocks import unwrap
+from vouch.text.probability import chance
 from vouch.workspace import Workspace
 
 # Each step of an inference has passed the usual bar. This keeps two that barely did from making an answer.

@@ -9,8 +9,8 @@ from vouch.answer.resolving import Resolution, resolve
 from vouch.catalogue.entries import Kind
 from vouch.errors import UsageError
 from vouch.records import NoteKind, Origin, User
-from vouch.search.recording import note
-from vouch.store.searchable import Filters
+from vouch.search.usage import note
+from vouch.store.search.searchable import Filters
 from vouch.workspace import Workspace
 
 Locality = Literal["retrieved", "inferred", "generated"]

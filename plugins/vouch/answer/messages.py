@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from vouch.answer.names import NAME, subjects_in
 from vouch.answer.questions import as_question
+from vouch.text.names import NAME, subjects_in
 from vouch.text.sentences import split_sentences
 from vouch.text.words import terms, words
 

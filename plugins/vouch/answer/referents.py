@@ -9,9 +9,9 @@ from vouch.answer.candidates import Candidate
 from vouch.answer.confidence import rate_alone
 from vouch.answer.inquiry import Inquiry, Lookup
 from vouch.answer.messages import Pronoun
-from vouch.answer.names import mentions, names_in, subjects_in, with_article
 from vouch.answer.questions import wants_explanation
 from vouch.text.blocks import unwrap
+from vouch.text.names import mentions, names_in, subjects_in, with_article
 from vouch.text.sentences import split_sentences
 from vouch.text.words import STOP_WORDS, terms, words
 

@@ -10,7 +10,6 @@ from vouch.answer.comparisons import compare
 from vouch.answer.confidence import apportion
 from vouch.answer.disagreeing import differ, dissenters
 from vouch.answer.inquiry import Inquiry, Lookup, quote
-from vouch.answer.memory.judging import MIN_CONFIDENCE, chances
 from vouch.answer.messages import (
     MAX_TERMS_OF_A_FOLLOW_UP,
     Pronoun,
@@ -19,11 +18,12 @@ from vouch.answer.messages import (
     one_for_each_name,
     read_message,
 )
-from vouch.answer.names import mentions, names_in, subjects_in, with_article
 from vouch.answer.questions import wants_explanation, wants_procedure
 from vouch.answer.referents import Referent, antecedents, namesakes, owners
+from vouch.memory.relevance import MIN_CONFIDENCE, chances
 from vouch.records import Origin, Sentence, Tier
 from vouch.search.query import clean_query
+from vouch.text.names import mentions, names_in, subjects_in, with_article
 from vouch.text.words import terms
 
 MAX_PARTS = 6

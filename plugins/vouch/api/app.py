@@ -1,4 +1,4 @@
-"""The HTTP application: chat, REST, MCP and metrics behind one gate."""
+"""The HTTP application: chat, REST, MCP and metrics behind one middleware."""
 
 from importlib.metadata import version
 
@@ -13,12 +13,12 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import Response
 
 from vouch.api import chat, rest
-from vouch.api.callers import Caller, TheDesk
-from vouch.api.desk import Desk
-from vouch.api.gate import DOCS_FILES, LOOPBACK_ORIGIN, Gate, body_limit_bytes, listed_origins
-from vouch.api.refusals import refuse
-from vouch.api.replies import Json
-from vouch.api.tools import create_mcp
+from vouch.api.dependencies import Caller, TheService
+from vouch.api.errors import refuse
+from vouch.api.mcp_tools import create_mcp
+from vouch.api.middleware import DOCS_FILES, LOOPBACK_ORIGIN, Middleware, body_limit_bytes, listed_origins
+from vouch.api.responses import Json
+from vouch.api.service import Service
 from vouch.errors import VouchError
 from vouch.records import User
 from vouch.settings import Settings
@@ -27,9 +27,9 @@ from vouch.workspace import Workspace
 
 def create_app(ws: Workspace) -> FastAPI:
     """`/mcp` works only while the application's lifespan runs."""
-    desk = Desk(ws)
-    mcp = create_mcp(desk, _token_holder)
-    # With no session there is none to take over, and each call is judged by its own token. The gate checks the rest.
+    service = Service(ws)
+    mcp = create_mcp(service, _token_holder)
+    # There is no session to take over: each call is judged by its own token, and the middleware checks the rest.
     mcp_app = mcp.streamable_http_app(
         stateless_http=True,
         json_response=True,
@@ -47,15 +47,15 @@ def create_app(ws: Workspace) -> FastAPI:
         responses={"4XX": {"description": "Refused. The body names the cause and a next step."}},
         exception_handlers=dict.fromkeys([VouchError, RequestValidationError, HTTPException, Exception], refuse),
     )
-    app.state.desk = desk
+    app.state.service = service
     app.include_router(chat.router)
     for router in rest.ROUTERS:
         app.include_router(router, prefix="/api")
-    app.get("/healthz", tags=["upkeep"])(healthz)
+    app.get("/healthz", tags=["operations"])(healthz)
     app.head("/healthz", include_in_schema=False)(healthz)
-    app.get("/metrics", tags=["upkeep"], response_class=Response)(metrics)
+    app.get("/metrics", tags=["operations"], response_class=Response)(metrics)
     app.router.routes.extend(mcp_app.routes)
-    app.add_middleware(Gate, desk=desk)
+    app.add_middleware(Middleware, service=service)
     app.add_middleware(
         CORSMiddleware,
         allow_origins=listed_origins(ws.settings),
@@ -72,9 +72,9 @@ async def healthz() -> Json:
     return Json({"status": "ok"})
 
 
-async def metrics(_: Caller, desk: TheDesk) -> Response:
+async def metrics(_: Caller, service: TheService) -> Response:
     """This server's counts since it started, for Prometheus."""
-    return Response(generate_latest(desk.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 async def _token_holder(context: Context) -> User:

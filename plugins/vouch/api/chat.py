@@ -9,16 +9,22 @@ from fastapi import APIRouter
 from pydantic import BaseModel, BeforeValidator, Field
 from starlette.responses import Response, StreamingResponse
 
-from vouch.answer import memory
+from vouch import memory
 from vouch.answer.answers import Answer
-from vouch.answer.wording import plain_text
-from vouch.api.callers import Caller, TheDesk
-from vouch.api.fields import Text
-from vouch.api.inert import inert
-from vouch.api.refusals import refusal
-from vouch.api.replies import Json
+from vouch.answer.plain_text import plain_text
+from vouch.api.dependencies import Caller, TheService
+from vouch.api.errors import refusal
+from vouch.api.responses import Json
+from vouch.api.schemas import Text
 from vouch.errors import UsageError
 from vouch.json_form import to_json
+
+# The bracket of a Markdown image, or the start of a tag that loads something, with any backslashes before it.
+_LOADS = re.compile(
+    r"(\\*)((?<=!)\[(?=.*\]\()|<(?=(?:img|image|iframe|video|audio|embed|object|link|script|style|svg|source)\b))", re.I
+)
+_INDENT = "    "
+
 
 MODEL = "vouch"
 _MODEL_CARD = {"id": MODEL, "object": "model", "created": 0, "owned_by": "vouch"}
@@ -77,17 +83,17 @@ async def show_model(model: str, _: Caller) -> Response:
 
 
 @router.post("/chat/completions")
-async def chat(body: ChatRequest, user: Caller, desk: TheDesk) -> Response:
+async def chat(body: ChatRequest, user: Caller, service: TheService) -> Response:
     """The message is the plain-text answer. The reply, or the chunk that finishes it, has the Answer under `vouch`."""
     if body.model != MODEL:
         return _no_such_model()
     question = body.question()
-    answer = await desk.ask(user, question, "chat")
+    answer = await service.ask(user, question, "chat")
     if body.save_to_graph:
-        await desk.writes.run(lambda: memory.save_turn(desk.ws, user, question, answer.sentences, door="chat"))
-        desk.metrics.saves.inc()
+        await service.writes.run(lambda: memory.save_turn(service.ws, user, question, answer.sentences, door="chat"))
+        service.metrics.saves.inc()
     text = inert(plain_text(answer))
-    head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(desk.ws.now().timestamp()), "model": MODEL}
+    head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(service.ws.now().timestamp()), "model": MODEL}
     usage = _usage(question, text)
     if body.stream:
         wanted = body.stream_options and body.stream_options.include_usage
@@ -124,3 +130,17 @@ def _usage(question: str, text: str) -> dict[str, int]:
 
 def _no_such_model() -> Response:
     return refusal("/v1/", 404, f"The only model here is `{MODEL}`.", param="model", code="model_not_found")
+
+
+def inert(text: str) -> str:
+    """An indented block becomes code by the empty line before it, and is otherwise left as it is."""
+    lines: list[str] = []
+    for line in text.split("\n"):
+        if not line.startswith(_INDENT):
+            # The source's own backslashes are doubled, or one of them would cancel ours.
+            lines.append(_LOADS.sub(r"\1\1\\\2", line))
+        elif lines and lines[-1].startswith(_INDENT):
+            lines.append(line)
+        else:
+            lines += ["", line]
+    return "\n".join(lines)

@@ -11,8 +11,10 @@ from vouch.catalogue.scope import folder_of, is_blocked, is_under, scope_of
 from vouch.catalogue.urls import canonical, path_of
 from vouch.errors import UsageError
 from vouch.records import Tier
-from vouch.store import Connection, restrictions, sources
-from vouch.store.restrictions import Located
+from vouch.store import Connection
+from vouch.store.access import restrictions
+from vouch.store.access.restrictions import Located
+from vouch.store.catalogue import sources
 
 # Stands in for a source's id on the documents that a wrong catalogue closes.
 _WRONG_CATALOGUE = ""

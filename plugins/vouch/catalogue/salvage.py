@@ -11,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from vouch.catalogue.entries import EVERYONE, LISTED_KINDS, Kind, Source
-from vouch.catalogue.parsing import compose, folder_url
+from vouch.catalogue.parser import compose, folder_url
 from vouch.catalogue.urls import normal, normal_host
 from vouch.records import Tier
 

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from vouch.store.durable import flush_name
+from vouch.store.files.atomic import flush_name
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -7,16 +7,18 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from vouch.catalogue import hooks, overlaps, sharing
+from vouch.catalogue import hooks, overlaps, replication
 from vouch.catalogue.entries import Catalogue, Source
 from vouch.catalogue.scope import is_blocked
 from vouch.errors import StoreError, UsageError
 from vouch.records import sha256
 from vouch.settings import read_config_text
-from vouch.store import Connection, audit, marks, serving, sources, users
+from vouch.store import Connection, audit, marks
+from vouch.store.access import serving, users
+from vouch.store.catalogue import sources
 from vouch.workspace import Workspace
 
-LOCK = sharing.LOCK
+LOCK = replication.LOCK
 _MARK = "catalogue"
 # Raise it when an unchanged file is to mean something else: it is then applied again.
 _RULES = 2
@@ -65,7 +67,7 @@ def sync(ws: Workspace, strict: bool = True) -> Catalogue:
 
 def _sync(ws: Workspace, strict: bool) -> Catalogue:
     file = _read(ws)
-    if strict and (conflict := sharing.conflict(ws)):
+    if strict and (conflict := replication.conflict(ws)):
         raise UsageError(conflict)
     with ws.store.read() as db:
         applied = _applied(db)
@@ -127,7 +129,7 @@ def _follow_access(ws: Workspace) -> None:
 
 
 def _read(ws: Workspace) -> _File:
-    if shared := sharing.exchange(ws):
+    if shared := replication.exchange(ws):
         return _File(shared.text, Path(shared.path))
     try:
         return _File(read_config_text(ws.catalogue_path), ws.catalogue_path)
@@ -136,7 +138,7 @@ def _read(ws: Workspace) -> _File:
 
 
 def _parse(ws: Workspace, file: _File) -> Catalogue:
-    from vouch.catalogue.parsing import parse_catalogue
+    from vouch.catalogue.parser import parse_catalogue
 
     if isinstance(file.text, OSError):
         raise UsageError(f"{file.path} cannot be read: {file.text.strerror}. Restore it, or run `vouch init`.")

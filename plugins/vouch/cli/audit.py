@@ -13,7 +13,7 @@ def register(app: typer.Typer) -> None:
 
 def verify() -> None:
     """Check that no entry was changed, removed or moved."""
-    from vouch.upkeep.administering import verify_audit
+    from vouch.access.admin import verify_audit
 
     ws = workspace()
     check = verify_audit(ws, operator(ws))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from vouch.cli.common import asker, emit, invocation, operator, say, workspace
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A path or an fsspec URL.")]
 
@@ -21,7 +21,7 @@ def backup(file: File) -> None:
     """Write the whole workspace, without its secrets, to one checksummed file. It is safe during a run."""
     from rich.filesize import decimal
 
-    from vouch.upkeep.backup import back_up
+    from vouch.backup import back_up
 
     ws = workspace()
     made = back_up(ws, operator(ws), file)
@@ -37,7 +37,7 @@ def backup(file: File) -> None:
 
 def restore(file: File) -> None:
     """Make a working workspace from a backup, in a new or empty home."""
-    from vouch.upkeep import backup
+    from vouch import backup
 
     done = backup.restore(file, invocation.home)
     documents = counted(done.document_count, "document")
@@ -61,10 +61,10 @@ def export(
     ] = None,
 ) -> None:
     """Write everything that is served as Markdown and JSON Lines, with provenance."""
-    from vouch.upkeep import exporting
+    from vouch.backup import export as markdown_export
 
     ws = workspace()
-    made = exporting.export(ws, operator(ws), folder, asker(ws, as_user))
+    made = markdown_export.export(ws, operator(ws), folder, asker(ws, as_user))
     memories = "1 memory" if made.memory_count == 1 else f"{made.memory_count:,} memories"
     parts = f"{counted(made.document_count, 'document')}, {counted(made.article_count, 'article')} and {memories}"
     emit(made, lambda _: say(f"Exported {parts} to {made.folder}."))

@@ -10,8 +10,8 @@ from vouch.cli.common import emit, invocation, say, workspace
 from vouch.errors import UsageError
 
 if TYPE_CHECKING:
-    from vouch.upkeep.dbt_artefacts import Contents
-    from vouch.upkeep.team_project import Started
+    from vouch.warehouse.dbt_artefacts import Contents
+    from vouch.warehouse.team_project import Started
 
 _HELP = "--help", "-h"
 
@@ -37,7 +37,7 @@ def dbt(context: typer.Context, args: Annotated[list[str] | None, typer.Argument
 
 
 def _init(args: list[str]) -> None:
-    from vouch.upkeep import team_project
+    from vouch.warehouse import team_project
 
     if len(args) != 1 or not args[0] or args[0].startswith("-"):
         raise UsageError("Name one folder for the project: `vouch dbt init DIR`.")
@@ -45,17 +45,17 @@ def _init(args: list[str]) -> None:
 
 
 def _run(args: list[str]) -> int:
-    from vouch.upkeep import team_project, warehouse
-    from vouch.upkeep.export_tables import export_tables
+    from vouch.warehouse import builds, team_project
+    from vouch.warehouse.parquet import export_tables
 
     ws = workspace()
     team_project.prepared(ws)
-    if not warehouse.export(ws).fetch():
+    if not builds.export(ws).fetch():
         export_tables(ws)
     if args not in (["build"], ["build", "--full-refresh"]):
-        return warehouse.try_out(ws, args, _forward)
-    built = warehouse.build_aloud(ws, _forward, full_refresh="--full-refresh" in args)
-    warehouse.swap(ws)
+        return builds.try_out(ws, args, _forward)
+    built = builds.build_aloud(ws, _forward, full_refresh="--full-refresh" in args)
+    builds.swap(ws)
     warn_of_broken(built.contents)
     if not built.contents.broken_count:
         say(f"{len(built.contents.marts)} marts are in service, on the dashboard's Metrics page.", stderr=True)

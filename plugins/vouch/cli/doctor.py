@@ -25,7 +25,7 @@ def doctor(
     ] = False,
 ) -> None:
     """Check the settings, catalogue, store, models and sources. The status is 1 when a check fails."""
-    from vouch.upkeep.doctor import Options, examine
+    from vouch.health.doctor.checks import Options, examine
 
     if offline and load_models:
         raise UsageError("--models may download, so it cannot be used with --offline. Leave one out.")

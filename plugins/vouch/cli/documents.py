@@ -12,9 +12,9 @@ from vouch.cli.common import As, Doc, Limit, emit, operator, plain, say, table, 
 from vouch.records import Document, Status
 
 if TYPE_CHECKING:
-    from vouch.upkeep.explaining import Explanation
-    from vouch.wiki.dossier import Dossier
-    from vouch.wiki.labelling import Labels
+    from vouch.documents.dossier import Dossier
+    from vouch.documents.labels import Labels
+    from vouch.health.why_not_served import Explanation
 
 SourceFilter = Annotated[str | None, typer.Option("--source", metavar="ID", help="Only this source.")]
 
@@ -35,16 +35,16 @@ def list_documents(
     limit: Limit = None,
 ) -> None:
     """List documents with the status of their latest version."""
-    from vouch.vetting import inspecting
+    from vouch.vetting import inspection
 
     ws = workspace()
-    found = inspecting.list_documents(ws, operator(ws), source, status, limit)
+    found = inspection.list_documents(ws, operator(ws), source, status, limit)
     emit(found, lambda _: show_documents(found, "No documents. List sources in sources.yml, then `vouch run`."))
 
 
 def show_document(doc: Doc, version: Annotated[int | None, typer.Option(help="Else the latest.")] = None) -> None:
     """Show a version's text, findings and provenance."""
-    from vouch.wiki.dossier import dossier_of
+    from vouch.documents.dossier import dossier_of
 
     ws = workspace()
     emit(dossier_of(ws, operator(ws), doc, version), _show)
@@ -58,7 +58,7 @@ def label_document(
     untag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Remove this tag, for good.")] = None,
 ) -> None:
     """Change a document's title, note or tags."""
-    from vouch.wiki.labelling import label
+    from vouch.documents.labels import label
 
     ws = workspace()
     emit(label(ws, operator(ws), doc, title, note, tag or (), untag or ()), _show_labels)
@@ -68,7 +68,7 @@ def explain_address(
     url: Annotated[str, typer.Argument(metavar="URL", help="Any address, path or document id.")],
 ) -> None:
     """Say why an address is not served, and what to do next."""
-    from vouch.upkeep.explaining import explain
+    from vouch.health.why_not_served import explain
 
     ws = workspace()
     # Only here does a relative path have a start. Its folder counts too, since the file may have left it.
@@ -80,7 +80,7 @@ def recommend_documents(
     limit: Annotated[int, typer.Option(min=1, help="How many to show; 10 by default.")] = 10, as_user: As = None
 ) -> None:
     """Suggest documents from a user's own reading history."""
-    from vouch.wiki.recommendations import recommend
+    from vouch.documents.recommendations import recommend
 
     ws = workspace()
     found = recommend(ws, operator(ws, as_user), limit)

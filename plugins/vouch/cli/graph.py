@@ -7,7 +7,7 @@ import typer
 
 from vouch.cli.common import As, Doc, Limit, asker, emit, say, table, workspace
 from vouch.text.blocks import unwrap
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
     from vouch.wiki.graph import Entity, Neighbourhood, RelatedDocument

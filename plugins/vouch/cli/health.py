@@ -8,8 +8,8 @@ from vouch.cli.common import As, emit, operator, plain, say, table, workspace
 from vouch.errors import DeliveryError, VouchError
 
 if TYPE_CHECKING:
-    from vouch.upkeep.health import Health
-    from vouch.upkeep.measures import Measures
+    from vouch.health.status import Health
+    from vouch.health.targets import Measures
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 _UNREAD_SHOWN = 20
@@ -24,10 +24,10 @@ def health(
     as_user: As = None,
 ) -> None:
     """Show what needs you today, how each source is doing, and the targets."""
-    from vouch.upkeep.health import check_health
-    from vouch.upkeep.measures import Measures, measures_of
-    from vouch.upkeep.metrics import read_metrics
-    from vouch.upkeep.notifying.sending import request_digest
+    from vouch.health.notifications.outbox import request_digest
+    from vouch.health.status import check_health
+    from vouch.health.targets import Measures, measures_of
+    from vouch.warehouse.metrics import read_metrics
 
     ws = workspace()
     user = operator(ws, as_user)

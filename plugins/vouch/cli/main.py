@@ -11,24 +11,28 @@ from pathlib import Path
 from typing import Any
 
 import typer
+from typer.completion import install_callback, show_callback
 
 from vouch.cli.common import emit, emit_failure, invocation, say
-from vouch.cli.completion import heed_named_shell
-from vouch.cli.overview import Overview, file_under
-from vouch.errors import VouchError
+from vouch.cli.help import Overview, file_under
+from vouch.errors import UsageError, VouchError
+
+_SHELLS = "bash", "zsh", "fish"
+_FLAGS = {"--show-completion": show_callback, "--install-completion": install_callback}
+
 
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 # Each module has `register(app)`, and imports anything heavy inside its commands. This is also the order of --help.
 _SECTIONS = {
-    "Set up and run": ["setup", "launch", "run"],
-    "Take in and review": ["sources", "adding", "review", "extract", "checking"],
-    "Ask and read": ["asking", "documents", "wiki", "graph", "tags", "memory"],
-    "Connect assistants": ["connect", "serving", "users"],
+    "Set up and run": ["init", "launch", "run"],
+    "Take in and review": ["sources", "add", "review", "extract", "check"],
+    "Ask and read": ["ask", "documents", "wiki", "graph", "tags", "memory"],
+    "Connect assistants": ["connect", "serve", "users"],
     "Look after": ["health", "doctor", "withdrawal", "report", "dbt", "backup", "audit"],
 }
 MODULES = [name for names in _SECTIONS.values() for name in names]
 # Building every command takes a tenth of a search, so the ones that people wait for most are built alone.
-_MODULE_OF = {"search": "asking", "locate": "asking", "ask": "asking", "run": "run"}
+_MODULE_OF = {"search": "ask", "locate": "ask", "ask": "ask", "run": "run"}
 
 
 def build(modules: Sequence[str] = MODULES) -> Any:
@@ -142,3 +146,14 @@ def _add_everywhere(command: Any, options: list[Any]) -> None:
 
 if __name__ == "__main__":
     sys.exit(main())
+
+
+def heed_named_shell(command: Any, words: Sequence[str]) -> None:
+    """Make `vouch --show-completion zsh` answer for zsh, whichever shell it is typed in."""
+    if len(words) < 2 or words[0] not in _FLAGS or words[1].startswith("-"):
+        return
+    flag, shell = words[:2]
+    if shell not in _SHELLS:
+        raise UsageError(f"There is no completion for {shell!r}. Name one of {', '.join(_SHELLS)}.")
+    option = next(param for param in command.params if flag in param.opts)
+    option.callback = lambda context, param, _: _FLAGS[flag](context, param, shell)

@@ -8,7 +8,7 @@ from vouch.cli.common import emit, operator, say, table, workspace
 from vouch.errors import UsageError
 
 if TYPE_CHECKING:
-    from vouch.answer.memory import Memory
+    from vouch.memory import Memory
 
 # Required, because a question without --as reads no memory, and would miss what was added without it.
 Owner = Annotated[str, typer.Option("--as", metavar="USER", help="Whose memory.")]
@@ -32,7 +32,7 @@ def add(
     preview: Annotated[bool, typer.Option("--preview", help="Show what --shared would keep; keep nothing.")] = False,
 ) -> None:
     """Remember a statement that stands alone."""
-    from vouch.answer import memory
+    from vouch import memory
 
     ws = workspace()
     user = operator(ws, as_user)
@@ -50,7 +50,7 @@ def list_memories(
     shared: Annotated[bool, typer.Option("--shared", help="List what anybody shared instead.")] = False,
 ) -> None:
     """List your memories, newest first."""
-    from vouch.answer import memory
+    from vouch import memory
 
     ws = workspace()
     user = operator(ws, as_user)
@@ -66,7 +66,7 @@ def list_memories(
 
 def confirm(id: str, as_user: Owner) -> None:
     """Accept a memory that an assistant wrote as your own word."""
-    from vouch.answer import memory
+    from vouch import memory
 
     ws = workspace()
     emit(memory.confirm(ws, operator(ws, as_user), id), lambda kept: say(f"Confirmed: {kept.text}"))
@@ -78,7 +78,7 @@ def forget(
     everything: Annotated[bool, typer.Option("--all", help="Every memory of yours, shared ones too.")] = False,
 ) -> None:
     """Erase a memory from every file. This cannot be undone."""
-    from vouch.answer import memory
+    from vouch import memory
 
     if (id is not None) == everything:
         raise UsageError("Give either a memory's id or --all.")

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vouch.cli.common import As, emit, operator, progress, say, table, workspace
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
-    from vouch.upkeep.quarterly import Proposal, Report
+    from vouch.sources.quarterly import Proposal, Report
 
 SourceId = Annotated[str, typer.Argument(metavar="SOURCE", help="The id of the source that the proposal is about.")]
 _ADMISSIONS_SHOWN = 10
@@ -23,7 +23,7 @@ def register(app: typer.Typer) -> None:
 
 def quarterly(as_user: As = None) -> None:
     """Build the marts, and propose changes to the sources from the last 90 days. Nothing is applied."""
-    from vouch.upkeep.quarterly import review
+    from vouch.sources.quarterly import review
 
     ws = workspace()
     with progress() as report_progress:
@@ -43,7 +43,7 @@ def apply(
     """Change sources.yml as the last review proposed for a source."""
     from vouch.catalogue.checklist import read_answers
     from vouch.records import Tier
-    from vouch.upkeep import quarterly
+    from vouch.sources import quarterly
 
     ws, answers = workspace(), read_answers(Tier.VERIFIED, meets or (), ())
     emit(quarterly.apply(ws, operator(ws, as_user), source, reason, checklist=answers), _show_decided)
@@ -53,14 +53,14 @@ def dismiss(
     source: SourceId, reason: Annotated[str, typer.Option(help="Why, for the audit log.")], as_user: As = None
 ) -> None:
     """Turn a proposal down. It stays away for a year, unless a new reason for it appears."""
-    from vouch.upkeep import quarterly
+    from vouch.sources import quarterly
 
     ws = workspace()
     emit(quarterly.dismiss(ws, operator(ws, as_user), source, reason), _show_decided)
 
 
 def _show_report(report: "Report") -> None:
-    from vouch.upkeep.quarterly.wording import headline
+    from vouch.sources.quarterly.evidence_text import headline
 
     for proposal in report.undecided:
         say(headline(proposal), "bold")
@@ -108,7 +108,7 @@ def _show_untrusted(report: "Report") -> None:
 
 
 def _show_decided(proposal: "Proposal") -> None:
-    from vouch.upkeep.quarterly.wording import headline
+    from vouch.sources.quarterly.evidence_text import headline
 
     say(f"{proposal.state.capitalize()}: {headline(proposal)}.")
     if proposal.state == "applied":

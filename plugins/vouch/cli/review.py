@@ -75,13 +75,13 @@ def approve(
     user: As = None,
 ) -> None:
     """Admit held or rejected documents. They keep their tier."""
-    from vouch.pipeline import reviewing
+    from vouch.pipeline import review as review_steps
 
     ws = workspace()
     who = operator(ws, user)
     _decide_each(
         _chosen(ws, who, docs, version, last_decision, every, source, held_for),
-        lambda doc, at, last: reviewing.approve(
+        lambda doc, at, last: review_steps.approve(
             ws, who, doc, version=at, last_decision=last, remark=reason, evidence_outdated=evidence_outdated
         ),
         single=len(docs or ()) == 1,
@@ -99,13 +99,13 @@ def reject(
     user: As = None,
 ) -> None:
     """Keep documents' latest versions out. An earlier admitted version stays in service."""
-    from vouch.pipeline import reviewing
+    from vouch.pipeline import review as review_steps
 
     ws = workspace()
     who = operator(ws, user)
     _decide_each(
         _chosen(ws, who, docs, version, last_decision, every, source, held_for),
-        lambda doc, at, last: reviewing.reject(ws, who, doc, reason, version=at, last_decision=last),
+        lambda doc, at, last: review_steps.reject(ws, who, doc, reason, version=at, last_decision=last),
         single=len(docs or ()) == 1,
     )
 
@@ -120,19 +120,21 @@ def edit(
 ) -> None:
     """Approve your own text as a new version. It is scanned first, and the original is kept."""
     from vouch.cli.review_session import read_edit
-    from vouch.pipeline import reviewing
+    from vouch.pipeline import review as review_steps
 
     ws = workspace()
     who, text = operator(ws, user), read_edit(ws, file)
-    emit(reviewing.edit(ws, who, doc, text, version=version, last_decision=last_decision, remark=reason), show_outcome)
+    emit(
+        review_steps.edit(ws, who, doc, text, version=version, last_decision=last_decision, remark=reason), show_outcome
+    )
 
 
 def undo(doc: Doc, last_decision: Last = None, user: As = None) -> None:
     """Take back an operator's last decision on a document."""
-    from vouch.pipeline import reviewing
+    from vouch.pipeline import review as review_steps
 
     ws = workspace()
-    emit(reviewing.undo(ws, operator(ws, user), doc, last_decision=last_decision), show_outcome)
+    emit(review_steps.undo(ws, operator(ws, user), doc, last_decision=last_decision), show_outcome)
 
 
 def _show_waiting(held: "list[Waiting]") -> None:
@@ -151,7 +153,7 @@ def _chosen(
     held_for: Reason | None,
 ) -> list[Chosen]:
     """Each document with the state meant. All are looked up first, so that a typing slip decides none."""
-    from vouch.vetting.inspecting import find_document
+    from vouch.vetting.inspection import find_document
     from vouch.vetting.queue import queue
 
     if bool(docs) == every or (docs and (source or held_for)):

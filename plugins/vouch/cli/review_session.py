@@ -14,13 +14,12 @@ from vouch.cli.common import console, plain, say
 from vouch.cli.documents import show_outcome
 from vouch.errors import UsageError, VouchError
 from vouch.intake.extraction import extract_file
-from vouch.pipeline import reviewing
+from vouch.pipeline import review
 from vouch.records import Content, Document, Reason, Status, User
 from vouch.text.blocks import unwrap
 from vouch.text.diff import word_diff
-from vouch.vetting import review
+from vouch.vetting.dry_run import typed
 from vouch.vetting.queue import Item, open_item, queue
-from vouch.vetting.trial import typed
 from vouch.workspace import Workspace
 
 _PREVIEW_CHARS = 900
@@ -52,7 +51,7 @@ def go_through(ws: Workspace, user: User, source_id: str | None, reason: Reason 
         try:
             if key == "u":
                 last = decided.pop()
-                show_outcome(reviewing.undo(ws, user, last.id, last_decision=last.last_decision))
+                show_outcome(review.undo(ws, user, last.id, last_decision=last.last_decision))
                 position = waiting.index(last.id)
             elif key == "s":
                 position += 1
@@ -112,14 +111,14 @@ def _ask(item: Item, can_undo: bool) -> str:
 def _act(ws: Workspace, user: User, item: Item, key: str) -> Document | None:
     document_id, last = item.document.id, item.document.last_decision
     if key == "r":
-        return reviewing.reject(ws, user, document_id, typer.prompt("Reason"), last_decision=last)
+        return review.reject(ws, user, document_id, typer.prompt("Reason"), last_decision=last)
     if key != "e":
-        return reviewing.approve(ws, user, document_id, last_decision=last, evidence_outdated=key == "o")
+        return review.approve(ws, user, document_id, last_decision=last, evidence_outdated=key == "o")
     edited = _edited(ws, item.content.text)
     if edited.text == item.content.text:
         say("Nothing was changed.")
         return None
-    return reviewing.edit(ws, user, document_id, edited, last_decision=last)
+    return review.edit(ws, user, document_id, edited, last_decision=last)
 
 
 def _edited(ws: Workspace, text: str) -> Content:

@@ -7,11 +7,11 @@ import typer
 
 from vouch.cli.common import emit, operator, progress, say, table, workspace
 from vouch.cli.dbt import warn_of_broken
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
     from vouch.pipeline.run import RunReport
-    from vouch.vetting.rechecking import Recheck
+    from vouch.vetting.recheck import Recheck
 
 _SHOWN_FAILURES = 10
 
@@ -43,7 +43,7 @@ def run(
         report = pipeline.run(ws, source, force, until.value if until else None, on_progress)
     emit(report, _show)
     if until is None and ws.settings.dbt_project:
-        from vouch.upkeep.warehouse import read_contents
+        from vouch.warehouse.builds import read_contents
 
         warn_of_broken(read_contents(ws))
 
@@ -54,7 +54,7 @@ def recheck(
 ) -> None:
     """Show what today's rules and models would change about documents that older ones decided."""
     from vouch.pipeline.run import vet_again
-    from vouch.vetting.rechecking import preview
+    from vouch.vetting.recheck import preview
 
     ws = workspace()
     with progress() as on_progress:

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vouch.cli import sources_adding, withdrawal
+from vouch.cli import sources_add, withdrawal
 from vouch.cli.common import As, Limit, SourceId, emit, operator, say, table, workspace
-from vouch.cli.sources_adding import Allow, Category, Frequency, Name, Pillar, Readers, Why, listed
+from vouch.cli.sources_add import Allow, Category, Frequency, Name, Pillar, Readers, Why, listed
 from vouch.errors import UsageError
 
 if TYPE_CHECKING:
-    from vouch.upkeep.curation import History, Listing
+    from vouch.sources.changes import History, Listing
 
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(help="The sources in sources.yml.", no_args_is_help=True)
     group.command("list")(list_sources)
     group.command("show")(show_source)
-    group.command("add")(sources_adding.add)
-    group.command("import")(sources_adding.import_file)
+    group.command("add")(sources_add.add)
+    group.command("import")(sources_add.import_file)
     group.command("enable")(enable)
     group.command("disable")(disable)
     group.command("set")(set_fields)
@@ -32,10 +32,10 @@ def register(app: typer.Typer) -> None:
 
 def list_sources(limit: Limit = None, user: As = None) -> None:
     """List the sources, with their probation, backlog and last error."""
-    from vouch.upkeep import curation
+    from vouch.sources import changes as source_changes
 
     ws = workspace()
-    listings = curation.list_sources(ws, operator(ws, user))[:limit]
+    listings = source_changes.list_sources(ws, operator(ws, user))[:limit]
 
     def show(_: object) -> None:
         rows = [_cells(listing) for listing in listings]
@@ -52,16 +52,16 @@ def show_source(
     user: As = None,
 ) -> None:
     """Show a source with its checklist, its changes and its fetches."""
-    from vouch.upkeep import curation
+    from vouch.sources import changes as source_changes
 
     ws = workspace()
-    history = curation.source_history(ws, operator(ws, user), source_id, limit)
+    history = source_changes.source_history(ws, operator(ws, user), source_id, limit)
     events = [
         {
             "at": each.at,
             "who": each.who,
             "action": each.action,
-            "summary": curation.describe(each),
+            "summary": source_changes.describe(each),
             "reason": each.reason,
         }
         for each in history.events
@@ -112,51 +112,53 @@ def set_fields(
 
 def remove(source_id: SourceId, reason: Why = None, user: As = None) -> None:
     """Take a source out of sources.yml. What was admitted stays in service."""
-    from vouch.upkeep import curation
+    from vouch.sources import changes as source_changes
 
     ws = workspace()
-    source = curation.remove_source(ws, operator(ws, user), source_id, reason)
+    source = source_changes.remove_source(ws, operator(ws, user), source_id, reason)
     note = f"Removed {source.id}. Its documents stay; `vouch docs list --source {source.id}` lists them."
     emit(source.as_entry() | {"enabled": False}, lambda _: say(note))
 
 
 def confirm_loss(source_id: SourceId, user: As = None) -> None:
     """Confirm that a folder has really lost all its files, so that its documents leave service."""
-    from vouch.pipeline.retrying import retry_source
+    from vouch.pipeline.retry import retry_source
 
     ws = workspace()
-    standing = retry_source(ws, operator(ws, user), source_id, confirm_loss=True)
-    when = "leave service in the next run" if standing.retry_asked else "have left service"
-    result = {"id": source_id, "last_error": standing.last_error}
+    fetch_state = retry_source(ws, operator(ws, user), source_id, confirm_loss=True)
+    when = "leave service in the next run" if fetch_state.retry_asked else "have left service"
+    result = {"id": source_id, "last_error": fetch_state.last_error}
     emit(result, lambda _: say(f"The lost documents of {source_id} {when}. They return if their files do."))
 
 
 def _change(source_id: str, changes: Mapping[str, Any], reason: str | None, user: str | None) -> None:
-    from vouch.upkeep import curation
+    from vouch.sources import changes as source_changes
 
     ws = workspace()
-    before, after = curation.change_source(ws, operator(ws, user), source_id, changes, reason)
+    before, after = source_changes.change_source(ws, operator(ws, user), source_id, changes, reason)
     old, new = before.as_entry(), after.as_entry()
-    told = "; ".join(curation.describe_change(name, old[name], new[name]) for name in new if old[name] != new[name])
+    told = "; ".join(
+        source_changes.describe_change(name, old[name], new[name]) for name in new if old[name] != new[name]
+    )
     next_step = f" `vouch run --source {after.id}` fetches it now." if after.enabled and not before.enabled else ""
     emit(new, lambda _: say(f"{after.id}: {told or 'it is so already'}.{next_step}"))
 
 
 def _as_json(listing: "Listing") -> dict[str, Any]:
-    standing = listing.standing
+    fetch_state = listing.fetch_state
     return listing.source.as_entry() | {
         "status": listing.status,
         "probation_days_left": listing.probation_days_left,
-        "last_fetched_at": standing.last_fetched_at,
-        "last_succeeded_at": standing.last_succeeded_at,
-        "last_error": standing.last_error,
+        "last_fetched_at": fetch_state.last_fetched_at,
+        "last_succeeded_at": fetch_state.last_succeeded_at,
+        "last_error": fetch_state.last_error,
         "next_fetch_on": listing.next_fetch_on,
-        "backlog": standing.backlog,
+        "backlog": fetch_state.backlog,
     }
 
 
 def _show_history(history: "History") -> None:
-    from vouch.upkeep.curation import describe
+    from vouch.sources.changes import describe
 
     source, facts = history.listing.source, _cells(history.listing)
     facts |= {name.replace("_", " ").capitalize(): value for name, value in source.as_entry().items()}
@@ -178,15 +180,15 @@ def _show_history(history: "History") -> None:
 
 
 def _cells(listing: "Listing") -> dict[str, object]:
-    source, standing = listing.source, listing.standing
+    source, fetch_state = listing.source, listing.fetch_state
     return {
         "Source": source.id,
         "Kind": source.kind,
         "Tier": source.tier,
         "Status": listing.status,
         "Probation": listing.probation,
-        "Last fetch": standing.last_fetched_at,
+        "Last fetch": fetch_state.last_fetched_at,
         "Next fetch": listing.next_fetch_on,
-        "Backlog": standing.backlog or None,
-        "Last error": standing.last_error,
+        "Backlog": fetch_state.backlog or None,
+        "Last error": fetch_state.last_error,
     }

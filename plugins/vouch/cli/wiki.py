@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vouch.cli.common import Limit, console, emit, plain, say, table, workspace
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
     from vouch.records import Sentence

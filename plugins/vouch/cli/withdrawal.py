@@ -8,7 +8,7 @@ from vouch.cli.common import As, Doc, Limit, SourceId, emit, operator, plain, sa
 
 if TYPE_CHECKING:
     from vouch.records import User
-    from vouch.upkeep.withdrawal import Done, Receipt
+    from vouch.withdrawal import Done, Receipt
     from vouch.workspace import Workspace
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what it would touch, and change nothing.")]
@@ -29,7 +29,7 @@ def withdraw(
     user: As = None,
 ) -> None:
     """Take a document out of service, and keep it out."""
-    from vouch.upkeep import withdrawal
+    from vouch import withdrawal
 
     ws = workspace()
     who = operator(ws, user)
@@ -42,15 +42,15 @@ def withdraw(
 
 def reinstate(doc: Doc, reason: Why = None, dry_run: DryRun = False, user: As = None) -> None:
     """Put a withdrawn document back where it stood."""
-    from vouch.upkeep import withdrawal
+    from vouch import withdrawal
 
     ws = workspace()
     who = operator(ws, user)
     done = withdrawal.preview_reinstating(ws, who, doc) if dry_run else withdrawal.reinstate(ws, who, doc, reason)
-    standing = (
+    outcome = (
         f"Version {done.served_version} is served." if done.served_version else f"It is {done.status}, and not served."
     )
-    emit(done, lambda _: _show_done(ws, who, done, standing))
+    emit(done, lambda _: _show_done(ws, who, done, outcome))
 
 
 def receipts(
@@ -59,7 +59,7 @@ def receipts(
     user: As = None,
 ) -> None:
     """Show what was withdrawn, purged, reinstated, quarantined and released."""
-    from vouch.upkeep import withdrawal
+    from vouch import withdrawal
 
     ws = workspace()
     who = operator(ws, user)
@@ -84,9 +84,9 @@ def quarantine(
     user: As = None,
 ) -> None:
     """Stop fetching a compromised source, and go back to what it said before."""
+    from vouch import withdrawal
     from vouch.errors import UsageError
     from vouch.search.query import moment
-    from vouch.upkeep import withdrawal
 
     ws = workspace()
     if (start := moment("--since", since, ws.settings.time_zone)) is None:
@@ -105,7 +105,7 @@ def quarantine(
 
 def release(source_id: SourceId, reason: Why = None, dry_run: DryRun = False, user: As = None) -> None:
     """Undo a quarantine, and put back what it withdrew."""
-    from vouch.upkeep import withdrawal
+    from vouch import withdrawal
 
     ws = workspace()
     who = operator(ws, user)
@@ -122,7 +122,7 @@ def _show_done(ws: "Workspace", who: "User", done: "Done", next_step: str | None
 
 
 def _show(ws: "Workspace", who: "User", receipt: "Receipt", next_step: str | None) -> None:
-    from vouch.upkeep.withdrawal import describe
+    from vouch.withdrawal import describe
 
     for line in describe(ws, who, receipt):
         say(line)

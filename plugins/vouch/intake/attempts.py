@@ -8,7 +8,7 @@ from vouch.errors import VouchError
 from vouch.records import Content
 
 if TYPE_CHECKING:  # The processes that parse need no store.
-    from vouch.store.fetches import UrlState
+    from vouch.store.intake.fetches import UrlState
 
 
 class Cause(StrEnum):

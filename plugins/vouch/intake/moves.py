@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from vouch.intake.attempts import Attempt, Part
 from vouch.intake.visit import Visit
-from vouch.store import addresses, documents, versions
-from vouch.store.fetches import KnownDocument
-from vouch.store.seals import sealed
+from vouch.store.documents import addresses, documents, versions
+from vouch.store.intake.fetches import KnownDocument
+from vouch.store.withdrawal.tombstones import sealed
 from vouch.text.words import words
 
 # Git takes half for a rename. Pages made from one template share that much, and must not inherit a withdrawal.

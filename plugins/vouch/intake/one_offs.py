@@ -16,10 +16,11 @@ from vouch.errors import UsageError
 from vouch.intake.attempts import Attempt, FetchError, Part, Result
 from vouch.intake.extraction import extract_parts, finish, read_file
 from vouch.intake.kinds import arxiv
-from vouch.intake.recording import record
+from vouch.intake.recorder import record
 from vouch.intake.visit import TamperCheck, Visit
 from vouch.records import Content, NoteKind, Tier, sha256
-from vouch.store import documents, sources
+from vouch.store.catalogue import sources
+from vouch.store.documents import documents
 from vouch.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -142,7 +143,7 @@ def _attempts(visit: Visit, one_off: OneOff) -> Iterator[Attempt]:
     elif one_off.source.kind is Kind.ARXIV:
         yield from arxiv.queried(visit, set())
     else:
-        from vouch.intake.web.reading import read_page
+        from vouch.intake.web.pages import read_page
 
         if visit.is_tombstoned(url := canonical(one_off.url)):
             raise UsageError(f"{one_off.url} was withdrawn. Unless it was purged, `vouch reinstate` brings it back.")

@@ -12,8 +12,8 @@ from vouch.catalogue.sync import sync
 from vouch.catalogue.urls import host_of
 from vouch.errors import UsageError
 from vouch.records import Tier
-from vouch.store import sources as stored
-from vouch.store.sources import Standing
+from vouch.store.catalogue import sources as stored
+from vouch.store.catalogue.sources import FetchState
 from vouch.workspace import Workspace
 
 
@@ -30,16 +30,16 @@ def due_sources(ws: Workspace, force: bool = False, source_id: str | None = None
     return [source for source, _, day in overview(ws) if source in chosen and (force or day == today)]
 
 
-def overview(ws: Workspace) -> list[tuple[Source, Standing, date | None]]:
+def overview(ws: Workspace) -> list[tuple[Source, FetchState, date | None]]:
     """Each source in the file, how its fetches have gone, and the day of its next one."""
     catalogue, zone = sync(ws), ZoneInfo(ws.settings.time_zone)
     with ws.store.read() as db:
-        standings = stored.standings(db)
+        fetch_states = stored.fetch_states(db)
     today, rows = ws.now().astimezone(zone).date(), []
     for source in catalogue.sources:
-        standing = standings[source.id]
-        day = today if standing.retry_asked else next_fetch_day(source.frequency, standing, today, zone)
-        rows.append((source, standing, day if is_fetchable(source, catalogue.blocked) else None))
+        fetch_state = fetch_states[source.id]
+        day = today if fetch_state.retry_asked else next_fetch_day(source.frequency, fetch_state, today, zone)
+        rows.append((source, fetch_state, day if is_fetchable(source, catalogue.blocked) else None))
     return rows
 
 
@@ -47,14 +47,14 @@ def is_fetchable(source: Source, blocked: Sequence[str]) -> bool:
     return source.enabled and source.tier != Tier.BLOCKED and not is_blocked(source.url, blocked)
 
 
-def next_fetch_day(frequency: Frequency, standing: Standing, today: date, zone: ZoneInfo) -> date | None:
+def next_fetch_day(frequency: Frequency, fetch_state: FetchState, today: date, zone: ZoneInfo) -> date | None:
     """The first calendar day, from today on, on which a source is due; None if it never is again."""
-    if standing.last_fetched_at is None:
+    if fetch_state.last_fetched_at is None:
         return today
-    last = standing.last_fetched_at.astimezone(zone).date()
+    last = fetch_state.last_fetched_at.astimezone(zone).date()
     if last > today:  # The clock was wrong then, and waiting for it could take years.
         return today
-    if standing.last_error or standing.backlog or frequency == Frequency.DAILY:
+    if fetch_state.last_error or fetch_state.backlog or frequency == Frequency.DAILY:
         return max(today, last + timedelta(days=1))
     if frequency == Frequency.WEEKLY:
         return max(today, last + timedelta(days=7))

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from vouch.catalogue.entries import Source
 from vouch.catalogue.scope import refusal
 from vouch.records import Content, sha256
-from vouch.store import addresses, fetches
-from vouch.store.fetches import KnownDocument, UrlState
-from vouch.store.seals import sealed
+from vouch.store.documents import addresses
+from vouch.store.intake import fetches
+from vouch.store.intake.fetches import KnownDocument, UrlState
+from vouch.store.withdrawal.tombstones import sealed
 from vouch.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -25,8 +25,8 @@ _PRELOADED = (
     "airflow.dag_processing.dagbag",
     "airflow.providers.standard.decorators.python",
     "vouch.pipeline.steps",
-    "vouch.intake.fetching",
-    "vouch.vetting.trial",
+    "vouch.intake.fetcher",
+    "vouch.vetting.dry_run",
     "great_expectations",
 )
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NoReturn, Self
 
 from vouch.errors import VouchError
-from vouch.launch.sessions import end_sessions
+from vouch.launch.process_sessions import end_sessions
 
 _TAIL_BYTES, _TAIL_LINES = 4000, 8
 _ESCAPES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -50,7 +50,7 @@ class Supervisor:
         under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
         heeded = [signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])]
         self._handlers = {number: signal.signal(number, self._request_stop) for number in heeded}
-        sweeper = [sys.executable, "-P", "-m", "vouch.launch.sessions"]
+        sweeper = [sys.executable, "-P", "-m", "vouch.launch.process_sessions"]
         self._sweeper = subprocess.Popen(
             sweeper, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0, start_new_session=True
         )

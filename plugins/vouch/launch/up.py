@@ -22,7 +22,7 @@ from vouch.launch.progress import FirstRuns, Say, answered, dags_parsed, describ
 from vouch.launch.supervisor import Program, Supervisor
 from vouch.models.engine import Task
 from vouch.pipeline.steps import plan_fetch
-from vouch.store import documents
+from vouch.store.documents import documents
 from vouch.workspace import Workspace
 
 LOCK = "up.lock"

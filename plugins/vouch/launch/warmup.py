@@ -4,7 +4,7 @@ import sys
 
 from vouch.errors import VouchError
 from vouch.models.engine import Task
-from vouch.models.loading import LazyEngine
+from vouch.models.loader import LazyEngine
 from vouch.settings import find_home, load_settings
 
 

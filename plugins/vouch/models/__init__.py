@@ -2,7 +2,7 @@
 
 from vouch.models.defaults import VETTING_EMBEDDER, is_vetting_embedder
 from vouch.models.engine import Task
-from vouch.models.loading import LazyEngine
+from vouch.models.loader import LazyEngine
 from vouch.models.ner import Ner
 from vouch.models.tasks import Embedder, Nli, Reader, Reading, Reranker
 from vouch.settings import Settings

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from vouch.models.deberta import trim_position_tables
 from vouch.models.engine import Input
-from vouch.models.quantising import channel_peaks, quantise
+from vouch.models.quantisation import channel_peaks, quantise
 from vouch.models.reference import ReferenceEngine
 from vouch.models.runtime import open_session, session_options
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from vouch.errors import ModelError
 from vouch.models.engine import Engine, softmax
-from vouch.models.loading import LazyEngine
+from vouch.models.loader import LazyEngine
 from vouch.records import Span
 
 # No model reads this far, and tokenising a whole book to keep its first page is slow.

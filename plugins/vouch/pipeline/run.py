@@ -7,10 +7,11 @@ from functools import partial
 from typing import Literal
 
 from vouch.errors import GateError, StageError, VouchError
-from vouch.pipeline import chores, steps
+from vouch.pipeline import maintenance, steps
 from vouch.records import Stage
-from vouch.store import assessments, vectors
-from vouch.vetting.ahead import Ahead
+from vouch.store.search import vectors
+from vouch.store.vetting import assessments
+from vouch.vetting.pre_embed import Ahead
 from vouch.workspace import Workspace
 
 Until = Literal["index", "wiki"]
@@ -54,7 +55,7 @@ def run(
         on_progress("wiki", 1, 1)
     if until is None:
         build_warehouse(ws, run_id, on_progress)
-        chores.build_data_docs(ws, run_id)
+        maintenance.build_data_docs(ws, run_id)
     raise_together(failures)
     decisions = {outcome: outcomes.get(outcome, 0) for outcome in ("admit", "hold", "reject")}
     return RunReport(documents, decisions, embedded, compiled, tuple(due), tuple(unread))

@@ -9,16 +9,18 @@ from itertools import count
 from vouch.access.roles import require
 from vouch.catalogue.sync import sync
 from vouch.errors import StoreError, VouchError
-from vouch.intake.rereading import reread
+from vouch.gates.batches import check_gate
+from vouch.gates.drift import check_drift
+from vouch.health.notifications.channels import channels_of
+from vouch.intake.reextraction import reread
 from vouch.intake.schedule import due_sources, host_groups
-from vouch.pipeline.gates import check_gate
 from vouch.records import Role, Stage, User
-from vouch.search import indexing
-from vouch.store import assessments, gates, runs
-from vouch.upkeep.drift import check_drift
-from vouch.upkeep.notifying.channels import channels_of
+from vouch.search import indexer
+from vouch.store.gates import batches
+from vouch.store.health import runs
+from vouch.store.vetting import assessments
 from vouch.vetting import stages
-from vouch.vetting.ahead import Ahead
+from vouch.vetting.pre_embed import Ahead
 from vouch.vetting.tampering import is_tampered
 from vouch.workspace import Workspace
 
@@ -54,7 +56,7 @@ def fetch(
     on_progress: OnProgress = quiet,
     on_failures: Callable[[list[Failure]], None] | None = None,
 ) -> Counts:
-    from vouch.intake.fetching import fetch_sources
+    from vouch.intake.fetcher import fetch_sources
 
     def work() -> Counts:
         handled = count(1)
@@ -72,7 +74,7 @@ def retry_set_aside(ws: Workspace, user: User) -> int:
     """Send the versions that gates set aside through every stage again."""
     require(user, Role.ADMIN)
     with ws.store.lock("vetting"), ws.store.write() as db:
-        version_ids = gates.set_aside_ids(db)
+        version_ids = batches.set_aside_ids(db)
         assessments.reopen(db, version_ids, Stage.ALLOW_LIST)
     return len(version_ids)
 
@@ -88,7 +90,7 @@ def vet(
             return recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report, ahead))
     finally:
         if stage == Stage.REVIEW and channels_of(ws.settings):
-            from vouch.upkeep.notifying.sending import send_alerts
+            from vouch.health.notifications.outbox import send_alerts
 
             send_alerts(ws)
 
@@ -127,37 +129,44 @@ def index(ws: Workspace, run_id: str, on_progress: OnProgress = quiet) -> Counts
 
 
 def compile_wiki(ws: Workspace, run_id: str) -> Counts:
+    from vouch.documents.descriptions import describe_pending
     from vouch.wiki.publishing import publish
 
-    return recorded(ws, run_id, "wiki", lambda: asdict(publish(ws)))
+    def work() -> Counts:
+        report = publish(ws)
+        with ws.store.lock("wiki"):
+            describe_pending(ws)
+        return asdict(report)
+
+    return recorded(ws, run_id, "wiki", work)
 
 
 def export_tables(ws: Workspace, run_id: str) -> Counts:
-    from vouch.upkeep import export_tables
+    from vouch.warehouse import parquet
 
-    return recorded(ws, run_id, "export", lambda: export_tables.export_tables(ws))
+    return recorded(ws, run_id, "export", lambda: parquet.export_tables(ws))
 
 
 def build_marts(ws: Workspace, run_id: str) -> Counts:
-    from vouch.upkeep import warehouse
+    from vouch.warehouse import builds
 
-    return recorded(ws, run_id, "dbt", lambda: warehouse.build(ws))
+    return recorded(ws, run_id, "dbt", lambda: builds.build(ws))
 
 
 def swap_warehouse(ws: Workspace, run_id: str) -> Counts:
-    from vouch.upkeep import warehouse
+    from vouch.warehouse import builds
 
     def work() -> Counts:
-        warehouse.swap(ws)
+        builds.swap(ws)
         return {}
 
     return recorded(ws, run_id, "swap", work)
 
 
 def _apply_changes(ws: Workspace, on_progress: OnProgress) -> int:
-    changes, applied = indexing.pending_changes(ws), 0
+    changes, applied = indexer.pending_changes(ws), 0
     for done, change in enumerate(changes, 1):
-        applied += indexing.apply_change(ws, change)
+        applied += indexer.apply_change(ws, change)
         on_progress("index", done, len(changes))
     return applied
 

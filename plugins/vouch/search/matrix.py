@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from vouch.store import Connection, Store, marks, vectors, whole_index
+from vouch.store import Connection, Store, marks
+from vouch.store.search import sqlite_index, vectors
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def _refreshed(db: Connection, model: str, generation: int, known: Matrix | None
         embedded = (known.passage_ids[old_rows] == passage_ids) & known.embedded[old_rows]
         matrix = known.vectors.take(old_rows, axis=0)
     if not embedded.all():
-        for batch in whole_index.passage_vectors(db, model, int(passage_ids[~embedded][0])):
+        for batch in sqlite_index.passage_vectors(db, model, int(passage_ids[~embedded][0])):
             block = np.frombuffer(b"".join(row[1] for row in batch), vectors.DTYPE).reshape(len(batch), -1)
             if not matrix.shape[1]:
                 matrix = np.zeros((count, block.shape[1]), np.float32)
@@ -60,7 +61,7 @@ def _refreshed(db: Connection, model: str, generation: int, known: Matrix | None
 
 def _passages(db: Connection, known: Matrix | None) -> tuple[np.ndarray, np.ndarray]:
     """Every passage's id and version id. Rows are read from the first version on that `known` lacks."""
-    firsts = whole_index.first_passage_ids(db)
+    firsts = sqlite_index.first_passage_ids(db)
     ids, versions = (known.passage_ids, known.version_ids) if known else (np.zeros(0, np.int64),) * 2
     first_ids, served = np.array([*firsts.values()], np.int64), np.array([*firsts], np.int64)
     is_known = np.isin(first_ids, ids)
@@ -69,5 +70,5 @@ def _passages(db: Connection, known: Matrix | None) -> tuple[np.ndarray, np.ndar
         return ids[kept], versions[kept]
     from_id = int(first_ids[~is_known].min())
     kept &= ids < from_id
-    rows = whole_index.passage_versions(db, from_id)
+    rows = sqlite_index.passage_versions(db, from_id)
     return np.append(ids[kept], [row[0] for row in rows]), np.append(versions[kept], [row[1] for row in rows])

@@ -6,9 +6,10 @@ import numpy as np
 
 from vouch.records import User
 from vouch.search.matrix import Matrix, current_matrix
-from vouch.store import Connection, marks, searchable, vectors
+from vouch.store import Connection, marks
 from vouch.store.backend import is_embedded
 from vouch.store.postgres import meanings
+from vouch.store.search import searchable, vectors
 from vouch.workspace import Workspace
 
 

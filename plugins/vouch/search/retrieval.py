@@ -12,13 +12,15 @@ from vouch.catalogue.sync import sync
 from vouch.records import ServedText, Span, User
 from vouch.search import fusion
 from vouch.search.aliases import aliases_for
-from vouch.search.everything import Everything
-from vouch.search.gathering import Gatherer, Scope
+from vouch.search.backend import Gatherer, Scope
+from vouch.search.postgres import Shortlist
 from vouch.search.query import clean_query, keyword_phrases
-from vouch.search.shortlist import Shortlist
-from vouch.store import Connection, searchable, serving
+from vouch.search.sqlite import Everything
+from vouch.store import Connection
+from vouch.store.access import serving
 from vouch.store.backend import is_embedded
-from vouch.store.searchable import Filters
+from vouch.store.search import searchable
+from vouch.store.search.searchable import Filters
 from vouch.workspace import Workspace
 
 NO_FILTERS = Filters()

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, insert, or_, select
 
 from vouch.records import User, sha256
 from vouch.store import marks
+from vouch.store.access.serving import readable_by, source_readable_by
 from vouch.store.database import note_act
-from vouch.store.serving import readable_by, source_readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents
 from vouch.store.tables.operations import audit, remarks

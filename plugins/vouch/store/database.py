@@ -135,7 +135,7 @@ def _backend(home: Path, given: str | None) -> Backend:
             " with any punctuation in the password percent-encoded."
         )
     try:
-        from vouch.store.postgres.connecting import Postgres
+        from vouch.store.postgres.connections import Postgres
     except ImportError:
         raise UsageError(
             "`database_url` needs PostgreSQL's driver. In Vouch's environment, run `pip install 'psycopg[binary]'`."

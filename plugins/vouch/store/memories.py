@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, select, update
 
 from vouch.records import Citation, Span, User
+from vouch.store.access.serving import readable_by
 from vouch.store.database import note_act
-from vouch.store.serving import readable_by
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.memory import memories, memory_spans

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from vouch.catalogue.entries import Catalogue, Source
 from vouch.catalogue.scope import refusal, tier_for
 from vouch.records import Effect, Finding, Stage, StageResult, Tier
-from vouch.store import Connection, assessments, versions
+from vouch.store import Connection
+from vouch.store.documents import versions
+from vouch.store.vetting import assessments
 from vouch.vetting.subject import Subject
 
 RULES = "allow_list/1"

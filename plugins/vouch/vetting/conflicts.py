@@ -5,8 +5,9 @@ from datetime import UTC
 
 from vouch.errors import ConflictError, UsageError
 from vouch.records import Outcome, User, Version
-from vouch.store import Connection, decisions
-from vouch.store.decisions import Recorded
+from vouch.store import Connection
+from vouch.store.vetting import decisions
+from vouch.store.vetting.decisions import Recorded
 
 _VERBS = {Outcome.ADMIT: "approved", Outcome.HOLD: "held", Outcome.REJECT: "rejected", Outcome.WITHDRAW: "withdrew"}
 _MOST_TOLD = 5
@@ -48,7 +49,7 @@ def _in_words(db: Connection, history: Sequence[Version], recorded: Recorded) ->
     version = next(each for each in history if each.id == recorded.version_id)
     if recorded.undoes_id is not None:
         deed = f"{decisions.who_undid(db, version.document_id, recorded.undoes_id)} undid the decision on"
-    elif version.edited_by and recorded.id == decisions.standing(db, version.id)[0].id:
+    elif version.edited_by and recorded.id == decisions.in_force(db, version.id)[0].id:
         deed = f"{version.edited_by} edited it into"
     else:
         deed = f"{recorded.operator or 'the system'} {_VERBS[recorded.decision.outcome]}"

@@ -6,9 +6,10 @@ from datetime import datetime
 
 from vouch.catalogue.sync import stored_sources
 from vouch.records import Assessment, Claim, Content, Document, Effect, Finding, Outcome, Reason, Status, User, Verdict
-from vouch.store import assessments, decisions, versions
-from vouch.vetting import deciding, policy
-from vouch.vetting.inspecting import inspect, list_documents
+from vouch.store.documents import versions
+from vouch.store.vetting import assessments, decisions
+from vouch.vetting import policy, system_decisions
+from vouch.vetting.inspection import inspect, list_documents
 from vouch.workspace import Workspace
 
 _PLAIN_BIAS = 0.5
@@ -79,8 +80,8 @@ def open_item(ws: Workspace, user: User, reference: str) -> Item | None:
     if version is None or content is None:
         return None
     with ws.store.read() as db:
-        case = deciding.case_of(db, version, content, stored_sources(db)[version.source_id])
-        served = deciding.served_before(db, version)
+        case = system_decisions.case_of(db, version, content, stored_sources(db)[version.source_id])
+        served = system_decisions.served_before(db, version)
         served_text = versions.content_of(db, served.id).text if served else None
         since = decisions.held_since(db, version.document_id)
     dated = version.published_at or version.fetched_at

@@ -2,7 +2,8 @@
 
 from vouch.errors import NotFoundError
 from vouch.records import Span, Verdict
-from vouch.store import lost_evidence, versions
+from vouch.store.documents import versions
+from vouch.store.vetting import lost_evidence
 from vouch.vetting.subject import stored_subject
 from vouch.workspace import Workspace
 

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 from vouch.catalogue.sync import stored_sources, sync
 from vouch.errors import ModelError, NotFoundError, StageError, StoreError
 from vouch.records import Outcome, Stage, StageResult, Status, Tier, Version
-from vouch.search import indexing
-from vouch.store import assessments, claims, documents, versions
-from vouch.store.assessments import StageRun
-from vouch.vetting import allow_list, deciding
-from vouch.vetting.ahead import Ahead
+from vouch.search import indexer
+from vouch.store.documents import documents, versions
+from vouch.store.vetting import assessments, claims
+from vouch.store.vetting.assessments import StageRun
+from vouch.vetting import allow_list, system_decisions
+from vouch.vetting.pre_embed import Ahead
 from vouch.vetting.returned_evidence import contested_again
 from vouch.vetting.subject import Subject, stored_subject
 from vouch.workspace import Workspace
@@ -30,10 +31,10 @@ OnProgress = Callable[[int, int], None]
 
 
 def rules_of(ws: Workspace, stage: Stage) -> str:
-    if fixed := {Stage.ALLOW_LIST: allow_list.RULES, Stage.REVIEW: deciding.RULES}.get(stage):
+    if fixed := {Stage.ALLOW_LIST: allow_list.RULES, Stage.REVIEW: system_decisions.RULES}.get(stage):
         return fixed
     from vouch.vetting import factcheck
-    from vouch.vetting.trial import SCANS
+    from vouch.vetting.dry_run import SCANS
 
     return str(SCANS.get(stage, factcheck).rules(ws))
 
@@ -53,7 +54,7 @@ def embed_share(ws: Workspace, share: int, shares: int) -> int:
 
     This decides nothing and takes no lock, so each worker can do a share at the same time.
     """
-    from vouch.search.embedding import embed_passages, passages_of
+    from vouch.search.embeddings import embed_passages, passages_of
 
     with ws.store.read() as db:
         ours = [version for version in assessments.waiting_for(db, Stage.BIAS) if version.id % shares == share]
@@ -148,8 +149,8 @@ class _Pass:
             return allow_list.assess(subject, self.sources[version.source_id], self.catalogue)
         if self.stage is Stage.FACT_CHECK:
             return self.checker.assess(subject)
-        from vouch.search.embedding import embed_passages, passages_of
-        from vouch.vetting.trial import SCANS
+        from vouch.search.embeddings import embed_passages, passages_of
+        from vouch.vetting.dry_run import SCANS
 
         if self.stage is Stage.BIAS:
             passages = passages_of(subject.content, subject.earlier.masks)
@@ -165,8 +166,10 @@ class _Pass:
             version = versions.get(db, version.id)  # An operator may have acted since the list was read.
             if documents.state_of(db, version.document_id) != "active" or version.status is Status.WITHDRAWN:
                 return "skipped"
-            case = deciding.case_of(db, version, versions.content_of(db, version.id), self.sources[version.source_id])
-            outcome = deciding.decide(self.ws, db, version, case).outcome
+            case = system_decisions.case_of(
+                db, version, versions.content_of(db, version.id), self.sources[version.source_id]
+            )
+            outcome = system_decisions.decide(self.ws, db, version, case).outcome
             assessments.save(db, version.id, StageResult(), record(), outcome)
         return outcome.value
 
@@ -176,14 +179,14 @@ class _Pass:
         if version.tier is not Tier.VERIFIED or source.readers:
             return
         with self.ws.store.read() as db:
-            case = deciding.case_of(db, version, subject.content, source)
-            outcome = deciding.foresee(self.ws, db, version, case).outcome
+            case = system_decisions.case_of(db, version, subject.content, source)
+            outcome = system_decisions.foresee(self.ws, db, version, case).outcome
         if outcome is Outcome.ADMIT:
             self.checker.admit(subject)
 
     def _recall_admissions(self) -> None:
         """After an interrupted run, restore the evidence that it had reached."""
-        unserved = [change.version_id for change in indexing.pending_changes(self.ws) if change.version_id]
+        unserved = [change.version_id for change in indexer.pending_changes(self.ws) if change.version_id]
         with self.ws.store.read() as db:
             earlier = [versions.get(db, version_id) for version_id in unserved] + assessments.checked_but_undecided(db)
         for version in earlier:

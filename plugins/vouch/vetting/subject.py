@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from vouch.records import Assessment, Content, Tier, Version
-from vouch.store import assessments, versions
+from vouch.store.documents import versions
+from vouch.store.vetting import assessments
 from vouch.workspace import Workspace
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from vouch.records import Span, sha256
-from vouch.store import articles, serving, topics
-from vouch.store.articles import Disagreement, Draft, DraftSection, Place
-from vouch.store.topics import CommonVersion, Member, StoredTopic
+from vouch.store.access import serving
+from vouch.store.wiki import articles, topics
+from vouch.store.wiki.articles import Disagreement, Draft, DraftSection, Place
+from vouch.store.wiki.topics import CommonVersion, Member, StoredTopic
 from vouch.text.blocks import unwrap
 from vouch.wiki.composing import compose
+from vouch.wiki.llm_prose import Writer
 from vouch.wiki.material import load_material
-from vouch.wiki.wording import Writer
 from vouch.workspace import Workspace
 
 # Raise this when the same documents would give a different page: every article is then compiled again.

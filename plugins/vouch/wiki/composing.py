@@ -13,8 +13,8 @@ from math import log, sqrt
 import numpy as np
 
 from vouch.records import Span
-from vouch.store.articles import DraftSection
-from vouch.store.topics import Name
+from vouch.store.wiki.articles import DraftSection
+from vouch.store.wiki.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.words import terms
 from vouch.wiki.material import Material, Vectors, direction

@@ -3,8 +3,9 @@
 import re
 
 from vouch.records import sha256
-from vouch.store import articles, withdrawals
-from vouch.store.files import Files
+from vouch.store.files.folders import Files
+from vouch.store.wiki import articles
+from vouch.store.withdrawal import withdrawals
 from vouch.wiki.markdown import render_article, render_index
 from vouch.wiki.shelf import Shelf
 from vouch.workspace import Workspace

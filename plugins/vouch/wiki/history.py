@@ -8,9 +8,11 @@ from typing import Literal
 
 from vouch.catalogue.sync import sync
 from vouch.errors import NotFoundError
-from vouch.store import Connection, article_history, articles, serving
-from vouch.store.article_history import Input
-from vouch.store.articles import Revision
+from vouch.store import Connection
+from vouch.store.access import serving
+from vouch.store.wiki import article_history, articles
+from vouch.store.wiki.article_history import Input
+from vouch.store.wiki.articles import Revision
 from vouch.text.blocks import unwrap
 from vouch.wiki.shelf import Shelf
 from vouch.workspace import Workspace

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vouch.records import ServedText, Span, User
-from vouch.store import serving, topics, vectors
+from vouch.store.access import serving
 from vouch.store.database import chunks
+from vouch.store.search import vectors
+from vouch.store.wiki import topics
 from vouch.text.blocks import Block, split_blocks
 from vouch.workspace import Workspace
 

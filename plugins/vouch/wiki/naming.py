@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from vouch.store.topics import Name
+from vouch.store.wiki.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.masks import MASK
 from vouch.wiki.material import Material, Vectors, direction

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from vouch.records import Sentence, Tier, Verdict
-from vouch.store.articles import Kind
+from vouch.store.wiki.articles import Kind
 
 
 @dataclass(frozen=True)

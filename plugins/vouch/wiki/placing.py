@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vouch.store import marks, topics
-from vouch.store.topics import CommonVersion, Member, StoredTopic
+from vouch.store import marks
+from vouch.store.wiki import topics
+from vouch.store.wiki.topics import CommonVersion, Member, StoredTopic
 from vouch.wiki.clustering import LARGEST_TOPIC, SETTLED_DOCUMENTS, SMALLEST_TOPIC, cluster, inherit_ids
 from vouch.wiki.material import Material, Vectors, direction, document_vectors, load_material, pack, unit, unpack
 from vouch.wiki.naming import Sample, Surroundings, name_group, parts_of, sample_of, title_of

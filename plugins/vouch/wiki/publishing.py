@@ -8,7 +8,6 @@ from vouch.catalogue.overlaps import require_no_closure
 from vouch.catalogue.sync import sync
 from vouch.wiki import placing
 from vouch.wiki.compiling import compile_changed
-from vouch.wiki.describing import describe_pending
 from vouch.wiki.folder import write_folder
 from vouch.wiki.graph.cards import compile_cards
 from vouch.wiki.graph.updating import merge_aliases, update_graph
@@ -45,7 +44,6 @@ def _publish(ws: Workspace, place: Callable[[Workspace], placing.Placed], graph_
     with ws.store.read() as db:
         require_no_closure(db)
     with ws.store.lock("wiki"):
-        describe_pending(ws)
         placed = place(ws)
         compiled = compile_changed(ws)
         backlog = update_graph(ws, graph_budget_s)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from vouch.catalogue.sync import sync
-from vouch.store import topics
+from vouch.store.wiki import topics
 from vouch.wiki.pages import Article, ArticleSummary, Topic
 from vouch.wiki.shelf import Shelf
 from vouch.workspace import Workspace

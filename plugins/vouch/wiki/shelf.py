@@ -8,11 +8,13 @@ import numpy as np
 
 from vouch.errors import NotFoundError
 from vouch.records import Origin, Sentence, ServedText
-from vouch.store import Connection, articles, serving, topics
-from vouch.store.articles import Disagreement, Draft, DraftSection, Place, Revision, Worded
-from vouch.store.topics import Name
+from vouch.store import Connection
+from vouch.store.access import serving
+from vouch.store.wiki import articles, topics
+from vouch.store.wiki.articles import Disagreement, Draft, DraftSection, Place, Revision, Worded
+from vouch.store.wiki.topics import Name
 from vouch.text.blocks import unwrap
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 from vouch.wiki.graph.card_links import card_links, card_scope
 from vouch.wiki.material import Vectors, unpack
 from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Paragraph, Reference, Section

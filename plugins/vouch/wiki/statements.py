@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from vouch.records import Span
-from vouch.store.articles import Place
+from vouch.store.wiki.articles import Place
 from vouch.text.blocks import unwrap
 from vouch.text.masks import MASK
 from vouch.text.sentences import sentences_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vouch.store.topics import Name
+from vouch.store.wiki.topics import Name
 from vouch.wiki.material import Vectors
 from vouch.wiki.naming import Embed, Sample, candidates, capitalised, parts_of, share_a_word
 from vouch.wiki.phrases import Phrase, key_of

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 
 from vouch.catalogue.sync import sync
 from vouch.records import ServedText
-from vouch.store import serving
-from vouch.store.timeline import Appearance, appearances
+from vouch.store.access import serving
+from vouch.store.wiki.timeline import Appearance, appearances
 from vouch.wiki.reading import list_topics
 from vouch.workspace import Workspace
 

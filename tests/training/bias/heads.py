@@ -8,7 +8,7 @@ from corpus import articles, key_of, read_rows, sections
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from vouch.vetting.bias.wording import FEATURES, Kind, argument_scale, pooled, read_wording
+from vouch.vetting.bias.features import FEATURES, Kind, argument_scale, pooled, read_wording
 
 NEUTRAL = ("technical", "scientific", "careful", "practical", "note", "reference", "report", "classical")
 PARTISAN = ("slanted left", "slanted right")

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from vouch.text.words import stem
-from vouch.vetting.bias.wording import Kind, Word
+from vouch.vetting.bias.features import Kind, Word
 
 CHARGE = {Kind.PLAIN: 0.0, Kind.MILD: 0.4, Kind.EMOTIVE: 0.7, Kind.LOADED: 0.85, Kind.ABUSE: 1.0}
 QUOTED = re.compile(r'“[^“”]*(?:”|$)|"[^"]*(?:"|$)', re.MULTILINE)

@@ -25,9 +25,9 @@ from sklearn.model_selection import StratifiedKFold
 from vouch.models import Models
 from vouch.settings import Settings
 from vouch.text.sentences import split_sentences
-from vouch.vetting.sanitise.disguises import undisguised
-from vouch.vetting.sanitise.heads import EMBEDDING_MODEL, WEIGHTS_FILE
-from vouch.vetting.sanitise.wording import Wording, read_wording
+from vouch.vetting.sanitise.classifiers import EMBEDDING_MODEL, WEIGHTS_FILE
+from vouch.vetting.sanitise.concepts import Wording, read_wording
+from vouch.vetting.sanitise.obfuscation import undisguised
 
 EXAMPLES = Path(__file__).with_name("examples")
 # Scaling a family of features down penalises its weights more: single words generalise worst.

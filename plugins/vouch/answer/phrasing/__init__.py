@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vouch.errors import ModelError
 from vouch.records import Origin, Sentence, ServedText, Span
-from vouch.text.counting import counted
+from vouch.text.plurals import counted
 from vouch.workspace import Workspace
 
 _MAX_SENTENCES_CHECKED = 8

@@ -1,5 +1,5 @@
 """The routes under `/api`. Each calls what its command calls, and returns that command's JSON."""
 
-from vouch.api.rest import asking, memory, reading, review, withdrawal
+from vouch.api.rest import ask, documents, memory, review, withdrawal
 
-ROUTERS = [asking.router, reading.router, memory.router, review.router, withdrawal.router]
+ROUTERS = [ask.router, documents.router, memory.router, review.router, withdrawal.router]

@@ -6,14 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from vouch.api.callers import Body, Caller, TheDesk
-from vouch.api.fields import AnyCase, Name, Text
-from vouch.api.replies import Json, Page
-from vouch.pipeline import reviewing
+from vouch.api.dependencies import Body, Caller, TheService
+from vouch.api.responses import Json, Page
+from vouch.api.schemas import AnyCase, Name, Text
+from vouch.documents.dossier import Dossier, dossier_of
+from vouch.pipeline import review
 from vouch.records import Document, Reason, Status
-from vouch.vetting import queue, review
-from vouch.vetting.trial import typed
-from vouch.wiki.dossier import Dossier, dossier_of
+from vouch.vetting import queue
+from vouch.vetting.dry_run import typed
 
 router = APIRouter(prefix="/review", tags=["review"])
 
@@ -47,7 +47,7 @@ class Edit(Ruling):
 @router.get("", response_model=list[queue.Waiting | Document])
 async def list_held(
     user: Caller,
-    desk: TheDesk,
+    service: TheService,
     page: Page,
     source: Name | None = None,
     reason: Annotated[Reason | None, AnyCase] = None,
@@ -56,26 +56,26 @@ async def list_held(
     """The documents that wait for review, each with a recommendation, or those of another status."""
 
     def listed() -> Sequence[Document]:
-        found = queue.queue(desk.ws, user, source, reason, status)
-        return queue.with_recommendations(desk.ws, found) if status is Status.HELD else found
+        found = queue.queue(service.ws, user, source, reason, status)
+        return queue.with_recommendations(service.ws, found) if status is Status.HELD else found
 
-    return page.of(await desk.reads.run(listed))
+    return page.of(await service.reads.run(listed))
 
 
 @router.get("/{id}", response_model=Dossier)
-async def inspect(id: Name, user: Caller, desk: TheDesk, version: int | None = None) -> Json:
+async def inspect(id: Name, user: Caller, service: TheService, version: int | None = None) -> Json:
     """Text, findings and provenance, as in `vouch docs show`. The text is not masked: show it to people, not models."""
-    return Json(await desk.reads.run(lambda: dossier_of(desk.ws, user, id, version)))
+    return Json(await service.reads.run(lambda: dossier_of(service.ws, user, id, version)))
 
 
 @router.post("/{id}/approve", response_model=review.Approved)
-async def approve(id: Name, user: Caller, desk: TheDesk, body: Admission | None = None) -> Json:
+async def approve(id: Name, user: Caller, service: TheService, body: Admission | None = None) -> Json:
     """Admit the latest version. It is in service on return."""
     given = body or Admission()
 
     def admit() -> Document:
-        return reviewing.approve(
-            desk.ws,
+        return review.approve(
+            service.ws,
             user,
             id,
             version=given.version,
@@ -84,26 +84,26 @@ async def approve(id: Name, user: Caller, desk: TheDesk, body: Admission | None 
             evidence_outdated=given.evidence_outdated,
         )
 
-    return Json(await desk.writes.run(admit))
+    return Json(await service.writes.run(admit))
 
 
 @router.post("/{id}/reject", response_model=Document)
-async def reject(id: Name, body: Rejection, user: Caller, desk: TheDesk) -> Json:
+async def reject(id: Name, body: Rejection, user: Caller, service: TheService) -> Json:
     """Keep the latest version out. An earlier admitted one stays in service."""
 
     def refuse() -> Document:
-        return reviewing.reject(desk.ws, user, id, body.reason, version=body.version, last_decision=body.last_decision)
+        return review.reject(service.ws, user, id, body.reason, version=body.version, last_decision=body.last_decision)
 
-    return Json(await desk.writes.run(refuse))
+    return Json(await service.writes.run(refuse))
 
 
 @router.post("/{id}/edit", response_model=Document)
-async def edit(id: Name, body: Edit, user: Caller, desk: TheDesk) -> Json:
+async def edit(id: Name, body: Edit, user: Caller, service: TheService) -> Json:
     """Approve your own text as a new version. It is scanned first, and the original is kept."""
 
     def store() -> Document:
-        return reviewing.edit(
-            desk.ws,
+        return review.edit(
+            service.ws,
             user,
             id,
             typed(body.text),
@@ -112,11 +112,11 @@ async def edit(id: Name, body: Edit, user: Caller, desk: TheDesk) -> Json:
             remark=body.reason,
         )
 
-    return Json(await desk.writes.run(store))
+    return Json(await service.writes.run(store))
 
 
 @router.post("/{id}/undo", response_model=Document)
-async def undo(id: Name, user: Caller, desk: TheDesk, body: Seen | None = None) -> Json:
+async def undo(id: Name, user: Caller, service: TheService, body: Seen | None = None) -> Json:
     """Take back an operator's last decision."""
     seen = body or Seen()
-    return Json(await desk.writes.run(lambda: reviewing.undo(desk.ws, user, id, last_decision=seen.last_decision)))
+    return Json(await service.writes.run(lambda: review.undo(service.ws, user, id, last_decision=seen.last_decision)))

@@ -3,11 +3,11 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from vouch.api.callers import Body, Caller, TheDesk
-from vouch.api.fields import Name, Text
-from vouch.api.replies import Json, Page
-from vouch.upkeep import withdrawal
-from vouch.upkeep.withdrawal import Done, Receipt
+from vouch import withdrawal
+from vouch.api.dependencies import Body, Caller, TheService
+from vouch.api.responses import Json, Page
+from vouch.api.schemas import Name, Text
+from vouch.withdrawal import Done, Receipt
 
 router = APIRouter(tags=["withdrawal"])
 
@@ -26,23 +26,25 @@ class Reinstatement(Act):
 
 
 @router.post("/documents/{id}/withdraw", response_model=Done)
-async def withdraw(id: Name, body: Withdrawal, user: Caller, desk: TheDesk) -> Json:
+async def withdraw(id: Name, body: Withdrawal, user: Caller, service: TheService) -> Json:
     """Take a document out of service, and keep it out. After a 503, repeat the request to finish the work."""
     if body.dry_run:
-        return Json(await desk.reads.run(lambda: withdrawal.preview(desk.ws, user, id, purge=body.purge)))
-    return Json(await desk.writes.run(lambda: withdrawal.withdraw(desk.ws, user, id, body.reason, purge=body.purge)))
+        return Json(await service.reads.run(lambda: withdrawal.preview(service.ws, user, id, purge=body.purge)))
+    return Json(
+        await service.writes.run(lambda: withdrawal.withdraw(service.ws, user, id, body.reason, purge=body.purge))
+    )
 
 
 @router.post("/documents/{id}/reinstate", response_model=Done)
-async def reinstate(id: Name, user: Caller, desk: TheDesk, body: Reinstatement | None = None) -> Json:
+async def reinstate(id: Name, user: Caller, service: TheService, body: Reinstatement | None = None) -> Json:
     """Put a withdrawn document back where it stood."""
     given = body or Reinstatement()
     if given.dry_run:
-        return Json(await desk.reads.run(lambda: withdrawal.preview_reinstating(desk.ws, user, id)))
-    return Json(await desk.writes.run(lambda: withdrawal.reinstate(desk.ws, user, id, given.reason)))
+        return Json(await service.reads.run(lambda: withdrawal.preview_reinstating(service.ws, user, id)))
+    return Json(await service.writes.run(lambda: withdrawal.reinstate(service.ws, user, id, given.reason)))
 
 
 @router.get("/receipts", response_model=list[Receipt])
-async def list_receipts(user: Caller, desk: TheDesk, page: Page, subject: Name | None = None) -> Json:
+async def list_receipts(user: Caller, service: TheService, page: Page, subject: Name | None = None) -> Json:
     """Newest first. `subject` is a document's id or a source's."""
-    return page.of(await desk.reads.run(lambda: withdrawal.list_receipts(desk.ws, user, subject)))
+    return page.of(await service.reads.run(lambda: withdrawal.list_receipts(service.ws, user, subject)))

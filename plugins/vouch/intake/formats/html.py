@@ -6,11 +6,11 @@ from lxml.cssselect import CSSSelector
 
 from vouch.intake.attempts import Cause, ExtractError, Part
 from vouch.intake.formats.file import File
-from vouch.intake.html.about import choose_title, read_about
 from vouch.intake.html.blocks import write
-from vouch.intake.html.content import content_blocks, layout_of
+from vouch.intake.html.hidden import remove_unseen
+from vouch.intake.html.main_content import content_blocks, layout_of
+from vouch.intake.html.metadata import choose_title, read_about
 from vouch.intake.html.tree import Element, empty, parse, text_of
-from vouch.intake.html.unseen import remove_unseen
 from vouch.records import Content
 
 _PROLOGUE = r"(?:\s|<\?[^>]*+>|<!--(?:(?!-->).)*+-->)*+"

@@ -1,11 +1,11 @@
 """Markup that is all content: a feed's entry, or rendered Markdown."""
 
-from vouch.intake.html.about import labels_of
 from vouch.intake.html.blocks import blocks_of, write
 from vouch.intake.html.formulas import write_formulas
+from vouch.intake.html.hidden import remove_unseen
+from vouch.intake.html.metadata import labels_of
 from vouch.intake.html.superscripts import write_superscripts
 from vouch.intake.html.tree import parse
-from vouch.intake.html.unseen import remove_unseen
 from vouch.records import Content
 
 

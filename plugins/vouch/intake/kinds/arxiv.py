@@ -13,7 +13,7 @@ from vouch.intake.attempts import Attempt, Cause, FetchError, Part, Result
 from vouch.intake.extraction import finish
 from vouch.intake.visit import Visit
 from vouch.records import Content, sha256
-from vouch.store.fetches import UrlState
+from vouch.store.intake.fetches import UrlState
 
 if TYPE_CHECKING:  # Recognising an id should not load the feed parser or the web client.
     from vouch.intake.feeds import Entry
@@ -184,7 +184,7 @@ def _results(visit: Visit, query: _Query, position: int) -> tuple[list["Entry"],
 
 def _read_paper(visit: Visit, url: str, entry: "Entry") -> Iterator[Attempt]:
     """Its PDF where that is in scope and can be read, and otherwise its abstract."""
-    from vouch.intake.web.reading import read_page
+    from vouch.intake.web.pages import read_page
 
     before, stamp = visit.state_of(url), _stamp(entry)
     pdf = (entry.link or "").replace("/abs/", "/pdf/").replace("http://arxiv.org/", "https://arxiv.org/")

@@ -14,9 +14,9 @@ from vouch.intake.feeds import Entry, read_feed
 from vouch.intake.formats import ENTRY
 from vouch.intake.html.fragments import read_fragment
 from vouch.intake.visit import Visit
-from vouch.intake.web.reading import get_if_changed, read_page
+from vouch.intake.web.pages import get_if_changed, read_page
 from vouch.records import Content, sha256
-from vouch.store.fetches import UrlState
+from vouch.store.intake.fetches import UrlState
 
 _EXTRACTOR = f"entry/{ENTRY['entry']}"
 

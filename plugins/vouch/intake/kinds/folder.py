@@ -16,8 +16,8 @@ from vouch.intake.moves import Moves
 from vouch.intake.own_files import OwnFiles
 from vouch.intake.visit import Visit
 from vouch.records import sha256
-from vouch.store import losses
-from vouch.store.fetches import KnownDocument, UrlState
+from vouch.store.intake import fetches
+from vouch.store.intake.fetches import KnownDocument, UrlState
 from vouch.workspace import Workspace
 
 # What lies beside documents without being one. Reporting each as a failure would bury the real ones.
@@ -72,10 +72,10 @@ def _active(visit: Visit) -> list[str]:
 def _check_loss(visit: Visit, documents: list[KnownDocument | None], present: Collection[str]) -> None:
     """An empty mount point lists like a folder whose files were all deleted."""
     with visit.ws.store.read() as db:
-        confirmed = losses.is_confirmed(db, visit.source.id)
+        confirmed = fetches.is_loss_confirmed(db, visit.source.id)
     if confirmed:
         with visit.ws.store.write() as db:
-            losses.clear(db, visit.source.id)
+            fetches.clear_loss(db, visit.source.id)
         return
     urls = {each.url.partition("#")[0] for each in documents if each}
     root = visit.source.url.rstrip("/") + "/"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import Attempt
 from vouch.intake.visit import Visit
-from vouch.intake.web.reading import read_page
+from vouch.intake.web.pages import read_page
 
 
 def attempts(visit: Visit) -> Iterator[Attempt]:

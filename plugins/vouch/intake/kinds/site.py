@@ -12,8 +12,8 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import Attempt, Cause, FetchError, Result
 from vouch.intake.visit import Visit
 from vouch.intake.web.client import Page
+from vouch.intake.web.crawl import Round
 from vouch.intake.web.links import is_trap, links_of, shape_of
-from vouch.intake.web.rounds import Round
 
 _MOST_PAGES = 100_000
 

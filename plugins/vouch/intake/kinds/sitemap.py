@@ -10,9 +10,9 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import Attempt, Cause, FetchError, Result
 from vouch.intake.sitemaps import Sitemap, read_sitemap
 from vouch.intake.visit import Visit
+from vouch.intake.web.crawl import Round
 from vouch.intake.web.links import is_asset
-from vouch.intake.web.reading import get_if_changed, may_trust
-from vouch.intake.web.rounds import Round
+from vouch.intake.web.pages import get_if_changed, may_trust
 
 _DEEPEST_INDEX, _MOST_SITEMAPS, _MOST_PAGES = 5, 2_000, 500_000
 # A `lastmod` often names only a day, in any zone, so a page may change again under a recent one.

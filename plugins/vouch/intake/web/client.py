@@ -14,7 +14,7 @@ from vouch.catalogue.scope import is_blocked, refusal
 from vouch.catalogue.urls import normal, origin_of
 from vouch.intake.attempts import Cause, FetchError
 from vouch.intake.web.connection import Reply, request
-from vouch.intake.web.manners import Manners
+from vouch.intake.web.throttle import Manners
 from vouch.records import Tier
 from vouch.workspace import Workspace
 

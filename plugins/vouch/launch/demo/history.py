@@ -28,9 +28,9 @@ def days_left(ws: Workspace) -> list[int]:
 def replay(ws: Workspace, address: Address, today: datetime) -> None:
     """Ends with yesterday's quarterly review and Data Docs. An interrupted replay goes on from where it was."""
     from vouch.answer.asking import ask
-    from vouch.pipeline.chores import build_data_docs
+    from vouch.pipeline.maintenance import build_data_docs
     from vouch.pipeline.run import new_run_id, run
-    from vouch.upkeep import quarterly
+    from vouch.sources import quarterly
 
     asked = read_calendar().asked
     with serving(address, today) as site:
@@ -49,7 +49,7 @@ def replay(ws: Workspace, address: Address, today: datetime) -> None:
 
 
 def _clear_queue(ws: Workspace) -> None:
-    from vouch.vetting import review
+    from vouch.pipeline import review
     from vouch.vetting.queue import queue
 
     for document in queue(ws, _OPERATOR):

@@ -3,9 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Float, Select, literal_column, select, text
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Float,
+    Select,
+    any_,
+    literal,
+    literal_column,
+    select,
+    text,
+)
 
-from vouch.store.postgres.arrays import among
 from vouch.store.postgres.tables import meanings
 
 # pgvector indexes no wider vector, and keeps no more candidates at once.
@@ -69,3 +80,7 @@ def _distance(vector: Sequence[float]) -> ColumnElement[float]:
 
 def _as_wide_as(vector: Sequence[float]) -> ColumnElement[bool]:
     return meanings.c.width == literal_column(str(len(vector)))
+
+
+def among(column: ColumnElement[Any], ids: Sequence[int]) -> ColumnElement[bool]:
+    return column == any_(literal(list(ids), ARRAY(BigInteger)))

@@ -7,8 +7,8 @@ import numpy as np
 
 from vouch.records import Bias, Finding, Span, Stage
 from vouch.vetting.bias import cues
+from vouch.vetting.bias.features import Mark, Wording
 from vouch.vetting.bias.weights import FALLACY, SLANT
-from vouch.vetting.bias.wording import Mark, Wording
 
 MAX_FINDINGS = 30
 MAX_FINDINGS_PER_CODE = 8

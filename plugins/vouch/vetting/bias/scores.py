@@ -6,10 +6,10 @@ import numpy as np
 
 from vouch.records import Bias
 from vouch.vetting.bias import cues
+from vouch.vetting.bias.features import Wording, pooled
 from vouch.vetting.bias.language import ENGLISH
 from vouch.vetting.bias.leaning import leaning_of
 from vouch.vetting.bias.weights import EMOTION, FALLACY, POLITICS, SLANT, Weights
-from vouch.vetting.bias.wording import Wording, pooled
 
 # A sentence counts by its words up to here, so that headings and fragments count for little.
 _FULL_SENTENCE_WORDS = 25

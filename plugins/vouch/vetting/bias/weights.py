@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vouch.vetting.bias.wording import Word
+from vouch.vetting.bias.features import Word
 
 PATH = Path(__file__).with_name("weights.npz")
 SLANT, EMOTION, POLITICS, FALLACY = range(4)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from vouch.vetting.factcheck.index import Hit, Lookup
 from vouch.vetting.factcheck.pool import Pool
-from vouch.vetting.factcheck.sameness import Assertion, Pairing, pages_differ
+from vouch.vetting.factcheck.subject_match import Assertion, Pairing, pages_differ
 
 # The share of a claim's weight that a sentence must hold to be put to a model while vetting.
 _COVERAGE_OF_A_CONFLICT = 0.5

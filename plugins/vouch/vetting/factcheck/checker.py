@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from vouch.errors import UsageError
 from vouch.records import Claim, Effect, Finding, Span, Stage, StageResult, Tier, Verdict
-from vouch.store import claims, evidence, lost_evidence
+from vouch.store.vetting import claims, evidence, lost_evidence
 from vouch.text.blocks import unwrap
 from vouch.text.masks import mask, masked_title
 from vouch.vetting.factcheck.candidates import Candidate, Finder
 from vouch.vetting.factcheck.pages import Page
 from vouch.vetting.factcheck.pool import Pool
-from vouch.vetting.factcheck.sameness import Assertion
 from vouch.vetting.factcheck.scores import Scorer
 from vouch.vetting.factcheck.stances import Judge, Stance
 from vouch.vetting.factcheck.statements import Statement
+from vouch.vetting.factcheck.subject_match import Assertion
 from vouch.vetting.factcheck.verdicts import tally
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace

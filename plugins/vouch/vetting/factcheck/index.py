@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from vouch.records import Span
 from vouch.text.passages import split_passages
-from vouch.vetting.factcheck.keys import keys_of
+from vouch.vetting.factcheck.keywords import keys_of
 
 _PACKED = np.dtype("<u4")
 # In a store of a few passages every word would look common. This many unseen ones keep the weights sensible.

@@ -10,7 +10,7 @@ from vouch.records import Span
 from vouch.text.blocks import Block, split_blocks, unwrap
 from vouch.text.masks import MASK
 from vouch.text.sentences import sentences_of
-from vouch.vetting.factcheck.keys import key_of, keys_of
+from vouch.vetting.factcheck.keywords import key_of, keys_of
 from vouch.vetting.factcheck.statements import LONGEST_CHARS, Statement
 from vouch.vetting.factcheck.values import DATE, LABEL, Value, values_of
 

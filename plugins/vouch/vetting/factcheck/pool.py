@@ -4,9 +4,10 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Sequence
 
 from vouch.records import Span
-from vouch.store import evidence, marks, outdated
+from vouch.store import marks
 from vouch.store.database import chunks
-from vouch.store.evidence import Witness
+from vouch.store.vetting import evidence, outdated
+from vouch.store.vetting.evidence import Witness
 from vouch.vetting.factcheck.index import Lookup, Segment, pack
 from vouch.vetting.factcheck.pages import Page
 from vouch.workspace import Workspace

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from vouch.records import Claim, Content, Span, User
 from vouch.search.query import MAX_QUERY_CHARS
 from vouch.search.retrieval import retrieve
-from vouch.store import outdated, serving, versions
+from vouch.store.access import serving
+from vouch.store.documents import versions
+from vouch.store.vetting import outdated
 from vouch.text.blocks import Block, split_blocks
 from vouch.vetting.factcheck.pages import Page
-from vouch.vetting.factcheck.sameness import Assertion, Pairing, pages_differ
 from vouch.vetting.factcheck.scores import Scorer
 from vouch.vetting.factcheck.stances import Judge
 from vouch.vetting.factcheck.statements import LONGEST_CHARS, Statement
+from vouch.vetting.factcheck.subject_match import Assertion, Pairing, pages_differ
 from vouch.workspace import Workspace
 
 _FIRST_PASSAGES = 50

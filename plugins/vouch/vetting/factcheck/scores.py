@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from vouch.records import sha256
-from vouch.store import claims
+from vouch.store.vetting import claims
 from vouch.workspace import Workspace
 
 Pair = tuple[str, str]

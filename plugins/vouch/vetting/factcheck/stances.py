@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from vouch.vetting.factcheck.candidates import Candidate, Finder
-from vouch.vetting.factcheck.sameness import Pairing
 from vouch.vetting.factcheck.scores import Inference, Scorer
+from vouch.vetting.factcheck.subject_match import Pairing
 from vouch.vetting.factcheck.values import reworded
 
 # Inference models are quick to contradict and slow to confirm, so the bars differ.

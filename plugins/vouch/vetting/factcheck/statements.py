@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vouch.records import Span
 from vouch.text.blocks import unwrap
-from vouch.vetting.factcheck.keys import is_negated, key_of, keys_of, poles_of
+from vouch.vetting.factcheck.keywords import is_negated, key_of, keys_of, poles_of
 from vouch.vetting.factcheck.values import DATE, Value, values_of
 
 LONGEST_CHARS = 900

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from vouch.records import Span
-from vouch.vetting.factcheck.keys import key_of
+from vouch.vetting.factcheck.keywords import key_of
 from vouch.vetting.factcheck.units import CURRENCIES, MONTHS, MULTIPLES, NUMBERS, ORDINAL_LETTERS, UNITS, Unit
 
 DATE, BARE = "date", "number"

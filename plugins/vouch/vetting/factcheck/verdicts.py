@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from vouch.records import Claim, Evidence, Span, Verdict
-from vouch.store.evidence import Witness
+from vouch.store.vetting.evidence import Witness
 from vouch.vetting.factcheck.stances import Stance
 
 

@@ -12,7 +12,7 @@ from vouch.workspace import Workspace
 
 if TYPE_CHECKING:
     from vouch.vetting.sanitise.scan import Hit
-    from vouch.vetting.sanitise.scoring import Scorer
+    from vouch.vetting.sanitise.scorer import Scorer
 
 # Raise it when a change to the code can change a finding. The concepts and weights are hashed.
 _CODE_VERSION = 2
@@ -49,8 +49,8 @@ def alarms_beside_text(ws: Workspace, content: Content) -> bool:
 
 
 def _scorer(ws: Workspace) -> "Scorer":
-    from vouch.vetting.sanitise.heads import EMBEDDING_MODEL, load_heads
-    from vouch.vetting.sanitise.scoring import Scorer
+    from vouch.vetting.sanitise.classifiers import EMBEDDING_MODEL, load_heads
+    from vouch.vetting.sanitise.scorer import Scorer
 
     return Scorer(load_heads(), ws.models.embedder_named(EMBEDDING_MODEL).embed)
 

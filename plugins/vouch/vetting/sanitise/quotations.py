@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from vouch.records import Span
 from vouch.text.blocks import Block
-from vouch.vetting.sanitise.wording import Wording
+from vouch.vetting.sanitise.concepts import Wording
 
 _QUOTED = re.compile(
     r'(?<!\w)"(?=\S)([^"]{1,1000}+)"|“([^“”]{1,1000}+)”|„([^„“”]{1,1000}+)[“”]|«([^«»]{1,1000}+)»|»(?=\w)([^«»]{1,1000}+)«'

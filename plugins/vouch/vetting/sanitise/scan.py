@@ -9,10 +9,10 @@ from itertools import takewhile
 from vouch.records import Effect, Span
 from vouch.text.blocks import Block, split_blocks
 from vouch.vetting.sanitise import quotations, verdicts
-from vouch.vetting.sanitise.disguises import encoded_texts
+from vouch.vetting.sanitise.obfuscation import encoded_texts
 from vouch.vetting.sanitise.quotations import Frame
-from vouch.vetting.sanitise.scoring import Scorer
-from vouch.vetting.sanitise.stretches import LONGEST_CHARS, clauses_of, pieces_of, windows_of
+from vouch.vetting.sanitise.scorer import Scorer
+from vouch.vetting.sanitise.windows import LONGEST_CHARS, clauses_of, pieces_of, windows_of
 
 _DEEPEST_ENCODING = 3
 _LONGEST_ADDRESS_CHARS = 120

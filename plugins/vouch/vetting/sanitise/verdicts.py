@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from vouch.records import Effect
-from vouch.vetting.sanitise.wording import Wording
+from vouch.vetting.sanitise.concepts import Wording
 
 # A quotation from this score up is masked. That costs a reader little, so less is needed where attacks are the subject.
 MASK_WHERE_DISCUSSED = -1.0

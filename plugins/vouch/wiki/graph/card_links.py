@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from vouch.store import Connection, entities, relations
-from vouch.text.counting import counted
+from vouch.store import Connection
+from vouch.store.wiki import entities, relations
+from vouch.text.plurals import counted
 from vouch.wiki.graph.profiles import profiles_of, public_id, stored_id
 
 _MOST_TOPICS, _MOST_CARDS, _MOST_ALIASES = 4, 8, 3

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from vouch.records import ServedText
-from vouch.store.articles import Disagreement, DraftSection, Place
-from vouch.store.topics import Name
+from vouch.store.wiki.articles import Disagreement, DraftSection, Place
+from vouch.store.wiki.topics import Name
 from vouch.text.blocks import unwrap
 from vouch.text.words import terms
 from vouch.wiki.graph.kinds import Bearing

@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from vouch.records import Span, sha256
-from vouch.store import Connection, articles, entities, relations, serving, topics
-from vouch.store.articles import Disagreement, Draft, Place
-from vouch.store.entities import Mention
-from vouch.store.topics import CommonVersion, Name
+from vouch.store import Connection
+from vouch.store.access import serving
+from vouch.store.wiki import articles, entities, relations, topics
+from vouch.store.wiki.articles import Disagreement, Draft, Place
+from vouch.store.wiki.entities import Mention
+from vouch.store.wiki.topics import CommonVersion, Name
 from vouch.wiki.graph.card_writing import CardInputs, weakest_lead, write_card
 from vouch.wiki.graph.extracting import RULES_VERSION
 from vouch.wiki.graph.profiles import profiles_of, public_id

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 from vouch.records import Span
-from vouch.store.entities import EntityKind, Named
-from vouch.store.relations import Stated
+from vouch.store.wiki.entities import EntityKind, Named
+from vouch.store.wiki.relations import Stated
 from vouch.text.blocks import split_blocks, unwrap
 from vouch.text.masks import MASK
 from vouch.text.sentences import split_sentences

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
-from vouch.store.entities import EntityKind
+from vouch.store.wiki.entities import EntityKind
 from vouch.wiki.graph.lexicon import FUNCTION_WORDS, HEADS, LEGAL_FORMS, NOUNS, PARTICLES, ROLES, either
 from vouch.wiki.graph.names import Occurrence, head_of
 

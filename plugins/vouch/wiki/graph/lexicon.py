@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from vouch.store.entities import EntityKind
+from vouch.store.wiki.entities import EntityKind
 from vouch.text.words import STOP_WORDS
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from vouch.records import Span
-from vouch.store.entities import EntityKind
-from vouch.store.relations import RelationKind
+from vouch.store.wiki.entities import EntityKind
+from vouch.store.wiki.relations import RelationKind
 from vouch.wiki.graph.lexicon import FUNCTION_WORDS, NOUNS, ROLES, either
 
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from vouch.store.entities import EntityKind, Mention
-from vouch.store.topics import Name
+from vouch.store.wiki.entities import EntityKind, Mention
+from vouch.store.wiki.topics import Name
 
 _PUBLIC_ID = re.compile(r"entity-([1-9][0-9]{0,17})")
 

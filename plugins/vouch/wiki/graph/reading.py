@@ -8,10 +8,12 @@ from vouch.access.served import served_document
 from vouch.catalogue.sync import sync
 from vouch.errors import NotFoundError
 from vouch.records import Citation, ServedText, User
-from vouch.store import Connection, articles, entities, relations, serving
-from vouch.store.articles import Place
-from vouch.store.entities import EntityKind
-from vouch.store.relations import RelationKind, StoredRelation
+from vouch.store import Connection
+from vouch.store.access import serving
+from vouch.store.wiki import articles, entities, relations
+from vouch.store.wiki.articles import Place
+from vouch.store.wiki.entities import EntityKind
+from vouch.store.wiki.relations import RelationKind, StoredRelation
 from vouch.wiki.graph.profiles import Profile, profiles_of, public_id, stored_id
 from vouch.workspace import Workspace
 

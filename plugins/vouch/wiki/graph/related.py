@@ -11,7 +11,9 @@ from vouch.catalogue.sync import sync
 from vouch.records import Tier, User
 from vouch.search.matrix import Matrix
 from vouch.search.neighbours import matrix_around
-from vouch.store import Connection, entities, serving
+from vouch.store import Connection
+from vouch.store.access import serving
+from vouch.store.wiki import entities
 from vouch.wiki.graph.profiles import profiles_of
 from vouch.wiki.material import Vectors, direction
 from vouch.workspace import Workspace

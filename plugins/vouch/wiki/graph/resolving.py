@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from vouch.store.entities import Mention
+from vouch.store.wiki.entities import Mention
 
 
 def resolve(mentions: Sequence[Mention]) -> dict[int, int | None]:

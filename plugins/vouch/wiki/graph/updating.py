@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 
 from vouch.records import Span, sha256
-from vouch.store import entities, relations, serving
+from vouch.store.access import serving
 from vouch.store.database import chunks
+from vouch.store.wiki import entities, relations
 from vouch.wiki.graph.extracting import RULES_VERSION, extract
 from vouch.wiki.graph.resolving import resolve
 from vouch.workspace import Workspace

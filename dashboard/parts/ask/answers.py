@@ -1,0 +1,115 @@
+"""One answer: its sentences with their origins, the sources, what disagrees, and a way to say that it is wrong."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from ui import session, text, times
+from ui.citations import Prose
+from ui.labels import tier_badge
+from ui.text import Html, Tone
+from vouch.access.served import read_cited
+from vouch.answer.answers import Answer, Disagreement
+from vouch.answer.feedback import MAX_REMARK_CHARS, flag
+from vouch.answer.plain_text import percent
+from vouch.errors import VouchError
+from vouch.records import Origin, Sentence, ServedText
+
+_ORIGINS: dict[Origin, tuple[Tone, str]] = {
+    Origin.RETRIEVED: ("good", "One passage says this."),
+    Origin.INFERRED: ("info", "It takes two or more passages together."),
+    Origin.USER_PROVIDED: ("muted", "You said this, in your question or your memory."),
+    Origin.SUGGESTION: ("warn", "No source supports this."),
+}
+_UNSOURCED = "No source supports what follows. It may be wrong or out of date."
+
+
+def show_answer(answer: Answer, key: str) -> str | None:
+    """Returns the option that was just chosen, if the answer is a question back."""
+    if answer.status == "ambiguous":
+        return _offer(answer, key)
+    citations = [citation for sentence in answer.sentences for citation in sentence.citations]
+    served = read_cited(session.workspace(), session.user(), citations)
+    if any(citation not in served for citation in citations):
+        st.caption("This answer quoted text that has since changed or left service. Ask again.")
+        return None
+    if answer.status == "unknown":
+        st.markdown("**Nothing in the admitted sources answers this.**")
+        st.caption("Name the subject in full, since earlier questions are not used, or add a source that covers it.")
+    sources = {source.document_id: source for source in served.values()}
+    if answer.sentences:
+        _show_sentences(answer, list(sources.values()), key)
+    for note in answer.notes:
+        st.caption(f":material/info: {text.message(note)}")
+    if cited := {each.document: each.title for sentence in answer.sentences for each in sentence.citations}:
+        _offer_flag(cited, f"{key}-flag")
+    return None
+
+
+def _offer(answer: Answer, key: str) -> str | None:
+    st.markdown(text.message(" ".join(answer.notes) or "Which do you mean?"))
+    with st.container(horizontal=True):
+        chosen = [each for n, each in enumerate(answer.options) if st.button(text.literal(each), key=f"{key}-{n}")]
+    return next(iter(chosen), None)
+
+
+def _show_sentences(answer: Answer, sources: Sequence[ServedText], key: str) -> None:
+    prose = Prose([source.document_id for source in sources])
+    differs = {each.against: each for each in answer.disagreements}
+    parts = [
+        _disagreement(differs[each], prose) if each in differs else _sentence(each, prose)
+        for each in answer.sentences
+        if each.origin is not Origin.SUGGESTION
+    ]
+    if sources:
+        parts.append(f"<ol>{''.join(map(_source, sources))}</ol>")
+    if suggested := [_sentence(each, prose) for each in answer.sentences if each.origin is Origin.SUGGESTION]:
+        parts.append(f'<div class="v-suggested"><div class="v-note">{_UNSOURCED}</div>{"".join(suggested)}</div>')
+    prose.draw(Html("".join(parts)), key)
+
+
+def _sentence(sentence: Sentence, prose: Prose) -> str:
+    tone, meaning = _ORIGINS[sentence.origin]
+    # Rounding must never claim certainty.
+    confidence = "" if sentence.confidence is None else f" · {percent(sentence.confidence)}"
+    badge = text.badge(sentence.origin + confidence, tone)
+    return f'<p><span title="{meaning}">{badge}</span> {prose.sentence(sentence)}</p>'
+
+
+def _disagreement(disagreement: Disagreement, prose: Prose) -> str:
+    both_cited = disagreement.sentence.citations and disagreement.against.citations
+    heading = "Another source disagrees" if both_cited else "This differs"
+    return f'<blockquote><div class="v-note">{heading}:</div>{_sentence(disagreement.against, prose)}</blockquote>'
+
+
+def _source(source: ServedText) -> str:
+    about = text.plain(f"{source.source_id} · fetched {times.day(times.local(source.updated_at).date())}")
+    return f"<li>{text.link(source.url, source.title)} · {about} {tier_badge(source.tier)}</li>"
+
+
+def _offer_flag(titles: dict[str, str], key: str) -> None:
+    flagged: set[str] = st.session_state.setdefault("ask_flagged", set())
+    if key in flagged:
+        st.caption(":material/flag: Flagged as wrong. Thank you.")
+        return
+    with (
+        st.popover("This is wrong", icon=":material/flag:", type="tertiary", key=key),
+        st.form(f"{key}-form", border=False),
+    ):
+        if len(titles) > 1:
+            st.markdown("Which sources are wrong?")
+        wrong = [
+            document
+            for document, title in titles.items()
+            if len(titles) == 1 or st.checkbox(text.literal(title or document), True, key=f"{key}-{document}")
+        ]
+        remark = st.text_area("What is wrong? (optional)", max_chars=MAX_REMARK_CHARS, key=f"{key}-remark", width=380)
+        st.caption("The flag keeps your name and remark, but not your question.")
+        if st.form_submit_button("Flag this answer", type="primary"):
+            try:
+                flag(session.workspace(), session.user(), wrong, remark)
+            except VouchError as error:
+                text.error(error)
+            else:
+                flagged.add(key)
+                st.rerun()

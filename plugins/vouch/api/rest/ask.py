@@ -1,0 +1,71 @@
+"""Search, ask, locate, and flags on wrong answers."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+
+from vouch.answer import feedback
+from vouch.answer.answers import Answer
+from vouch.answer.locating import Location
+from vouch.api import schemas
+from vouch.api.dependencies import Body, Caller, TheService
+from vouch.api.responses import Json, Paging
+from vouch.api.schemas import Name, Names, Question, Text, Tiers
+from vouch.search.hits import Hit
+
+MAX_RESULTS = 1_000
+
+router = APIRouter(tags=["asking"])
+
+
+class Search(Body):
+    q: Question = Field(description="Plain words; nothing in them is an operator.")
+    limit: int = Field(default=10, ge=1, le=100)
+    offset: int = Field(default=0, ge=0, lt=MAX_RESULTS)
+    source: Names = Field(default_factory=list)
+    tier: Tiers = Field(default_factory=list)
+    pillar: Names = Field(default_factory=list)
+    kind: Names = Field(default_factory=list)
+    tag: Names = Field(default_factory=list)
+    since: Name | None = Field(default=None, description="An ISO date or time.")
+    until: Name | None = Field(default=None, description="An ISO date or time.")
+
+
+class Ask(Body):
+    question: Question
+
+
+class Locate(Ask):
+    kind: Name | None = Field(default=None, description="Look only in this kind of source or note.")
+
+
+class NewFlag(Body):
+    documents: Names = Field(description="The ids or URLs of the documents that the wrong answer cited.")
+    reason: Text | None = None
+
+
+@router.get("/search", response_model=list[Hit])
+async def search(wanted: Annotated[Search, Query()], request: Request, user: Caller, service: TheService) -> Json:
+    """One row a document, best first. A filter may be repeated."""
+    filters = schemas.filters(service.ws, **wanted.model_dump(exclude={"q", "limit", "offset"}))
+    hits = await service.search(user, wanted.q, min(wanted.offset + wanted.limit + 1, MAX_RESULTS), filters, "http")
+    return Paging(request, wanted.limit, wanted.offset).of(hits, complete=False)
+
+
+@router.post("/ask", response_model=Answer)
+async def ask(body: Ask, user: Caller, service: TheService) -> Json:
+    """Answer with each sentence's origin and citations, or say that nothing served answers."""
+    return Json(await service.ask(user, body.question, "http"))
+
+
+@router.post("/locate", response_model=Location)
+async def locate(body: Locate, user: Caller, service: TheService) -> Json:
+    """Say, for each part of a question, whether the store holds an answer."""
+    return Json(await service.locate(user, body.question, body.kind))
+
+
+@router.post("/flags", response_model=feedback.Flags)
+async def flag(body: NewFlag, user: Caller, service: TheService) -> Json:
+    """Say that an answer was wrong. Flags add up by source."""
+    return Json(await service.writes.run(lambda: feedback.flag(service.ws, user, body.documents, body.reason)))

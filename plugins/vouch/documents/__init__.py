@@ -1,0 +1,1 @@
+"""The library: browsing documents, their summaries, tags and labels, and recommendations."""

@@ -1,0 +1,1 @@
+"""`vouch doctor`: checks of an installation, from its settings to its sources."""

@@ -1,0 +1,1 @@
+"""Users, restrictions, and what each user may be served."""

@@ -1,0 +1,1 @@
+"""Rows in and out of a backup, the ledger, and the archive."""

@@ -1,0 +1,1 @@
+"""The store's copy of the sources, and proposals about them."""

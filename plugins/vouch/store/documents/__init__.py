@@ -1,0 +1,1 @@
+"""Documents, their versions and text, duplicates, labels and tags."""

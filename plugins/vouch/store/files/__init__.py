@@ -1,0 +1,1 @@
+"""What the store keeps outside the database: blobs and published files."""

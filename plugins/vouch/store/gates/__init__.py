@@ -1,0 +1,1 @@
+"""The batches that gates check, and their results."""

@@ -1,0 +1,1 @@
+"""Runs, alerts, deliveries and integrity checks."""

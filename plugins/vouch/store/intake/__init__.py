@@ -1,0 +1,1 @@
+"""The record of fetches and re-extractions."""

@@ -1,0 +1,1 @@
+"""Passages, vectors, the keyword index and usage counts."""

@@ -1,0 +1,1 @@
+"""Stage results, claims, evidence and decisions."""

@@ -1,0 +1,124 @@
+"""Topics, their members, and the vectors that place them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, func, select, update
+
+from vouch.records import Span, Tier
+from vouch.store.access.serving import shown_title, visible
+from vouch.store.database import chunks, upsert
+from vouch.store.search import vectors
+from vouch.store.tables.documents import documents, texts, versions
+from vouch.store.tables.index import served
+from vouch.store.tables.wiki import topic_members, topics
+
+
+@dataclass(frozen=True)
+class Name:
+    """Words taken from a document, which may be shown only while that document is served to everyone."""
+
+    text: str
+    document_id: str
+
+
+@dataclass(frozen=True)
+class StoredTopic:
+    id: str
+    parent_id: str | None
+    name: Name | None
+    model: str
+    centre: bytes
+
+
+@dataclass(frozen=True)
+class Member:
+    document_id: str
+    topic_id: str
+    version_id: int
+    similarity: float
+    stray: bool
+
+
+@dataclass(frozen=True)
+class CommonVersion:
+    """A version served to everyone. `title` is unmasked: it is for hashing, never for showing."""
+
+    document_id: str
+    version_id: int
+    content_hash: str
+    title: str
+    tier: Tier
+    url: str
+
+
+def common_versions(db: Connection, only: Sequence[str] | None = None) -> dict[str, CommonVersion]:
+    """By document, in the order of their addresses. `only` is a few documents' ids."""
+    columns = served.c.document_id, versions.c.id, versions.c.content_hash, shown_title, versions.c.tier
+    query = visible(None, *columns, documents.c.url).join(texts, texts.c.version_id == versions.c.id)
+    if only is not None:
+        query = query.where(served.c.document_id.in_(only))
+    return {
+        document_id: CommonVersion(document_id, version_id, content_hash, title, Tier(tier), url)
+        for document_id, version_id, content_hash, title, tier, url in db.execute(
+            query.order_by(documents.c.source_id, documents.c.url)
+        )
+    }
+
+
+def passage_vectors(db: Connection, model: str, version_ids: Sequence[int]) -> dict[int, list[tuple[Span, bytes]]]:
+    """Each version's passages in reading order. A version not yet embedded by `model` is left out."""
+    found = defaultdict(list)
+    for row in vectors.of_versions(db, model, version_ids):
+        found[row.version_id].append((row.span, row.vector))
+    return dict(found)
+
+
+def live(db: Connection) -> list[StoredTopic]:
+    query = select(topics).where(topics.c.retired_at.is_(None)).order_by(func.length(topics.c.id), topics.c.id)
+    return [
+        StoredTopic(row.id, row.parent_id, as_name(row.label, row.name_document_id), row.model, row.centre)
+        for row in db.execute(query)
+    ]
+
+
+def count_ever(db: Connection) -> int:
+    return db.execute(select(func.count()).select_from(topics)).scalar_one()
+
+
+def members(db: Connection) -> dict[str, Member]:
+    """By document, whether or not it is still served."""
+    query = select(*topic_members.c["document_id", "topic_id", "version_id", "similarity", "stray"])
+    return {row[0]: Member(*row) for row in db.execute(query.order_by(topic_members.c.document_id))}
+
+
+def save(db: Connection, changed: Sequence[StoredTopic], at: datetime) -> None:
+    for topic in sorted(changed, key=lambda topic: topic.parent_id is not None):
+        row = {"parent_id": topic.parent_id, "model": topic.model, "centre": topic.centre}
+        row |= name_columns("label", topic.name)
+        if not db.execute(update(topics).where(topics.c.id == topic.id).values(row)).rowcount:
+            upsert(db, topics, [{**row, "id": topic.id, "created_at": at}])
+
+
+def retire(db: Connection, topic_ids: Sequence[str], at: datetime) -> None:
+    for ids in chunks(topic_ids):
+        db.execute(update(topics).where(topics.c.id.in_(ids)).values(retired_at=at))
+
+
+def assign(db: Connection, placed: Sequence[Member], at: datetime) -> None:
+    upsert(db, topic_members, [asdict(member) | {"assigned_at": at} for member in placed])
+
+
+def unassign(db: Connection, document_ids: Sequence[str]) -> None:
+    for ids in chunks(document_ids):
+        db.execute(delete(topic_members).where(topic_members.c.document_id.in_(ids)))
+
+
+def as_name(text: str | None, document_id: str | None) -> Name | None:
+    return Name(text, document_id) if text and document_id else None
+
+
+def name_columns(column: str, name: Name | None) -> dict[str, str | None]:
+    return {column: name.text if name else None, "name_document_id": name.document_id if name else None}

@@ -1,0 +1,1 @@
+"""Receipts, tombstones and erasure."""

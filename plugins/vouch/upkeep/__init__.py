@@ -1,1 +1,0 @@
-"""Health, exports and the warehouse."""

@@ -1,0 +1,1 @@
+"""Parquet exports, the dbt build, and reading the marts."""
