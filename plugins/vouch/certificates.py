@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from vouch.records import sha256
+from vouch.store.files.atomic import replace_file
 
 _CERTIFICATE = re.compile(rb"-----BEGIN [A-Z0-9 ]*CERTIFICATE-----.*?-----END [A-Z0-9 ]*CERTIFICATE-----", re.DOTALL)
 
@@ -26,11 +27,11 @@ def add_public_authorities() -> None:
         own, public = (_CERTIFICATE.findall(Path(path).read_bytes()) for path in (given, certifi.where()))
         data = b"\n".join(sorted({*own, *public})) + b"\n"
         bundle = user_cache_path("vouch") / f"certificates-{sha256(data)[:16]}.pem"
-        if not bundle.exists() or bundle.read_bytes() != data:
+        if bundle.exists() and bundle.read_bytes() != data:
+            bundle.unlink(missing_ok=True)
+        if not bundle.exists():
             bundle.parent.mkdir(parents=True, exist_ok=True)
-            partial = bundle.with_suffix(f".{os.getpid()}")
-            partial.write_bytes(data)
-            partial.replace(bundle)
+            replace_file(bundle, data, mode=0o666, overwrite=False)
     except OSError as error:
         log.warning("SSL_CERT_FILE could not be joined with the public authorities: %s.", error)
         return

@@ -14,7 +14,7 @@ from vouch.errors import StoreError, UsageError
 from vouch.settings import Settings, find_home, load_settings
 from vouch.store import Store, marks
 from vouch.store.documents.secrets import mask_stored_secrets
-from vouch.store.files.atomic import flush_file
+from vouch.store.files.atomic import replace_file
 from vouch.store.files.blobs import Blobs
 from vouch.store.files.folders import Files
 from vouch.store.files.permissions import make_private
@@ -138,14 +138,4 @@ def _furnish(home: Path) -> None:
 
 def _create(path: Path, text: str) -> None:
     """Whole, and never over a file that another process has put there meanwhile: either would look like an edit."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_text(text, encoding="utf-8")
-        flush_file(partial)
-        try:
-            path.hardlink_to(partial)
-        except OSError:
-            if not path.exists():  # Some file systems have no links.
-                partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    replace_file(path, text.encode(), mode=0o666, overwrite=False)

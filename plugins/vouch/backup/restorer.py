@@ -19,7 +19,6 @@ from vouch.backup.container import Manifest, Member
 from vouch.backup.ledger_replay import replay
 from vouch.catalogue import replication
 from vouch.catalogue.entries import Kind
-from vouch.catalogue.saving import replace_file
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, StoreError
 from vouch.records import sha256
@@ -31,6 +30,7 @@ from vouch.store.backup.outside_copies import OutsideCopy
 from vouch.store.backup.places import Place, locate
 from vouch.store.documents import documents
 from vouch.store.documents.secrets import mask_stored_secrets
+from vouch.store.files.atomic import replace_file
 from vouch.store.files.blobs import Blobs
 from vouch.store.files.folders import Files
 from vouch.store.withdrawal import withdrawals

@@ -12,10 +12,10 @@ from vouch.catalogue import splicing
 from vouch.catalogue.entries import EVERYONE, Source
 from vouch.catalogue.layout import Value
 from vouch.catalogue.parser import parse_catalogue, parse_entry
-from vouch.catalogue.saving import replace_file
 from vouch.catalogue.sync import LOCK, Author, apply_edit, origin, sync
 from vouch.errors import ConflictError, StoreError, UsageError
 from vouch.records import Tier
+from vouch.store.files.atomic import replace_file
 from vouch.workspace import Workspace
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}

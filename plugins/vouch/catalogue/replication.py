@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from vouch.catalogue.saving import replace_file
 from vouch.errors import StoreError
 from vouch.records import sha256
 from vouch.settings import read_config_text
 from vouch.store import Connection, marks
+from vouch.store.files.atomic import replace_file
 from vouch.workspace import CATALOGUE_BASE, EMPTY_CATALOGUE, Workspace
 
 LOCK = "catalogue"

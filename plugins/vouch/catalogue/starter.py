@@ -4,9 +4,9 @@ import json
 from importlib.resources import files
 
 from vouch.catalogue.entries import Catalogue
-from vouch.catalogue.saving import replace_file
 from vouch.catalogue.sync import LOCK, sync
 from vouch.errors import UsageError
+from vouch.store.files.atomic import replace_file
 from vouch.workspace import Workspace
 
 _NONE_BLOCKED = "blocked: []\n"

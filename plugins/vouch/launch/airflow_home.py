@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import secrets
 from collections.abc import Mapping
 from importlib.metadata import version
@@ -14,6 +13,7 @@ from vouch.launch.programs import child_environment, python_module
 from vouch.launch.supervisor import Program, Supervisor
 from vouch.resources import shipped
 from vouch.settings import Settings
+from vouch.store.files.atomic import replace_file
 
 USER = "admin"
 
@@ -102,10 +102,7 @@ class AirflowHome:
 def _kept_secrets(path: Path, fresh: Mapping[str, str]) -> dict[str, str]:
     """The secrets in `path`, which gets `fresh` the first time and is never readable by others."""
     if not path.exists():
-        partial = path.with_suffix(".partial")
-        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-            json.dump(fresh, file)
-        partial.replace(path)
+        replace_file(path, json.dumps(fresh).encode(), overwrite=False)
     path.chmod(0o600)
     try:
         kept = json.loads(path.read_bytes())

@@ -10,10 +10,10 @@ import tomlkit
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from vouch.catalogue.saving import replace_file
 from vouch.errors import UsageError
 from vouch.resources import shipped
 from vouch.settings import read_config_text
+from vouch.store.files.atomic import replace_file
 from vouch.workspace import Workspace
 
 _STARTER = Path(__file__).parent / "dbt_starter"
