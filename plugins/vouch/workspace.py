@@ -3,8 +3,10 @@
 import logging
 import os
 import weakref
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from functools import cached_property
+from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
@@ -26,7 +28,9 @@ if TYPE_CHECKING:
 RESTORING = ".restoring"
 # The hash of the shared catalogue that this machine's sources.yml was last equal to.
 CATALOGUE_BASE = ".sources.base"
+CATALOGUE_SCHEMA = "sources.schema.json"
 EMPTY_CATALOGUE = """\
+# yaml-language-server: $schema=sources.schema.json
 # The sources that Vouch may read. Keep this file in git and review its changes.
 #
 #   - id: python-docs
@@ -115,10 +119,12 @@ def open_workspace(home: Path | None = None, **settings: Any) -> Workspace:
 
 
 def create_workspace(home: Path | None = None, **settings: Any) -> Workspace:
-    """Create whatever part of the workspace is missing; nothing that exists is overwritten."""
+    """Create whatever part of the workspace is missing. Only the catalogue's JSON Schema is overwritten."""
     home = find_home(home)
     _furnish(home)
     ws = open_workspace(home, **settings)
+    with suppress(OSError):  # Only editors read it, so a home that cannot take it still works.
+        (home / CATALOGUE_SCHEMA).write_bytes(files("vouch").joinpath("catalogue", CATALOGUE_SCHEMA).read_bytes())
     if ws.shared_files:
         ws.shared_files.create()
     return ws

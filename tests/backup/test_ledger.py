@@ -13,8 +13,8 @@ from vouch import withdrawal
 from vouch.access.accounts import add_user, list_users, revoke_user
 from vouch.access.tokens import authenticate, issue_local_token
 from vouch.backup import back_up, restore, restorer, scheduled_backup
-from vouch.catalogue.splicing import with_blocked
-from vouch.catalogue.sync import sync
+from vouch.catalogue.editor import editing
+from vouch.catalogue.sync import Author, sync
 from vouch.errors import StoreError
 from vouch.records import Role
 from vouch.workspace import open_workspace
@@ -159,9 +159,11 @@ def test_a_backup_with_a_wrong_catalogue_is_restricted_all_the_same(bench, ws, v
     "blocked", ["", "blocked:\n", "blocked: []\n", "blocked: [a.example]\n", "blocked:\n  - a.example  # Spam.\n"]
 )
 def test_a_host_is_added_to_any_layout_of_the_list(ws, blocked):
-    ws.catalogue_path.write_text(text := with_blocked(f"{blocked}sources: []\n", ["b.example"]))
+    ws.catalogue_path.write_text(f"{blocked}sources: []\n")
+    with editing(ws, Author("ann")) as editor:
+        editor.block(["b.example"])
     assert set(sync(ws).blocked) == {"b.example", *(["a.example"] * ("a.ex" in blocked))}
-    assert ("# Spam." in text) == ("#" in blocked)
+    assert ("# Spam." in ws.catalogue_path.read_text()) == ("#" in blocked)
 
 
 @pytest.mark.sqlite

@@ -1,14 +1,14 @@
-import codecs
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vouch.catalogue import splicing
 from vouch.catalogue.editor import editing
 from vouch.catalogue.parser import parse_catalogue
+from vouch.catalogue.roundtrip import Document
 from vouch.catalogue.sync import Author, sync
 from vouch.errors import ConflictError, UsageError
 from vouch.store import audit
@@ -30,16 +30,15 @@ sources:
         url: 'https://a.example/'
         kind: page
         tier: "standard"  # agreed in May
-        allow:
-        - https://a.example/x
+        allow: [https://a.example/x]
 
     -   id: b
         url: https://b.example/
         kind: page
         tier: standard
         name: >
-            Folded
-            name
+          Folded
+          name
         # about b
 
 # Never these
@@ -51,12 +50,21 @@ LAYOUTS = {
     "block": BLOCK,
     "no indent": "sources:\n- id: a\n  url: https://a.example/\n  kind: page\n  tier: standard\n  enabled:\n",
     "flow entries": f"sources:\n  - {A}  # one\n  - {B}\n",
-    "flow list": f"sources: [{A}, {B}]  # all\n",
-    "flow lines": f"sources: [\n  {A},  # one\n  {B},  # two\n]\n",
-    "json": json.dumps({"sources": OLD, "blocked": []}),
+    "flow list": f"sources: [{A}, {B}]\n",
+    "json": json.dumps({"sources": OLD, "blocked": []}) + "\n",
     "indented json": json.dumps({"sources": OLD}, indent=2) + "\n",
-    "document marks": f"---\nsources:\n  - {A}\n...\n",
+    "document start": f"# mine\n---\nsources:\n  - {A}\n",
 }
+# These keep their meaning and comments, but not their layout.
+NORMALISED = {
+    "mixed indents": BLOCK.replace(" [https://a.example/x]", "\n        - https://a.example/x"),
+    "flow lines": f"sources: [\n  {A},  # one\n  {B},\n]\n",
+    "commented flow list": f"sources: [{A}, {B}]  # all\n",
+    "deeply indented text": BLOCK.replace("  Folded\n", "    Folded\n  "),
+    "document end": f"---\nsources:\n  - {A}\n...\n",
+}
+ALL_LAYOUTS = LAYOUTS | NORMALISED
+LAST_FIELDS = ["name: x", "name: 'x'  # why", "readers: [ann]", "readers:\n      - ann", "name: >\n      x", "name:"]
 EMPTY = ["", "# mine", "sources: []  # none\nblocked: []\n", "sources:\n", "sources: ~\n", "blocked: []", "{}", "---\n"]
 ANN = Author("ann", "because")
 
@@ -77,7 +85,7 @@ def remove(ws, index):
 
 
 @pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
-def test_adding_and_removing_leaves_any_layout_as_it_was(ws, text):
+def test_adding_and_removing_leaves_an_ordinary_layout_as_it_was(ws, text):
     ws.catalogue_path.write_text(text)
     add(ws)
     assert sync(ws).sources[-1].name == NEW["name"]
@@ -85,7 +93,43 @@ def test_adding_and_removing_leaves_any_layout_as_it_was(ws, text):
     assert ws.catalogue_path.read_text() == text
 
 
-@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize("text", NORMALISED.values(), ids=NORMALISED)
+def test_an_unusual_layout_keeps_its_meaning_and_comments(ws, text):
+    ws.catalogue_path.write_text(text)
+    before = sync(ws)
+    add(ws)
+    remove(ws, -1)
+    assert sync(ws) == before
+    assert re.findall("#.*", ws.catalogue_path.read_text()) == re.findall("#.*", text)
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("last_field", LAST_FIELDS)
+def test_comments_stay_with_the_entry_that_they_head(last_field, gap):
+    a, b, c = (f"  - id: {id}\n    {last_field}\n" for id in "abc")
+    text = f"sources:\n  # A\n{a}{gap}  # B\n{b}{gap}  # C\n{c}{gap}# The end\n"
+
+    def after(edit, *arguments):
+        edit(document := Document(text), *arguments)
+        return document.dump()
+
+    assert after(Document.set, 1, "enabled", False) == text.replace(b, f"{b}    enabled: false\n")
+    assert after(Document.set, 1, last_field.partition(":")[0], None) == text.replace(b, "  - id: b\n")
+    assert after(Document.append, "sources", [{"id": "d"}]) == text.replace(c, f"{c}{gap}  - id: d\n")
+    for index, entry in enumerate((a, b, c)):
+        assert after(Document.remove, index).split() == text.replace(entry, "").split()
+
+
+def test_values_stay_as_typed_when_another_entry_changes(ws):
+    typed = "  - id: 007\n    Kind: Page\n    url: https://c.example/\n    tier: standard\n    name: 1.10\n"
+    typed += "    languages: [no]\n    enabled: Yes\n    pillar: ~\n    max_documents: 010\n"
+    ws.catalogue_path.write_text(text := f"sources:\n{typed}  - {A}\n")
+    change(ws, 1, tier="verified")
+    change(ws, 0, kind="feed")
+    assert ws.catalogue_path.read_text() == text.replace("standard}", "verified}").replace("Page", "feed")
+
+
+@pytest.mark.parametrize("text", ALL_LAYOUTS.values(), ids=ALL_LAYOUTS)
 def test_any_layout_can_be_changed_and_emptied(ws, text):
     ws.catalogue_path.write_text(text)
     for index in (0, -1):
@@ -107,27 +151,24 @@ def test_the_first_source_goes_into_any_empty_file(ws, text):
     assert ws.catalogue_path.read_text().count("# ") == text.count("# ")
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    ("mark", "encoding"),
-    [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_BE, "utf-16-be"), (b"", "cp1252")],
-)
-def test_only_the_changed_bytes_change(ws, mark, encoding, end):
-    def saved(text):
-        return mark + text.replace("\n", end).encode(encoding)
-
-    ws.catalogue_path.write_bytes(saved(BLOCK))
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_one_field_changes_one_line_and_the_file_is_saved_as_utf_8(ws, encoding, end):
+    text = BLOCK.replace("\n", end)
+    ws.catalogue_path.write_bytes(text.encode(encoding))
     add(ws)
     change(ws, tier="verified")
     remove(ws, -1)
-    assert ws.catalogue_path.read_bytes() == saved(BLOCK.replace('"standard"', '"verified"'))
+    assert ws.catalogue_path.read_bytes() == text.replace('"standard"', '"verified"').encode()
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.text(min_size=1).map(str.strip).filter(bool), st.sampled_from(list(LAYOUTS.values())))
+@given(st.text(min_size=1).map(str.strip).filter(bool), st.sampled_from(list(ALL_LAYOUTS.values())))
 def test_any_name_reads_back_as_it_was_given(tmp_path_factory, name, text):
-    text = splicing.with_entries(splicing.with_field(text, 0, "name", name), [NEW | {"name": name}])
-    first, *_, last = parse_catalogue(text, tmp_path_factory.getbasetemp() / "sources.yml").sources
+    document = Document(text)
+    document.set(0, "name", name)
+    document.append("sources", [NEW | {"name": name}])
+    first, *_, last = parse_catalogue(document.dump(), tmp_path_factory.getbasetemp() / "sources.yml").sources
     assert first.name == last.name == name
 
 
@@ -157,6 +198,13 @@ def test_a_change_that_would_reach_other_entries_is_refused(ws):
         change(ws, frequency="weakly")
     assert ws.catalogue_path.read_text() == text
     assert change(ws, 1, tier="verified").tier == "verified"
+
+
+def test_a_change_that_would_lose_a_comment_is_refused(ws):
+    ws.catalogue_path.write_text(text := f"sources: [\n  {A},\n  {B},  # last\n]\n")
+    with pytest.raises(UsageError, match="comment stands inside brackets"):
+        change(ws, tier="verified")
+    assert ws.catalogue_path.read_text() == text
 
 
 def test_a_file_saved_meanwhile_is_not_overwritten(ws):

@@ -9,8 +9,7 @@ from ui import charts, tables, text, times
 from ui.labels import tier_badge
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
-from vouch.catalogue.entries import Frequency
-from vouch.catalogue.layout import Value
+from vouch.catalogue.entries import Frequency, Value
 from vouch.errors import VouchError
 from vouch.records import Role, Tier, User
 from vouch.sources.changes import History, Listing, change_source, describe, remove_source, source_history

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from vouch.catalogue.editor import editing
-from vouch.catalogue.entries import EVERYONE, Source
-from vouch.catalogue.layout import Value
+from vouch.catalogue.entries import EVERYONE, Source, Value
 from vouch.catalogue.sync import Author, stored_sources
 from vouch.catalogue.urls import host_of, normal
 from vouch.errors import UsageError

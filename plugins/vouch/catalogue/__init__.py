@@ -1,1 +1,1 @@
-"""sources.yml, and the scope that each entry grants."""
+"""The source catalogue: parsing, editing and syncing sources.yml, and the URL allow-list that it defines."""

@@ -1,6 +1,6 @@
 """Read the links in an OPML file or a browser's bookmark export.
 
-Both are read as loose HTML: real exports are seldom well-formed, and that parser knows no declared entities.
+Both go through the lenient HTML parser: real exports are seldom well-formed, and it expands no custom entities.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""What a source must be to deserve a tier."""
+"""The checklist of criteria for each trust tier."""
 
 from collections.abc import Iterable, Mapping
 
@@ -35,7 +35,7 @@ def needed(tier: Tier) -> int:
 
 
 def is_met(tier: Tier, answers: Mapping[str, bool]) -> bool | None:
-    """None while the questions left open could decide it either way."""
+    """None while unanswered questions could still change the result."""
     given = [answers.get(name) for name in CHECKLISTS.get(tier, ())]
     if given.count(True) >= needed(tier):
         return True
@@ -43,7 +43,7 @@ def is_met(tier: Tier, answers: Mapping[str, bool]) -> bool | None:
 
 
 def read_answers(tier: Tier, meets: Iterable[str], lacks: Iterable[str]) -> dict[str, bool]:
-    """Each item is a name or several with commas between. `all` stands for those that are not named."""
+    """Each item is a comma-separated list of names. `all` means every criterion not named."""
     questions = CHECKLISTS.get(tier, {})
     yes, no = ({name.strip().lower() for item in items for name in item.split(",")} - {""} for items in (meets, lacks))
     if (yes or no) and not questions:

@@ -1,25 +1,21 @@
-"""Edit sources.yml for someone. Nothing is written unless the new file says exactly what was asked for."""
+"""Locked, validated edits of sources.yml. Nothing is written unless the new file says exactly what was asked for."""
 
-import codecs
 import json
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import takewhile
 
-from vouch.catalogue import splicing
-from vouch.catalogue.entries import EVERYONE, Source
-from vouch.catalogue.layout import Value
+from ruamel.yaml.error import YAMLError
+
+from vouch.catalogue.entries import EVERYONE, Catalogue, Source, Value
 from vouch.catalogue.parser import parse_catalogue, parse_entry
+from vouch.catalogue.roundtrip import Document
 from vouch.catalogue.sync import LOCK, Author, apply_edit, origin, sync
 from vouch.errors import ConflictError, StoreError, UsageError
 from vouch.records import Tier
+from vouch.settings import read_config_text
 from vouch.store.files.atomic import replace_file
 from vouch.workspace import Workspace
-
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 @contextmanager
@@ -39,21 +35,19 @@ class Editor:
         self._ws, self._path = ws, ws.catalogue_path.resolve()
         self._origin = origin(ws)
         self._data = self._path.read_bytes()
-        self._mark, self._encoding = _encoding_of(self._data)
-        self._saved = self._data[len(self._mark) :].decode(self._encoding, "replace")
-        self._text = _LINE_END.sub("\n", self._saved)
-        self._ascii_only = self._encoding == "cp1252"
+        self._saved = self._text = read_config_text(self._path)
         self.catalogue = parse_catalogue(self._text, self._origin, ws.settings.allow_private_hosts)
 
     def add(self, entries: Sequence[Mapping[str, Value]]) -> list[Source]:
+        """Append entries. Raises UsageError for an invalid one."""
         added = [self._checked(entry) for entry in entries]
         if added:
             wanted = [*self.catalogue.sources, *added]
-            self._edit(wanted, lambda text: splicing.with_entries(text, entries, self._ascii_only))
+            self._edit(wanted, lambda document: document.append("sources", entries))
         return added
 
     def change(self, source: Source, changes: Mapping[str, Value | None]) -> Source:
-        """None puts a field other than `readers` back to its default. A change of tier never turns a source on."""
+        """None resets any field but `readers` to its default. A change of tier never enables a source."""
         index, old = self.catalogue.sources.index(source), source.as_entry()
         changes, as_written = dict(changes), old | {"readers": old["readers"] or EVERYONE}
         changed = self._checked(as_written | changes)
@@ -66,31 +60,28 @@ class Editor:
                 changes["enabled"] = False
         new = changed.as_entry()
 
-        def splice(text: str) -> str:
+        def set_fields(document: Document) -> None:
             for name, value in changes.items():
                 if new[name] != old[name] or (name == "enabled" and changed.tier != source.tier):
-                    text = splicing.with_field(text, index, name, value, self._ascii_only)
-            return text
+                    document.set(index, name, value)
 
-        self._edit([changed if each is source else each for each in self.catalogue.sources], splice)
+        self._edit([changed if each is source else each for each in self.catalogue.sources], set_fields)
         return changed
 
     def remove(self, source: Source) -> None:
         index = self.catalogue.sources.index(source)
         wanted = [each for each in self.catalogue.sources if each is not source]
-        self._edit(wanted, lambda text: splicing.without_entry(text, index))
+        self._edit(wanted, lambda document: document.remove(index))
 
     def block(self, hosts: list[str]) -> None:
         if hosts:
-            self._edit(self.catalogue.sources, lambda text: splicing.with_blocked(text, hosts))
+            self._edit(self.catalogue.sources, lambda document: document.append("blocked", hosts), hosts)
 
     def save(self, author: Author) -> None:
-        if self._text == _LINE_END.sub("\n", self._saved):
+        """Writes UTF-8, with CRLF line ends if the file had them."""
+        if self._text == self._saved:
             return
-        try:
-            data = self._mark + _with_line_ends(self._text, self._saved).encode(self._encoding)
-        except UnicodeEncodeError:
-            raise UsageError(f"{self._path} is in an encoding that Vouch cannot write. Save it as UTF-8.") from None
+        data = self._text.replace("\n", "\r\n" if b"\r" in self._data else "\n").encode()
         try:
             if self._path.read_bytes() != self._data:
                 raise ConflictError(f"{self._path} was changed meanwhile, so it was left alone. Try again.")
@@ -106,34 +97,22 @@ class Editor:
     def _checked(self, entry: Mapping[str, Value | None]) -> Source:
         return parse_entry(json.dumps(entry), self._origin.parent, self._ws.settings.allow_private_hosts)
 
-    def _edit(self, wanted: Sequence[Source], splice: Callable[[str], str]) -> None:
+    def _edit(self, wanted: Sequence[Source], edit: Callable[[Document], None], new_hosts: Sequence[str] = ()) -> None:
+        """Accept the edit only if the new text parses to `wanted`, and blocks the same hosts plus `new_hosts`."""
         try:
-            text = splice(self._text)
+            edit(document := Document(self._text))
+            text = document.dump()
             catalogue = parse_catalogue(text, self._origin, self._ws.settings.allow_private_hosts)
-        except (UsageError, LookupError):
+        except (UsageError, YAMLError, LookupError):
             catalogue = None
-        if catalogue is None or list(catalogue.sources) != list(wanted):
+        hosts = _hosts(self.catalogue) | set(new_hosts)
+        if catalogue is None or list(catalogue.sources) != list(wanted) or _hosts(catalogue) != hosts:
             raise UsageError(
                 f"{self._path} was left alone: the change would alter more than was asked, as happens when entries"
-                " share a YAML anchor. Make it by hand."
+                " share a YAML anchor or a comment stands inside brackets. Make it by hand."
             )
         self._text, self.catalogue = text, catalogue
 
 
-def _encoding_of(data: bytes) -> tuple[bytes, str]:
-    """The byte order mark and the encoding, judged as `read_config_text` does."""
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return mark, encoding
-    return b"", "utf-8" if data.decode("utf-8", "ignore").encode() == data else "cp1252"
-
-
-def _with_line_ends(text: str, saved: str) -> str:
-    """The lines before and after the change keep their own ends, and the rest get the file's usual one."""
-    old_ends, old, new = _LINE_END.findall(saved), _LINE_END.split(saved), text.split("\n")
-    ends = [max(sorted(set(old_ends)), key=old_ends.count, default="\n")] * (len(new) - 1)
-    for order in (1, -1):
-        lines = zip(range(len(ends))[::order], new[:-1][::order], old[:-1][::order], old_ends[::order], strict=False)
-        for number, _, _, end in takewhile(lambda each: each[1] == each[2], lines):
-            ends[number] = end
-    return "".join(line + end for line, end in zip(new, [*ends, ""], strict=True))
+def _hosts(catalogue: Catalogue) -> set[str]:
+    return {rule for rule in catalogue.blocked if "://" not in rule}

@@ -1,4 +1,4 @@
-"""The entries of sources.yml."""
+"""Records for a parsed sources.yml."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -9,6 +9,8 @@ from vouch.records import Tier
 
 # What `readers:` says for an open source, whose `Source.readers` is empty.
 EVERYONE = "everyone"
+# What an edit may write to a field.
+Value = str | int | bool | list[str]
 
 
 class Kind(StrEnum):
@@ -50,7 +52,7 @@ class Source:
     ignore: tuple[str, ...] = ()
     languages: tuple[str, ...] = ("en",)
     max_documents: int = 200
-    probation_until: str | None = None  # An ISO date, so that an entry stays JSON.
+    probation_until: str | None = None  # An ISO date, so that an entry is JSON-serialisable.
 
     def as_entry(self) -> dict[str, Any]:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()}

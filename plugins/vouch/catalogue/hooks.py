@@ -1,4 +1,4 @@
-"""Work that a lower layer asks for and a higher one does. `vouch/__init__.py` connects the two."""
+"""Callbacks into higher layers, which this one may not import. `vouch/__init__.py` registers them."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Where scopes overlap, a document is read only by those whom every restriction on its address admits."""
+"""Access control across overlapping scopes: a reader must be allowed by every source that covers the URL."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -16,13 +16,13 @@ from vouch.store.access import restrictions
 from vouch.store.access.restrictions import Located
 from vouch.store.catalogue import sources
 
-# Stands in for a source's id on the documents that a wrong catalogue closes.
+# The sentinel source id on documents that an invalid catalogue closes.
 _WRONG_CATALOGUE = ""
 
 
 @dataclass(frozen=True)
 class _Area:
-    """The addresses that a source restricts, as `_spellings` gives them."""
+    """The URLs that a source restricts, normalised by `_spellings`."""
 
     exact: frozenset[str]
     prefixes: frozenset[str]
@@ -32,7 +32,7 @@ class _Area:
 
 
 def restrict_all(db: Connection) -> None:
-    """Call when a good catalogue has been stored."""
+    """Recompute every document's restrictions. Call after storing a valid catalogue."""
     restricting, before = _restricting(db), restrictions.covering(db)
     located = restrictions.located(db) if restricting else []
     after = dict.fromkeys(before, frozenset[str]()) | _covering(db, restricting, located)
@@ -60,7 +60,7 @@ def restrict_fetched(db: Connection, document_ids: Sequence[str]) -> None:
 
 
 def close(db: Connection, scopes: Iterable[Source], blocked: Sequence[str]) -> None:
-    """Shut everyone out of what these scopes and blocks cover, and of what was covered before, until `restrict_all`."""
+    """Deny all access to what these scopes and blocks cover, and to what was covered before, until `restrict_all`."""
     areas, covered = [_area(source) for source in scopes], restrictions.covering(db)
     for document in restrictions.located(db) if areas or blocked else ():
         spellings = _spellings(_addresses(document))
@@ -70,25 +70,25 @@ def close(db: Connection, scopes: Iterable[Source], blocked: Sequence[str]) -> N
 
 
 def require_no_closure(db: Connection) -> None:
-    """For work that would take what a wrong catalogue closes as gone for good: releasing holds, retiring topics."""
+    """Guards work that would treat temporarily closed documents as deleted: releasing holds, retiring topics."""
     if sources.closed_beyond_entries(db) or any(_WRONG_CATALOGUE in ids for ids in restrictions.covering(db).values()):
         raise UsageError("A mistake in sources.yml keeps documents closed. `vouch sources list` names it: correct it.")
 
 
 def restricting_sources(db: Connection, url: str) -> frozenset[str]:
-    """Those that would cover a document at this address."""
+    """The ids of the sources that would restrict a document at this URL."""
     return _covering(db, _restricting(db), [Located(url, "", url, [url])])[url]
 
 
 def _restricting(db: Connection) -> dict[str, Source]:
-    """A source that was removed goes on restricting, as a disabled one does, until an entry takes its place."""
+    """A removed source keeps restricting, as a disabled one does, until an entry replaces it."""
     listed = sources.listed_ids(db)
     stored = [Source.from_entry(entry) for entry in sources.entries(db).values()]
     taken = {(each.url, each.allow) for each in stored if each.id in listed}
     restricted = [
         each for each in stored if each.readers and (each.id in listed or (each.url, each.allow) not in taken)
     ]
-    # A block goes by the address as it is spelt, which a link would lead round.
+    # Blocks match the literal URL, so a symlink would bypass a blocked folder.
     blocked = [each for each in stored if each.id in listed and (each.kind, each.tier) == (Kind.FOLDER, Tier.BLOCKED)]
     return {source.id: source for source in restricted + blocked}
 
@@ -111,7 +111,7 @@ def _area(source: Source) -> _Area:
         prefixes = [prefix for prefix in scope_of(source) if source.kind is not Kind.ARXIV or prefix in source.allow]
     else:
         prefixes = [folder_of(source.url)] if source.kind is Kind.SITEMAP else []
-    # A folder's name is whole, though `is_under` lets a prefix that ends in a dash run on.
+    # Add the slash, since `is_under` treats a prefix that ends in a dash as open-ended.
     folders = {each.rstrip("/") + "/" for each in _spellings(prefixes) if source.kind is Kind.FOLDER}
     if folders:
         return _Area(_spellings(prefixes), frozenset(folders))
@@ -119,12 +119,12 @@ def _area(source: Source) -> _Area:
 
 
 def _addresses(document: Located) -> list[str]:
-    """A page still answers at the addresses that redirect to it. A file is only where it is now."""
+    """A page's URLs include those that redirect to it. A file has only its current path."""
     return document.aliases if document.url.startswith("http") else [document.url]
 
 
 def _spellings(urls: Iterable[str]) -> frozenset[str]:
-    """Without scheme, fragment or letter case, which some servers and disks ignore; for a file, through links too."""
+    """Comparison keys: no scheme or fragment, case-folded for servers and disks that ignore case, symlinks resolved."""
     plain = [url.partition("#")[0] for url in urls if "://" in url]
     real = [Path(os.path.realpath(path_of(url))).as_uri() for url in plain if url.startswith("file:")]
     return frozenset(unquote(url.partition("://")[2]).casefold() for url in plain + real)

@@ -1,4 +1,4 @@
-"""One catalogue for several machines: the store holds its text, and each machine's sources.yml is a working copy."""
+"""Catalogue replication: the store holds the text, and each machine's sources.yml is a working copy."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from vouch.store.files.atomic import replace_file
 from vouch.workspace import CATALOGUE_BASE, EMPTY_CATALOGUE, Workspace
 
 LOCK = "catalogue"
-# Holds the others' text while this machine's edit waits to be merged with it.
+# Holds the remote text during a merge conflict.
 THEIRS = "sources.shared.yml"
 _MARK = "shared_catalogue"
 
@@ -29,14 +29,14 @@ class Shared:
 
 
 class _Step(Enum):
-    NOTE = auto()
-    TAKE = auto()
-    GIVE = auto()
+    RECORD_BASE = auto()
+    PULL = auto()
+    PUSH = auto()
     CONFLICT = auto()
 
 
 def exchange(ws: Workspace) -> Shared | None:
-    """Share an edit made here, or take those made elsewhere. None where the store is this machine's alone."""
+    """Push a local edit or pull remote ones. None with the embedded store."""
     if not ws.settings.database_url:
         return None
     shared = _stored(ws)
@@ -50,7 +50,7 @@ def exchange(ws: Workspace) -> Shared | None:
 
 
 def conflict(ws: Workspace) -> str | None:
-    """What to tell the user, if an edit made here crossed one made elsewhere."""
+    """The error message, if a local edit conflicts with a remote one."""
     if not (ws.settings.database_url and (ws.home / THEIRS).exists()):
         return None
     return (
@@ -60,7 +60,7 @@ def conflict(ws: Workspace) -> str | None:
 
 
 def share_restored(ws: Workspace, db: Connection) -> None:
-    """At once: the machine that restores may be thrown away, and the next to come would share an empty catalogue."""
+    """Push now: the restoring machine may be discarded, and the next to join would push an empty catalogue."""
     restored = Shared(read_config_text(ws.catalogue_path), str(ws.catalogue_path))
     marks.put(db, _MARK, json.dumps(asdict(restored)) if ws.settings.database_url else "")
 
@@ -68,27 +68,27 @@ def share_restored(ws: Workspace, db: Connection) -> None:
 def _next_step(ws: Workspace, shared: Shared | None) -> _Step | None:
     here, base, theirs = _text(ws.catalogue_path), _text(ws.home / CATALOGUE_BASE), _text(ws.home / THEIRS)
     if shared is None:
-        return None if here is None else _Step.GIVE
+        return None if here is None else _Step.PUSH
     is_on_shared = base == sha256(shared.text)
     if here == shared.text:
-        return None if is_on_shared and theirs is None else _Step.NOTE
+        return None if is_on_shared and theirs is None else _Step.RECORD_BASE
     if here is None or sha256(here) == base or (base is None and here == EMPTY_CATALOGUE):
-        # A read-only copy stays behind, and does no harm: the shared text is what is applied.
-        return _Step.TAKE if not ws.catalogue_path.exists() or _is_writable(ws.catalogue_path) else None
+        # A read-only copy goes stale harmlessly: the shared text is what is applied.
+        return _Step.PULL if not ws.catalogue_path.exists() or _is_writable(ws.catalogue_path) else None
     if theirs is None and (is_on_shared or (base is None and shared.text == EMPTY_CATALOGUE)):
-        return _Step.GIVE
+        return _Step.PUSH
     return None if is_on_shared else _Step.CONFLICT
 
 
 def _act(ws: Workspace, shared: Shared | None) -> Shared | None:
     step = _next_step(ws, shared)
-    if step is _Step.GIVE:
+    if step is _Step.PUSH:
         shared = Shared(read_config_text(ws.catalogue_path), shared.path if shared else str(ws.catalogue_path))
         with ws.store.write() as db:
             marks.put(db, _MARK, json.dumps(asdict(shared)))
     if step is None or shared is None:
         return shared
-    if step is _Step.TAKE:
+    if step is _Step.PULL:
         replace_file(ws.catalogue_path.resolve(), shared.text.encode())
     if step is _Step.CONFLICT:
         replace_file(ws.home / THEIRS, shared.text.encode())

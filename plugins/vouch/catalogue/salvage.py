@@ -1,4 +1,4 @@
-"""What a wrong sources.yml may have been meant to restrict or block. In doubt, it is closed."""
+"""Best-effort parsing of an invalid sources.yml for restrictions and blocks, so that access fails closed."""
 
 import difflib
 import re
@@ -11,17 +11,17 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from vouch.catalogue.entries import EVERYONE, LISTED_KINDS, Kind, Source
-from vouch.catalogue.parser import compose, folder_url
-from vouch.catalogue.urls import normal, normal_host
+from vouch.catalogue.parser import compose
+from vouch.catalogue.urls import folder_url, normal, normal_host
 from vouch.records import Tier
 
-# A mapping's keys in order, each with its plain values.
+# A mapping's keys in order, each with its scalar values.
 _Entry = list[tuple[str, list[str]]]
 _KEYS = ("sources", "blocked", *(each.name for each in fields(Source)))
 _MERGE = "<<"
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _FLOW_PARTS = re.compile(r"([{}])|,")
-# The colon after the key may be what is missing, but not after a dash, where a list's item could stand as well.
+# Tolerates a missing colon, except after a dash, where the text could be a list item.
 _PAIR = re.compile(r"""(?:(?P<dash>-)\s*(?=\S+\s*:))?["']?(?P<key>\w+|<<)["']?(?:\s*[:=](?!//)|\s)(?P<value>.*)""")
 
 
@@ -42,7 +42,7 @@ def closures(text: str, home: Path, source_ids: Collection[str], user_names: Col
     except (YAMLError, RecursionError):
         entries = list(_scanned(text))
     restricting = [entry for entry in entries if _restricts(entry, user_names)]
-    if restricting:  # What is left of a merge can no longer be followed to its anchor.
+    if restricting:  # An unresolved `<<` merge may inherit any of these restrictions.
         restricting += [entry for entry in entries if any(key == _MERGE for key, _ in entry)]
     found = Closures(blocked=[rule for each in entries for host in _values(each, "blocked") if (rule := _rule(host))])
     for entry in restricting:
@@ -75,7 +75,7 @@ def _scopes(entry: _Entry, home: Path) -> Iterator[Source]:
             with suppress(ValueError):
                 yield Source("", folder_url(text, home), Kind.FOLDER, Tier.BLOCKED)
         if kind != Kind.FOLDER and (url := normal(text if "://" in text else f"https://{text}")):
-            # A block takes in the whole scope, which for all but a site is the origin.
+            # A block covers the whole scope, which for all but a site is the origin.
             origin = is_block and not allowed and kind != Kind.SITE and normal("/".join(url.split("/")[:3]))
             prefixes = (url,) if text in allowed else (origin,) if origin else ()
             yield Source("", url, Kind(kind or Kind.SITE), Tier.BLOCKED, allow=prefixes)
@@ -97,7 +97,7 @@ def _nearest(word: str, choices: Collection[str] | type[Tier]) -> str | None:
 
 
 def _mappings(node: Node | None, seen: set[int]) -> Iterator[_Entry]:
-    """At any depth, since the mistake may be in the indentation."""
+    """Every mapping at any depth, since the error may be in the indentation."""
     if not isinstance(node, MappingNode | SequenceNode) or id(node) in seen:
         return
     seen.add(id(node))
@@ -123,7 +123,7 @@ def _pairs(node: Node, seen: set[int]) -> _Entry:
 
 
 def _scanned(text: str) -> Iterator[_Entry]:
-    """Text that is not YAML, cut into entries at braces and at dashes before a key."""
+    """The fallback for a syntax error: split the text into entries at braces and at dashes before a key."""
     entry: _Entry = []
     for line in text.splitlines():
         line = _COMMENT.sub("", line)

@@ -1,4 +1,4 @@
-"""Stage 1, the allow-list: which addresses a source may request, and whose text gets its tier."""
+"""Stage 1, the allow-list: which URLs a source may request, and which authors get its tier."""
 
 import re
 from collections.abc import Iterable
@@ -8,8 +8,8 @@ from vouch.catalogue.entries import Kind, Source
 from vouch.catalogue.urls import host_of, normal, origin_of
 from vouch.records import Tier
 
-# Servers that decode a path before they resolve it would climb out of the allowed folder.
-_HIDDEN_CLIMB = re.compile(r"[/\\]\.\.(?:[/\\;]|$)")
+# Percent-encoded path traversal, which works on servers that decode a path before resolving it.
+_ENCODED_TRAVERSAL = re.compile(r"[/\\]\.\.(?:[/\\;]|$)")
 
 
 def refusal(source: Source, url: str, blocked: Iterable[str]) -> str | None:
@@ -25,8 +25,8 @@ def refusal(source: Source, url: str, blocked: Iterable[str]) -> str | None:
         return "only a folder reads files, and it reads nothing else"
     if address == normal(source.url):
         return None
-    climbs = _HIDDEN_CLIMB.search(unquote(address.partition("?")[0]))
-    if climbs or not any(is_under(address, prefix) for prefix in scope_of(source)):
+    traverses = _ENCODED_TRAVERSAL.search(unquote(address.partition("?")[0]))
+    if traverses or not any(is_under(address, prefix) for prefix in scope_of(source)):
         return "it is outside the source's scope, which `allow:` in sources.yml sets"
     return None
 
@@ -50,7 +50,7 @@ def folder_of(url: str) -> str:
 
 
 def is_blocked(url: str, blocked: Iterable[str]) -> bool:
-    """`blocked` holds hosts, which take in their subdomains, and URL prefixes, which hold for http and https alike."""
+    """`blocked` holds hosts, which include their subdomains, and URL prefixes, which match both http and https."""
     address = normal(url)
     if address is None:
         return False
@@ -73,7 +73,7 @@ def _name(author: str) -> str:
 
 
 def is_under(address: str, prefix: str) -> bool:
-    """A prefix ends at a boundary: /docs takes in /docs/a and /docs?a, but not /docs-old."""
+    """Prefix match on a segment boundary: /docs matches /docs/a and /docs?a, but not /docs-old."""
     if not address.startswith(prefix):
         return False
     return prefix.endswith(("/", "=", "-", "_")) or address[len(prefix) :][:1] in ("", "/", "?", "&")

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=sources.schema.json
 # The sources that Vouch may read. Keep this file in git and review its changes.
 #
 # This is the starter catalogue: a first draft, to be pruned to what your team needs. Its addresses were not fetched

@@ -1,4 +1,4 @@
-"""Keep the store in step with sources.yml."""
+"""Sync sources.yml into the store."""
 
 import json
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from vouch.workspace import Workspace
 
 LOCK = replication.LOCK
 _MARK = "catalogue"
-# Raise it when an unchanged file is to mean something else: it is then applied again.
+# Part of the digest: increment it when parsing rules change, so that unchanged files are applied again.
 _RULES = 2
 _WHO = "sources.yml"
 _CHANGES_WHAT_IS_FETCHED = {"url", "kind", "allow", "ignore"}
@@ -43,7 +43,7 @@ class _File:
 
 @dataclass(frozen=True)
 class _Applied:
-    """The last good file, and the hash of a wrong one that has stood since."""
+    """The last valid file, and the digest of an invalid one that has replaced it."""
 
     digest: str = ""
     ids: tuple[str, ...] = ()
@@ -54,8 +54,8 @@ class _Applied:
 def sync(ws: Workspace, strict: bool = True) -> Catalogue:
     """Apply sources.yml if it changed.
 
-    A wrong file closes what it or the last good one restricts or blocks, and raises UsageError; without `strict`, the
-    last good one is returned.
+    An invalid file fails closed: whatever it or the last valid one restricts or blocks is served to nobody. It raises
+    UsageError or, without `strict`, returns the last valid catalogue.
     """
     try:
         return _sync(ws, strict)
@@ -95,7 +95,7 @@ def _sync(ws: Workspace, strict: bool) -> Catalogue:
 
 def apply_edit(ws: Workspace, text: str, catalogue: Catalogue, author: Author) -> None:
     """Apply a file that `author` has just written. The caller holds `LOCK`, so no sync logs the change as well."""
-    file = _File(text, origin(ws))  # Which also shares the edit.
+    file = _File(text, origin(ws))  # `origin` also replicates the edit.
     with ws.store.write() as db:
         _apply(db, ws, catalogue, _digest(ws, file), author)
     try:
@@ -107,7 +107,7 @@ def apply_edit(ws: Workspace, text: str, catalogue: Catalogue, author: Author) -
 
 
 def origin(ws: Workspace) -> Path:
-    """The file that relative folders start from: on several machines, the first one's."""
+    """The path that relative folders resolve against: in a cluster, the first machine's."""
     return _read(ws).path
 
 
@@ -146,7 +146,7 @@ def _parse(ws: Workspace, file: _File) -> Catalogue:
 
 
 def _digest(ws: Workspace, file: _File, wrong: bool = False) -> str:
-    # Relative folders depend on the home, and a file that was wrong may be put right by a setting.
+    # Relative folders depend on the home, and a setting can make an invalid file valid.
     return sha256(json.dumps([_RULES, str(file.path), wrong and ws.settings.allow_private_hosts, repr(file.text)]))
 
 

@@ -1,4 +1,4 @@
-"""One spelling for each address."""
+"""URL and host normalisation."""
 
 import ipaddress
 import os
@@ -21,7 +21,7 @@ _NUMERIC_HOST = re.compile(r"(?:0x[0-9a-f]+|\d+)(?:\.(?:0x[0-9a-f]+|\d+)){0,3}")
 
 
 def canonical(url: str) -> str:
-    """A document's identity: `normal`, less tracking parameters. Text that is no address comes back as it is."""
+    """A document's identity: `normal` without tracking parameters. An invalid URL is returned unchanged."""
     address = normal(url)
     if address is None:
         return url
@@ -31,9 +31,9 @@ def canonical(url: str) -> str:
 
 
 def normal(url: str) -> str | None:
-    """The form in which an address is both checked and requested, or None if it is not http, https or file.
+    """The normalised URL, which is both checked and requested, or None if it is not http, https or file.
 
-    It has no fragment, credentials, default port or dot segments, and one way of escaping.
+    It has no fragment, credentials, default port or dot segments, and its percent-encoding is canonical.
     """
     try:
         parts = urlsplit(url.strip())
@@ -53,7 +53,7 @@ def normal(url: str) -> str | None:
 
 
 def web_link(base: str, link: str) -> str | None:
-    """The normal address that a link on the page at `base` leads to, or None if it leads to no web address."""
+    """`link` resolved against `base` and normalised, or None if it is not http or https."""
     try:
         address = normal(urljoin(base, link.strip())) if link.strip() else None
     except ValueError:
@@ -82,7 +82,7 @@ def normal_host(host: str) -> str | None:
 
 
 def host_of(url: str) -> str:
-    """The host of a normal address; empty for a file."""
+    """The host of a normalised URL; empty for a file."""
     host = urlsplit(url).hostname or ""
     return f"[{host}]" if ":" in host else host
 
@@ -96,14 +96,23 @@ def path_of(file_url: str) -> Path:
     return Path(os.fsdecode(unquote_to_bytes(urlsplit(file_url).path)))
 
 
+def folder_url(text: str, home: Path) -> str:
+    """The absolute file: URL of a path, which may be relative to `home`. Raises ValueError."""
+    if text.lower().startswith("file:") and (url := normal(text)) and "%00" not in url:
+        return url
+    if not text or "://" in text or "\0" in text or text.lower().startswith("file:/"):
+        raise ValueError(f"a folder needs a path or a file:/// URL, not {text!r}")
+    return Path(os.path.normpath(home / os.path.expanduser(text))).as_uri()  # noqa: PTH111 (it never raises)
+
+
 def _escaped(part: str) -> str:
-    def respell(escape: re.Match[str]) -> str:
+    def normalise(escape: re.Match[str]) -> str:
         if not escape[1]:
             return "%25"
         letter = chr(int(escape[1], 16))
         return letter if _UNRESERVED.match(letter) else escape[0].upper()
 
-    return _ESCAPE.sub(respell, quote(part, safe="%/:?@!$&'()*+,;=[]"))
+    return _ESCAPE.sub(normalise, quote(part, safe="%/:?@!$&'()*+,;=[]"))
 
 
 def _without_dots(path: str) -> str:

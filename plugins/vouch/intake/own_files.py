@@ -7,8 +7,8 @@ from pathlib import Path
 from vouch.workspace import Workspace
 
 # Anything else in a workspace is someone's own, such as a folder of notes.
-_IN_A_WORKSPACE = """vouch.toml vouch.db* sign-in.* sources.yml sources.shared.yml up.lock demo-site-port
-scheduled-since vouch-ledger-* airflow blobs data_docs locks logs warehouse wiki""".split()  # noqa: SIM905
+_IN_A_WORKSPACE = """vouch.toml vouch.db* sign-in.* sources.yml sources.shared.yml sources.schema.json up.lock
+demo-site-port scheduled-since vouch-ledger-* airflow blobs data_docs locks logs warehouse wiki""".split()  # noqa: SIM905
 _SIGNS_OF_A_WORKSPACE = {"vouch.toml", "vouch.db"}
 _SIGNS_OF_AN_EXPORT = {"documents.jsonl", "documents", "export.json"}
 

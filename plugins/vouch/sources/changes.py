@@ -7,8 +7,7 @@ from datetime import date
 
 from vouch.access.roles import require
 from vouch.catalogue.editor import editing
-from vouch.catalogue.entries import Kind, Source
-from vouch.catalogue.layout import Value
+from vouch.catalogue.entries import Kind, Source, Value
 from vouch.catalogue.scope import is_blocked
 from vouch.catalogue.sync import Author, stored_sources
 from vouch.errors import ForbiddenError, NotFoundError, UsageError

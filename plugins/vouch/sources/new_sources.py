@@ -14,8 +14,7 @@ from vouch.access.roles import require
 from vouch.catalogue.bookmarks import Link, read_links
 from vouch.catalogue.checklist import CHECKLISTS
 from vouch.catalogue.editor import editing
-from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Kind, Source
-from vouch.catalogue.layout import Value
+from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Kind, Source, Value
 from vouch.catalogue.overlaps import restricting_sources
 from vouch.catalogue.parser import parse_entry
 from vouch.catalogue.scope import is_blocked

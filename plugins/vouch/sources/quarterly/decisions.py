@@ -6,7 +6,7 @@ from dataclasses import replace
 from vouch.access.roles import require
 from vouch.catalogue.checklist import CHECKLISTS
 from vouch.catalogue.editor import editing
-from vouch.catalogue.layout import Value
+from vouch.catalogue.entries import Value
 from vouch.catalogue.sync import Author, sync
 from vouch.errors import ConflictError, NotFoundError, UsageError
 from vouch.records import Role, Tier, User
