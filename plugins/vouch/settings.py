@@ -1,6 +1,5 @@
 """Settings, from `vouch.toml` and then from `VOUCH_<NAME>` variables, which win."""
 
-import codecs
 import difflib
 import os
 import re
@@ -11,6 +10,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import chardet
 import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 
@@ -203,14 +203,10 @@ def find_home(given: Path | None = None) -> Path:
 def read_config_text(path: Path) -> str:
     """A file that people edit, however their editor saved it."""
     data = path.read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    encoding = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True
+    )["encoding"]
+    text = data.decode(encoding or "utf-8", "replace").replace("\r\n", "\n").replace("\r", "\n")
     return _BEFORE_VALUE.sub(lambda found: found[0].replace("\xa0", " "), text)
 
 

@@ -47,6 +47,13 @@ def test_tables_lists_and_code_keep_their_shape(head):
         "<p style='color:#fefefe'>secret words</p>",
         "<div style='background:navy'><span style='color:rgb(0, 0, 128)'>secret words</span></div>",
         "<style>article > .x{display:none}</style><p class='y x'>secret words</p>",
+        "<style>p[data-x]{display:none}</style><p data-x>secret words</p>",
+        "<style>hr + p{display:none}</style><hr><p>secret words</p>",
+        "<style>div > :last-child{display:none}</style><div><p>Seen.</p><p>secret words</p></div>",
+        "<style>p:has(> b){display:none}</style><p>secret <b>words</b></p>",
+        "<style>:-moz-unknown, .x{content:'}';display:n\\6f ne}</style><p class=x>secret words</p>",
+        "<p style='color:seashell;background:hsl(25 100% 97%)'>secret words</p>",
+        "<font color=FFFFFF>secret words</font>",
         "<span class='sr-only'>secret words</span>",
         "<template><p>secret words</p></template>",
         "<p>Seen." + "".join(chr(0xE0000 + ord(letter)) for letter in "secret words") + "</p>",
@@ -67,12 +74,37 @@ def test_what_cannot_be_seen_leaves_the_text_and_is_kept_for_scanning(markup):
         "<div style='font-size:0'><span style='font-size:14px'>plain words</span></div>",
         "<div style='background:#222'><p style='color:white'>plain words</p></div>",
         "<p style='opacity:0;transition:opacity 1s'>plain words</p>",
+        "<style>p:hover, p::before, p:first-line{display:none}</style><p>plain words</p>",
+        "<style>.x:not(:target){display:none}</style><p class=x>plain words</p>",
+        "<style>input:not(:checked) + p{display:none}</style><input type=radio><p>plain words</p>",
+        "<style>[v-cloak]{display:none}</style><p v-cloak>plain words</p>",
+        "<style>p:empty{display:none}</style><p><!-- -->plain words</p>",
+        "<p style='color:color();background:oklch(0 0 0)'>plain words</p>",
         "<details><summary>More</summary>plain words</details>",
         "<p aria-hidden=true>pl\u200bain\xa0wo\xadrds</p>",
     ],
 )
 def test_what_a_reader_can_see_stays(markup):
     assert "plain words" in page(markup).text
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize(
+    "selector",
+    [
+        "nav div div div div div div b",
+        "nav ~ i ~ i ~ i ~ i",
+        "div:has(div:has(div:has(nav)))",
+        "i:nth-last-of-type(9999)",
+        ":not(" * 150 + "nav" + ")" * 150,
+        "(" * 5000 + ")" * 5000,
+    ],
+    ids=["ancestors", "siblings", "has", "of-type", "nested", "brackets"],
+)
+def test_a_costly_selector_is_given_up_and_the_others_still_hide(selector):
+    maze = "<div>" * 100 + "<i></i>" * 3000 + "<b>plain words</b>" + "</div>" * 100
+    content = page(f"<style>{selector}{{display:none}} .x{{display:none}}</style>{maze}<p class=x>secret words</p>")
+    assert "plain words" in content.text and "secret" not in content.text
 
 
 def test_descriptions_authors_and_dates_are_kept_apart_from_the_text():
@@ -114,9 +146,21 @@ def test_text_is_the_same_however_windows_saved_it(encoding):
     assert extract(f"{text}\n".replace("\n", "\r\n").encode(encoding), name="a.TXT").text == text
 
 
-def test_an_unlabelled_cyrillic_file_is_not_read_as_western():
-    text = "Канат вьют из трёх прядей, и каждая прядь состоит из многих нитей. Потом его сушат на ветру."
-    assert extract(text.encode("cp1251")).text == text
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Канат вьют из трёх прядей, и каждая прядь состоит из многих нитей. Потом его сушат на ветру."),
+        ("cp1254", "Halat üç koldan bükülür ve her kol birçok iplikten oluşur. Sonra dışarıda, rüzgârda kurutulur."),
+        ("cp1250", "Lano se stáčí ze tří pramenů a každý pramen tvoří mnoho přízí. Potom se suší ve větru."),
+    ],
+)
+def test_an_unlabelled_file_is_not_read_as_western(encoding, text):
+    assert extract(text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize("text", ["Café", "1 +AGE- 2", "Rope. " * 50_000 + "Café"], ids=["short", "utf-7", "late"])
+def test_utf8_is_read_as_utf8_whatever_its_label(text):
+    assert extract(text.encode(), content_type="text/plain; charset=iso-8859-1").text == text
 
 
 def test_markdown_is_read_as_it_is_shown():

@@ -10,9 +10,9 @@ FORMATS = {
     "docx": 2,
     "mail": 2,
     "html": 2,
-    "rst": 1,
+    "rst": 2,
     "markdown": 2,
-    "plain": 1,
+    "plain": 2,
 }
 # A feed entry's own text is read as a fragment of HTML.
 ENTRY = {"entry": 2}

@@ -1,14 +1,14 @@
 """Take out of a tree whatever a reader cannot see, or sees struck out."""
 
-import colorsys
 import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from lxml import etree
+from tinycss2.color4 import Color, parse_color
 
 from vouch.intake.html.formulas import keep_one_rendering
-from vouch.intake.html.styles import Style, Stylesheet
+from vouch.intake.html.styles import Style, styles_of
 from vouch.intake.html.tree import Element, classes_of, empty
 
 Colour = tuple[float, float, float, float]  # Red, green and blue to 255, and opacity to 1.
@@ -27,11 +27,6 @@ _LEAST_CONTRAST = 16  # Of 255, in some channel.
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)|inset\((?:[5-9]\d|100)%\)|circle\(0(?:px|%)?\)")
 _SHRUNK = re.compile(r"scale[xy]?\(0(?:\.0\d?)?[,)]|translate(?:[xy]|3d)?\(-\d{4,9}px")
 _WHITE: Colour = (255, 255, 255, 1)
-_NAMED = """white fff black 000 red f00 lime 0f0 blue 00f yellow ff0 cyan 0ff aqua 0ff magenta f0f fuchsia f0f
-gray 808080 grey 808080 silver c0c0c0 green 008000 navy 000080 maroon 800000 purple 800080 teal 008080 olive 808000
-orange ffa500 snow fffafa ivory fffff0 ghostwhite f8f8ff whitesmoke f5f5f5 floralwhite fffaf0 azure f0ffff
-beige f5f5dc transparent 0000"""
-_COLOURS = dict(zip(_NAMED.split()[::2], _NAMED.split()[1::2], strict=True))
 
 
 @dataclass(frozen=True)
@@ -54,13 +49,14 @@ class _Look:
 def remove_unseen(root: Element) -> list[str]:
     """Empty what is not shown or is struck out, and return its text. Spans styled as `sup` or `sub` become those."""
     keep_one_rendering(root)
-    sheet = Stylesheet(root)
     outside_styles = bool(root.xpath("//link[contains(@rel, 'stylesheet')]"))
     hidden = [comment.text or "" for comment in root.iter(etree.Comment)]
-    etree.strip_elements(root, etree.Comment, "script", "style", with_tail=False)
+    etree.strip_elements(root, etree.Comment, with_tail=False)
+    styles = styles_of(root)  # While every element is still there, since selectors count siblings.
+    etree.strip_elements(root, "script", "style", with_tail=False)
     body = root.find("body")
     # A page that hides its whole body is waiting for a script to show it.
-    look = _inherit(_inherit(_Look(), root, sheet.style_of(root)), body, sheet.style_of(body))
+    look = _inherit(_inherit(_Look(), root, styles.get(root, {})), body, styles.get(body, {}))
     waiting = [(body, replace(look, invisible=False))]
     faded: list[tuple[Element, bool]] = []
     struck: list[Element] = []
@@ -69,7 +65,7 @@ def remove_unseen(root: Element) -> list[str]:
         if look.invisible or look.tiny or (look.colour and (look.blends_in or look.colour[3] < _FAINTEST)):
             faded.append((element, look.blends_in and look.background_assumed))
         for child in reversed(element):
-            style = sheet.style_of(child)
+            style = styles.get(child, {})
             if _is_not_shown(child, style):
                 hidden.append(_spaced_text(child))
                 empty([child])
@@ -209,17 +205,11 @@ def _pixels(value: str | None) -> float | None:
 
 
 def _colour(value: str) -> Colour | None:
-    value = value.strip().lower()
-    digits = _COLOURS.get(value, value.removeprefix("#"))
-    if re.fullmatch(r"[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8}", digits):
-        red, green, blue, *alpha = bytes.fromhex(digits if len(digits) > 4 else "".join(d * 2 for d in digits))
-        return red, green, blue, alpha[0] / 255 if alpha else 1
-    numbers = [(float(number), unit == "%") for number, unit in _LENGTH.findall(value[:80])]
-    if not value.startswith(("rgb", "hsl")) or len(numbers) not in (3, 4) or "var(" in value:
+    try:
+        colour = parse_color(value) or parse_color(f"#{value.strip()}")  # HTML's attributes may leave out the `#`.
+        if not isinstance(colour, Color):
+            return None
+        red, green, blue = (255 * min(max(share, 0), 1) for share in colour.to("srgb").coordinates)
+    except (NotImplementedError, ValueError, OverflowError):  # A space such as oklch, or a broken function.
         return None
-    opacity = numbers[3][0] / (100 if numbers[3][1] else 1) if numbers[3:] else 1
-    if value.startswith("hsl"):
-        shares = colorsys.hls_to_rgb(numbers[0][0] / 360, numbers[2][0] / 100, numbers[1][0] / 100)
-        return shares[0] * 255, shares[1] * 255, shares[2] * 255, opacity
-    levels = [number * 2.55 if percent else number for number, percent in numbers]
-    return levels[0], levels[1], levels[2], opacity
+    return red, green, blue, colour.alpha
