@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from vouch.store.documents.tags import tidy
+from vouch.text.lexicon import HONORIFIC
 from vouch.text.words import STOP_WORDS
 from vouch.wiki.material import Material
 from vouch.wiki.naming import sample_of
@@ -13,7 +14,7 @@ from vouch.wiki.phrases import Key, common_phrases, key_of
 _SAMPLE_CHARS = 12_000
 _PHRASES, _NAMES = 14, 6
 _LONGEST_CHARS, _LONGEST_NAME_WORDS = 40, 3
-_CAPITALISED = r"(?!(?:Mr|Mrs|Ms|Dr|Sir|Lord|The|An?|But|And|In|On|If)\b)[A-Z][^\W\d_]{1,24}(?:-[^\W\d_]{1,24})?"
+_CAPITALISED = rf"(?!(?:{HONORIFIC}|Lord|The|An?|But|And|In|On|If)\b)[A-Z][^\W\d_]{{1,24}}(?:-[^\W\d_]{{1,24}})?"
 _NAME = re.compile(rf"(?<![\w`.-]){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}(?![\w`-]|'t| \d)")
 _WORD = re.compile(r"[^\W\d_]{4,24}")
 # "PEP 8" and "RFC 2616" name the series that a document is in, not what it is about.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from vouch.memory.truecase import is_often_proper, is_proper, respelt, truecase
 from vouch.models import Models, Ner, Nli
 from vouch.records import Span
+from vouch.text.lexicon import HONORIFIC
 from vouch.text.probability import log_ratio
 from vouch.text.words import STOP_WORDS
 
@@ -25,7 +26,7 @@ _PREMISE_CHARS = 120
 _WORD = re.compile(r"(?<![\w\[])(?![A-Z]+-\d)[^\W\d_]+(?:(?:-|['’](?!(?i:s|t|d|m|ll|ve|re)\b))[^\W\d_]+)*(?!\w)")
 _PARTICLES = "van|von|der|den|de|del|della|di|da|dos|du|la|le|bin|binti|ibn|al|el|ter"
 _WITHIN_NAME = re.compile(rf"\.|(?<=\b\w)\. | (?:(?:{_PARTICLES}) ){{0,2}}", re.IGNORECASE)
-_TITLE = r"(?:Mrs?|Ms|Mx|Miss|Dr|Prof|Professor|Sir|Dame|Rev|mrs?|dr|prof)\.? "
+_TITLE = rf"(?:{HONORIFIC}|mrs?|dr|prof)\.? "
 _TITLED = re.compile(rf"\b{_TITLE}$")
 _PREFIX = re.compile(rf"(?<![\w.])(?:{_TITLE}|[A-Z]\. ?|(?:{_PARTICLES}) )+$")
 _SUFFIX = re.compile(r" [A-HJ-Z]\b(?:\.(?= [a-z(]))?|,? [JS]r\b\.?")

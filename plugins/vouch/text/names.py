@@ -2,6 +2,7 @@
 
 import re
 
+from vouch.text.lexicon import HONORIFICS
 from vouch.text.words import STOP_WORDS, words
 
 # A pattern for a name in a question, with its article.
@@ -10,8 +11,8 @@ _WORD = r"(?:[A-ZÀ-ÖØ-Þ]\.|[A-ZÀ-ÖØ-Þ](?:['’](?=[A-Z]))?\w*(?:-\w+)*)"
 _RUN = re.compile(rf"(?<![\w.'’-]){_WORD}(?: (?:(?:van|von|de|der|da|di|del|al|bin) )?{_WORD})*")
 _IDENTIFIER = re.compile(r"\b[^\W\d]\w+(?:[._]\w+)+|\b[a-z]+[A-Z\d]\w*")
 _COMMON_OPENERS = """although since though today tomorrow yesterday later once please tell name list give show explain
-describe define ask call meet hi hello thanks dr mr mrs ms prof professor sir"""
-_OPENERS = STOP_WORDS.union(_COMMON_OPENERS.split())
+describe define ask call meet hi hello thanks"""
+_OPENERS = STOP_WORDS.union(_COMMON_OPENERS.split(), HONORIFICS)
 
 
 def names_in(text: str) -> list[str]:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from vouch.records import Span
 from vouch.text.blocks import Block, split_blocks
+from vouch.text.lexicon import SHORT_HONORIFICS, SHORT_MONTHS
 
 # A Western stop may belong to an abbreviation, and an East Asian one always ends its sentence.
 _END = re.compile(r"""[.!?…]["'”’)\]]{0,3}(?:\[\d{1,3}\]){0,4}(?P<gap>\s+)(?=\S)|[。！？](?P<sure_gap>\s*)(?=\S)""")
 _LAST_WORD = re.compile(r"[\w.]+$")
-_TITLES = "mr mrs ms dr prof st mt ft sr gen col lt sgt capt gov sen rep rev hon messrs"
-_NEVER_LAST = frozenset(f"{_TITLES} e.g i.e cf vs v viz approx".split())
-_BEFORE_NUMBERS = re.compile(r"nos?|figs?|vols?|pp?|ch|sec|eq|art|ca?|al|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec")
+_BEFORE_NAMES = "st mt ft sr gen col lt sgt capt gov sen rep hon messrs"
+_NEVER_LAST = SHORT_HONORIFICS.union(f"{_BEFORE_NAMES} e.g i.e cf vs v viz approx".split())
+_BEFORE_NUMBERS = re.compile("|".join(["nos?|figs?|vols?|pp?|ch|sec|eq|art|ca?|al", *sorted(SHORT_MONTHS)]))
 _INITIALS = re.compile(r"(?:[A-Z]\.)*[A-Z]|Inc|Ltd|Co|Corp|Bros|Jr")
 _OPENER = re.compile(
     r"(?:The|This|That|These|It|Its|In|If|He|She|They|We|You|But|However|There|An?|As|For|When)\b(?!\.)"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from vouch.text.lexicon import HONORIFICS, MONTH_NAMES
 from vouch.text.words import STOP_WORDS
 from vouch.wiki.subjects import SUBJECTS
 
@@ -28,20 +29,20 @@ _BEFORE_NOUNS = frozenset(_FRAMES.split())
 _SMALL = """across again against ago almost along already although always among another any anyone anything around
 away back become becomes behind below beyond came cannot come comes currently despite done down either else even ever
 every everyone everything far few first get gets give given go goes going got however include included includes
-including instead itself known last later least less let like likely made make makes many mr mrs ms dr near need needs
+including instead itself known last later least less let like likely made make makes many near need needs
 neither never new next nothing now off often once others per rather really said say says second see seen set several
-since sir someone something still take takes thee themselves third thou thus thy thyself today together told toward
+since someone something still take takes thee themselves third thou thus thy thyself today together told toward
 towards two three four five six seven eight nine ten unless upon use used uses using via want well whatever whether
 within without yet hast dost wilt shalt"""
-_SMALL_WORDS = STOP_WORDS | frozenset(_SMALL.split()) - {"new", "six"}
+_SMALL_WORDS = STOP_WORDS | HONORIFICS | frozenset(_SMALL.split()) - {"new", "six"}
 # Nouns that fit any subject, and so name none.
 _VAGUE = """approach area book case change chapter company day detail document end example fact firm group idea issue
 kind level lot man matter million month news number page part people person place plan point problem proposal reason
 report result section side sort thing time top type user version way week work world year new six future home figure
-january february march april june july august september october november december monday tuesday wednesday thursday
-friday saturday sunday date support information feature ability use form addition purpose act other member
+monday tuesday wednesday thursday friday saturday sunday
+date support information feature ability use form addition purpose act other member
 implementation win victory public country show product record inside start winning former deal"""
-_VAGUE_NOUNS = frozenset(_VAGUE.split())
+_VAGUE_NOUNS = frozenset(_VAGUE.split()).union(MONTH_NAMES)
 _PARTICIPLE = re.compile(r".+[^e]ed|.{4,}[^ipb]ly")
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from vouch.records import Span
 from vouch.store.wiki.articles import Place
 from vouch.text.blocks import unwrap
+from vouch.text.lexicon import SHORT_HONORIFIC
 from vouch.text.masks import MASK
 from vouch.text.sentences import sentences_of
 from vouch.text.words import terms
@@ -55,7 +56,7 @@ _EARLY_BACKLINK = re.compile(
 )
 _CARRIES_ON = re.compile(r"(?:It|Its|He|She|They|This|These)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
-_KNOWN_PERSON = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sir|Lord)\.? [A-Z]|\b(?:s?he|they) (?:said|says|added|told)")
+_KNOWN_PERSON = re.compile(rf"\b(?:{SHORT_HONORIFIC}|Sir|Lord)\.? [A-Z]|\b(?:s?he|they) (?:said|says|added|told)")
 # "The company" is one that was named before; "the price of oil" needs no introduction.
 _KNOWN_THING = re.compile(r"The (?!(?:[\w-]{1,24} ){1,2}of )[a-z\d]")
 _FORM_LINE = re.compile(r"[\w -]{1,24}: ")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import combinations, takewhile
 from typing import NamedTuple
 
+from vouch.text.lexicon import NEGATION
 from vouch.text.words import STOP_WORDS, stem, terms, words
 from vouch.vetting.factcheck.statements import is_verb
 from vouch.vetting.factcheck.units import NUMBERS
@@ -19,11 +20,7 @@ _TOKEN = re.compile(r"\w+")
 _ENTITY = re.compile(r"(?P<figure>\d+(?:[.,]\d+)*)|\b[A-Z]\w*(?: [A-Z]\w*)*")
 _ARTICLES = re.compile(r"\b(?:[Tt]he|[Aa]n?) ")
 _CLAUSE_END = re.compile(r"[,;:.()]|\b(?:and|but|although|while|which|because)\b")
-_DENIAL = re.compile(
-    r"\b(?:not(?! only)|no(?!\.)|never|none|neither|nor|cannot|without|unable|untrue|false that|fail(?:s|ed)? to)\b"
-    r"|n['’]t\b",
-    re.IGNORECASE,
-)
+_DENIAL = re.compile(rf"{NEGATION}|\bwithout\b", re.IGNORECASE)
 _REASON = re.compile(
     r"\b(?:because|due to|owing to|thanks to|therefore|so that|in order to|as a result|which is why|caus(?:es|ed))\b",
     re.IGNORECASE,

@@ -10,6 +10,7 @@ from vouch.intake.attempts import ExtractError
 from vouch.intake.decoding import decode
 from vouch.intake.html.tree import parse
 from vouch.intake.web.client import Page
+from vouch.text.lexicon import MONTHS
 
 MOST_LINKS = 50_000
 _LONGEST_URL, _MOST_SEGMENTS, _MOST_REPEATS, _MOST_PARAMETERS = 2000, 20, 3, 5
@@ -21,8 +22,7 @@ _ASSET = re.compile(
 )
 _MARKUP = re.compile(rb"<(?:!doctype\s+html|html|body|a\s|frame)", re.IGNORECASE)
 _REFRESH = re.compile(r"\s*0\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
-_MONTHS = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?"
-_COUNTER = re.compile(rf"[0-9a-f]{{16,}}|(?<==)-\d+|\d+|\b(?:{_MONTHS}|(?:nov|dec)(?:ember)?)\b")
+_COUNTER = re.compile(rf"[0-9a-f]{{16,}}|(?<==)-\d+|\d+|\b(?:{'|'.join(MONTHS)})\b")
 _DATED = re.compile(r"calendar|[?&](?:year|month|week|day|date)=|(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)")
 
 

@@ -20,7 +20,7 @@ from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
 # Raise this when a change to the package could change a verdict.
-_RULES = 2
+_RULES = 3
 _LONGEST_TYPED_CHARS = 2_000
 # About a book. Its remaining claims are counted as left out.
 _MOST_CLAIMS = 5_000

@@ -7,14 +7,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from vouch.text.lexicon import MONTHS, NEGATION
 from vouch.text.words import STOP_WORDS, stem
-from vouch.vetting.factcheck.units import MONTHS, MULTIPLES, NUMBERS, ORDINAL_LETTERS, UNITS
+from vouch.vetting.factcheck.units import MULTIPLES, NUMBERS, ORDINAL_LETTERS, UNITS
 
 # A short name keeps its number, as in IL-6 or B-52.
 _WORD = re.compile(r"[^\W\d]{1,5}-\d{1,3}\b|\w+")
 _NEGATION = re.compile(
-    r"\b(?:not(?! only| just)|no(?!\.? \d)|never|neither|nor|none|cannot|unable|fail(?:s|ed)? to|lacks?|lacked"
-    r"|independent(?:ly)? of|un(?:related|affected|changed|altered|necessary|likely)|dispensable)\b|n['’]t\b",
+    rf"{NEGATION}|\b(?:lacks?|lacked|independent(?:ly)? of|dispensable"
+    r"|un(?:related|affected|changed|altered|necessary|likely))\b",
     re.IGNORECASE,
 )
 _FILLERS = """never neither none cannot unable don doesn didn isn wasn aren weren hasn haven couldn wouldn

@@ -13,7 +13,7 @@ from vouch.vetting.factcheck.pages import Page
 from vouch.workspace import Workspace
 
 # Raise this when passages or their keys change.
-_TERM_RULES = "4"
+_TERM_RULES = "5"
 _TEXTS_AT_A_TIME = 200
 # Room for 500 long pages or 20,000 short ones. A page counts as its length, within these bounds.
 _ROOM_CHARS, _LEAST_CHARS, _MOST_CHARS = 50_000_000, 2_500, 100_000

@@ -14,12 +14,10 @@ class Unit(NamedTuple):
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_MONTHS = "january february march april may june july august september october november december"
 
 NUMBERS = {word: number for number, word in enumerate(_SMALL.split())}
 NUMBERS |= {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
 MULTIPLES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
-MONTHS = {name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, None)}
 ORDINAL_LETTERS = "stndrh"  # Those that end 1st, 2nd, 3rd and 4th.
 CURRENCIES = {"$": "dollars", "€": "euros", "£": "sterling", "¥": "yen"}
 

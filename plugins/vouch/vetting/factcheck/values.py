@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from vouch.records import Span
+from vouch.text.lexicon import MONTHS
 from vouch.vetting.factcheck.keywords import key_of
-from vouch.vetting.factcheck.units import CURRENCIES, MONTHS, MULTIPLES, NUMBERS, ORDINAL_LETTERS, UNITS, Unit
+from vouch.vetting.factcheck.units import CURRENCIES, MULTIPLES, NUMBERS, ORDINAL_LETTERS, UNITS, Unit
 
 DATE, BARE = "date", "number"
 # A label names a thing (type 2, Python 3.11, the 8th edition), where the other kinds measure one.

@@ -10,6 +10,7 @@ from vouch.records import ServedText
 from vouch.store.wiki.articles import Disagreement, DraftSection, Place
 from vouch.store.wiki.topics import Name
 from vouch.text.blocks import unwrap
+from vouch.text.lexicon import SHORT_HONORIFIC
 from vouch.text.words import terms
 from vouch.wiki.graph.kinds import Bearing
 from vouch.wiki.graph.lexicon import FUNCTION_WORDS
@@ -21,7 +22,7 @@ Paragraphs = tuple[tuple[Place, ...], ...]
 _MOST_SECTIONS, _MOST_IN_A_SECTION, _MOST_FROM_A_DOCUMENT, _MOST_RELATIONS = 4, 4, 3, 5
 _SHARED_WORDS_OF_A_REPEAT = 0.5
 _UNINTRODUCED = re.compile(
-    r"\b(?:Mr|Mrs|Ms|Dr)\b|^[^,]{0,40}\b(?:its|his|her|their)\b"
+    rf"\b(?:{SHORT_HONORIFIC})\b|^[^,]{{0,40}}\b(?:its|his|her|their)\b"
     r"|\b[Tt]he (?:[a-z]+ )?(?:club|company|firm|group)\b(?! [A-Z])"
 )
 _IDEAL_CHARS = 140

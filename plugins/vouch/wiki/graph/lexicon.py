@@ -4,6 +4,7 @@ from functools import cache
 from importlib.resources import files
 
 from vouch.store.wiki.entities import EntityKind
+from vouch.text.lexicon import HONORIFICS, MONTHS
 from vouch.text.words import STOP_WORDS
 
 
@@ -15,9 +16,7 @@ def either(words: frozenset[str]) -> str:
     return "(?:" + "|".join(sorted(words, key=lambda word: (-len(word), word))) + ")"
 
 
-TITLES = _words(
-    "mr mrs ms miss dr prof sir dame lord lady baroness rev judge justice senator gen general king queen prince"
-)
+TITLES = HONORIFICS | _words("lord lady baroness judge justice senator gen general king queen prince")
 ROLES = _words("""
     actor actress analyst architect artist astronomer author boss captain ceo chair chairman chairwoman champion
     chancellor chief co-founder coach commissioner composer consultant creator curator defender designer developer
@@ -80,9 +79,8 @@ FUNCTION_WORDS = STOP_WORDS | _words("""
     recently second see several shadow since speaking still thee therefore thou though three thus thy today two unless
     unlike upon use using veteran via whereas whether within without yes yesterday yet
 """)
-_NOT_NAMES = _words("""
-    january february march april may june july august september october november december jan feb mar apr jun jul aug
-    sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday christmas easter gmt utc bst
+_NOT_NAMES = frozenset(MONTHS) | _words("""
+    monday tuesday wednesday thursday friday saturday sunday christmas easter gmt utc bst
     true false none null ok tv pc id todo e_g i_e section chapter table figure appendix news world
     africa america asia europe britain england scotland wales ireland uk us usa korea hollywood washington california
     texas florida holland great_britain

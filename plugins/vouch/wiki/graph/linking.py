@@ -11,6 +11,7 @@ from itertools import pairwise
 from vouch.records import Span
 from vouch.store.wiki.entities import EntityKind
 from vouch.store.wiki.relations import RelationKind
+from vouch.text.lexicon import HONORIFIC, NEGATION
 from vouch.wiki.graph.lexicon import FUNCTION_WORDS, NOUNS, ROLES, either
 
 
@@ -78,14 +79,12 @@ _STAFF = either(ROLES - {"champion", "star", "author", "actor", "actress", "sing
 _RANK = (
     r"(?:(?:chief|senior|managing|executive|deputy|vice|general|technical|finance|financial|marketing|research) ){0,2}"
 )
-_STAFF_BEFORE = re.compile(
-    rf"(?: \(\w+\))?(?:['’]s?)? {_RANK}({_STAFF}),? (?:(?:Sir|Dr|Mr|Ms|Mrs|Lord) )?", re.IGNORECASE
-)
+_STAFF_BEFORE = re.compile(rf"(?: \(\w+\))?(?:['’]s?)? {_RANK}({_STAFF}),? (?:(?:{HONORIFIC}|Lord) )?", re.IGNORECASE)
 _STAFF_AFTER = re.compile(rf"(?:,| is) (?:an? |the )?{_RANK}({_STAFF}|member) (?:of|at|for|with){_CLOSING}")
 _PRODUCT = re.compile(r"['’]s ")
 _DOUBT = re.compile(
-    r"\b(?:if|unless|whether|not|no|never|neither|nor|suppose|assum\w+|imagine|den(?:y|ies|ied)|rumou?r\w*|alleg\w+"
-    r"|claim\w*|say|false\w*|myth|propos\w+|should|would|could|might)\b|n['’]t\b",
+    r"\b(?:if|unless|whether|suppose|assum\w+|imagine|den(?:y|ies|ied)|rumou?r\w*|alleg\w+"
+    rf"|claim\w*|say|false\w*|myth|propos\w+|should|would|could|might)\b|{NEGATION}",
     re.IGNORECASE,
 )
 _NO_LONGER = re.compile(
