@@ -3,11 +3,14 @@ import os
 
 import pytest
 
-from support.bench import Bench
+from support.bench import OPERATOR, Bench
 from support.command import Command
 from support.recall import recalling
 from support.scheduling import Scheduling
 from support.site import Site
+from vouch.access.accounts import add_user
+from vouch.access.users import find_user
+from vouch.records import Role
 
 
 def pytest_addoption(parser):
@@ -110,3 +113,22 @@ def other_site():
 def vouch(bench, capsys, monkeypatch):
     """The command, run in this process on the bench's workspace."""
     return Command(bench, capsys, monkeypatch)
+
+
+@pytest.fixture
+def person(ws):
+    def add(name, role=Role.READER, service=False):
+        add_user(ws, OPERATOR, name, role, service=service)
+        return find_user(ws, name)
+
+    return add
+
+
+@pytest.fixture
+def ada(person):
+    return person("ada")
+
+
+@pytest.fixture
+def ben(person):
+    return person("ben")

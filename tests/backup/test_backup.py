@@ -176,13 +176,14 @@ def test_it_goes_to_and_comes_from_an_fsspec_url(bench, vouch, new, tmp_path):
 
 
 @pytest.mark.sqlite
-def test_a_folder_inside_the_old_home_is_explained(bench, ws, file, new):
+def test_a_folder_that_is_not_here_is_explained(bench, ws, file, new):
     (ws.home / "notes").mkdir()
     bench.add_source("notes", "notes", "folder")
     bench.run()
     back_up(ws, OPERATOR, str(file))
+    (ws.home / "notes").rmdir()
     (note,) = restore(str(file), new).notes
-    assert f"Source notes read {ws.home / 'notes'}, inside the old workspace" in note
+    assert f"Source notes reads {ws.home / 'notes'}, which is not here" in note
 
 
 @pytest.mark.sqlite
@@ -274,8 +275,8 @@ def test_a_killed_restore_is_unusable_until_it_is_run_again(bench, vouch, file, 
     shelve(bench, "light", LIGHTHOUSE)
     vouch("backup", file)
     dying = (
-        "import os, sys; from vouch.backup import restoring\n"
-        "restoring.write_folder = lambda ws: os.kill(os.getpid(), 9); restoring.restore(*sys.argv[1:])"
+        "import os, sys; from vouch.backup import restorer\n"
+        "restorer.write_folder = lambda ws: os.kill(os.getpid(), 9); restorer.restore(*sys.argv[1:])"
     )
     assert subprocess.run([sys.executable, "-c", dying, file, new], check=False).returncode == -signal.SIGKILL
 

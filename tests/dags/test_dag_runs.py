@@ -94,5 +94,5 @@ def test_the_periodic_dags_do_their_work(airflow, bench, ws, site, tmp_path, cap
     assert quarterly.startswith("Vouch: The quarterly review has 0 proposals")
     assert monthly == "Vouch: The monthly bias review found bias rising in 0 sources"
     assert digest == "Vouch digest: 1 to review"
-    assert (ws.home / "data_docs/index.html").exists() and len(list((tmp_path / "backups").iterdir())) == 1
+    assert (ws.home / "data_docs/index.html").exists() and len(list((tmp_path / "backups").glob("*.tar.gz"))) == 1
     assert "/hook" not in "".join(capfd.readouterr())

@@ -45,7 +45,7 @@ def test_an_admin_manages_users_tests_the_model_backs_up_and_verifies(bench, ws,
     open_tab(page, "Backups")
     page.get_by_role("button", name="Back up now").click()
     expect(page.get_by_role("cell", name="in place")).to_be_visible()
-    assert len(list((tmp_path / "safe").iterdir())) == 1
+    assert len(list((tmp_path / "safe").glob("*.tar.gz"))) == 1
 
     open_tab(page, "Audit log")
     expect(page.get_by_role("cell", name="user.revoke")).to_be_visible()

@@ -5,13 +5,13 @@ from support.shelf import shelve
 from vouch.documents import labels, library
 from vouch.documents.descriptions import describe_pending
 from vouch.errors import ForbiddenError, NotFoundError, UsageError
+from vouch.pipeline.steps import compile_wiki
 from vouch.records import Role, User
 from vouch.store import audit
 from vouch.store.documents import documents
 from vouch.store.search import vectors
 from vouch.store.tables.operations import audit as audit_rows
 from vouch.store.wiki import topics
-from vouch.wiki.publishing import publish
 from vouch.withdrawal import reinstate, withdraw
 
 ADA, BEN = User("ada", Role.READER), User("ben", Role.REVIEWER)
@@ -37,7 +37,7 @@ def opened(ws, document_id, user=OPERATOR):
 
 def test_publishing_gives_whole_sentences_and_telling_tags(bench, ws, vouch):
     mites = shelve(bench, "mites", MITES)
-    publish(ws)
+    compile_wiki(ws, "publish")
     shown = vouch("docs", "show", mites)
     assert shown["summary"][0]["text"] == LEAD
     for sentence in shown["summary"]:

@@ -131,10 +131,16 @@ class Tour:
     def _curate(self):
         vouch, folder = self.vouch, self.bench.folder / "more"
         folder.mkdir()
-        self._file("more/bread.md", BREAD)
+        files = [self._file(f"more/rope-{number}.txt", f"Rope number {number}.") for number in range(3)]
+        files.append(self._file("more/bread.md", BREAD))
         vouch("sources add", folder, "--id", "more", "--tier", "standard", "--yes")
         vouch("sources import", self._file("feeds.opml", _FEEDS))
         vouch("sources enable", "more")
+        vouch("run", "--source", "more", "--until", "index")
+        for file in files:
+            file.unlink()
+        vouch("run", "--source", "more", "--force", "--until", "index")
+        vouch("sources confirm-loss", "more")
         vouch("sources set", "more", "--frequency", "weekly")
         vouch("sources disable", "more")
         vouch("sources remove", "more")

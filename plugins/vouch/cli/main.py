@@ -19,8 +19,6 @@ from vouch.errors import UsageError, VouchError
 
 _SHELLS = "bash", "zsh", "fish"
 _FLAGS = {"--show-completion": show_callback, "--install-completion": install_callback}
-
-
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 # Each module has `register(app)`, and imports anything heavy inside its commands. This is also the order of --help.
 _SECTIONS = {
@@ -144,10 +142,6 @@ def _add_everywhere(command: Any, options: list[Any]) -> None:
         _add_everywhere(child, options)
 
 
-if __name__ == "__main__":
-    sys.exit(main())
-
-
 def heed_named_shell(command: Any, words: Sequence[str]) -> None:
     """Make `vouch --show-completion zsh` answer for zsh, whichever shell it is typed in."""
     if len(words) < 2 or words[0] not in _FLAGS or words[1].startswith("-"):
@@ -157,3 +151,7 @@ def heed_named_shell(command: Any, words: Sequence[str]) -> None:
         raise UsageError(f"There is no completion for {shell!r}. Name one of {', '.join(_SHELLS)}.")
     option = next(param for param in command.params if flag in param.opts)
     option.callback = lambda context, param, _: _FLAGS[flag](context, param, shell)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -45,8 +45,10 @@ def review(ws: Workspace, user: User | None = None) -> Report:
 
 def may_be_verified(ws: Workspace, source: Source) -> bool:
     """The catalogue allows plain HTTP on private hosts, so it has the last word."""
+    # sources.yml refuses an empty list of readers.
+    entry = source.as_entry() | {"tier": Tier.VERIFIED, "readers": source.readers or "everyone"}
     try:
-        parse_entry(json.dumps(source.as_entry() | {"tier": Tier.VERIFIED}), ws.home, ws.settings.allow_private_hosts)
+        parse_entry(json.dumps(entry), ws.home, ws.settings.allow_private_hosts)
     except UsageError:
         return False
     return True
