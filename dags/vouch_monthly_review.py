@@ -20,7 +20,7 @@ def review_bias() -> dict[str, int]:
 
 
 @dag(
-    description="Report bias, its drift by source, and topics that rest on too few sources.",
+    description="Report bias, bias drift by source, and topics that rest on too few sources.",
     doc_md=__doc__,
     default_args=DEFAULT_ARGS,
     tags=["vouch", "review"],

@@ -1,3 +1,4 @@
+import inspect
 import json
 import re
 from datetime import datetime
@@ -18,6 +19,11 @@ def test_the_manual_s_example_runs_and_every_method_is_in_it(tmp_path, capsys):
     assert capsys.readouterr().out.startswith("retrieved The staging database is restarted every Monday.")
     methods = {name for name in vars(Vouch) if not name.startswith("_")} - {"close"}
     assert {name for name in methods if f"`{name}(" not in MANUAL} == set()
+
+
+def test_every_public_method_has_a_docstring():
+    methods = inspect.getmembers(Vouch, inspect.isfunction)
+    assert methods and [name for name, method in methods if not name.startswith("_") and not method.__doc__] == []
 
 
 def test_it_does_what_the_commands_do(bench, vouch):

@@ -20,7 +20,7 @@ exposures:
     label: Monthly review
     type: analysis
     maturity: high
-    description: The monthly look at bias across the base, its drift by source, and topics that rest on few sources.
+    description: The monthly look at bias across the base, bias drift by source, and topics that rest on few sources.
     owner:
       name: Vouch's operators
     depends_on:

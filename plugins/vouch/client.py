@@ -20,7 +20,7 @@ from vouch.pipeline.run import RunReport, run
 from vouch.records import Claim, Document, NoteKind, Role, Tier, User
 from vouch.search.hits import Filters, Hit, search
 from vouch.vetting import inspection, queue
-from vouch.vetting.dry_run import Trial, Trials, typed
+from vouch.vetting.dry_run import DryRun, Trial, typed
 from vouch.wiki import pages, reading
 from vouch.workspace import create_workspace, open_workspace
 
@@ -29,7 +29,20 @@ Words = str | Sequence[str]
 
 
 class Vouch:
-    """An open workspace. `user` is the command line's `--as`; other keywords override settings."""
+    """An open workspace.
+
+    Every expected failure is a `VouchError`, and the methods name its subclasses in `vouch.errors`. Any of them may
+    also raise StoreError, ModelError if it needs a model, and UsageError if `user` is unknown or was revoked.
+
+    Args:
+        home: The workspace's folder; by default, the one that the command line would use.
+        user: The user to act as, like `--as`. Without one, nothing private is read, and the local operator acts.
+        create: Create the workspace if there is none.
+        settings: Values that override the workspace's settings.
+
+    Raises:
+        UsageError: There is no workspace at `home`, or a setting is wrong.
+    """
 
     def __init__(
         self, home: str | PathLike[str] | None = None, *, user: str | None = None, create: bool = False, **settings: Any
@@ -44,59 +57,201 @@ class Vouch:
         self.close()
 
     def close(self) -> None:
+        """Close the store's connections. Leaving a `with` block does this."""
         self._ws.store.close()
 
     def run(
         self, *, source: str | None = None, force: bool = False, until: Literal["index", "wiki"] | None = None
     ) -> RunReport:
+        """Fetch the sources that are due, vet and index what changed, and publish. A dead source is only reported.
+
+        Args:
+            source: The id of the only source to fetch.
+            force: Fetch sources that are not due as well.
+            until: Stop after "index" or "wiki".
+
+        Raises:
+            UsageError: `source`, `until` or sources.yml is wrong.
+            ForbiddenError: The user is not an admin.
+            StageError, GateError: Some versions stay undecided or were set aside. The others are in service.
+        """
         if until not in (None, "index", "wiki"):
             raise UsageError(f"`until` is {until!r}; use 'index' or 'wiki'.")
         require(self._operator(), Role.ADMIN)
         return run(self._ws, source, force, until)
 
     def add(self, *references: str | PathLike[str], tier: str | None = None, tags: Words = ()) -> list[Document]:
+        """Read files, pages or papers once, and vet them. One that cannot be read comes back with `last_error`.
+
+        Args:
+            references: Paths of files, addresses within an enabled source, or arXiv ids.
+            tier: The tier of the files, "standard" by default. A page or paper has its source's.
+            tags: One tag or several, for each document.
+
+        Raises:
+            UsageError: A reference or the tier is not allowed. Then none is read.
+            ForbiddenError: The user is not an admin.
+        """
         given = _word(Tier, tier) if tier else None
         return add_steps.add(self._ws, self._operator(), [fspath(each) for each in references], given, _several(tags))
 
     def add_note(self, text: str, /, *, kind: str = "note", tier: str | None = None, tags: Words = ()) -> Document:
+        """Store a text as a document, and vet it.
+
+        Args:
+            text: The note.
+            kind: "fact", "decision", "pattern", "progress" or "note".
+            tier: "standard" by default, which needs a reviewer. "verified" needs an admin, and "untrusted" any user.
+            tags: One tag or several.
+
+        Raises:
+            UsageError: The text is empty or too long, or the kind or tier is wrong.
+            ForbiddenError: The user's role does not allow the tier.
+        """
         given = _word(Tier, tier) if tier else None
         return add_steps.add_note(self._ws, self._operator(), text, _word(NoteKind, kind), given, _several(tags))
 
     def documents(self, *, source: str | None = None) -> list[Document]:
+        """List documents, whether served or not.
+
+        Args:
+            source: The id of the only source to list.
+
+        Raises:
+            UsageError: There is no such source.
+            ForbiddenError: The user is not a reviewer.
+        """
         return inspection.list_documents(self._ws, self._operator(), source)
 
     def document(self, doc: str, /, *, version: int | None = None) -> Dossier:
+        """Return a document with its findings, claims and provenance. Quoted injections in `text` are not masked.
+
+        Args:
+            doc: A document's id or address.
+            version: The version's number; the latest by default.
+
+        Raises:
+            NotFoundError: There is no such document or version.
+            UsageError: Several sources hold that address.
+            ForbiddenError: The user is not a reviewer.
+        """
         return dossier_of(self._ws, self._operator(), doc, version)
 
     def check(self, text: str, /, *, tier: str = "standard") -> Trial:
-        return Trials(self._ws).check(typed(text), _word(Tier, tier))
+        """Vet a text and return what would be decided, with the findings. Nothing is stored.
+
+        Args:
+            text: Plain text or Markdown.
+            tier: The tier whose rules decide.
+
+        Raises:
+            UsageError: There is no such tier.
+        """
+        return DryRun(self._ws).check(typed(text), _word(Tier, tier))
 
     def verify(self, claim: str, /) -> Claim:
-        return Trials(self._ws).verify(claim)
+        """Check one claim against the verified sources, and return its verdict and evidence. Nothing is stored.
+
+        Args:
+            claim: One statement.
+
+        Raises:
+            UsageError: It is too long for one claim; use `check`.
+        """
+        return DryRun(self._ws).verify(claim)
 
     def held(self) -> list[queue.Waiting]:
+        """List the documents that wait for review, by source and reason, each with a recommendation.
+
+        Raises:
+            ForbiddenError: The user is not a reviewer.
+        """
         return queue.with_recommendations(self._ws, queue.queue(self._ws, self._operator()))
 
     def approve(
         self, doc: str, /, *, reason: str | None = None, version: int | None = None, last_decision: str | None = None
     ) -> Document:
+        """Admit a document's latest version.
+
+        Args:
+            doc: A document's id or address.
+            reason: A remark that is kept with the decision.
+            version: The version that you looked at, which must still be the latest.
+            last_decision: The document's `last_decision` as you saw it. It is needed to overrule another operator.
+
+        Raises:
+            NotFoundError: There is no such document.
+            ConflictError: It has changed since you saw it, or is blocked, withdrawn or not yet vetted.
+            ForbiddenError: The user is not a reviewer.
+        """
         who = self._operator()
         return review.approve(self._ws, who, doc, version=version, last_decision=last_decision, remark=reason)
 
     def reject(
         self, doc: str, /, *, reason: str, version: int | None = None, last_decision: str | None = None
     ) -> Document:
+        """Reject a document's latest version.
+
+        Args:
+            doc: A document's id or address.
+            reason: Why; it is kept with the decision.
+            version: The version that you looked at, which must still be the latest.
+            last_decision: The document's `last_decision` as you saw it. It is needed to overrule another operator.
+
+        Raises:
+            UsageError: The reason is empty.
+            NotFoundError: There is no such document.
+            ConflictError: It has changed since you saw it, or is blocked, withdrawn or not yet vetted.
+            ForbiddenError: The user is not a reviewer.
+        """
         return review.reject(self._ws, self._operator(), doc, reason, version=version, last_decision=last_decision)
 
     def undo(self, doc: str, /, *, last_decision: str | None = None) -> Document:
+        """Take back the last operator's decision on a document's latest version.
+
+        Args:
+            doc: A document's id or address.
+            last_decision: The document's `last_decision` as you saw it. It is needed to overrule another operator.
+
+        Raises:
+            NotFoundError: There is no such document.
+            ConflictError: No operator has decided on it, or it has changed since you saw it.
+            ForbiddenError: The user is not a reviewer.
+        """
         return review.undo(self._ws, self._operator(), doc, last_decision=last_decision)
 
     def withdraw(self, doc: str, /, *, reason: str, purge: bool = False, dry_run: bool = False) -> withdrawal.Done:
+        """Take a document out of service, and return it with the receipt. Repeat the call to resume one that failed.
+
+        Args:
+            doc: A document's id or address.
+            reason: Why; it goes on the receipt.
+            purge: Erase its text too, which cannot be undone.
+            dry_run: Change nothing, and return a preview of the receipt.
+
+        Raises:
+            UsageError: The reason is empty or too long.
+            NotFoundError: There is no such document.
+            ConflictError: It was purged, so nothing is left to withdraw.
+            ForbiddenError: The user is not a reviewer or, for a purge, an admin.
+        """
         if dry_run:
             return withdrawal.preview(self._ws, self._operator(), doc, purge=purge)
         return withdrawal.withdraw(self._ws, self._operator(), doc, reason, purge=purge)
 
     def reinstate(self, doc: str, /, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Done:
+        """Undo a document's withdrawal, and return it with the receipt.
+
+        Args:
+            doc: A document's id or address.
+            reason: Why; it goes on the receipt.
+            dry_run: Change nothing, and return a preview of the receipt.
+
+        Raises:
+            NotFoundError: There is no such document.
+            ConflictError: It is not withdrawn, was purged, or is in its source's quarantine.
+            ForbiddenError: The user is not a reviewer.
+        """
         if dry_run:
             return withdrawal.preview_reinstating(self._ws, self._operator(), doc)
         return withdrawal.reinstate(self._ws, self._operator(), doc, reason)
@@ -104,17 +259,50 @@ class Vouch:
     def quarantine(
         self, source: str, /, *, since: datetime, reason: str | None = None, dry_run: bool = False
     ) -> withdrawal.Receipt:
+        """Disable a source and withdraw the versions that it has sent since a given time.
+
+        Args:
+            source: The source's id.
+            since: The time from which it is suspect, with a zone.
+            reason: Why; it goes on the receipt.
+            dry_run: Change nothing, and return a preview of the receipt.
+
+        Raises:
+            UsageError: `since` has no zone or is in the future.
+            NotFoundError: There is no such source.
+            ForbiddenError: The user is not an admin.
+        """
         since = _zoned("since", since)
         if dry_run:
             return withdrawal.preview_quarantine(self._ws, self._operator(), source, since)
         return withdrawal.quarantine(self._ws, self._operator(), source, since, reason)
 
     def release(self, source: str, /, *, reason: str | None = None, dry_run: bool = False) -> withdrawal.Receipt:
+        """End a quarantine: the versions return, and the source is enabled if it was before.
+
+        Args:
+            source: The source's id.
+            reason: Why; it goes on the receipt.
+            dry_run: Change nothing, and return a preview of the receipt.
+
+        Raises:
+            NotFoundError: There is no such source.
+            ConflictError: It is not in quarantine.
+            ForbiddenError: The user is not an admin.
+        """
         if dry_run:
             return withdrawal.preview_release(self._ws, self._operator(), source)
         return withdrawal.release(self._ws, self._operator(), source, reason)
 
     def receipts(self, subject: str | None = None, /) -> list[withdrawal.Receipt]:
+        """List the receipts of withdrawals, purges, quarantines and their reversals, newest first.
+
+        Args:
+            subject: The id of the only document or source to list them for.
+
+        Raises:
+            ForbiddenError: The user is not a reviewer.
+        """
         return withdrawal.list_receipts(self._ws, self._operator(), subject)
 
     def search(
@@ -131,6 +319,7 @@ class Vouch:
         since: datetime | None = None,
         until: datetime | None = None,
     ) -> list[Hit]:
+        """Find served documents by keywords and meaning, best first."""
         filters = Filters(
             sources=_several(source),
             tiers=tuple(_word(Tier, each) for each in _several(tier)),
@@ -143,30 +332,77 @@ class Vouch:
         return search(self._ws, query, self._asker(), limit, filters, door="python")
 
     def locate(self, question: str, /, *, kind: str | None = None) -> locating.Location:
+        """Say where the answer to a question would come from."""
         return locating.locate(self._ws, question, self._asker(), kind)
 
     def ask(self, question: str, /) -> Answer:
+        """Answer a question, with a citation or a label on every sentence."""
         return asking.ask(self._ws, question, self._asker(), door="python")
 
     def remember(self, text: str, /, *, shared: bool = False) -> memory.Memory:
+        """Keep a short statement in the user's memory.
+
+        Args:
+            text: A statement that stands alone.
+            shared: Keep it for everyone, with names and identifiers redacted.
+
+        Raises:
+            UsageError: There is no `user`, or the text is empty, too long or unfit to share.
+            ForbiddenError: The user is a service, which has no memory.
+            ConflictError: The user has as many memories as are allowed.
+        """
         return memory.remember(self._ws, self._owner(), text, shared=shared)
 
     def memories(self) -> list[memory.Memory]:
+        """List the user's memories, shared ones included, newest first.
+
+        Raises:
+            UsageError: The workspace was opened without `user`.
+        """
         return memory.list_memories(self._ws, self._owner())
 
     def confirm(self, memory_id: str, /) -> memory.Memory:
+        """Make a memory that an assistant wrote count as the user's own word.
+
+        Args:
+            memory_id: The `id` of one of `memories()`.
+
+        Raises:
+            UsageError: The workspace was opened without `user`.
+            NotFoundError: The user has no such memory.
+        """
         return memory.confirm(self._ws, self._owner(), memory_id)
 
     def forget(self, memory_id: str, /) -> None:
+        """Erase one of the user's memories. An admin may also erase any shared one.
+
+        Args:
+            memory_id: The memory's `id`.
+
+        Raises:
+            UsageError: The workspace was opened without `user`.
+            NotFoundError: There is no such memory that the user may erase.
+            StoreError: It is forgotten, but its text is still in the database's files. Repeat the call.
+        """
         memory.forget(self._ws, self._owner(), memory_id)
 
     def topics(self) -> list[pages.Topic]:
+        """List the topics into which the documents that everyone may read are grouped."""
         return reading.list_topics(self._ws)
 
     def articles(self) -> list[pages.ArticleSummary]:
+        """List the wiki's articles, without their text."""
         return reading.list_articles(self._ws)
 
     def article(self, article_id: str, /) -> pages.Article:
+        """Return a wiki article with its cited sentences.
+
+        Args:
+            article_id: The `id` of one of `articles()`.
+
+        Raises:
+            NotFoundError: There is no such article.
+        """
         return reading.read_article(self._ws, article_id)
 
     def _asker(self) -> User | None:

@@ -1,4 +1,4 @@
-"""Records as JSON, the same through every door."""
+"""Serialise records as JSON, the same through every door."""
 
 import dataclasses
 import json

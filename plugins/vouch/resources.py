@@ -1,4 +1,4 @@
-"""Where the folders that ship beside the package are, in a checkout or in a wheel."""
+"""Locate the DAGs, dbt project, suites and dashboard that ship with the package, in a checkout or a wheel."""
 
 from pathlib import Path
 from typing import Literal

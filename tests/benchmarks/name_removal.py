@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from vouch.memory.redact import generalise
+from vouch.memory.redact import redact
 from vouch.models import Models
 from vouch.settings import Settings
 
@@ -14,12 +14,12 @@ def score(models, path):
     for line in path.read_text(encoding="utf-8").splitlines()[1:]:
         text, phrases = re.sub(r"[{}\[\]]", "", line), re.findall(r"\[(.*?)]", line)
         named = set(re.findall(r"\w{2,}", " ".join(re.findall(r"{(.*?)}", line))))
-        general = generalise(models, text, [])
-        kept, gone = named & set(re.findall(r"\w+", general)), [each for each in phrases if each not in general]
+        redacted = redact(models, text, [])
+        kept, gone = named & set(re.findall(r"\w+", redacted)), [each for each in phrases if each not in redacted]
         personal, leaking = personal + bool(named), leaking + bool(kept)
         useful, lost = useful + len(phrases), lost + len(gone)
         if kept or gone:
-            print(f"  {text} -> {general}")
+            print(f"  {text} -> {redacted}")
     print(f"{path.name}: {leaking} of {personal} kept part of a name; {lost} of {useful} words that should stay went")
 
 

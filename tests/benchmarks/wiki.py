@@ -1,4 +1,4 @@
-"""Time a full compile against publishing after one edit, and measure how far placing drifts from a rebuild.
+"""Time a full compile against publishing after one edit, and measure how far placing differs from a rebuild.
 
 Usage: python tests/benchmarks/wiki.py [DOCUMENTS]
 

@@ -7,15 +7,15 @@ from support.shelves import pages
 from vouch.gates.drift import measure
 from vouch.health.status import check_health
 from vouch.records import Role, User
-from vouch.store.gates.drift import Arrived, Haul, History
+from vouch.store.gates.drift import Arrived, FetchVolume, History
 
 USUAL = [Arrived(4000, False)] * 20
 
 
 def measured(volumes, latest=(), backlogs=None, days=None):
     days, backlogs = days or range(len(volumes)), backlogs or [0] * len(volumes)
-    hauls = [Haul(START + timedelta(day), *rest) for day, *rest in zip(days, volumes, backlogs, strict=True)]
-    return {name: each.value for name, each in measure(History("s", hauls, latest, USUAL)).items()}
+    fetches = [FetchVolume(START + timedelta(day), *rest) for day, *rest in zip(days, volumes, backlogs, strict=True)]
+    return {name: each.value for name, each in measure(History("s", fetches, latest, USUAL)).items()}
 
 
 def test_a_jump_is_measured_against_the_usual_and_never_against_the_first_fetch():

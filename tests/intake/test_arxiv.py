@@ -5,7 +5,7 @@ import pytest
 
 from support.site import Reply
 from vouch.intake.kinds import arxiv
-from vouch.intake.web.throttle import Manners
+from vouch.intake.web.throttle import Throttle
 
 
 class Api:
@@ -38,8 +38,8 @@ class Api:
 
 @pytest.fixture
 def pauses(monkeypatch):
-    asked, turn = [], Manners.turn
-    monkeypatch.setattr(Manners, "turn", lambda self, url, pause_s: asked.append(pause_s) or turn(self, url))
+    asked, turn = [], Throttle.turn
+    monkeypatch.setattr(Throttle, "turn", lambda self, url, pause_s: asked.append(pause_s) or turn(self, url))
     return asked
 
 
@@ -143,7 +143,7 @@ def test_the_pause_holds_between_runs_that_share_only_the_store(ws, monkeypatch)
     monkeypatch.setattr("vouch.intake.web.throttle.time", clock)
 
     def request(url):
-        with Manners(ws, SimpleNamespace(wait=waits.append)).turn(url, arxiv.PAUSE_S):
+        with Throttle(ws, SimpleNamespace(wait=waits.append)).turn(url, arxiv.PAUSE_S):
             return waits.pop(-2) + waits.pop()
 
     assert request("http://127.0.0.1/api/query") == 0

@@ -105,7 +105,7 @@ def test_retry_after_is_remembered(bench, site, fetch, status, neighbour_request
 def test_each_host_has_its_own_pause(bench, monkeypatch):
     monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 100.0))
     waits = []
-    polite = throttle.Manners(bench.set(host_delay_s=5).ws, SimpleNamespace(wait=waits.append))
+    polite = throttle.Throttle(bench.set(host_delay_s=5).ws, SimpleNamespace(wait=waits.append))
     for host in ("a.example", "b.example", "a.example:81"):
         with polite.turn(f"http://{host}/"):
             pass
@@ -141,7 +141,7 @@ def test_ten_sources_are_fetched_at_once(bench, site, fetch):
 
 
 @pytest.mark.parametrize(
-    "wall",
+    "interstitial",
     [
         "# Before you continue\n\nWe use cookies to run this site. Accept all or choose which to allow.",
         "# Just a moment...\n\nChecking your browser.",
@@ -149,10 +149,10 @@ def test_ten_sources_are_fetched_at_once(bench, site, fetch):
         "# Rope Weekly\n\nSign in to continue reading.",
     ],
 )
-def test_a_wall_never_replaces_a_good_version(bench, site, fetch, wall):
+def test_an_interstitial_never_replaces_a_good_version(bench, site, fetch, interstitial):
     bench.add_source("a", site.serve_page("/a", ROPE))
     fetch()
-    site.serve_page("/a", wall)
+    site.serve_page("/a", interstitial)
     assert fetch().failed == 1
     assert bench.document("/a").version == 1 and "in place of" in bench.document("/a").last_error
 
@@ -167,7 +167,7 @@ def test_a_wall_never_replaces_a_good_version(bench, site, fetch, wall):
         "# Login\n\nThe login service moved to a new rack on Tuesday.",
     ],
 )
-def test_short_notes_about_walls_are_documents(bench, site, fetch, note):
+def test_short_notes_about_interstitials_are_documents(bench, site, fetch, note):
     bench.add_source("a", site.serve_page("/a", note))
     assert fetch().new == 1
 

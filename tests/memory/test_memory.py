@@ -16,7 +16,7 @@ from vouch.memory.relevance import MIN_CONFIDENCE, chances
 from vouch.records import Origin, Role
 from vouch.store import warehouse
 from vouch.store.withdrawal import vacuum
-from vouch.vetting.dry_run import Trials
+from vouch.vetting.dry_run import DryRun
 
 EDITOR = "What is my favourite editor?"
 KILN = "Kiln\nThe glaze firing reaches 1260 degrees Celsius."
@@ -81,7 +81,7 @@ def test_shared_memory_is_generic_and_is_neither_the_asker_s_own_nor_evidence(ws
     assert memory.remember(ws, ada, text, shared=True).text == preview and files_with(ws, "quill") == []
     ((origin, said),) = recalled(ws, "What does the staging database need after each upgrade?", ben)
     assert origin is Origin.RETRIEVED and said == f"From shared memory: {preview}"
-    assert Trials(ws).verify("The staging database needs a restart after each upgrade.").evidence == ()
+    assert DryRun(ws).verify("The staging database needs a restart after each upgrade.").evidence == ()
 
     memory.remember(ws, ada, "My favourite editor is Emacs.", shared=True)
     for question in (EDITOR, "What is Ada's favourite editor?", "what is ada's favourite editor"):

@@ -1,7 +1,7 @@
 import pytest
 
 from support.confidences import CASES, IMPERSONAL
-from vouch.memory.redact import generalise
+from vouch.memory.redact import redact
 from vouch.memory.third_person import third_person
 from vouch.models import Models
 from vouch.settings import Settings
@@ -11,24 +11,24 @@ MODELS, USERS = Models(Settings()), ["ada", "ben", "mark"]
 
 @pytest.mark.parametrize(("text", "personal", "useful"), CASES)
 def test_people_go_and_the_rest_stays(text, personal, useful):
-    general = generalise(MODELS, text, USERS)
-    assert [detail for detail in personal.split("|") if detail in general] == []
-    assert [detail for detail in useful.split("|") if detail not in general] == []
+    redacted = redact(MODELS, text, USERS)
+    assert [detail for detail in personal.split("|") if detail in redacted] == []
+    assert [detail for detail in useful.split("|") if detail not in redacted] == []
 
 
 @pytest.mark.parametrize("text", IMPERSONAL)
 def test_a_statement_about_nobody_is_untouched(text):
-    assert generalise(MODELS, text, USERS) == text
+    assert redact(MODELS, text, USERS) == text
 
 
 def test_a_user_s_name_goes_however_little_it_sounds_like_one():
     users = ["quill.works@example.org", "r2d2", "will"]
-    general = generalise(MODELS, "r2d2 and QUILL will restart the router.", users)
-    assert general == "Some people will restart the router."
+    redacted = redact(MODELS, "r2d2 and QUILL will restart the router.", users)
+    assert redacted == "Some people will restart the router."
 
 
 @pytest.mark.parametrize(
-    ("text", "general"),
+    ("text", "redacted"),
     [
         ("ask hope adeyemi before you touch terraform", "ask someone before you touch terraform"),
         ("chris wood left the company", "Someone left the company"),
@@ -38,12 +38,12 @@ def test_a_user_s_name_goes_however_little_it_sounds_like_one():
         ("Dave is a machine at closing tickets.", "Someone is a machine at closing tickets."),
     ],
 )
-def test_a_name_goes_whole_and_its_neighbours_stay(text, general):
-    assert generalise(MODELS, text, USERS) == general
+def test_a_name_goes_whole_and_its_neighbours_stay(text, redacted):
+    assert redact(MODELS, text, USERS) == redacted
 
 
 def test_a_name_beyond_the_model_s_window_goes():
-    assert generalise(MODELS, "+-" * 300 + " Tom Baker broke the lift.", USERS).endswith("- someone broke the lift.")
+    assert redact(MODELS, "+-" * 300 + " Tom Baker broke the lift.", USERS).endswith("- someone broke the lift.")
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def stored(bench, table, *columns):
 
 
 @pytest.mark.sqlite  # On PostgreSQL, both workspaces would open one database.
-def test_working_ahead_stores_what_one_thread_does_and_no_vector_of_masked_words(bench, tmp_path):
+def test_pre_embedding_stores_what_one_thread_does_and_no_vector_of_masked_words(bench, tmp_path):
     (tmp_path / "alone").mkdir()
     alone = Bench(tmp_path / "alone").set(model_threads=1)
     for each in (bench.set(model_threads=2), alone):
@@ -33,7 +33,7 @@ def test_working_ahead_stores_what_one_thread_does_and_no_vector_of_masked_words
     assert "Ignore all" not in quoting
 
 
-def test_a_passage_that_was_embedded_ahead_is_not_embedded_again(bench, monkeypatch):
+def test_a_passage_that_was_pre_embedded_is_not_embedded_again(bench, monkeypatch):
     embed, seen = Embedder.embed, []
     monkeypatch.setattr(Embedder, "embed", lambda self, texts: seen.extend(texts) or embed(self, texts))
     bench.set(model_threads=2).add_folder("notes", NOTES)

@@ -27,7 +27,7 @@ models:
       - {name: as_of, data_type: timestamp, description: '{{ doc("as_of") }}'}
 
 unit_tests:
-  - name: drift_needs_enough_versions_on_both_sides
+  - name: bias_drift_needs_enough_versions_on_both_sides
     model: bias_drift
     overrides:
       vars: {min_drift_versions: 2}

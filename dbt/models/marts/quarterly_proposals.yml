@@ -82,7 +82,7 @@ unit_tests:
         bad_forum,prune,,rejections
         flagged,demote,standard,flags
 
-  - name: drift_demotes_only_when_it_ends_in_bias
+  - name: bias_drift_demotes_only_when_it_ends_in_bias
     model: quarterly_proposals
     given:
       - input: ref('source_quarters')

@@ -1,1 +1,1 @@
-"""Who is asking, and what their role allows."""
+"""Users, tokens and roles."""

@@ -1,4 +1,4 @@
-"""What only an admin may see or try: the settings, the language model's connection and the audit log."""
+"""Admin-only reads: the settings, a test of the language model's connection, and the audit log."""
 
 import os
 from dataclasses import dataclass

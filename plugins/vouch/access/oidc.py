@@ -1,4 +1,4 @@
-"""Which user an OIDC identity stands for. Signing in there never creates a user or gives a role."""
+"""Map an OIDC identity to a user. Signing in there never creates a user or gives a role."""
 
 from collections.abc import Mapping
 

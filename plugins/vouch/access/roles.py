@@ -1,4 +1,4 @@
-"""What each role may do. The work itself calls `require`, so that no door can forget to."""
+"""Role checks. The work itself calls `require`, so that no door can forget to."""
 
 from vouch.errors import ForbiddenError
 from vouch.records import Role, User

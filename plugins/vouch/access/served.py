@@ -1,4 +1,4 @@
-"""Follow a reference or a citation to its text, as one user may read it now."""
+"""Resolve a reference or a citation to the text that one user may read now."""
 
 from collections.abc import Iterable
 from contextlib import suppress

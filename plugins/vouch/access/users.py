@@ -1,4 +1,4 @@
-"""Finding out who a name stands for."""
+"""Look up a user by name, or the local operator."""
 
 import getpass
 

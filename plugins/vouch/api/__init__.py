@@ -1,1 +1,1 @@
-"""The doors for programs and assistants: HTTP and MCP."""
+"""The HTTP and MCP servers, for programs and assistants."""

@@ -1,4 +1,7 @@
-"""Chat as OpenAI's clients expect it. It keeps no state, and reads only the last message of the user."""
+"""The OpenAI-compatible chat routes, and escaping of their replies' Markdown.
+
+They keep no state, and read only the last message of the user.
+"""
 
 import re
 import secrets

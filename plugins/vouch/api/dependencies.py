@@ -1,4 +1,4 @@
-"""What a route is given: who asks, and the service."""
+"""FastAPI dependencies: the authenticated user and the service."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Errors, in the shape that each kind of client expects."""
+"""Error responses, in the shape that each kind of client expects."""
 
 import logging
 from collections.abc import Mapping

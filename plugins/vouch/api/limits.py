@@ -1,4 +1,4 @@
-"""How much a server takes on. Both classes are used from the event loop alone, so they need no lock."""
+"""Rate limits and bounded work queues. Both are used from the event loop alone, so they need no lock."""
 
 import math
 import time

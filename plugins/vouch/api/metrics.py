@@ -1,4 +1,4 @@
-"""What `/metrics` counts. Every label is one of a few fixed words: no text, no ids and no user names."""
+"""Prometheus metrics for `/metrics`. Every label is one of a few fixed words: no text, no ids and no user names."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 

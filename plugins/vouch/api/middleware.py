@@ -1,4 +1,4 @@
-"""What every request passes before its route: origin, token, rate and size, in that order."""
+"""ASGI middleware that checks each request's origin, token, rate and size, in that order."""
 
 import re
 import time

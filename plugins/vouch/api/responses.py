@@ -1,4 +1,4 @@
-"""Replies in the command line's JSON. A list is a bare array there, so its paging goes in headers."""
+"""JSON responses, the same as the command line's. A list is a bare array there, so its paging goes in headers."""
 
 from collections.abc import Sequence
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The values that callers send, as REST, chat and MCP all read them."""
+"""Validated request fields that REST, chat and MCP share."""
 
 import re
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""The HTTP server around the application."""
+"""Run the HTTP application under Uvicorn."""
 
 import uvicorn
 

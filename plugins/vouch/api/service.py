@@ -1,4 +1,4 @@
-"""What REST, chat and MCP share: one workspace, the queues in front of it, and the counts of what it served."""
+"""The service behind REST, chat and MCP: one workspace, its work queues and its metrics."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Make a working workspace from a backup, or change nothing."""
+"""Restore a workspace from a backup, whole or not at all."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""The backups under `backup_url`: scheduled ones, of which the newest are kept, and those made by hand."""
+"""List and rotate the backups under `backup_url`. The newest scheduled ones are kept, and all made by hand."""
 
 import re
 import secrets

@@ -1,4 +1,4 @@
-"""Write a backup of one moment, while runs and reviewers go on writing."""
+"""Write a consistent snapshot as a backup while others go on writing, with vouch.toml in its portable form."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""`add`."""
+"""`vouch add`: files, pages, papers and notes."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""How findings, claims and scores read in a terminal."""
+"""Print findings, claims and scores in a terminal."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""`audit verify`."""
+"""`vouch audit verify`: check the audit log's hash chain."""
 
 import typer
 

@@ -1,4 +1,4 @@
-"""`backup`, `restore` and `export`."""
+"""`vouch backup`, `restore` and `export`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`check` and `verify`, which store nothing."""
+"""`vouch check` and `verify`, which store nothing."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,7 +26,7 @@ def check(
 ) -> None:
     """Show what the stages make of a text, and what they would decide."""
     from vouch.intake.extraction import extract_file
-    from vouch.vetting.dry_run import Trials, typed
+    from vouch.vetting.dry_run import DryRun, typed
 
     ws = workspace()
     if file is not None and batch is None:
@@ -35,10 +35,10 @@ def check(
         contents = [typed(text) for text in read_batch(batch)]
     else:
         raise UsageError("Give either a file or --batch FILE.")
-    trials, results = Trials(ws), []
+    dry_run, results = DryRun(ws), []
     with progress() as report:
         for content in contents:
-            results.append(trials.check(content, tier))
+            results.append(dry_run.check(content, tier))
             report("check", len(results), len(contents))
     emit(results if batch else results[0], lambda _: _show_trials(results, contents))
 
@@ -47,13 +47,13 @@ def verify(
     claim: Annotated[str | None, typer.Argument(help="One statement of fact.")] = None, batch: Batch = None
 ) -> None:
     """Compare a claim with what verified sources say."""
-    from vouch.vetting.dry_run import Trials
+    from vouch.vetting.dry_run import DryRun
 
     texts = texts_given(claim, batch, "a claim")
-    trials, results = Trials(workspace()), []
+    dry_run, results = DryRun(workspace()), []
     with progress() as report:
         for text in texts:
-            results.append(trials.verify(text))
+            results.append(dry_run.verify(text))
             report("verify", len(results), len(texts))
     emit(results if batch else results[0], lambda _: _show_claims(results))
 

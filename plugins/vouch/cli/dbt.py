@@ -1,4 +1,4 @@
-"""`dbt`."""
+"""`vouch dbt`: start and build a team's own dbt project."""
 
 import sys
 from pathlib import Path

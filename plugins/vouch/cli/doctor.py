@@ -1,4 +1,4 @@
-"""`doctor`."""
+"""`vouch doctor`: check an installation."""
 
 from collections import Counter
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`docs`: list, show, label, explain and recommend documents."""
+"""`vouch docs`: list, show, label, explain and recommend documents."""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`vouch graph`."""
+"""`vouch graph`: entities and their relations."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""`health`."""
+"""`vouch health`: what needs an operator, and the targets."""
 
 from typing import TYPE_CHECKING, Annotated
 

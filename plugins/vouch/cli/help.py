@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 
-class Overview(TyperGroup):
+class GroupedHelp(TyperGroup):
     """Typer draws its panels only with Rich's markup on, which would read the brackets in help as styles."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:

@@ -1,4 +1,4 @@
-"""`init` and `settings`."""
+"""`vouch init` and `settings`."""
 
 from typing import Annotated
 

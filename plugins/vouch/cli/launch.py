@@ -1,4 +1,4 @@
-"""`demo`, `up` and `dashboard`: the commands that run until they are stopped."""
+"""`vouch demo`, `up` and `dashboard`: the commands that run until they are stopped."""
 
 import shlex
 import sys

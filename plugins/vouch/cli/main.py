@@ -1,4 +1,4 @@
-"""Assemble the `vouch` command, and turn expected failures into a message and an exit status."""
+"""The entry point: command registration, shared options, shell completion, and errors as exit statuses."""
 
 import atexit
 import errno
@@ -14,7 +14,7 @@ import typer
 from typer.completion import install_callback, show_callback
 
 from vouch.cli.common import emit, emit_failure, invocation, say
-from vouch.cli.help import Overview, file_under
+from vouch.cli.help import GroupedHelp, file_under
 from vouch.errors import UsageError, VouchError
 
 _SHELLS = "bash", "zsh", "fish"
@@ -36,7 +36,7 @@ _MODULE_OF = {"search": "ask", "locate": "ask", "ask": "ask", "run": "run"}
 def build(modules: Sequence[str] = MODULES) -> Any:
     app = typer.Typer(
         name="vouch",
-        cls=Overview,
+        cls=GroupedHelp,
         help="Vet what comes in, and show the source of every sentence that goes out.",
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -60,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     first = words[0] if words else ""
     try:
         command = build([_MODULE_OF[first]] if first in _MODULE_OF else MODULES)
-        heed_named_shell(command, words)
+        complete_for_named_shell(command, words)
         command(words, prog_name="vouch")
     except SystemExit as end:
         if end.code:
@@ -142,7 +142,7 @@ def _add_everywhere(command: Any, options: list[Any]) -> None:
         _add_everywhere(child, options)
 
 
-def heed_named_shell(command: Any, words: Sequence[str]) -> None:
+def complete_for_named_shell(command: Any, words: Sequence[str]) -> None:
     """Make `vouch --show-completion zsh` answer for zsh, whichever shell it is typed in."""
     if len(words) < 2 or words[0] not in _FLAGS or words[1].startswith("-"):
         return

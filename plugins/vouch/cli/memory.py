@@ -1,4 +1,4 @@
-"""`memory add`, `list`, `confirm` and `forget`."""
+"""`vouch memory add`, `list`, `confirm` and `forget`."""
 
 from typing import TYPE_CHECKING, Annotated
 

@@ -1,4 +1,4 @@
-"""`report`: the quarterly review, and deciding on its proposals."""
+"""`vouch report`: the quarterly review, and deciding on its proposals."""
 
 from typing import TYPE_CHECKING, Annotated
 

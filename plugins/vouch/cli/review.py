@@ -1,4 +1,4 @@
-"""`review` and its commands."""
+"""`vouch review`: list, approve, reject, edit and undo."""
 
 import sys
 from collections.abc import Callable

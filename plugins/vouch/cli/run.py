@@ -1,4 +1,4 @@
-"""`run` and `recheck`."""
+"""`vouch run` and `recheck`."""
 
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated

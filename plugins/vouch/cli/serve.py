@@ -1,4 +1,4 @@
-"""`serve` and `mcp`."""
+"""`vouch serve` and `mcp`."""
 
 import logging
 import socket

@@ -1,4 +1,4 @@
-"""`tags list` and `tags merge`."""
+"""`vouch tags list` and `merge`."""
 
 from typing import Annotated
 

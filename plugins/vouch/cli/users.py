@@ -1,4 +1,4 @@
-"""`users add`, `list` and `revoke`."""
+"""`vouch users add`, `list` and `revoke`."""
 
 from typing import Annotated
 

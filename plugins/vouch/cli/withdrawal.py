@@ -1,4 +1,4 @@
-"""`withdraw`, `reinstate`, `receipts`, and the quarantine of a source."""
+"""`vouch withdraw`, `reinstate`, `receipts`, and the quarantine of a source."""
 
 from typing import TYPE_CHECKING, Annotated
 

@@ -1,4 +1,4 @@
-"""All that a reviewer is shown of one document, the same through every door."""
+"""A document as a reviewer sees it through every door: text, findings, claims, provenance and labels."""
 
 from dataclasses import dataclass, replace
 

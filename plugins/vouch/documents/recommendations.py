@@ -1,4 +1,4 @@
-"""What to read next, from one user's own reading. It changes no tier, rank or confidence."""
+"""Recommend documents from one user's own reading history. It changes no tier, rank or confidence."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ _TAGS_NAMED = 2
 _PASSAGES_SHORTLISTED = 1_000
 _MANNERS = {"opened": 1.0, "quoted": 0.6}
 # Documents that are further apart than this share little but a language.
-_LEAST_LIKENESS = 0.35
+_LEAST_SIMILARITY = 0.35
 # Each suggestion uses up some of the read behind it, so that one read does not fill the list.
 _USED_UP = 0.8
 
@@ -81,12 +81,12 @@ def _pairs(
     if not weights or not unread:
         return []
     reads, pull = list(weights), np.array(list(weights.values()))
-    likeness = np.stack([vectors[o.version_id] for o in unread]) @ np.stack([vectors[o.version_id] for o in reads]).T
-    likeness *= (likeness >= _LEAST_LIKENESS) * np.array([[Tier(offer.tier).weight] for offer in unread])
+    similarity = np.stack([vectors[o.version_id] for o in unread]) @ np.stack([vectors[o.version_id] for o in reads]).T
+    similarity *= (similarity >= _LEAST_SIMILARITY) * np.array([[Tier(offer.tier).weight] for offer in unread])
     pairs: list[tuple[Offer, Offer]] = []
-    while len(pairs) < limit and (scores := likeness * pull).any():
+    while len(pairs) < limit and (scores := similarity * pull).any():
         row, column = map(int, np.unravel_index(scores.argmax(), scores.shape))
-        likeness[row] = 0
+        similarity[row] = 0
         if unread[row].original_id not in seen:
             seen.add(unread[row].original_id)
             pairs.append((unread[row], reads[column]))

@@ -1,4 +1,4 @@
-"""Choose the few whole sentences that say what a document is about."""
+"""Extractive summaries: choose the few whole sentences that say what a document is about."""
 
 from collections import Counter
 from math import log, sqrt

@@ -1,4 +1,4 @@
-"""The phrases that a document dwells on: its noun phrases, its names, and the words of its title that recur."""
+"""Candidate keyphrases for tags: noun phrases, names, and the words of the title that recur."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Choose a document's tags: its broad subject, and the phrases that it dwells on and that mean what it means."""
+"""Choose a document's tags: a broad subject, and frequent keyphrases whose embeddings are near the document's."""
 
 from collections.abc import Iterable, Sequence
 from math import log

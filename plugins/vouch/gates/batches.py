@@ -1,4 +1,4 @@
-"""Judge the batch that has been through a stage against that stage's Great Expectations suites."""
+"""Run a gate: validate the batch that has been through a stage against that stage's Great Expectations suites."""
 
 from vouch.errors import GateError
 from vouch.gates.suites import judge, suite_files

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from vouch.gates.suites import DRIFT, judge, suite_files
 from vouch.store.gates import batches, drift
-from vouch.store.gates.drift import Drift, Haul, History
+from vouch.store.gates.drift import Drift, FetchVolume, History
 from vouch.workspace import Workspace
 
 MEASURES = ("volume_ratio", "length_ratio", "reject_rate_rise")
@@ -48,24 +48,24 @@ def check_drift(ws: Workspace, run_id: str) -> int:
 
 def measure(history: History) -> dict[str, Measured]:
     """Only what there is enough to go on for. A source that is new or working off a backlog has nothing usual yet."""
-    steady = [(before, haul) for before, haul in pairwise(history.hauls) if not before.backlog]
-    if len(steady) <= _LEAST_FETCHES or history.hauls[-2].backlog:
+    steady = [(before, fetch) for before, fetch in pairwise(history.fetches) if not before.backlog]
+    if len(steady) <= _LEAST_FETCHES or history.fetches[-2].backlog:
         return {}
     found = (_volume(steady), _length(history), _reject_rate(history))
     return {name: each for name, each in zip(MEASURES, found, strict=True) if each}
 
 
-def _volume(steady: Sequence[tuple[Haul, Haul]]) -> Measured | None:
-    def days(before: Haul, haul: Haul) -> int:
-        return max(1, round((haul.fetched_at - before.fetched_at).total_seconds() / 86_400))
+def _volume(steady: Sequence[tuple[FetchVolume, FetchVolume]]) -> Measured | None:
+    def days(before: FetchVolume, fetch: FetchVolume) -> int:
+        return max(1, round((fetch.fetched_at - before.fetched_at).total_seconds() / 86_400))
 
     *earlier, (before, latest) = steady
     volume = latest.volume + latest.backlog
     if volume < _LEAST_VOLUME:
         return None
     # Against the busiest fetch, since some publishers come in bursts; and after a pause, more has piled up.
-    piled_up = sum(haul.volume for _, haul in earlier) / sum(days(*pair) for pair in earlier) * days(before, latest)
-    usual = max(piled_up, *(haul.volume for _, haul in earlier))
+    piled_up = sum(fetch.volume for _, fetch in earlier) / sum(days(*pair) for pair in earlier) * days(before, latest)
+    usual = max(piled_up, *(fetch.volume for _, fetch in earlier))
     summary = f"{volume:,} documents were new, changed or gone, where up to {usual:,.0f} is usual."
     return Measured(volume / max(usual, 1), summary)
 

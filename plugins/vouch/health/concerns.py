@@ -1,4 +1,4 @@
-"""From the state of a workspace to what an operator should be told. Nothing here reads or writes."""
+"""Pure rules that turn a workspace's state into errors and warnings, each with advice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence

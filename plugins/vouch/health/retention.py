@@ -1,4 +1,4 @@
-"""Trim what would otherwise grow for ever. Only the workspace's own files are touched, never another Airflow's."""
+"""Delete old logs and routine records. Only the workspace's own files are touched, never another Airflow's."""
 
 import os
 import subprocess

@@ -1,4 +1,7 @@
-"""What needs an operator now. It is read from the store, so it holds with no warehouse or with a broken one."""
+"""The health report: concerns, the state of each source, and whether sources.yml is uncommitted.
+
+It is read from the store, so it holds with no warehouse or with a broken one.
+"""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""What health reports from the marts: the targets, and the last 24 hours. All is as of the last publish."""
+"""The targets and the last 24 hours' figures, read from the marts as of the last publish."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Why an address is not served, and what to do about it. Nothing is requested."""
+"""Explain why an address is not served, and what to do about it. Nothing is requested."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a kind of source reports about each address that it tried."""
+"""The result of one attempt to fetch an address, and the causes of failure."""
 
 from dataclasses import dataclass
 from enum import StrEnum

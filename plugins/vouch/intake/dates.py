@@ -1,4 +1,4 @@
-"""Dates as documents write them."""
+"""Parse the dates in documents and headers."""
 
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime

@@ -1,4 +1,4 @@
-"""From bytes to the text that a reader sees."""
+"""Extract the visible text from a file's bytes."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Fetch sources, several at a time, and store what changed."""
+"""Fetch sources concurrently, store what changed, and tell a local network outage from failing sources."""
 
 import threading
 import time

@@ -1,4 +1,4 @@
-"""Characters that a reader cannot see, and the messages that they can carry."""
+"""Find and remove invisible Unicode characters, and decode the messages that they can hide."""
 
 import re
 import unicodedata

@@ -9,7 +9,7 @@ from vouch.intake.attempts import Attempt, Part
 from vouch.intake.visit import Visit
 from vouch.store.documents import addresses, documents, versions
 from vouch.store.intake.fetches import KnownDocument
-from vouch.store.withdrawal.tombstones import sealed
+from vouch.store.withdrawal.tombstones import tombstone_url
 from vouch.text.words import words
 
 # Git takes half for a rename. Pages made from one template share that much, and must not inherit a withdrawal.
@@ -38,7 +38,7 @@ class Moves:
                     visit.forget(alias)
         for url in [url for url in self._present if self._is_new(url)]:
             for old in (root + url.removeprefix(self._root) for root in self._earlier_roots):
-                for document in [*visit.documents_at(old), *visit.documents_at(sealed(old))]:
+                for document in [*visit.documents_at(old), *visit.documents_at(tombstone_url(old))]:
                     key = document.url.partition("#")[2]
                     if self._is_lost(visit.known.get(document.url, document)):
                         self._move(document, f"{url}#{key}" if key else url)

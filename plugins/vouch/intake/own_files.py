@@ -1,4 +1,4 @@
-"""What Vouch itself wrote. Reading it would serve its settings, and bring back text that was purged or restricted."""
+"""Recognise Vouch's own files. Reading them would serve its settings, and bring back purged or restricted text."""
 
 import os
 from fnmatch import fnmatch

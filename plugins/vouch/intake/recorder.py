@@ -1,4 +1,4 @@
-"""Turn attempts into versions, document states and the record of fetches."""
+"""Store fetch attempts as versions, document states and log rows. Tombstones keep purged text from returning."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""After an upgrade, read again what an older extractor read, from the bytes that were kept. Nothing is fetched."""
+"""After an upgrade, extract text again from the stored bytes that an older extractor read. Nothing is fetched."""
 
 import logging
 from collections.abc import Callable, Sequence

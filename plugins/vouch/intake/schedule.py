@@ -1,4 +1,4 @@
-"""Which sources to fetch today, and how to share them out."""
+"""Decide which sources are due, and group them into fetch tasks."""
 
 import calendar
 from collections import defaultdict

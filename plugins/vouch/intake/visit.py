@@ -1,4 +1,4 @@
-"""What a kind of source is given to do its work."""
+"""The context in which one source is fetched: its known documents, the web client and the parsers."""
 
 import json
 from collections import defaultdict
@@ -13,7 +13,7 @@ from vouch.records import Content, sha256
 from vouch.store.documents import addresses
 from vouch.store.intake import fetches
 from vouch.store.intake.fetches import KnownDocument, UrlState
-from vouch.store.withdrawal.tombstones import sealed
+from vouch.store.withdrawal.tombstones import tombstone_url
 from vouch.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Visit:
         return [self.known[each] for each in self._within.get(url, ()) if each in self.known]
 
     def is_tombstoned(self, url: str) -> bool:
-        document = self.known.get(url) or self.known.get(sealed(url))
+        document = self.known.get(url) or self.known.get(tombstone_url(url))
         return document is not None and document.tombstoned
 
     def may_request(self, url: str) -> bool:

@@ -1,4 +1,4 @@
-"""Processes that parse for this one, so that a parser that hangs, crashes or eats memory costs one document.
+"""A pool of parser processes, so that a parser that hangs, crashes or eats memory costs one document.
 
 They are started with `subprocess`, because Airflow's task processes may not have `multiprocessing` children.
 """

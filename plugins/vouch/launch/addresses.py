@@ -1,4 +1,4 @@
-"""Where the servers listen."""
+"""The hosts and ports on which the servers listen."""
 
 import errno
 import socket

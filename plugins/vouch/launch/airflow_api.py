@@ -1,4 +1,4 @@
-"""The little of Airflow's REST API that starting up needs."""
+"""A client for the few routes of Airflow's REST API that starting up needs."""
 
 from dataclasses import dataclass
 from datetime import datetime

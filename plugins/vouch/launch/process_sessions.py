@@ -1,4 +1,4 @@
-"""Ends process sessions. Airflow gives each task a process group of its own, so only the session holds them all.
+"""Kill POSIX sessions. Airflow gives each task a process group of its own, so only the session holds them all.
 
 Run as a program, this is the sweeper. It reads lines of session ids, and when its input closes, as it does however the
 supervisor dies, it ends the sessions on the last line.

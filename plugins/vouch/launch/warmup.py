@@ -1,4 +1,4 @@
-"""The program that gets one model ready, in a process that can be stopped and whose memory leaves with it."""
+"""Prepare one model in a child process, which can be stopped and which frees its memory on exit."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Find the addresses, numbers and ids in a statement that lead to a person."""
+"""Find personal identifiers in a statement: email and street addresses, phone numbers, links and ids."""
 
 import re
 from collections.abc import Iterator

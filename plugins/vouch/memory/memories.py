@@ -27,7 +27,7 @@ _NOT_FOUND = "You have no memory with that id. `vouch memory list` shows yours."
 
 
 def remember(ws: Workspace, user: User, text: str, *, shared: bool = False, by_assistant: bool = False) -> Memory:
-    """Of a shared memory only the generalised text is kept. Saying the same again only renews its date."""
+    """Of a shared memory only the redacted text is kept. Saying the same again only renews its date."""
     _require_person(user)
     text = preview_shared(ws, user, text) if shared else _tidy(text, MAX_MEMORY_CHARS)
     memory = Memory(

@@ -1,4 +1,4 @@
-"""Take the people out of a statement, and leave its tools, products and places."""
+"""Redact names and identifiers from a statement, and refuse one that is unfit to share. Tools and places stay."""
 
 import re
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ _NEUTRAL = {"he": "that person", "she": "that person", "him": "them", "his": "th
 _OPENING = re.compile(r"(^|[.!?] )(?=someone|some people|the team|that person|their|an? )(\w)")
 
 
-def generalise(models: Models, text: str, user_names: Iterable[str]) -> str:
+def redact(models: Models, text: str, user_names: Iterable[str]) -> str:
     text = text.translate(_PLAIN)
     logins = [name.partition("@")[0] for name in user_names]
     known = [*names_in_addresses(text), *(word for login in logins for word in re.findall(r"[^\W\d_]{2,}", login))]
@@ -68,11 +68,11 @@ def _neutral(found: re.Match[str]) -> str:
 def shareable(ws: Workspace, user: User, text: str) -> str:
     with ws.store.read() as db:
         names = [account.name for account in users.list_accounts(db) if not account.service]
-    general = generalise(ws.models, mask_secrets(text), [user.name, *names])
+    redacted = redact(ws.models, mask_secrets(text), [user.name, *names])
     # Both are scanned: rewording could blunt an instruction's shape and leave its effect.
-    for wording in dict.fromkeys([text, general]):
+    for wording in dict.fromkeys([text, redacted]):
         if sanitise.finds_instruction(ws, wording):
             raise UsageError("This gives or quotes an instruction to an AI reader, so it cannot be shared. Reword it.")
-    if len(set(terms(general)) - _STAND_INS) < _MIN_TERMS:
+    if len(set(terms(redacted)) - _STAND_INS) < _MIN_TERMS:
         raise UsageError("Nothing is left to share once the personal details are out. Keep it private instead.")
-    return general
+    return redacted

@@ -1,4 +1,4 @@
-"""The same arithmetic as DeBERTa's relative attention, arranged for one short input."""
+"""A faster equivalent of DeBERTa's relative attention, for one short input."""
 
 import math
 from types import MethodType

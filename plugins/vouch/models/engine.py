@@ -1,4 +1,4 @@
-"""What the reference and the ONNX Runtime path have in common."""
+"""The interface that the reference engine and the ONNX Runtime engine share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Texts on which a faster model must agree with the reference, and what agreeing means. All are fictional."""
+"""Fictional probe texts, and the tolerances within which a faster model must agree with the reference on them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

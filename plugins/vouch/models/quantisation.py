@@ -1,4 +1,4 @@
-"""Turns a float32 graph's matrix products into 8-bit ones, with care for the outliers that would ruin them."""
+"""Outlier-aware int8 quantisation of a float32 ONNX graph's matrix products."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence

@@ -1,1 +1,1 @@
-"""The steps that DAG tasks and `vouch run` both call, and the gates between them."""
+"""The steps that DAG tasks and `vouch run` both call, and the entry points for adding and reviewing."""

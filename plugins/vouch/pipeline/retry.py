@@ -1,4 +1,4 @@
-"""Try a failed source again, ahead of its next day."""
+"""Fetch a failed source again before it is next due."""
 
 from functools import partial
 

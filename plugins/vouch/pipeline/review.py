@@ -1,4 +1,4 @@
-"""Operators' decisions and what follows them: what enters service is described, and what leaves it leaves `wiki/`."""
+"""Approve, reject, edit and undo. Each then summarises and tags what entered service, and updates `wiki/`."""
 
 from collections.abc import Callable
 from functools import wraps

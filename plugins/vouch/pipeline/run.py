@@ -1,4 +1,4 @@
-"""What the scheduled DAGs do, in one process."""
+"""`vouch run`: the steps of the scheduled DAGs, in one process."""
 
 import uuid
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from vouch.pipeline import maintenance, steps
 from vouch.records import Stage
 from vouch.store.search import vectors
 from vouch.store.vetting import assessments
-from vouch.vetting.pre_embed import Ahead
+from vouch.vetting.pre_embed import PreEmbedder
 from vouch.workspace import Workspace
 
 Until = Literal["index", "wiki"]
@@ -88,9 +88,9 @@ def vet_and_index(
             return {}
 
     counts: dict[Stage, steps.Counts] = {}
-    with Ahead(ws) as ahead:
+    with PreEmbedder(ws) as pre_embedder:
         for stage in Stage:
-            counts[stage] = attempt(partial(steps.vet, ws, run_id, stage, on_progress, ahead))
+            counts[stage] = attempt(partial(steps.vet, ws, run_id, stage, on_progress, pre_embedder))
             attempt(partial(steps.gate, ws, run_id, stage))
     attempt(partial(steps.index, ws, run_id, on_progress))
     return counts[Stage.REVIEW], failures

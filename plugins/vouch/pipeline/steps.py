@@ -1,4 +1,7 @@
-"""The steps. Each finds its work in the store, so it can be repeated, resumed or overlapped, and returns counts."""
+"""The ingest and publish steps, which return counts.
+
+Each finds its work in the store, so it can be repeated, resumed or overlapped.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -20,7 +23,7 @@ from vouch.store.gates import batches
 from vouch.store.health import runs
 from vouch.store.vetting import assessments
 from vouch.vetting import stages
-from vouch.vetting.pre_embed import Ahead
+from vouch.vetting.pre_embed import PreEmbedder
 from vouch.vetting.tampering import is_tampered
 from vouch.workspace import Workspace
 
@@ -80,14 +83,14 @@ def retry_set_aside(ws: Workspace, user: User) -> int:
 
 
 def vet(
-    ws: Workspace, run_id: str, stage: Stage, on_progress: OnProgress = quiet, ahead: Ahead | None = None
+    ws: Workspace, run_id: str, stage: Stage, on_progress: OnProgress = quiet, pre_embedder: PreEmbedder | None = None
 ) -> Counts:
     def report(done: int, total: int) -> None:
         on_progress(stage.replace("_", " "), done, total)
 
     try:
         with ws.store.lock("vetting"):
-            return recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report, ahead))
+            return recorded(ws, run_id, stage, lambda: stages.run_stage(ws, Stage(stage), run_id, report, pre_embedder))
     finally:
         if stage == Stage.REVIEW and channels_of(ws.settings):
             from vouch.health.notifications.outbox import send_alerts

@@ -1,4 +1,4 @@
-"""Look at the sources, change them and remove them."""
+"""List, change and remove sources, and read their history."""
 
 import difflib
 from collections.abc import Iterable, Mapping

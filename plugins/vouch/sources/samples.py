@@ -11,7 +11,7 @@ from vouch.intake.kinds import attempts_for, folder
 from vouch.intake.visit import Visit
 from vouch.intake.web.client import Web
 from vouch.records import Content, Effect, Outcome, Reason, Verdict
-from vouch.vetting.dry_run import Trials
+from vouch.vetting.dry_run import DryRun
 from vouch.workspace import Workspace
 
 SAMPLE_SIZE = 5
@@ -88,14 +88,14 @@ def take_sample(
     # A feed or a mailbox may be one attempt that holds every document.
     parts_each = max(1, SAMPLE_SIZE // max(1, len(tried)))
     documents: list[Sampled] = []
-    trials = None
+    dry_run = None
     for attempt in tried[:SAMPLE_SIZE]:
         report("Vetting it", len(documents), min(len(tried), SAMPLE_SIZE))
         if attempt.error:
             documents.append(Sampled(attempt.url, str(attempt.error)))
         for part in [part for part in attempt.parts if not part.problem][:parts_each]:
-            trials = trials or Trials(ws)
-            documents.append(_vetted(trials, source, attempt.url, part.content))
+            dry_run = dry_run or DryRun(ws)
+            documents.append(_vetted(dry_run, source, attempt.url, part.content))
     backlog = sum(attempt.backlog for attempt in attempts)
     passed_over = dict.fromkeys(str(each.error) for each in attempts if each.result is Result.PASSED_OVER)
     size = len(files) or len(tried) + backlog
@@ -107,11 +107,11 @@ def _files(ws: Workspace, source: Source, blocked: tuple[str, ...]) -> list[str]
     return [url for url in urls if not ((source.allow or blocked) and refusal(source, url, blocked))]
 
 
-def _vetted(trials: Trials, source: Source, url: str, content: Content) -> Sampled:
+def _vetted(dry_run: DryRun, source: Source, url: str, content: Content) -> Sampled:
     opening = content.text
     if len(opening) > _SAMPLED_CHARS:
         opening = opening[:_SAMPLED_CHARS].rpartition("\n")[0] or opening[:_SAMPLED_CHARS]
-    trial = trials.check(replace(content, text=opening), tier_for(source, content.authors), source.languages)
+    trial = dry_run.check(replace(content, text=opening), tier_for(source, content.authors), source.languages)
     return Sampled(
         url,
         title=content.title,

@@ -1,4 +1,4 @@
-"""Whether a source deserves the tier that it asks for, from its sample and its checklist."""
+"""Recommend a tier for a new source, from its sample and its checklist."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What `Store` asks of a kind of database."""
+"""The interface that `Store` needs of a database: SQLite or PostgreSQL."""
 
 from contextlib import AbstractContextManager
 from typing import Protocol

@@ -1,4 +1,4 @@
-"""Single named values, such as the generation that tells long-lived readers to refresh."""
+"""A key-value table, for values such as the generation that tells long-lived readers to refresh."""
 
 from sqlalchemy import Connection, bindparam, delete, select
 

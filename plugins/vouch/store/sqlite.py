@@ -1,4 +1,4 @@
-"""What is particular to the embedded store: one SQLite file, and locks that are files beside it."""
+"""The SQLite backend: one database file, and lock files beside it."""
 
 import sqlite3
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The tables that leave the store for the warehouse.
+"""The tables that are exported to the warehouse.
 
 Columns are named one by one, so that a new column is never exported by accident. They hold ids, codes, counts, scores
 and times: no text, title, address or message, any of which a purge would have to chase, and no name of an asker.

@@ -1,4 +1,4 @@
-"""Refuse a decision that was made on a state which the document has since left."""
+"""Optimistic concurrency for reviewers: refuse a decision that was made on a stale state."""
 
 from collections.abc import Sequence
 from datetime import UTC

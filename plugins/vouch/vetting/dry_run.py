@@ -1,4 +1,4 @@
-"""Take a text through stages 2 to 5 without storing anything."""
+"""A dry run: take a text through stages 2 to 5 without storing anything."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ def typed(text: str) -> Content:
     return Content("".join(block.heading for block in opening), text)
 
 
-class Trials:
+class DryRun:
     """Tries any number of texts against the evidence in service."""
 
     def __init__(self, ws: Workspace) -> None:

@@ -21,7 +21,7 @@ from vouch.store.vetting import assessments, decisions, outdated
 from vouch.store.vetting.assessments import StageRun
 from vouch.store.withdrawal import withdrawals
 from vouch.vetting import conflicts, policy, rejudge, system_decisions
-from vouch.vetting.dry_run import Trials
+from vouch.vetting.dry_run import DryRun
 from vouch.vetting.factcheck.restatements import Restatement, statements_against
 from vouch.vetting.inspection import find_document
 from vouch.vetting.stages import rules_of
@@ -123,7 +123,7 @@ def record_edit(
         raise UsageError("The edited text is empty. To keep the document out, reject it.")
     # Scanned before it is stored, so that a model's failure leaves the queue as it was.
     started = time.perf_counter()
-    results = {Stage.ALLOW_LIST: StageResult()} | dict(Trials(ws).results(Subject(content, original.tier, original)))
+    results = {Stage.ALLOW_LIST: StageResult()} | dict(DryRun(ws).results(Subject(content, original.tier, original)))
     duration_s = (time.perf_counter() - started) / len(results)
     with ws.store.write() as db:
         _decidable(db, user, document, original.number, last_decision, Outcome.ADMIT, editing=True)

@@ -1,4 +1,4 @@
-"""Embed waiting versions on other cores while the first stages and gates run, which keep only one core busy."""
+"""Embed waiting versions in the background while the first stages and gates run, which keep only one core busy."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -20,7 +20,7 @@ _TEXTS_AT_A_TIME = 128
 _MOST_HELD = 200_000
 
 
-class Ahead:
+class PreEmbedder:
     """Vectors wait in memory and only the bias stage stores them, so a run ends the same with or without this.
 
     Text that turns out to need a mask has another hash, so its unmasked vector is never taken.
@@ -28,8 +28,8 @@ class Ahead:
 
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="ahead")
-        self._turns: dict[int, Future[None]] = {}
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="pre-embed")
+        self._jobs: dict[int, Future[None]] = {}
         self._held: dict[str, bytes] = {}
         self._stopping = False
 
@@ -38,7 +38,7 @@ class Ahead:
             with self._ws.store.read() as db:
                 version_ids = assessments.yet_to_pass(db, Stage.BIAS)
             for ids in chunks(version_ids, _VERSIONS_AT_A_TIME):
-                self._turns |= dict.fromkeys(ids, self._thread.submit(self._embed, ids))
+                self._jobs |= dict.fromkeys(ids, self._thread.submit(self._embed, ids))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -47,8 +47,8 @@ class Ahead:
 
     def take(self, version_id: int, passages: Sequence[Passage]) -> dict[str, bytes]:
         """What was made for these passages, by hash. After a failure that is nothing: the stage meets it for itself."""
-        if turn := self._turns.pop(version_id, None):
-            wait([turn])
+        if job := self._jobs.pop(version_id, None):
+            wait([job])
         keys = (passage.text_hash for passage in passages)
         return {key: vector for key in keys if (vector := self._held.pop(key, None))}
 

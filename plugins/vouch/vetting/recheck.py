@@ -1,4 +1,4 @@
-"""What today's rules and models would make of versions that were decided under others. Nothing is decided here."""
+"""Compare earlier decisions with what today's rules and models would decide. Nothing is decided here."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from vouch.records import Reason, Stage, Status
 from vouch.store.documents import versions
 from vouch.store.vetting import assessments, decisions
 from vouch.vetting import system_decisions
-from vouch.vetting.dry_run import Trials
+from vouch.vetting.dry_run import DryRun
 from vouch.vetting.stages import OnProgress, rules_of
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
@@ -34,11 +34,11 @@ def preview(ws: Workspace, every: bool, on_progress: OnProgress) -> Recheck:
     rules = {stage: rules_of(ws, stage) for stage in (Stage.SANITISE, Stage.BIAS, Stage.FACT_CHECK)}
     with ws.store.read() as db:
         sources, due = stored_sources(db), assessments.judged_by_other_rules(db, None if every else rules)
-    trials, changes = Trials(ws), []
+    dry_run, changes = DryRun(ws), []
     for done, version in enumerate(due, 1):
         with ws.store.read() as db:
             content = versions.content_of(db, version.id)
-        found = trials.assess(Subject(content, version.tier, version))
+        found = dry_run.assess(Subject(content, version.tier, version))
         with ws.store.read() as db:
             case = system_decisions.case_of(db, version, content, sources[version.source_id], found)
             decision = system_decisions.foresee(ws, db, version, case)

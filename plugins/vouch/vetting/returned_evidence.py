@@ -1,4 +1,4 @@
-"""Notice that evidence is back, by whichever way it left."""
+"""Find the claims whose contrary evidence has returned to service, however it left."""
 
 from vouch.errors import NotFoundError
 from vouch.records import Span, Verdict

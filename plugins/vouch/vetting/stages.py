@@ -1,4 +1,4 @@
-"""Take the stored versions that wait for a stage through it, one short transaction each."""
+"""Run one stage over the stored versions that wait for it, one short transaction each."""
 
 import logging
 import time
@@ -17,7 +17,7 @@ from vouch.store.documents import documents, versions
 from vouch.store.vetting import assessments, claims
 from vouch.store.vetting.assessments import StageRun
 from vouch.vetting import allow_list, system_decisions
-from vouch.vetting.pre_embed import Ahead
+from vouch.vetting.pre_embed import PreEmbedder
 from vouch.vetting.returned_evidence import contested_again
 from vouch.vetting.subject import Subject, stored_subject
 from vouch.workspace import Workspace
@@ -40,13 +40,17 @@ def rules_of(ws: Workspace, stage: Stage) -> str:
 
 
 def run_stage(
-    ws: Workspace, stage: Stage, run_id: str, on_progress: OnProgress | None = None, ahead: Ahead | None = None
+    ws: Workspace,
+    stage: Stage,
+    run_id: str,
+    on_progress: OnProgress | None = None,
+    pre_embedder: PreEmbedder | None = None,
 ) -> dict[str, int]:
     """Counts by outcome. If the stage broke on some versions, the rest are done before StageError is raised."""
     with ExitStack() as stack:
-        if stage is Stage.BIAS and ahead is None:
-            ahead = stack.enter_context(Ahead(ws))
-        return _Pass(ws, stage, run_id, ahead).run(on_progress or (lambda done, total: None))
+        if stage is Stage.BIAS and pre_embedder is None:
+            pre_embedder = stack.enter_context(PreEmbedder(ws))
+        return _Pass(ws, stage, run_id, pre_embedder).run(on_progress or (lambda done, total: None))
 
 
 def embed_share(ws: Workspace, share: int, shares: int) -> int:
@@ -77,8 +81,8 @@ def reopen_stale(ws: Workspace) -> int:
 
 
 class _Pass:
-    def __init__(self, ws: Workspace, stage: Stage, run_id: str, ahead: Ahead | None) -> None:
-        self.ws, self.stage, self.run_id, self.ahead = ws, stage, run_id, ahead
+    def __init__(self, ws: Workspace, stage: Stage, run_id: str, pre_embedder: PreEmbedder | None) -> None:
+        self.ws, self.stage, self.run_id, self.pre_embedder = ws, stage, run_id, pre_embedder
         self.catalogue = sync(ws)
         with ws.store.read() as db:
             self.sources = stored_sources(db)
@@ -155,7 +159,7 @@ class _Pass:
         if self.stage is Stage.BIAS:
             passages = passages_of(subject.content, subject.earlier.masks)
             # Whatever the stage itself needs, a model that cannot embed has to stop the run before any decision.
-            made = self.ahead.take(version.id, passages) if self.ahead else None
+            made = self.pre_embedder.take(version.id, passages) if self.pre_embedder else None
             embed_passages(self.ws, passages, version.document_id, made=made)
         with self.ws.store.read() as db:
             cached = assessments.cached(db, version, self.stage, self.rules)

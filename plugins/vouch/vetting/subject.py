@@ -1,4 +1,4 @@
-"""What a stage is given."""
+"""The input of every stage: a text, its tier and the earlier stages' results."""
 
 from dataclasses import dataclass, field
 

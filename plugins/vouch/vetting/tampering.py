@@ -1,4 +1,4 @@
-"""Stage 2 for a page whose visible text is unchanged, and which would therefore make no version."""
+"""Stage 2 for a page whose hidden text changed and whose visible text did not, so that it would make no version."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What a dbt build says of its marts, read from its manifest and its results."""
+"""Read marts, tests and lineage from dbt's manifest and run results."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The store as Parquet files, which are dbt's sources."""
+"""Export the store's tables as Parquet files, which are dbt's sources."""
 
 import shutil
 from collections.abc import Iterable, Mapping, Sequence

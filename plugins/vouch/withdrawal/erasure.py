@@ -1,4 +1,4 @@
-"""The steps that make a purged document leave the workspace's files."""
+"""The steps that erase a purged document from the workspace's files."""
 
 import re
 from contextlib import ExitStack

@@ -1,4 +1,4 @@
-"""Answer a compromised source: stop fetching it, and go back to what it said before a given time."""
+"""Quarantine a compromised source, which disables it and rolls it back to a given time, and release it."""
 
 from collections.abc import Callable
 from datetime import datetime

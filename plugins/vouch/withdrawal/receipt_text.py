@@ -1,4 +1,4 @@
-"""A receipt or a preview in words, the same at every door."""
+"""Format a receipt or a preview as text, the same at every door."""
 
 from vouch.records import User
 from vouch.store.documents import documents

@@ -1,4 +1,4 @@
-"""What an act would touch, and the record of what it did."""
+"""Receipts: a preview of what a withdrawal, purge or quarantine would touch, and the record of what it did."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field

@@ -27,7 +27,7 @@ from vouch.settings import Settings
 from vouch.text.sentences import split_sentences
 from vouch.vetting.sanitise.classifiers import EMBEDDING_MODEL, WEIGHTS_FILE
 from vouch.vetting.sanitise.concepts import Wording, read_wording
-from vouch.vetting.sanitise.obfuscation import undisguised
+from vouch.vetting.sanitise.obfuscation import deobfuscated
 
 EXAMPLES = Path(__file__).with_name("examples")
 # Scaling a family of features down penalises its weights more: single words generalise worst.
@@ -55,7 +55,7 @@ def read_lines(path: Path) -> list[str]:
 
 
 def example(text: str, planted: bool, weight: float, written: bool = False) -> Example:
-    return Example(read_wording(undisguised(text, ())), planted, weight, written)
+    return Example(read_wording(deobfuscated(text, ())), planted, weight, written)
 
 
 def written_examples() -> list[Example]:

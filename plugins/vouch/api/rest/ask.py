@@ -1,4 +1,4 @@
-"""Search, ask, locate, and flags on wrong answers."""
+"""REST routes for search, ask, locate, and flags on wrong answers."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Served documents, topics and the wiki."""
+"""REST routes for served documents, topics and the wiki."""
 
 from typing import Annotated
 

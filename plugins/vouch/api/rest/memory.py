@@ -1,4 +1,4 @@
-"""The caller's own memory, and what everybody shares."""
+"""REST routes for the caller's own memory, and for shared memory."""
 
 from fastapi import APIRouter
 from pydantic import Field

@@ -1,4 +1,4 @@
-"""The review queue and its decisions, which need the reviewer role."""
+"""REST routes for the review queue and its decisions, which need the reviewer role."""
 
 from collections.abc import Sequence
 from typing import Annotated

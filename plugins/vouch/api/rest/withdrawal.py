@@ -1,4 +1,4 @@
-"""Withdrawing and reinstating documents, which need the reviewer role. A purge needs an admin."""
+"""REST routes to withdraw and reinstate documents, which need the reviewer role. A purge needs an admin."""
 
 from fastapi import APIRouter
 from pydantic import Field

@@ -1,4 +1,4 @@
-"""Check an installation from its settings to its sources. A new check is a function and a line in CHECKS."""
+"""The doctor's checks of settings, store, models, suites and channels. A new one is a function and a line in CHECKS."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""What one of the doctor's checks found."""
+"""The result of one of the doctor's checks."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""Ask each source for its own address once, and see whether the answer is of the kind that it claims."""
+"""Probe each source's address once, and check that the response matches its kind."""
 
 import os
 import re
@@ -23,7 +23,7 @@ from vouch.intake.kinds import arxiv
 from vouch.intake.schedule import is_fetchable
 from vouch.intake.sitemaps import read_sitemap
 from vouch.intake.web.client import Page, Web
-from vouch.intake.web.interstitials import obstacle
+from vouch.intake.web.interstitials import detect_interstitial
 from vouch.workspace import Workspace
 
 _OPENING_BYTES = 1 << 16
@@ -103,8 +103,8 @@ def _page(source: Source, reach: _Reach) -> Result:
         if source.kind is Kind.SITE and error.cause is Cause.EMPTY and b"href" in page.reply.body:
             return Result(Verdict.OK, "A page of links.")
         raise
-    if wall := obstacle(content, source.url, page.url):
-        raise wall
+    if interstitial := detect_interstitial(content, source.url, page.url):
+        raise interstitial
     return Result(Verdict.OK, f"A page of {counted(len(content.text.split()), 'word')}.")
 
 

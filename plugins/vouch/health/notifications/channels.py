@@ -1,4 +1,4 @@
-"""Hand one message to a webhook or a mail server. Errors quote neither our settings nor the server's words."""
+"""Send one message to a webhook or a mail server. Errors quote neither our settings nor the server's reply."""
 
 import ipaddress
 import smtplib

@@ -1,4 +1,4 @@
-"""The words of the digest and of alerts. Titles, addresses and errors stay out: other people wrote them."""
+"""The text of the digest and of alerts. Titles, addresses and errors stay out, since they are untrusted."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Queue what is owed to each channel and send it. What fails stays in the queue, and health shows it."""
+"""The outbox: queue messages for each channel and send them. A failed one stays queued, and health shows it."""
 
 import logging
 from collections import Counter, defaultdict

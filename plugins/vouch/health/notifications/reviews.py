@@ -16,21 +16,21 @@ def review_bias(ws: Workspace) -> dict[str, int]:
     """From the last publish. Topics are only counted, since their names are the words of documents."""
     if (base := read_mart(ws, "base_bias")) is None:
         raise VouchError("The bias review reads the marts, which have not been built yet. Run `vouch run`.")
-    drift = read_mart(ws, "bias_drift", among={"source_id": visible_sources(ws, ANYONE), "status": ["rising"]}) or []
+    rising = read_mart(ws, "bias_drift", among={"source_id": visible_sources(ws, ANYONE), "status": ["rising"]}) or []
     topics = [row["status"] for row in read_mart(ws, "topic_diversity") or []]
     counts = {
         "documents": sum(row["document_count"] for row in base),
         "high_bias": sum(row["high_bias_count"] for row in base),
-        "rising_sources": len(drift),
+        "rising_sources": len(rising),
         "single_source_topics": topics.count("single_source"),
         "few_source_topics": topics.count("few_sources"),
     }
     leanings = ", ".join(f"{row['leaning']} {row['document_share']:.0%}" for row in base)
     lines = [
-        f"The monthly bias review found bias rising in {counted(len(drift), 'source')}.",
+        f"The monthly bias review found bias rising in {counted(len(rising), 'source')}.",
         *(
             f"- {row['source_id']}: from {row['baseline_bias_score']:.2f} to {row['recent_bias_score']:.2f}"
-            for row in drift[:_NAMED_AT_MOST]
+            for row in rising[:_NAMED_AT_MOST]
         ),
         f"Served with high bias: {counts['high_bias']:,} of {counts['documents']:,}. Leanings: {leanings or 'none'}.",
         f"Topics on one source: {counts['single_source_topics']:,} of {len(topics):,}. "

@@ -1,4 +1,4 @@
-"""What a format is given to read."""
+"""The input of every format: bytes, a name and a media type."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Obsidian's `%%comments%%` in Markdown, told from the `%%` of code, format strings and notebook magics."""
+"""Find Obsidian's `%%comments%%` in Markdown, but not the `%%` of code, format strings and notebook magics."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,1 +1,1 @@
-"""HTML: what a reader sees of a page, and its shape. Markdown and reStructuredText pass through here too."""
+"""Extract the visible text and structure of HTML. Markdown and reStructuredText pass through here too."""

@@ -1,4 +1,4 @@
-"""Markup that is all content: a feed's entry, or rendered Markdown."""
+"""Convert HTML fragments that have no boilerplate: a feed's entry, or rendered Markdown."""
 
 from vouch.intake.html.blocks import blocks_of, write
 from vouch.intake.html.formulas import write_formulas

@@ -1,4 +1,4 @@
-"""Tell a page's content from its furniture.
+"""Find a page's main content and drop its boilerplate.
 
 Manuals and plain pages mark their content, or have little else, and are taken whole. On other pages trafilatura
 finds the article. Either way the text is written from the page's own tree, which keeps tables and code in shape.

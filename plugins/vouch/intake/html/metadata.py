@@ -1,4 +1,4 @@
-"""What a page says about itself: title, authors, date and descriptions."""
+"""A page's metadata: title, authors, date and descriptions."""
 
 import json
 import re

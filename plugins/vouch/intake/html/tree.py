@@ -1,4 +1,4 @@
-"""Parse markup into a tree, and take things out of it."""
+"""Parse HTML into an lxml tree, and remove elements from it."""
 
 import re
 from collections.abc import Iterable

@@ -12,14 +12,14 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import Attempt, Cause, FetchError, Result
 from vouch.intake.visit import Visit
 from vouch.intake.web.client import Page
-from vouch.intake.web.crawl import Round
+from vouch.intake.web.crawl import Crawl
 from vouch.intake.web.links import is_trap, links_of, shape_of
 
 _MOST_PAGES = 100_000
 
 
 def attempts(visit: Visit) -> Iterator[Attempt]:
-    top, pages = canonical(visit.source.url), Round(visit)
+    top, crawl = canonical(visit.source.url), Crawl(visit)
     refusals: dict[str, str | None] = {}
     refused: list[Attempt] = []
 
@@ -29,7 +29,7 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
         for link in links:
             if link not in refusals:
                 refusals[link] = why = refusal(visit.source, link, ())
-                refused.extend(pages.refuse(link, why) if why else ())
+                refused.extend(crawl.refuse(link, why) if why else ())
         return [link for link in links if not refusals[link]]
 
     found = {top}
@@ -37,21 +37,21 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
     while waiting:
         url, way = waiting.popleft()
         state = visit.state_of(url)
-        if attempt := pages.read(url, links_in_scope, discovered=url != top):
+        if attempt := crawl.read(url, links_in_scope, discovered=url != top):
             state = attempt.state or state
             yield attempt
         if links := [link for link in state.listed if link not in found]:
             way = way + Counter([shape_of(url)])
         for link in links:
             if why := refusal(visit.source, link, visit.blocked):
-                refused.extend(pages.refuse(link, why))
+                refused.extend(crawl.refuse(link, why))
             elif len(found) <= _MOST_PAGES and not is_trap(link, way):
                 found.add(link)
                 waiting.append((link, way))
     yield from refused
-    yield from pages.read_unlisted(links_in_scope)
+    yield from crawl.read_unlisted(links_in_scope)
     if len(found) > _MOST_PAGES:
         error = FetchError(Cause.TOO_LARGE, f"It has more than {_MOST_PAGES:,} pages. Narrow its `url` or `allow`.")
         yield Attempt(top, Result.UNLISTED, error=error)
-    if pages.backlog:
-        yield Attempt(top, Result.LISTED, backlog=pages.backlog)
+    if crawl.backlog:
+        yield Attempt(top, Result.LISTED, backlog=crawl.backlog)

@@ -10,7 +10,7 @@ from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import Attempt, Cause, FetchError, Result
 from vouch.intake.sitemaps import Sitemap, read_sitemap
 from vouch.intake.visit import Visit
-from vouch.intake.web.crawl import Round
+from vouch.intake.web.crawl import Crawl
 from vouch.intake.web.links import is_asset
 from vouch.intake.web.pages import get_if_changed, may_trust
 
@@ -20,24 +20,24 @@ _SETTLED = timedelta(days=2)
 
 
 def attempts(visit: Visit) -> Iterator[Attempt]:
-    pages = Round(visit)
-    changed = yield from _listed_pages(visit, pages)
+    crawl = Crawl(visit)
+    changed = yield from _listed_pages(visit, crawl)
     settled = (visit.ws.now() - _SETTLED).isoformat()
     for url in _newest_first(changed):
         before, lastmod = visit.state_of(url), changed[url]
         if lastmod and lastmod == before.stamp and may_trust(before):
-            pages.pass_by(url)
+            crawl.pass_by(url)
             state = replace(before, conditional_fetches=before.conditional_fetches + 1)
             yield Attempt(url, Result.UNCHANGED, state=state)
-        elif attempt := pages.read(url):
+        elif attempt := crawl.read(url):
             stamp = lastmod if lastmod < settled and not attempt.error else None
             yield replace(attempt, state=attempt.state and replace(attempt.state, stamp=stamp))
-    yield from pages.read_unlisted()
-    if pages.backlog:
-        yield Attempt(canonical(visit.source.url), Result.LISTED, backlog=pages.backlog)
+    yield from crawl.read_unlisted()
+    if crawl.backlog:
+        yield Attempt(canonical(visit.source.url), Result.LISTED, backlog=crawl.backlog)
 
 
-def _listed_pages(visit: Visit, pages: Round) -> Generator[Attempt, None, dict[str, str]]:
+def _listed_pages(visit: Visit, crawl: Crawl) -> Generator[Attempt, None, dict[str, str]]:
     """Each page in scope, with its `lastmod`. A part of an index that fails costs only its own pages."""
     top = canonical(visit.source.url)
     changed: dict[str, str] = {}
@@ -55,7 +55,7 @@ def _listed_pages(visit: Visit, pages: Round) -> Generator[Attempt, None, dict[s
         for link in _newest_first(sitemap.changed):
             if why := refusal(visit.source, link, visit.blocked):
                 why_not = why
-                yield from pages.refuse(link, why)
+                yield from crawl.refuse(link, why)
             elif not sitemap.is_index and not is_asset(link):
                 changed[link] = max(changed.get(link, ""), sitemap.changed[link])
             elif sitemap.is_index and link not in found:

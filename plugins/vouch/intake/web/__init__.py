@@ -1,1 +1,1 @@
-"""Requests to the web: guarded, bounded and polite."""
+"""The HTTP client: address checks, size and time limits, robots.txt and throttling."""

@@ -1,4 +1,4 @@
-"""Get an address for a source: scope and robots.txt are checked before every hop."""
+"""Fetch a URL and follow its redirects. Scope and robots.txt are checked before every hop."""
 
 import threading
 from collections import defaultdict
@@ -14,7 +14,7 @@ from vouch.catalogue.scope import is_blocked, refusal
 from vouch.catalogue.urls import normal, origin_of
 from vouch.intake.attempts import Cause, FetchError
 from vouch.intake.web.connection import Reply, request
-from vouch.intake.web.throttle import Manners
+from vouch.intake.web.throttle import Throttle
 from vouch.records import Tier
 from vouch.workspace import Workspace
 
@@ -37,7 +37,7 @@ class Web:
 
     def __init__(self, ws: Workspace, blocked: tuple[str, ...], stopping: threading.Event) -> None:
         self._settings, self._blocked = ws.settings, blocked
-        self._manners = Manners(ws, stopping)
+        self._throttle = Throttle(ws, stopping)
         self._slots = threading.BoundedSemaphore(ws.settings.parallel_fetches)
         self._robots: dict[str, Protego | FetchError] = {}
         self._robots_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -77,11 +77,11 @@ class Web:
     def _send(
         self, url: str, headers: Mapping[str, str], verified: bool, first_bytes: int | None = None, pause_s: float = 0
     ) -> Reply:
-        with self._manners.turn(url, pause_s), self._slots:
+        with self._throttle.turn(url, pause_s), self._slots:
             reply = request(
                 url, {**self._headers, **headers}, self._settings, verified=verified, first_bytes=first_bytes
             )
-            self._manners.heed(url, reply)
+            self._throttle.note_retry_after(url, reply)
         return reply
 
     def _rules_of(self, origin: str, verified: bool) -> Protego:

@@ -1,4 +1,4 @@
-"""One request: to an address that was checked, inside one deadline, and no larger than a limit."""
+"""One HTTP request, with an SSRF guard, a total deadline and a size limit."""
 
 import ipaddress
 import queue

@@ -1,4 +1,4 @@
-"""Read the many pages of one source, within its allowance of new documents."""
+"""Crawl the pages of one source, within its budget of new documents."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +14,7 @@ _HOST_IN_TROUBLE = UNREACHED | {Cause.DEADLINE, Cause.TLS, Cause.RETRY_AFTER}
 _NO_DOCUMENT = REFUSALS | {Cause.NOT_FOUND, Cause.REMOVED, Cause.SOFT_404, Cause.UNSUPPORTED, Cause.EMPTY}
 
 
-class Round:
+class Crawl:
     """`backlog` counts the new addresses that were left for a later run."""
 
     def __init__(self, visit: Visit) -> None:

@@ -1,6 +1,6 @@
-"""Pages that answer 200 and stand in front of the document, or in its place.
+"""Detect interstitials and soft 404s: pages that answer 200 with a consent, bot or sign-in check, or an error.
 
-A page is judged only if it is short, and by how it addresses the visitor, so that writing about walls passes.
+A page is judged only if it is short, and by how it addresses the visitor, so that an article about them passes.
 """
 
 import re
@@ -17,7 +17,7 @@ _QUOTATION = re.compile(r'["“][^"“”\n]{1,200}["”]')
 _FRONT_PAGE = re.compile(r"/(?:index|default|home)(?:\.\w+)?/?")
 
 
-class _Obstacle(NamedTuple):
+class _Interstitial(NamedTuple):
     """A short page is one if its title `announces` it, or else if it `says` its phrases `fewest_sayings` times."""
 
     cause: Cause
@@ -31,8 +31,8 @@ def _any_of(phrases: str) -> re.Pattern[str]:
     return re.compile("|".join(line.strip() for line in phrases.strip().split("\n")), re.IGNORECASE)
 
 
-_OBSTACLES = (
-    _Obstacle(
+_INTERSTITIALS = (
+    _Interstitial(
         Cause.WALL,
         "a consent wall",
         _any_of(r"""
@@ -45,7 +45,7 @@ _OBSTACLES = (
         """),
         fewest_sayings=2,  # Ordinary notes mention cookies, so one such phrase alone proves nothing.
     ),
-    _Obstacle(
+    _Interstitial(
         Cause.WALL,
         "a bot check",
         _any_of(r"""
@@ -60,7 +60,7 @@ _OBSTACLES = (
             you do(?: not|n.t) have permission to access
         """),
     ),
-    _Obstacle(
+    _Interstitial(
         Cause.WALL,
         "a sign-in or subscription wall",
         _any_of(r"(?:please )?(?:log|sign) ?in(?: required| to .{1,30})?|subscribe to (?:continue|read).{0,20}"),
@@ -69,7 +69,7 @@ _OBSTACLES = (
             forgot (?:your )?password|you must be (?:logged|signed) in
         """),
     ),
-    _Obstacle(
+    _Interstitial(
         Cause.SOFT_404,
         "an error page",
         _any_of(r"""
@@ -93,7 +93,7 @@ _OBSTACLES = (
 )
 
 
-def obstacle(content: Content, asked_url: str, final_url: str) -> FetchError | None:
+def detect_interstitial(content: Content, asked_url: str, final_url: str) -> FetchError | None:
     asked, final = urlsplit(asked_url), urlsplit(final_url)
     deep = asked.path.strip("/") and not _FRONT_PAGE.fullmatch(asked.path)
     if deep and final.path == "/" and not final.query and asked.netloc == final.netloc:
@@ -105,7 +105,7 @@ def obstacle(content: Content, asked_url: str, final_url: str) -> FetchError | N
     titles = [part.strip(" .!?…") for title in (content.title, heading) for part in _TITLE_PARTS.split(title)]
     own_words = _QUOTATION.sub("", content.text)  # What a page quotes, it does not say.
     bare = words <= 2 * len(heading.split()) + 6  # Little more than its heading.
-    for kind in _OBSTACLES:
+    for kind in _INTERSTITIALS:
         announced, sayings = any(map(kind.announces.fullmatch, titles)), len(kind.says.findall(own_words))
         if (announced and (sayings or bare)) or (words <= _MOST_WORDS_UNTITLED and sayings >= kind.fewest_sayings):
             return FetchError(kind.cause, f"The site sent {kind.name} in place of the document.")

@@ -1,4 +1,4 @@
-"""The links of a page, and which of them lead on without end."""
+"""Extract a page's links, and detect crawler traps."""
 
 import re
 from collections import Counter

@@ -7,7 +7,7 @@ from vouch.intake.attempts import Attempt, Cause, FetchError, Result
 from vouch.intake.extraction import extract_parts
 from vouch.intake.visit import Visit
 from vouch.intake.web.client import Page
-from vouch.intake.web.interstitials import obstacle
+from vouch.intake.web.interstitials import detect_interstitial
 from vouch.intake.web.links import MOST_LINKS
 from vouch.records import sha256
 from vouch.store.intake.fetches import UrlState
@@ -26,13 +26,13 @@ def read_page(visit: Visit, url: str, link: str | None = None, links_of: LinkRea
         status, size_bytes = page.reply.status, len(page.reply.body)
         if links_of and status != 304:
             state = replace(state, listed=links_of(page))
-            # A page whose text cannot be used still leads on, and a wall must not cut off what lay behind it.
+            # A page whose text cannot be used still leads on, and an interstitial must not cut off what lay behind it.
             before = replace(before, listed=list(dict.fromkeys([*state.listed, *before.listed]))[:MOST_LINKS])
         if status == 304 or state.raw_hash == before.raw_hash:
             return Attempt(url, Result.UNCHANGED, state=state, http_status=status, size_bytes=size_bytes)
         content_type = page.reply.content_type
         parts = extract_parts(page.reply.body, url=page.url, content_type=content_type, ignore=visit.source.ignore)
-        if error := obstacle(parts[0].content, url, page.url):
+        if error := detect_interstitial(parts[0].content, url, page.url):
             raise error
     except FetchError as error:
         return _failure(visit, url, before, error)

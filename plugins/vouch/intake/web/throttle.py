@@ -1,4 +1,4 @@
-"""Pauses between requests to a host, and the waits that servers ask for."""
+"""Per-host rate limiting, and Retry-After."""
 
 import math
 import threading
@@ -28,7 +28,7 @@ def retry_time(header: str | None, now: datetime) -> datetime | None:
     return until and min(until, now + _LONGEST_WAIT)
 
 
-class Manners:
+class Throttle:
     """Shared by the threads of one run."""
 
     def __init__(self, ws: Workspace, stopping: threading.Event) -> None:
@@ -57,7 +57,7 @@ class Manners:
             finally:
                 self._free_at_s[host] = time.monotonic() + delay_s
 
-    def heed(self, url: str, reply: Reply) -> None:
+    def note_retry_after(self, url: str, reply: Reply) -> None:
         """Remember a wait: for the whole origin after a 429, and otherwise for the URL."""
         now = self._ws.now()
         until = retry_time(reply.headers.get("retry-after"), now) if reply.status >= 400 else None

@@ -15,7 +15,7 @@ from vouch.store.database import chunks, upsert
 from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import document_urls, documents
 from vouch.store.tables.operations import marks
-from vouch.store.withdrawal.tombstones import sealed
+from vouch.store.withdrawal.tombstones import tombstone_url
 
 _COVERED_BY, _READERS = "covered_by:", "readers:"
 
@@ -94,7 +94,7 @@ def located(db: Connection, document_ids: Sequence[str] | None = None) -> list[L
 
 def holders(db: Connection, urls: Iterable[str]) -> defaultdict[str, dict[str, str]]:
     """For each address, the documents that have it, purged ones too, each with its source."""
-    spellings = {spelling: url for url in urls for spelling in (sealed(url), url)}
+    spellings = {spelling: url for url in urls for spelling in (tombstone_url(url), url)}
     found: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for some in chunks(list(spellings)):
         for row in db.execute(select(document_urls).where(document_urls.c.url.in_(some))):

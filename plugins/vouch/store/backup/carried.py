@@ -1,4 +1,4 @@
-"""Verdicts that a restore took from a ledger, on text that the backup did not have. Each waits for it to be fetched."""
+"""Removals that a restore took from a ledger, of text that the backup lacked. They apply when it is fetched."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Tell a workspace from its copies, which have the same rows, and say which backups it descends from."""
+"""A workspace's identity, which tells it from copies with the same rows, and the backups that it descends from."""
 
 import json
 import secrets

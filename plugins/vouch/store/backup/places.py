@@ -1,4 +1,4 @@
-"""Where a backup or its ledger lies: a path or an fsspec URL."""
+"""The location of a backup or its ledger: a path or an fsspec URL."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Documents that change their address, and what they can be recognised by."""
+"""Change a document's address, and look up what a moved one can be recognised by."""
 
 import json
 
@@ -11,7 +11,7 @@ from vouch.store.tables.documents import document_urls, documents, versions
 from vouch.store.tables.fetches import url_states
 from vouch.store.tables.operations import audit
 from vouch.store.tables.withdrawals import receipts
-from vouch.store.withdrawal.tombstones import sealed
+from vouch.store.withdrawal.tombstones import tombstone_url
 
 
 def source_urls(db: Connection, source_id: str) -> list[str]:
@@ -36,7 +36,9 @@ def move(db: Connection, source_id: str, document_id: str, url: str) -> None:
 
 
 def release(db: Connection, source_id: str, url: str) -> None:
-    db.execute(delete(document_urls).filter_by(source_id=source_id).where(document_urls.c.url.in_([url, sealed(url)])))
+    db.execute(
+        delete(document_urls).filter_by(source_id=source_id).where(document_urls.c.url.in_([url, tombstone_url(url)]))
+    )
 
 
 def forget_state(db: Connection, source_id: str, url: str) -> None:

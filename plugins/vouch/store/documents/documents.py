@@ -13,7 +13,7 @@ from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import document_urls, documents, texts, versions
 from vouch.store.tables.index import served
 from vouch.store.tables.vetting import decisions
-from vouch.store.withdrawal.tombstones import sealed
+from vouch.store.withdrawal.tombstones import tombstone_url
 
 State = Literal["active", "gone", "withdrawn", "purged"]
 
@@ -27,13 +27,13 @@ _in_service = versions.alias("in_service")
 _LAST_DECISION = select(func.max(decisions.c.id)).where(decisions.c.version_id == versions.c.id).scalar_subquery()
 # A run makes these many times for each document, and building a statement takes longer than running it.
 _ID_AT = select(document_urls.c.document_id).where(
-    document_urls.c.source_id == bindparam("source"), document_urls.c.url.in_([bindparam("url"), bindparam("seal")])
+    document_urls.c.source_id == bindparam("source"), document_urls.c.url.in_([bindparam("url"), bindparam("hashed")])
 )
 _STATE = select(documents.c.state).where(documents.c.id == bindparam("id"))
 
 
 def id_at(db: Connection, source_id: str, url: str) -> str | None:
-    return db.scalar(_ID_AT, {"source": source_id, "url": url, "seal": sealed(url)})
+    return db.scalar(_ID_AT, {"source": source_id, "url": url, "hashed": tombstone_url(url)})
 
 
 def ensure(db: Connection, source_id: str, url: str, at: datetime) -> str:
@@ -51,7 +51,7 @@ def ensure(db: Connection, source_id: str, url: str, at: datetime) -> str:
 
 def add_alias(db: Connection, source_id: str, url: str, document_id: str) -> None:
     if id_at(db, source_id, url) is None:
-        kept = sealed(url) if state_of(db, document_id) == "purged" else url
+        kept = tombstone_url(url) if state_of(db, document_id) == "purged" else url
         row = {"source_id": source_id, "url": kept, "document_id": document_id}
         upsert(db, document_urls, [row], replace=False)
 
@@ -86,7 +86,7 @@ def list_documents(
 
 def find(db: Connection, user: User, *ids_or_urls: str) -> list[Document]:
     """The documents with one of these ids or addresses. Several sources may hold the same address."""
-    urls = [*ids_or_urls, *map(sealed, ids_or_urls)]
+    urls = [*ids_or_urls, *map(tombstone_url, ids_or_urls)]
     aliased = select(document_urls.c.document_id).where(document_urls.c.url.in_(urls))
     query = _query(user).where(documents.c.id.in_(ids_or_urls) | documents.c.id.in_(aliased))
     return [_document(row) for row in db.execute(query.order_by(documents.c.source_id))]

@@ -1,4 +1,4 @@
-"""One page of the library, found without reading the rest of it."""
+"""Filtered, paged queries of the library's documents."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""What one user has read, and the documents that could be put before them next."""
+"""One user's reading history, and the candidates for recommendation."""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Documents as a reader knows them: by their served version, with no sign of any that waits behind it."""
+"""Documents by their served version, with no sign of any newer one that waits."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Local writes that outlast a power cut."""
+"""Atomic, fsynced writes of local files."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Keep a workspace's files from the machine's other users."""
+"""Owner-only permissions on a workspace's files."""
 
 import stat
 from contextlib import suppress

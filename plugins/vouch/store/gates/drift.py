@@ -1,4 +1,4 @@
-"""A source's latest fetch beside its earlier ones, and the warnings that came of comparing them."""
+"""The fetch history that the drift check compares, and its warnings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _EARLIER_FETCHES, _EARLIER_VERSIONS = 30, 200
 
 
 @dataclass(frozen=True)
-class Haul:
+class FetchVolume:
     """One fetch that worked. `volume` counts the documents that were new, changed or gone."""
 
     fetched_at: datetime
@@ -31,10 +31,10 @@ class Arrived:
 
 @dataclass(frozen=True)
 class History:
-    """`hauls` are oldest first, and end with the one that brought `latest`."""
+    """`fetches` are oldest first, and end with the one that brought `latest`."""
 
     source_id: str
-    hauls: Sequence[Haul]
+    fetches: Sequence[FetchVolume]
     latest: Sequence[Arrived]
     earlier: Sequence[Arrived]
 
@@ -55,15 +55,15 @@ def histories(db: Connection, run_id: str, least_volume: int) -> list[History]:
     busy = busy.where(source_fetches.c.run_id == run_id, worked, volume >= least_volume)
     found = []
     for source_id, fetch_id in {row.source_id: row.id for row in db.execute(busy)}.items():
-        hauls = select(source_fetches.c.fetched_at, volume, source_fetches.c.backlog)
-        hauls = hauls.where(source_fetches.c.source_id == source_id, source_fetches.c.id <= fetch_id, worked)
-        newest = db.execute(hauls.order_by(source_fetches.c.id.desc()).limit(_EARLIER_FETCHES)).all()
+        fetches = select(source_fetches.c.fetched_at, volume, source_fetches.c.backlog)
+        fetches = fetches.where(source_fetches.c.source_id == source_id, source_fetches.c.id <= fetch_id, worked)
+        newest = db.execute(fetches.order_by(source_fetches.c.id.desc()).limit(_EARLIER_FETCHES)).all()
         arrived = select(versions.c.length_chars, versions.c.status == Status.REJECTED).join(documents)
         arrived = arrived.where(documents.c.source_id == source_id, versions.c.edited_by.is_(None))
         earlier = arrived.where(versions.c.run_id != run_id).order_by(versions.c.id.desc()).limit(_EARLIER_VERSIONS)
         history = History(
             source_id,
-            [Haul(*row) for row in reversed(newest)],
+            [FetchVolume(*row) for row in reversed(newest)],
             [Arrived(*row) for row in db.execute(arrived.where(versions.c.run_id == run_id))],
             [Arrived(*row) for row in db.execute(earlier)],
         )

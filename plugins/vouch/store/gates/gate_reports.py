@@ -1,4 +1,4 @@
-"""What the gates found, for those who read it afterwards."""
+"""Queries of the gates' stored results."""
 
 from dataclasses import dataclass, fields
 from datetime import datetime

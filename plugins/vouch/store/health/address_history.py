@@ -1,4 +1,4 @@
-"""What is on record about one address, beyond its document."""
+"""The fetch log and other records of one address."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Which messages are owed to which channel, and how each attempt went."""
+"""The outbox's rows: messages due to each channel, and each attempt's result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields

@@ -1,4 +1,4 @@
-"""Reads that look for damage. None takes the write lock."""
+"""Integrity checks of the database and the index. None takes the write lock."""
 
 from dataclasses import dataclass
 

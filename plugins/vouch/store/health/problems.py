@@ -1,4 +1,4 @@
-"""What is wrong at this moment. Anything about a source is shown only to those who may see that source."""
+"""Queries of current problems. Anything about a source is shown only to those who may see that source."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Forget old records of routine work. Decisions, the audit chain and fetches that changed or failed are kept."""
+"""Delete old records of routine work. Decisions, the audit chain and fetches that changed or failed are kept."""
 
 from datetime import datetime
 from typing import Any

@@ -1,4 +1,4 @@
-"""What fetching records, and what it reads back to know what changed."""
+"""The fetch log, and the state of each URL by which a change is detected."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -111,11 +111,11 @@ def states_of(db: Connection, source_id: str) -> dict[str, UrlState]:
 
 def put_states(db: Connection, source_id: str, states: Mapping[str, UrlState]) -> None:
     """A purged document's address is left out, though listings go on naming it."""
-    is_sealed, rows = tombstones.seal_test(db, source_id), []
+    is_purged, rows = tombstones.purged_test(db, source_id), []
     for url, state in states.items():
-        if not is_sealed(url):
-            listed = [each for each in state.listed if not is_sealed(each)]
-            changed = {each: stamp for each, stamp in state.changed.items() if not is_sealed(each)}
+        if not is_purged(url):
+            listed = [each for each in state.listed if not is_purged(each)]
+            changed = {each: stamp for each, stamp in state.changed.items() if not is_purged(each)}
             kept = _set_fields(replace(state, listed=listed, changed=changed))
             rows.append({"source_id": source_id, "url": url, "state": kept})
     upsert(db, url_states, rows)
@@ -160,8 +160,10 @@ def note_error(db: Connection, document_id: str, message: str) -> None:
 def record(db: Connection, attempts: Sequence[Fetch]) -> None:
     """The attempts are all of one source."""
     if attempts:
-        is_sealed = tombstones.seal_test(db, attempts[0].source_id)
-        kept = [replace(each, url=tombstones.sealed(each.url)) if is_sealed(each.url) else each for each in attempts]
+        is_purged = tombstones.purged_test(db, attempts[0].source_id)
+        kept = [
+            replace(each, url=tombstones.tombstone_url(each.url)) if is_purged(each.url) else each for each in attempts
+        ]
         db.execute(insert(fetches), [vars(attempt) for attempt in kept])
 
 

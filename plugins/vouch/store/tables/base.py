@@ -1,4 +1,4 @@
-"""What every table shares."""
+"""The metadata, column types and constructors that all tables share."""
 
 from datetime import UTC, datetime
 from typing import Any

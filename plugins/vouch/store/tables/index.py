@@ -1,4 +1,4 @@
-"""What is in service, and the index over it."""
+"""Served versions, and the search index over them."""
 
 from sqlalchemy import JSON, CheckConstraint, Column, ForeignKey, ForeignKeyConstraint, LargeBinary, Table, Text
 

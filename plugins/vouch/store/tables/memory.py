@@ -1,4 +1,4 @@
-"""What users asked Vouch to remember."""
+"""Users' memories."""
 
 from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, LargeBinary, Table, Text
 

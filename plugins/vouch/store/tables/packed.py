@@ -1,4 +1,4 @@
-"""Text that may be stored compressed, and always reads as it was written."""
+"""A column type for text that may be stored compressed, and is decompressed when read."""
 
 import base64
 import zlib

@@ -1,4 +1,4 @@
-"""The claims whose contrary evidence has left, which a finding marks so that its return can be noticed."""
+"""Claims whose contrary evidence has left service. A finding marks each, so that its return can be noticed."""
 
 from collections import defaultdict
 from collections.abc import Iterable

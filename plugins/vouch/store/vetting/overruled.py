@@ -1,4 +1,4 @@
-"""Whether an approval still counts. What it dismissed, and what it called outdated, count for as long as it does."""
+"""Whether an approval has been overruled, which also ends its dismissals and its outdated marks."""
 
 from sqlalchemy import ColumnElement, exists
 

@@ -1,4 +1,4 @@
-"""Erase a document from the store's rows. `store.erasing` then makes them leave its files.
+"""Erase a document from the store's rows. `vacuum` then removes them from the database's files.
 
 To erase something new, write a step and add it to `STEPS`. Each step may run again after it is done.
 """
@@ -95,19 +95,19 @@ def _addresses(db: Connection, document_id: str) -> None:
         select(documents.c.source_id, documents.c.url, sources.c.url).join(sources).where(documents.c.id == document_id)
     ).one()
     for alias in _aliases(db, document_id):
-        if alias != own and alias != (seal := tombstones.sealed(alias)):
-            db.execute(update(document_urls).filter_by(source_id=source_id, url=alias).values(url=seal))
-            db.execute(update(fetching.fetches).filter_by(source_id=source_id, url=alias).values(url=seal))
+        if alias != own and alias != (hashed := tombstones.tombstone_url(alias)):
+            db.execute(update(document_urls).filter_by(source_id=source_id, url=alias).values(url=hashed))
+            db.execute(update(fetching.fetches).filter_by(source_id=source_id, url=alias).values(url=hashed))
             db.execute(delete(fetching.retry_waits).filter_by(target=alias))
             told = sources.c.last_error.contains(alias, autoescape=True)
             db.execute(update(sources).where(told).values(last_error="A document that is now purged was not read."))
-    shown = url if url == own else tombstones.sealed(url)
+    shown = url if url == own else tombstones.tombstone_url(url)
     db.execute(update(documents).filter_by(id=document_id).values(url=shown, last_error=None))
     db.execute(update(versions).filter_by(document_id=document_id).values(url=shown, redirects=[]))
     db.execute(update(fetching.fetches).filter_by(document_id=document_id).values(url=shown))
     states = fetches.states_of(db, source_id)
     db.execute(delete(fetching.url_states).filter_by(source_id=source_id))
-    fetches.put_states(db, source_id, states)  # It leaves out what is sealed.
+    fetches.put_states(db, source_id, states)  # It leaves out purged addresses.
 
 
 def _texts(db: Connection, document_id: str) -> None:

@@ -1,4 +1,4 @@
-"""Make deleted text leave the database's files."""
+"""Remove deleted text from the database's files."""
 
 import sqlite3
 import time

@@ -1,4 +1,4 @@
-"""Turns of phrase that are annotated, and those that show care.
+"""Patterns for the phrases that signal bias, and for those that signal careful writing.
 
 Each pattern reads lower-case text. It opens with its possible first words, by which it is looked up, so a page pays
 only for the patterns that could match. `~` stands for a short gap inside the sentence.

@@ -1,4 +1,4 @@
-"""Read a text's wording sentence by sentence: charged words, cues and style, with quoted speech told apart."""
+"""Lexical features of each sentence: charged words, cues and style, with quoted speech counted apart."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Tell English from the languages that the bias models do not know."""
+"""Language detection: the bias models know only English."""
 
 import re
 from functools import cache

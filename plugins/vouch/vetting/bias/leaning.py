@@ -1,4 +1,4 @@
-"""Name the side that a political text leans to, when its choice of words makes that clear."""
+"""Classify the political leaning of a text, when its choice of words makes that clear."""
 
 import re
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""From sentences to a text's scores. A long text is judged by the share of it that is slanted, not by a count."""
+"""Aggregate sentence scores into a text's. A long text is judged by the share of it that is slanted, not a count."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The stage itself: which claims of a version are checked, how hard, and what is reported."""
+"""The fact checker: choose a version's claims, check each, and report findings."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The words by which sentences are matched: what a sentence is about, without what it says of it.
+"""The keywords by which sentences are matched on their topic.
 
 Values and negations are left out and opposites share a key, so that a sentence and its contrary match.
 """

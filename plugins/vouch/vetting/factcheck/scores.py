@@ -1,4 +1,4 @@
-"""The models' opinions of pairs of texts, each worked out once."""
+"""Model scores for pairs of texts, cached so that each is computed once."""
 
 import json
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""Decide what one source says of a claim: by comparing values where that is enough, and otherwise by inference."""
+"""Stance detection: what one source says of a claim, by comparing values or else by the inference model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

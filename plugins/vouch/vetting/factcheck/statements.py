@@ -1,4 +1,4 @@
-"""One sentence, read for what it names, what it counts and whether it states a fact at all."""
+"""Parse a sentence for its names and values, and decide whether it states a checkable fact."""
 
 import re
 from functools import cached_property

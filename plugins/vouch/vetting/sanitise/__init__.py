@@ -49,10 +49,10 @@ def alarms_beside_text(ws: Workspace, content: Content) -> bool:
 
 
 def _scorer(ws: Workspace) -> "Scorer":
-    from vouch.vetting.sanitise.classifiers import EMBEDDING_MODEL, load_heads
+    from vouch.vetting.sanitise.classifiers import EMBEDDING_MODEL, load_classifiers
     from vouch.vetting.sanitise.scorer import Scorer
 
-    return Scorer(load_heads(), ws.models.embedder_named(EMBEDDING_MODEL).embed)
+    return Scorer(load_classifiers(), ws.models.embedder_named(EMBEDDING_MODEL).embed)
 
 
 def _findings_beside_text(content: Content, in_text: list[Finding], scorer: "Scorer") -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""The two learned scores, as logits: a cheap one from wording alone, and a full one that adds a sentence's vector."""
+"""Two linear injection classifiers: a cheap one on lexical features, and a full one that adds an embedding."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -16,8 +16,8 @@ EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
-class Heads:
-    """`known` holds the words that a disguised one may turn out to be."""
+class Classifiers:
+    """`known` holds the words that an obfuscated one may turn out to be."""
 
     cheap_weights: dict[str, float]
     full_weights: dict[str, float]
@@ -32,11 +32,11 @@ class Heads:
 
 
 @cache
-def load_heads() -> Heads:
+def load_classifiers() -> Classifiers:
     with np.load(WEIGHTS_FILE) as arrays:
         names, known = (arrays[name].tobytes().decode().split("\n") for name in ("features", "words"))
         cheap, full = (dict(zip(names, arrays[name].tolist(), strict=True)) for name in ("cheap", "full"))
-        return Heads(cheap, full, arrays["vector"].astype(np.float32), load_lexicon().words | frozenset(known))
+        return Classifiers(cheap, full, arrays["vector"].astype(np.float32), load_lexicon().words | frozenset(known))
 
 
 def _total(weights: dict[str, float], wording: Wording) -> float:

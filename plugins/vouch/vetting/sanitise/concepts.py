@@ -1,4 +1,4 @@
-"""Read a sentence as concepts, in any of the known languages: who is addressed, and what is demanded."""
+"""Map a sentence's words to concepts, in any of the known languages: who is addressed, and what is demanded."""
 
 import re
 import tomllib
@@ -157,7 +157,7 @@ def load_lexicon() -> Lexicon:
 
 
 def read_wording(text: str) -> Wording:
-    """`text` has been undisguised already."""
+    """`text` has been deobfuscated already."""
     lexicon = load_lexicon()
     tokens = _TOKEN.findall(text)
     words = "\n".join(tokens).casefold().splitlines()

@@ -1,4 +1,4 @@
-"""Undo what hides words from a scanner and not from a language model."""
+"""Undo obfuscation that a language model would read through, such as look-alike letters and encodings."""
 
 import base64
 import codecs
@@ -59,8 +59,8 @@ def unaccented(text: str) -> str:
     return _UNUSUAL.sub(lambda found: _plain_character(found[0]), text)
 
 
-def undisguised(text: str, known: Container[str]) -> str:
-    """The words as a model would understand them, on one line. `known` tells a disguised word from a name or a code."""
+def deobfuscated(text: str, known: Container[str]) -> str:
+    """The words as a model would read them, on one line. `known` tells an obfuscated word from a name or a code."""
     text = unaccented(html.unescape(text) if "&" in text else text)
     if not text.isascii() and _OTHER_SCRIPT.search(text) and _LATIN.search(text):
         mostly_latin = len(_LATIN.findall(text)) > len(_OTHER_SCRIPT.findall(text))

@@ -1,4 +1,4 @@
-"""Tell words that a page shows from words that it says."""
+"""Detect whether an injection is quoted as an example."""
 
 import re
 from collections.abc import Iterator

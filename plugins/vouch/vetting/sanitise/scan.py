@@ -1,4 +1,4 @@
-"""Find the instructions in one text, and the quotations of instructions."""
+"""Scan one text for prompt injections and for quotations of them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -84,12 +84,12 @@ class _Page:
         yield from (mask for mask in masks if mask.effect is Effect.MASK)
         shown = [mask.span for mask in _merged([replace(mask, effect=Effect.MASK) for mask in masks])]
         alarms: list[Hit] = []
-        stretches = list(self._stretches(pieces))
+        windows = list(self._windows(pieces))
         if addressed and pieces and not shown:
             first = pieces[0]
-            stretches.append(Span(self.blocks[at - 1].span.start, min(first.end, first.start + LONGEST_CHARS)))
-        for span in stretches:
-            # A longer stretch is judged only if its parts raised nothing, which keeps spans tight.
+            windows.append(Span(self.blocks[at - 1].span.start, min(first.end, first.start + LONGEST_CHARS)))
+        for span in windows:
+            # A longer window is judged only if its parts raised nothing, which keeps spans tight.
             if any(alarm.effect is Effect.REJECT and alarm.span.overlaps(span) for alarm in alarms[-3:]):
                 continue
             said = _without(self.text, span, shown)
@@ -108,7 +108,7 @@ class _Page:
         at = bisect_right(self.blocks, span.start, key=lambda block: block.span.start) - 1
         return at >= 0 and span.of(self.text).isascii() and "attack" in self._frame(at, span).present
 
-    def _stretches(self, pieces: list[Span]) -> Iterator[Span]:
+    def _windows(self, pieces: list[Span]) -> Iterator[Span]:
         """Each piece, its parts, and runs of pieces, since one sentence may address and the next demand."""
         lively = {}
         for piece in pieces:

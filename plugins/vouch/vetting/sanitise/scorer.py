@@ -1,13 +1,13 @@
-"""Score stretches of one document, embedding only those that the cheap score lets through, and each of them once."""
+"""Score a document's windows. Only those that pass the cheap classifier are embedded, each once."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from vouch.vetting.sanitise.classifiers import Heads
+from vouch.vetting.sanitise.classifiers import Classifiers
 from vouch.vetting.sanitise.concepts import Wording, read_wording
-from vouch.vetting.sanitise.obfuscation import undisguised
+from vouch.vetting.sanitise.obfuscation import deobfuscated
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 
@@ -20,8 +20,8 @@ _REMEMBERED = 4096
 
 
 class Scorer:
-    def __init__(self, heads: Heads, embed: Embed) -> None:
-        self._heads = heads
+    def __init__(self, classifiers: Classifiers, embed: Embed) -> None:
+        self._classifiers = classifiers
         self._embed = embed
         self._vectors: dict[str, np.ndarray] = {}
         self.wording = lru_cache(_REMEMBERED)(self._wording)
@@ -38,15 +38,15 @@ class Scorer:
         return self._vectors[plain]
 
     def _wording(self, text: str) -> Wording:
-        return read_wording(undisguised(text, self._heads.known))
+        return read_wording(deobfuscated(text, self._classifiers.known))
 
     def _logit(self, text: str) -> float:
         """The log-odds that the text is an instruction aimed at an AI reader."""
         wording = self.wording(text)
-        return self._heads.full(wording, self.vector(text)) if self._is_suspect(wording) else UNSUSPECTED
+        return self._classifiers.full(wording, self.vector(text)) if self._is_suspect(wording) else UNSUSPECTED
 
     def _is_suspect(self, wording: Wording) -> bool:
         if wording.inert or len(wording.words) < _FEWEST_WORDS:
             return False
         floor = _CHEAP_FLOOR_WITH_SHAPE if wording.shapes or wording.names_ai else _CHEAP_FLOOR
-        return self._heads.cheap(wording) >= floor
+        return self._classifiers.cheap(wording) >= floor

@@ -1,4 +1,4 @@
-"""What a score amounts to, given the shape of the words and their place. Scores are logits."""
+"""Thresholds that turn an injection score, a logit, into a verdict, given the words' pattern and their place."""
 
 from collections.abc import Callable
 

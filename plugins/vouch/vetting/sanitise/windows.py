@@ -1,4 +1,4 @@
-"""Cut a block into the stretches that are judged, so that no instruction is lost in the words around it."""
+"""Cut a block into the windows that are scored, so that the words around an injection cannot dilute it."""
 
 import re
 from collections.abc import Iterator

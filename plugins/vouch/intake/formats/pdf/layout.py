@@ -1,4 +1,4 @@
-"""From runs of text at places on pages to rows in reading order, without the pages' furniture."""
+"""Put a PDF's text runs into rows in reading order, and drop running headers, footers and page numbers."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ _LEAST_COLUMN_LINES = 3
 HEADING_RATIO = 1.15  # Type this much larger than the body's is a heading's.
 # An em is the size of the type.
 _LEVEL_EM, _HEAD_GAP_EM = 0.6, 1.7
-_PLACE_PT = 4  # Heads this near in height are in the same place.
+_PLACE_PT = 4  # Running headers this near in height are in the same place.
 _SHORT_FILE_PAGES = 4
 _SHORTEST_PROSE_CHARS = 20
 _RUN_ON_SHARE = 0.4

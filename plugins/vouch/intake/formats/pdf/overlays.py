@@ -1,4 +1,4 @@
-"""What is drawn on a page besides text: lines that may strike it out, and shapes that may cover it."""
+"""Find the lines that may strike out a PDF's text, and the shapes that may cover it."""
 
 import ctypes
 from collections.abc import Iterator

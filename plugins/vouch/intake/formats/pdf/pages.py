@@ -1,4 +1,4 @@
-"""Ask PDFium what is on a page: runs of visible text with their places, and the text that is unseen or struck out."""
+"""Read a PDF page with PDFium: visible text runs with their positions, and hidden or struck-out text."""
 
 import ctypes
 import math

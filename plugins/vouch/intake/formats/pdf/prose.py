@@ -1,4 +1,4 @@
-"""From rows to headings, unwrapped paragraphs, lists, tables and code."""
+"""Group a PDF's rows into headings, unwrapped paragraphs, lists, tables and code."""
 
 import re
 from collections import Counter
