@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
+from urllib.parse import quote as escape_url
 
 
 def sha256(data: str | bytes) -> str:
@@ -145,6 +146,7 @@ class Content:
     page_starts: tuple[int, ...] = ()
     media_type: str = "text/plain"
     extractor: str = "typed/1"
+    anchors: tuple[tuple[int, str], ...] = ()  # Where sections and entries start, with their ids in the original.
 
     @property
     def content_hash(self) -> str:
@@ -296,6 +298,7 @@ class ServedText:
     text: str
     masks: tuple[Span, ...]
     page_starts: tuple[int, ...] = ()
+    anchors: tuple[tuple[int, str], ...] = ()
 
     def hides(self, span: Span) -> bool:
         """Whether any of the span is masked, so that it may not be quoted."""
@@ -303,7 +306,13 @@ class ServedText:
 
     def cite(self, span: Span) -> "Citation":
         quote, page = span.of(self.text), bisect_right(self.page_starts, span.start) or None
-        return Citation(self.document_id, self.version, self.url, span.start, span.end, quote, self.title, page)
+        return Citation(self.document_id, self.version, self.url, *span, quote, self.title, page, self.link_to(span))
+
+    def link_to(self, span: Span) -> str:
+        """The address with the span's page, or the last anchor before it."""
+        page = bisect_right(self.page_starts, span.start)
+        anchor = f"page={page}" if page else next((id for at, id in reversed(self.anchors) if at <= span.start), "")
+        return f"{self.url}#{escape_url(anchor, safe='=:')}" if anchor and "#" not in self.url else self.url
 
 
 @dataclass(frozen=True)
@@ -316,6 +325,8 @@ class Citation:
     quote: str
     title: str
     page: int | None = None  # Where the quote begins, counted from 1, in a document that has pages.
+    link: str = ""  # `url`, with the quote's section or page where it has one.
+    section: str = ""  # The headings and terms above the quote.
 
 
 @dataclass(frozen=True)

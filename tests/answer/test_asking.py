@@ -82,7 +82,7 @@ def test_the_right_topic_without_the_fact_is_unknown(library, question):
 
 def test_how_to_is_answered_with_the_code_that_the_sentence_announces(bench):
     shelve(bench, "crate", MANUAL)
-    first, code = ask(bench.ws, "How do I restore one file from an archive?").sentences
+    first, code, _ = ask(bench.ws, "How do I restore one file from an archive?").sentences
     assert first.text.startswith("To restore") and "\ncrate restore backup.crate notes.txt\n" in code.text
 
 
@@ -177,3 +177,38 @@ def test_a_wrong_catalogue_is_reported_and_the_last_good_one_serves(command, lib
     library.ws.catalogue_path.write_text("sources: [")
     ended = command.attempt("search", "canal", "--json")
     assert json.loads(ended.out) and "sources.yml" in ended.err
+
+
+def test_with_no_sure_answer_the_closest_passages_come_along(command, library):
+    near, far = "Who designed the Corran Light?", "How do I renew a passport?"
+    assert command("ask", near)["passages"][0]["url"].endswith("/light") and command("ask", far)["passages"] == []
+    assert command("locate", near)["parts"][0]["passages"] == command("ask", near)["passages"]
+    for door in ("ask", "locate"):
+        assert "[CLOSE PASSAGE]" in (out := command.attempt(door, near).out) and "granite reef" in out
+    assert command("ask", HEIGHT)["passages"] == [], "what is quoted is not listed again"
+
+
+def test_close_passages_keep_to_what_the_asker_may_read(bench):
+    shelve(bench, "light", LIGHTHOUSE, readers=["ada"])
+    shelve(bench, "bread", BREAD, source="open")
+    assert ask(bench.ws, "Who designed the Corran Light?").passages == ()
+
+
+def test_ask_takes_the_filters_of_search(command, library):
+    other = shelve(library, "light", LIGHTHOUSE.replace("38", "41"), source="almanac")
+    for option in (("--source", "almanac"), ("--document", other)):
+        assert [each["text"] for each in command("ask", HEIGHT, *option)["sentences"]] == [
+            "The tower of the Corran Light is 41 metres tall."
+        ]
+
+
+def test_a_citation_links_to_its_section(bench, site):
+    parts = (text.lstrip("# ").partition("\n") for text in (BREAD, LIGHTHOUSE))
+    body = "".join(
+        f'<section id="s{n}"><h2>{title}</h2><p>{text}</p></section>' for n, (title, _, text) in enumerate(parts)
+    )
+    url = site.serve("/book", f"<html><title>Book</title><body><main><h1>Book</h1>{body}</main></body></html>")
+    bench.add_source("book", url)
+    bench.run()
+    (cited,) = ask(bench.ws, HEIGHT).sentences[0].citations
+    assert (cited.link, cited.section) == (f"{url}#s1", "The Corran Light")

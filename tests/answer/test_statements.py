@@ -1,36 +1,73 @@
-from vouch.answer.statements import can_answer, sequel, statements_from
-from vouch.records import Span
+from datetime import UTC, datetime
+
+from vouch.answer.statements import completed, quote, statements_in, words_of
+from vouch.records import ServedText, Span, Tier, sha256
+
+TEXT = """# Locks
+
+Open the paddles slowly. They stick in frost. Then wait.
+
+To leave a lock:
+
+1. Close the gates.
+2. Drop the paddles.
+
+Walk on.
+
+| Lock | Rise in metres |
+| --- | --- |
+| Top | 3 |
+| Middle | 2 |
+| Bottom | 4 |
+
+--wide
+
+--no-wide
+
+  Choose the chamber. The default is the narrow one."""
 
 
-def statements(text):
-    return statements_from(text, Span(0, len(text)), [])
+def served(*masks):
+    at = datetime(2026, 1, 1, tzinfo=UTC)
+    return ServedText("d", 1, 1, "s", "https://a.example/", "Locks", Tier.VERIFIED, sha256(TEXT), at, TEXT, masks)
 
 
-def after_first(text, explaining=False):
-    found = statements(text)
-    return [each.span.of(text) for each in sequel(found[0], found, text, explaining=explaining)]
+def span_of(words):
+    return Span(start := TEXT.index(words), start + len(words))
+
+
+def quoted(*phrases):
+    page = served()
+    chosen = [statement for words in phrases for statement in statements_in(page, span_of(words))]
+    sentences = quote(page, completed(page, chosen), 0.5)
+    assert all(TEXT[each.start : each.end] == each.quote for sentence in sentences for each in sentence.citations)
+    return [sentence.text for sentence in sentences]
 
 
 def test_a_passage_cut_inside_a_sentence_gives_the_whole_sentence():
-    text = "# Oars\n\nAsh is light. An oar is cut from a single\nplank of ash."
-    (found,) = statements_from(text, Span(text.index("single"), len(text)), [])
-    assert found.span.of(text) == "An oar is cut from a single\nplank of ash."
+    assert quoted("paddles slowly") == ["Open the paddles slowly."]
 
 
-def test_table_rows_can_answer_but_code_and_questions_cannot():
-    text = "# Oars\n\n| ash | 2 kg |\n\n```\nrow()\n```\n\nWho cuts them? Nobody knows."
-    assert [s.span.of(text) for s in statements(text) if can_answer(s, text)] == ["| ash | 2 kg |", "Nobody knows."]
-
-
-def test_a_faq_s_question_stays_with_its_answer():
-    text = "# Oars\n\nCan I varnish an oar?\n\nYes. Leave the grip bare."
-    assert [s.span.of(text) for s in statements(text)] == ["Can I varnish an oar?\n\nYes.", "Leave the grip bare."]
+def test_a_sentence_that_leans_back_brings_the_one_before_it():
+    assert quoted("in frost") == ["Open the paddles slowly. They stick in frost."]
 
 
 def test_a_sentence_brings_the_list_that_it_announces_and_no_more():
-    assert after_first("# Oars\n\nTwo woods serve:\n\n- ash\n- spruce\n\nOak is too heavy.") == ["ash", "spruce"]
+    assert quoted("To leave") == ["To leave a lock:", "1. Close the gates.", "2. Drop the paddles."]
 
 
-def test_an_explanation_runs_on_within_its_paragraph():
-    text = "# Oars\n\nSand the blade. Then oil it.\n\nBoats leak."
-    assert (after_first(text), after_first(text, explaining=True)) == ([], ["Then oil it."])
+def test_rows_come_with_their_header():
+    assert quoted("Top", "Bottom") == ["| Lock | Rise in metres |\n| Top | 3 |\n| Bottom | 4 |"]
+    (row,) = statements_in(served(), span_of("Middle"))
+    assert words_of(served(), row) == "Lock: Middle; Rise in metres: 2."
+
+
+def test_an_entry_comes_with_all_its_terms():
+    assert quoted("Choose the") == ["--wide --no-wide Choose the chamber."]
+    assert quoted("The default") == ["--wide --no-wide … The default is the narrow one."]
+
+
+def test_nothing_masked_is_a_statement_or_a_label():
+    page = served(span_of("frost"), span_of("--no-wide"))
+    assert statements_in(page, span_of("They stick")) == []
+    assert quote(page, statements_in(page, span_of("Choose the")), 0.5)[0].text == "Choose the chamber."

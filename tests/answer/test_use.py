@@ -33,7 +33,7 @@ def test_questions_gaps_and_who_was_served_what_are_recorded_without_their_words
     assert (answered.door, answered.status, answered.retrieved, unknown.status) == ("http", "answered", 1, "unknown")
     assert answered.relevance > 0.9 and unknown.confidence is None
     assert [gap.user_name for gap in rows(ws, gaps)] == ["ben"]
-    assert [(read.user_name, read.manner) for read in rows(ws, reads)] == [("ada", "quoted"), ("ben", "listed")]
+    assert [(read.user_name, read.manner) for read in rows(ws, reads)] == [("ada", "quoted"), *[("ben", "listed")] * 2]
     assert "painted" not in repr([rows(ws, table) for table in (queries, gaps, reads)])
 
 

@@ -9,8 +9,8 @@ from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.errors import StoreError, UsageError
 from vouch.records import Role, Tier, User
 from vouch.search.hits import Filters, search
-from vouch.search.query import keyword_phrases
 from vouch.store.search import passages
+from vouch.text.keywords import keyword_phrases
 from vouch.workspace import Workspace
 
 ADA, BEN = User("ada", Role.READER), User("ben", Role.ADMIN)

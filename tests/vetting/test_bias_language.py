@@ -1,7 +1,7 @@
 import pytest
 
 from support.texts import BREAD
-from vouch.vetting.bias.language import language_of
+from vouch.text.language import language_of
 
 FRENCH = "Le phare se dresse sur un récif de granit, et personne ne l'habite depuis de nombreuses années."
 

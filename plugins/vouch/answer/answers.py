@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from vouch.records import Sentence
+from vouch.search.hits import Hit
 
 Status = Literal["answered", "unknown", "ambiguous"]
 
@@ -22,6 +23,7 @@ class Answer:
 
     `notes` are Vouch's own remarks: the question back, a part that has no answer, a fallback.
     Each of `options` is a whole question that can be asked as it stands.
+    `passages` are up to three close ones that the answer does not quote.
     """
 
     status: Status
@@ -29,3 +31,4 @@ class Answer:
     options: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     disagreements: tuple[Disagreement, ...] = ()
+    passages: tuple[Hit, ...] = ()

@@ -1,156 +1,107 @@
-"""Choose among the candidates, and estimate the chance that the choice is right.
+"""Step 5, decide: the chance that a piece answers its question, from one logistic model for every kind of piece."""
 
-The weights of `_preference` and `_log_odds` are logistic fits to SQuAD 2.0 and WikiQA questions, about half of which
-have no answer in the corpus, with the default models.
-"""
-
-import math
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain
+from collections.abc import Sequence
 
 from vouch.answer.candidates import Candidate
-from vouch.answer.explanations import SIGNATURE, gives_reason, log_odds_by_relevance, log_odds_of_steps, usefulness
-from vouch.answer.questions import as_claim, restates, wants_procedure, wants_reason
-from vouch.models import Nli
+from vouch.answer.pieces import Piece
+from vouch.answer.questions import Question, as_claim
+from vouch.answer.rerank import key_coverage
+from vouch.answer.statements import nodes_of
+from vouch.models import Nli, linear
 from vouch.models.tasks import ENTAILMENT
-from vouch.text.names import mentions, names_in
+from vouch.records import ServedText
+from vouch.text.keywords import ngram_share
 from vouch.text.probability import chance, log_ratio
-from vouch.text.words import terms, words
+from vouch.text.words import words
 
-MIN_CONFIDENCE = 0.5
-# Trust decides between answers that are about as good, and does not lift a much worse one.
-_MAX_PREFERENCE_GAP = 1.5
-# The inference model's log odds go no further than this.
-_MAX_SUPPORT = 6.0
-# Relevance alone cannot make an answer as sure as a checked fact.
-MAX_UNCHECKED_CONFIDENCE = 0.75
-_WHICH_THING = re.compile(r"(?:Which|What)(?: is the| was the)? ([a-z]+) ")
-_OPENING_CHARS = 200
+# A wrong fact is believed, while a section or a table that does not fit is seen not to. So a fact must be surer.
+MIN_CONFIDENCE_OF_A_FACT, MIN_CONFIDENCE = 0.45, 0.3
+_MOST_MISSING = 0.4
+# No model checks the step from one page to the other, so an inference is never as sure as a plain statement can be.
+_MOST_OF_AN_INFERENCE = 0.8
+# The models' logits say nothing more beyond these.
+_MOST_SUPPORT, _MOST_MARGIN = 6.0, 12.0
 
 
-@dataclass(frozen=True)
-class Choice:
-    candidate: Candidate
-    confidence: float
+def confidence_of(nli: Nli, question: Question, piece: Piece, rivals: Sequence[Candidate] = ()) -> float:
+    confidence = chance(linear.logit("confidence", piece_features(nli, question, piece, rivals)))
+    return min(confidence, _MOST_OF_AN_INFERENCE) if piece.kind == "two_pages" else confidence
 
 
-def choose(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Choice | None:
-    """The best statement of the most trusted tier that has an answer, if any has."""
-    # Where a FAQ asks this very question, its answer starts right under it.
-    candidates = [each for each in candidates if _opens_reply(each, question)] or candidates
-    rated = (_rate(nli, question, candidate, candidates) for candidate in _contenders(question, candidates))
-    every = chain(rated, _reasons(question, candidates), _page_subjects(nli, question, candidates))
-    return next((choice for choice in every if choice.confidence >= MIN_CONFIDENCE), None)
+def piece_features(nli: Nli, question: Question, piece: Piece, rivals: Sequence[Candidate]) -> dict[str, float]:
+    """Those named after a kind of piece are 0 for the others. `rivals` are all the statements that the reader saw."""
+    passages = [each.passage for each in piece.excerpts][: 2 if piece.kind == "two_pages" else 1]
+    best, candidate = passages[0], piece.candidate
+    # A page need not name the product or site that it belongs to.
+    placed = question.held_by(f"{best.match.served.source_id} {best.match.served.url}")
+    in_passage = placed.union(*(each.held for each in passages))
+    in_page = in_passage.union(*(question.rarity.keys() - each.match.lacks for each in passages))
+    is_statement, is_pair, is_foreign = piece.kind == "statement", piece.kind == "two_pages", piece.kind == "foreign"
+    fact = candidate if _is_fact(piece) else None
+    agreeing = {each.passage for each in rivals if fact and words(each.phrase) == words(fact.phrase)}
+    is_open = not (fact or is_foreign)
+    margin = max(-_MOST_MARGIN, min(candidate.margin, _MOST_MARGIN)) if candidate else 0
+    relevance = max(each.relevance for each in passages)
+    return {
+        "bias": 1,
+        "passage_chance": sum(each.chance for each in {each.passage for each in piece.excerpts} | agreeing),
+        "defines": question.is_defined_in(f"{best.match.context}\n{best.match.text}"),
+        "names_missing_in_passage": (not is_foreign) * question.names_missing(in_passage),
+        "open_relevance": is_open * relevance,
+        "open_key": is_open * key_coverage(question, best.match),
+        "open_cosine": is_open * best.match.cosine,
+        "open_page_coverage": is_open * question.share(in_page),
+        "names_missing_in_page": (not is_foreign) * question.names_missing(in_page),
+        "open_absent": is_open * question.share(question.absent - placed),
+        "statement": is_statement,
+        "statement_margin": is_statement * margin,
+        "fact": bool(fact),
+        "fact_relevance": fact.relevance if fact else 0,
+        "fact_agreement": _agreement(fact, rivals) if fact else 0,
+        "fact_opens_page": bool(fact and fact.opens_page),
+        "fact_support": _support(nli, question, fact) if fact else 0,
+        "rows": piece.kind == "rows",
+        "two_pages": is_pair,
+        "two_pages_margin": is_pair * margin,
+        "foreign": is_foreign,
+        "foreign_overlap": ngram_share(question.text, [piece.excerpts[0].text])[0] if is_foreign else 0,
+    }
 
 
-def rate_alone(nli: Nli, question: str, candidate: Candidate) -> Choice | None:
-    """The candidate as an answer, were it to have no rivals."""
-    choice = _rate(nli, question, candidate, [candidate])
-    return choice if choice.confidence >= MIN_CONFIDENCE else None
+def least_confidence(question: Question, piece: Piece) -> float:
+    """A piece must be as sure as a fact, too, where much of the question is a name that its page lacks."""
+    is_prose = piece.kind in ("statement", "foreign") and not is_manual(piece.excerpts[0].passage.match.served)
+    match = piece.excerpts[0].passage.match
+    is_beside = question.names_missing(question.rarity.keys() - match.lacks) >= _MOST_MISSING
+    is_beside &= piece.kind not in ("foreign", "two_pages") and not question.is_defined_in(match.text)
+    return MIN_CONFIDENCE_OF_A_FACT if is_prose or is_beside else MIN_CONFIDENCE
 
 
-def apportion(sides: Sequence[Choice]) -> list[Choice]:
+def _is_fact(piece: Piece) -> bool:
+    """The reader and the inference model learnt from encyclopaedias, and are less sure guides to a manual."""
+    return piece.kind == "statement" and not is_manual(piece.excerpts[0].passage.match.served)
+
+
+def is_manual(served: ServedText) -> bool:
+    """It has code, or entries for options and functions."""
+    return any(node.kind in ("code", "term") for node in nodes_of(served))
+
+
+def apportion(sides: Sequence[tuple[Candidate, float]]) -> list[float]:
     """At most one side is right, so they share the chance. Within a tier, none gets more than the first."""
-    surest = sides[0].confidence
-    chances = [(min(side.confidence, surest), side.candidate.match.served.tier.weight) for side in sides]
+    chances = [(min(own, sides[0][1]), candidate.served.tier.weight) for candidate, own in sides]
     odds = [weight * own / (1 - own) for own, weight in chances]
-    return [replace(side, confidence=own / (1 + sum(odds))) for side, own in zip(sides, odds, strict=True)]
+    return [own / (1 + sum(odds)) for own in odds]
 
 
-def _reasons(question: str, candidates: Sequence[Candidate]) -> Iterator[Choice]:
-    if wants_reason(question):
-        for candidate in sorted(candidates, key=log_odds_by_relevance, reverse=True):
-            if gives_reason(question, candidate):
-                yield Choice(candidate, _unchecked(log_odds_by_relevance(candidate)))
-
-
-def _page_subjects(nli: Nli, question: str, candidates: Sequence[Candidate]) -> Iterator[Choice]:
-    """On a light's own page, "Oake designed it" says which light, though the reader finds no name in it."""
-    asked = _WHICH_THING.match(question)
-    if not asked or not candidates:
-        return
-    best = max(candidates, key=lambda each: each.relevance)
-    served, rest = best.match.served, set(terms(question[asked.end() :]))
-    is_of_the_kind = asked[1] in words(f"{served.title} {served.text[:_OPENING_CHARS]}")
-    is_named = set(terms(served.title)) <= set(terms(question))
-    if is_of_the_kind and not is_named and "it" in words(best.said) and rest and rest <= set(terms(best.said)):
-        named = replace(best, phrase=served.title, margin=0.0)
-        yield _rate(nli, question, named, [named])
-
-
-def _opens_reply(candidate: Candidate, question: str) -> bool:
-    statement, match = candidate.statement, candidate.match
-    if not statement.opens_section or not statement.block.heading.endswith("?"):
-        return False
-    # A FAQ does not name its product in every heading.
-    named = [name for name in names_in(question) if mentions(f"{match.served.source_id} {match.text}", name)]
-    return restates(statement.block.heading, " ".join([match.served.title, *named]), question)
-
-
-def _contenders(question: str, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The best candidate of each tier, the most trusted first."""
-    preference = partial(_preference, question)
-    ranked = sorted(candidates, key=preference)
-    best = {candidate.match.served.tier: candidate for candidate in ranked}
-    close = [each for each in best.values() if preference(each) >= preference(ranked[-1]) - _MAX_PREFERENCE_GAP]
-    return sorted(close, key=lambda candidate: -candidate.match.served.tier.weight)
-
-
-def _rate(nli: Nli, question: str, candidate: Candidate, candidates: Sequence[Candidate]) -> Choice:
-    share = _share(question, candidate, candidates)
-    confidence = 0.0
-    # The inference model is the dearest, so it is asked only where it could tip the balance.
-    if chance(_log_odds(candidate, share, _MAX_SUPPORT)) >= MIN_CONFIDENCE:
-        entailment = float(nli.judge([(candidate.premise, as_claim(question, candidate.phrase))])[0, ENTAILMENT])
-        support = log_ratio(entailment, 1 - entailment)
-        confidence = chance(_log_odds(candidate, share, min(support, _MAX_SUPPORT)))
-    if _opens_reply(candidate, question):
-        confidence = max(confidence, _unchecked(log_odds_by_relevance(candidate)))
-    elif wants_procedure(question):
-        confidence = max(confidence, _unchecked(log_odds_of_steps(question, candidate)))
-    return Choice(candidate, confidence)
-
-
-def _preference(question: str, candidate: Candidate) -> float:
-    if wants_procedure(question):
-        return usefulness(question, candidate)
-    return (
-        0.21 * candidate.margin
-        + 0.21 * candidate.relevance
-        + 0.54 * candidate.passage_relevance
-        + 1.14 * candidate.statement.opens_document
-        + 2.0 * _is_entry_for(question, candidate)
-    )
-
-
-def _is_entry_for(question: str, candidate: Candidate) -> bool:
-    """Whether it stands under a signature that the question names. "The default is 9" fits any entry otherwise."""
-    label = candidate.statement.label
-    named = SIGNATURE.match(label.of(candidate.match.served.text)) if label else None
-    return bool(named and (named[1] or named[2]).casefold() in words(question))
-
-
-def _share(question: str, chosen: Candidate, candidates: Sequence[Candidate]) -> float:
+def _agreement(chosen: Candidate, rivals: Sequence[Candidate]) -> float:
     """How far it stands out. Statements that give the same phrase are on its side; less trusted ones are no rivals."""
-    weight = chosen.match.served.tier.weight
-    rivals = [each for each in candidates if each.match.served.tier.weight >= weight]
-    odds = [(math.exp(_preference(question, each)), words(each.phrase) == words(chosen.phrase)) for each in rivals]
-    return sum(value for value, agrees in odds if agrees) / sum(value for value, _ in odds)
+    trusted = [each for each in rivals if each.served.tier.weight >= chosen.served.tier.weight] or [chosen]
+    agreeing = [each for each in trusted if words(each.phrase) == words(chosen.phrase)]
+    return sum(each.chance for each in agreeing) / sum(each.chance for each in trusted)
 
 
-def _log_odds(candidate: Candidate, share: float, support: float) -> float:
-    return (
-        0.052 * candidate.margin
-        + 0.115 * candidate.relevance
-        + 1.64 * share
-        + 0.5 * candidate.statement.opens_document
-        + 0.22 * support
-        - 2.73
-    )
-
-
-def _unchecked(log_odds: float) -> float:
-    return min(chance(log_odds), MAX_UNCHECKED_CONFIDENCE)
+def _support(nli: Nli, question: Question, candidate: Candidate) -> float:
+    """The log odds that the statement says what the question and the reader's phrase claim together."""
+    entailment = float(nli.judge([(candidate.premise, as_claim(question.text, candidate.phrase))])[0, ENTAILMENT])
+    return max(-_MOST_SUPPORT, min(log_ratio(entailment, 1 - entailment), _MOST_SUPPORT))

@@ -3,8 +3,7 @@
 import re
 
 from vouch.answer.candidates import Candidate
-from vouch.answer.confidence import Choice, rate_alone
-from vouch.answer.inquiry import Lookup, quote
+from vouch.answer.lookup import Lookup, rate_alone
 from vouch.answer.questions import as_claim, wants_explanation
 from vouch.models import Nli
 from vouch.models.tasks import CONTRADICTION
@@ -23,16 +22,18 @@ _ONE_ANSWER = re.compile(r"Who (?:[a-z]+ed|wrote|built) |Where (?:was|were) ")
 _MIN_MARGIN_IN_OTHER_WORDS = 8.0
 
 
-def dissenters(nli: Nli, lookup: Lookup) -> list[Choice]:
+def dissenters(nli: Nli, lookup: Lookup) -> list[tuple[Candidate, float]]:
     """Statements of other documents that answer as well, about the same subject, with something else."""
-    if not lookup.choice or wants_explanation(lookup.question):
+    chosen, question = lookup.chosen, lookup.question.text
+    if not chosen or wants_explanation(question):
         return []
-    chosen = lookup.choice.candidate
-    best = {each.match.served.document_id: each for each in sorted(lookup.candidates, key=lambda each: each.margin)}
-    del best[chosen.match.served.document_id]
-    rivals = [each for each in best.values() if each.margin > 0 and _same_matter(lookup.question, chosen, each)]
-    rated = filter(None, (rate_alone(nli, lookup.question, rival) for rival in rivals[:_RIVALS_JUDGED]))
-    return [each for each in rated if _conflict(nli, lookup.question, chosen, each.candidate)]
+    best = {each.served.document_id: each for each in sorted(lookup.candidates, key=lambda each: each.margin)}
+    del best[chosen.served.document_id]
+    rivals = [each for each in best.values() if each.margin > 0 and _same_matter(question, chosen, each)]
+    rated = [(rival, rate_alone(nli, lookup, rival)) for rival in rivals[:_RIVALS_JUDGED]]
+    return [
+        (rival, confidence) for rival, confidence in rated if confidence and _conflict(nli, question, chosen, rival)
+    ]
 
 
 def differ(nli: Nli, one: str, other: str) -> bool:
@@ -48,7 +49,7 @@ def differ(nli: Nli, one: str, other: str) -> bool:
 
 def _conflict(nli: Nli, question: str, one: Candidate, other: Candidate) -> bool:
     if _worded_alike(one, other):
-        return differ(nli, _said(one), _said(other))
+        return differ(nli, one.said, other.said)
     if not subjects_in(question) or min(one.margin, other.margin) < _MIN_MARGIN_IN_OTHER_WORDS:
         return False
     # Many answers to "what" or "who is" can hold at once. A figure, or whoever did a thing, is usually one.
@@ -100,8 +101,4 @@ def _names_another(text: str, candidate: Candidate) -> bool:
 
 
 def _rest(candidate: Candidate) -> str:
-    return _said(candidate).replace(candidate.phrase.strip(), " ")
-
-
-def _said(candidate: Candidate) -> str:
-    return quote(Choice(candidate, 0.0))[0].text
+    return candidate.said.replace(candidate.phrase.strip(), " ")

@@ -43,7 +43,7 @@ def _is_new(ws: Workspace, user: User | None, question: str, locating: bool) -> 
 
 
 def _gap(ws: Workspace, user: User | None, part: Resolution) -> usage.Gap:
-    nearest = max(part.lookups[0].candidates, key=lambda each: each.passage_relevance, default=None)
+    nearest = next(iter(part.lookups[0].passages), None)
     with ws.store.read() as db:
         topic_id = usage.topic_of(db, nearest.match.served.document_id) if nearest else None
     return usage.Gap(ws.now(), user.name if user else None, topic_id)

@@ -23,8 +23,8 @@ _JOINT = re.compile(
 _QUESTION_END = re.compile(rf"(?<=\?) (?=(?:and |also,? )?(?:{_WH}|{_AUXILIARY})\b)", re.IGNORECASE)
 _LEAD = re.compile(rf"^(?:and|also|so|but),? (?={_WH}\b|{_AUXILIARY}\b)", re.IGNORECASE)
 _PREAMBLE = re.compile(
-    rf"^(?:please,? )?(?:(?:can|could) you (?:please )?(?=tell me |explain |describe ))?"
-    rf"(?:(?:tell me|do you know),? (?={_WH}\b))?",
+    rf"^(?:please,? )?(?:(?:can|could) you (?:please )?(?=tell me |explain |describe |give |show ))?"
+    rf"(?:(?:tell me|do you know),? (?={_WH}\b)|(?:give|show) me )?",
     re.IGNORECASE,
 )
 _OPENING = re.compile(rf"(?:\w+ )?{_WH}\b(?:(?: \w+){{0,3}}? {_AUXILIARY}\b)?", re.IGNORECASE)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from vouch.answer.candidates import Candidate
-from vouch.answer.confidence import rate_alone
-from vouch.answer.inquiry import Inquiry, Lookup
+from vouch.answer.inquiry import Inquiry
+from vouch.answer.lookup import Lookup, rate_alone
 from vouch.answer.messages import Pronoun
 from vouch.answer.questions import wants_explanation
 from vouch.text.blocks import unwrap
@@ -16,6 +16,7 @@ from vouch.text.sentences import split_sentences
 from vouch.text.words import STOP_WORDS, terms, words
 
 MAX_OPTIONS = 6
+_PASSAGES_SEEN = 8
 _MAX_NAME_WORDS = 3
 # In a note or a memory every name matters. In a longer text, only those that it is about.
 _NOTE_CHARS = 300
@@ -65,7 +66,7 @@ class _Text:
 
 def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
     """Those whom a one-word name in the question fits. Where the rest of the question picks one out, that one."""
-    question = lookup.question
+    question = lookup.question.text
     texts = [*_passages(lookup), *(_Text("", each, is_note=True) for each in inquiry.memories())]
     for word in re.finditer(r"(?<![\w.-])[^\W\d_]{2,}(?![\w-]|\.\w)", question):
         bearers = _bearers(word, question, [text for text in texts if word[0].casefold() in text.vocabulary])
@@ -86,8 +87,8 @@ def namesakes(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
 
 def owners(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
     """The things whose pages each answer a question that names none of them, such as "how long is the main span?"."""
-    question, asked = lookup.question, set(terms(lookup.question))
-    if not lookup.choice or subjects_in(question) or wants_explanation(question) or "the" not in words(question):
+    question, asked = lookup.question.text, set(terms(lookup.question.text))
+    if not lookup.chosen or subjects_in(question) or wants_explanation(question) or "the" not in words(question):
         return []
     found: dict[str, Candidate] = {}
     for candidate in sorted(lookup.candidates, key=lambda each: each.margin):
@@ -97,7 +98,7 @@ def owners(inquiry: Inquiry, lookup: Lookup) -> list[Referent]:
     names = _longest(list(found))
     if len({tuple(terms(found[name].phrase)) for name in names}) < 2 or any(set(terms(n)) <= asked for n in names):
         return []
-    names = [name for name in sorted(names) if rate_alone(inquiry.ws.models.nli, question, found[name])]
+    names = [name for name in sorted(names) if rate_alone(inquiry.ws.models.nli, lookup, found[name])]
     spoken = {name: with_article(name, found[name].match.text) for name in names}
     return [Referent(name, _about(question, spoken[name])) for name in names] if len(names) > 1 else []
 
@@ -118,7 +119,7 @@ def _about(question: str, name: str) -> str:
 
 def antecedents(inquiry: Inquiry, lookup: Lookup, pronoun: Pronoun) -> list[Referent]:
     """The known people or things of whom the question could be asked."""
-    asked = set(terms(lookup.question))
+    asked = set(terms(lookup.question.text))
     found: dict[str, str] = {}
     for text in (*(_Text("", each, is_note=True) for each in inquiry.memories()), *_passages(lookup)):
         if not asked.intersection(terms(text.body)) and (asked or not pronoun.is_personal):
@@ -131,7 +132,7 @@ def antecedents(inquiry: Inquiry, lookup: Lookup, pronoun: Pronoun) -> list[Refe
 
 
 def _passages(lookup: Lookup) -> Iterator[_Text]:
-    for match in lookup.matches:
+    for match in (each.match for each in lookup.passages[:_PASSAGES_SEEN]):
         yield _Text(match.served.title, match.text, len(match.served.text) <= _NOTE_CHARS)
 
 
@@ -182,7 +183,7 @@ def _those_with_answers(inquiry: Inquiry, lookup: Lookup, names: Sequence[str]) 
     answering = []
     for name in names:
         own = [each for each in lookup.candidates if mentions(each.match.served.title, name)]
-        if own and rate_alone(inquiry.ws.models.nli, lookup.question, max(own, key=lambda each: each.margin)):
+        if own and rate_alone(inquiry.ws.models.nli, lookup, max(own, key=lambda each: each.margin)):
             answering.append(name)
     return answering if len(answering) > 1 else []
 

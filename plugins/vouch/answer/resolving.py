@@ -1,15 +1,14 @@
 """Decide, for each question of a message, what the asker, their memory and the documents say."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from vouch.answer.answers import Disagreement, Status
-from vouch.answer.bridges import bridge
-from vouch.answer.comparisons import compare
 from vouch.answer.confidence import apportion
 from vouch.answer.disagreeing import differ, dissenters
-from vouch.answer.inquiry import Inquiry, Lookup, quote
+from vouch.answer.inquiry import Inquiry
+from vouch.answer.lookup import Lookup, sentences_of
 from vouch.answer.messages import (
     MAX_TERMS_OF_A_FOLLOW_UP,
     Pronoun,
@@ -18,7 +17,8 @@ from vouch.answer.messages import (
     one_for_each_name,
     read_message,
 )
-from vouch.answer.questions import wants_explanation, wants_procedure
+from vouch.answer.pieces import statement_piece
+from vouch.answer.questions import is_task, wants_fact
 from vouch.answer.referents import Referent, antecedents, namesakes, owners
 from vouch.memory.relevance import MIN_CONFIDENCE, chances
 from vouch.records import Origin, Sentence, Tier
@@ -59,8 +59,24 @@ def resolve(inquiry: Inquiry, text: str) -> list[Resolution]:
     for question in message.questions[:MAX_PARTS]:
         whole = _resolve_part(inquiry, question, told, resolved[-1] if resolved else None)
         resolved += _for_each_subject(inquiry, whole, told) or [whole]
+    if len(message.questions) > 1 and (rows := _from_one_table(inquiry, resolved, clean_query(text))):
+        return [rows]
     too_many = (f"Only the first {MAX_PARTS} questions of a message are looked up.",)
     return resolved + [Resolution(question, notes=too_many) for question in message.questions[MAX_PARTS:]]
+
+
+def _from_one_table(inquiry: Inquiry, parts: Sequence[Resolution], text: str) -> Resolution | None:
+    """Questions about one table ask for columns of the same rows, so the rows are chosen for all of them together."""
+    best = next((lookup.candidates[0] for lookup in parts[0].lookups if lookup.candidates), None)
+    if best is None or not best.statement.node.header:
+        return None
+    said = [sentence for part in parts for sentence in part.sentences]
+    if not all(each.citations and each.citations[0].document == best.served.document_id for each in said):
+        return None
+    whole = inquiry.look_up(text)
+    if not whole.piece or whole.piece.kind != "rows":
+        return None
+    return Resolution(text, tuple(sentences_of(whole.piece, whole.confidence)), lookups=(whole,))
 
 
 def _for_each_subject(inquiry: Inquiry, whole: Resolution, told: Sequence[str]) -> list[Resolution]:
@@ -113,9 +129,9 @@ def _named_in_message(pronoun: Pronoun, told: Sequence[str], previous: Resolutio
     before = _said_before(told, previous)
     names = [with_article(name, before) for name in subjects_in(before)]
     if pronoun.is_personal:
-        choice = previous.lookups[0].choice if previous and previous.lookups else None
-        if choice and before.startswith("Who ") and not re.match(r"Who (?:is|was) [A-Z]", before):
-            names = names_in(choice.candidate.phrase)
+        chosen = previous.lookups[0].chosen if previous and previous.lookups else None
+        if chosen and before.startswith("Who ") and not re.match(r"Who (?:is|was) [A-Z]", before):
+            names = names_in(chosen.phrase)
         names = [name for name in names if not name.startswith("the ")]
     if len(names) > 1 and not re.search(rf"{re.escape(names[0])},? (?:and|or) {re.escape(names[1])}", before):
         names = names[:1]
@@ -127,8 +143,9 @@ def _answer_in_context(inquiry: Inquiry, question: str, told: Sequence[str], pre
     before = _said_before(told, previous)
     pronoun = loose_pronoun(question, follows=True)
     subject = _NOUN_PHRASE.search(before)
-    worded = pronoun.replaced_by(subject[0]) if pronoun and subject else f"{before} {question}"
-    return replace(_answer(inquiry, worded, told if pronoun else ()), question=question)
+    if pronoun and subject and wants_fact(question):
+        return replace(_answer(inquiry, pronoun.replaced_by(subject[0]), told), question=question)
+    return replace(_answer(inquiry, " ".join([*(told or [before]), question]), ()), question=question)
 
 
 def _said_before(told: Sequence[str], previous: Resolution | None) -> str:
@@ -147,7 +164,7 @@ def _taking(word: str, referent: Referent, resolution: Resolution) -> Resolution
 
 def _answer(inquiry: Inquiry, question: str, told: Sequence[str]) -> Resolution:
     """The message, then the asker's memory, then documents and shared memory. What differs from the first is shown."""
-    documents = _from_documents(inquiry, question)
+    documents = _from_documents(inquiry, question, told)
     stated, recalled = _from_message(inquiry, question, told), inquiry.recall(question)
     own = [each for each in recalled if each.origin is Origin.USER_PROVIDED]
     shared = [_discounted(each, documents) for each in recalled if each.origin is Origin.RETRIEVED]
@@ -177,7 +194,7 @@ def _discounted(shared: Sentence, documents: Resolution) -> Sentence:
 def _from_message(inquiry: Inquiry, question: str, told: Sequence[str]) -> list[Sentence]:
     """A statement that only sets the scene, or says what the asker is after, answers nothing."""
     statements = [each for each in told if not _WISH.search(each)]
-    if not statements or wants_procedure(question):
+    if not statements or (is_task(question) and question.startswith("How")):
         return []
     chance, statement = max(zip(chances(inquiry.ws.models, question, statements), statements, strict=True))
     if chance < MIN_CONFIDENCE:
@@ -185,22 +202,30 @@ def _from_message(inquiry: Inquiry, question: str, told: Sequence[str]) -> list[
     return [Sentence(statement, Origin.USER_PROVIDED, round(chance, 3))]
 
 
-def _from_documents(inquiry: Inquiry, question: str) -> Resolution:
-    direct = inquiry.look_up(question)
-    if inference := compare(inquiry, question) or bridge(inquiry, direct):
-        lookups = (*inference.lookups, direct)
-        return Resolution(question, inference.sentences, notes=(inference.reasoning,), lookups=lookups)
-    if not direct.choice:
-        return Resolution(question, lookups=(direct,))
-    chosen, rivals = direct.choice, dissenters(inquiry.ws.models.nli, direct)
-    if rivals:
-        chosen, *rivals = apportion([chosen, *rivals])
-    sentences = quote(chosen, explaining=wants_explanation(question))
-    against = [quote(each)[0] for each in rivals]
-    return Resolution(
-        question,
-        (*sentences, *against),
-        notes=("The sources disagree.",) if against else (),
-        disagreements=tuple(Disagreement(sentences[0], each) for each in against),
-        lookups=(direct,),
+def _from_documents(inquiry: Inquiry, question: str, told: Sequence[str]) -> Resolution:
+    lookups = []
+    for lookup in _lookups(inquiry, question, told):
+        lookups.append(lookup)
+        if lookup.piece:
+            break
+    if not lookup.piece:
+        return Resolution(question, lookups=tuple(lookups))
+    if not (lookup.chosen and (rivals := dissenters(inquiry.ws.models.nli, lookup))):
+        return Resolution(question, tuple(sentences_of(lookup.piece, lookup.confidence)), lookups=(lookup,))
+    sides = [(lookup.chosen, lookup.confidence), *rivals]
+    ours, *others = (
+        sentences_of(statement_piece(side), share) for (side, _), share in zip(sides, apportion(sides), strict=True)
     )
+    against = [each[0] for each in others]
+    disagreements = tuple(Disagreement(ours[0], each) for each in against)
+    return Resolution(question, (*ours, *against), (), ("The sources disagree.",), disagreements, (lookup,))
+
+
+def _lookups(inquiry: Inquiry, question: str, told: Sequence[str]) -> Iterator[Lookup]:
+    """The question in each of its wordings, the likeliest first."""
+    # What the asker said before it is part of a problem, but would only distract from a question of fact.
+    for wording in dict.fromkeys([question, " ".join([*told, question])][:: 1 if wants_fact(question) else -1]):
+        yield inquiry.look_up(wording)
+    # The passage that answers may know the thing by its other name only.
+    for alias in inquiry.look_up(question).aliases[:1]:
+        yield inquiry.look_up(alias.put_into(question))

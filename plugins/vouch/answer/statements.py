@@ -1,107 +1,128 @@
-"""Cut a passage into the whole statements that an answer may quote."""
+"""Cut a passage into the sentences, rows and code that an answer may quote, and quote them so that they stand alone."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
+from threading import Lock
 
-from vouch.records import Span
-from vouch.text.blocks import Block, split_blocks
+from cachetools import LRUCache, cached
+
+from vouch.records import Citation, Origin, Sentence, ServedText, Span
+from vouch.text.blocks import unwrap
+from vouch.text.outline import Node, outline
+from vouch.text.passages import SEPARATOR, path_of
 from vouch.text.sentences import sentences_of
 
-MAX_STATEMENT_CHARS = 1_500
-_MAX_LABEL_CHARS = 300
-_MAX_SEQUEL_CHARS = 900
-_MAX_SEQUEL_PARTS = 8
-_EXPLAINING_SENTENCES = 2
-_STOPS = (".", "!", ":", ";", '"', "”", "’", "。", "…", ".)", ".]")
+_LONGEST_CODE, _LONGEST_LABEL, _LONGEST_SEQUEL = 1500, 200, 900
+_LEANS_BACK = re.compile(r"(?:It|Its|They|Their|He|She|His|Her|This|These|That|Those|Such|However|Otherwise)\b")
+_CELL_END = re.compile(r"(?<!\\)\|")
 
 
 @dataclass(frozen=True)
 class Statement:
-    """A sentence, a table row or a block of code.
-
-    `label` is the line that it stands under, such as a signature, a term or a FAQ's question. The first sentence under
-    a label rarely names its subject, so its span takes the label in.
-    """
+    """A sentence, a table row or a block of code, in the block `node`."""
 
     span: Span
-    block: Block
-    label: Span | None = None
-    opens_document: bool = False
-    opens_section: bool = False
-
-    @property
-    def opens_entry(self) -> bool:
-        return self.label is not None and self.label.start == self.span.start
+    node: Node
 
 
-def statements_from(text: str, passage: Span, masks: Sequence[Span]) -> list[Statement]:
-    """The statements of the passage and of a little after it. Their ends come from the whole text, not the cut."""
-    reach = Span(passage.start, passage.end + _MAX_SEQUEL_CHARS)
-    blocks = split_blocks(text[: reach.end + MAX_STATEMENT_CHARS + 1])
+# Only offsets are kept, so nothing that is purged stays in memory.
+@cached(LRUCache(maxsize=128), key=lambda served: (served.content_hash, served.masks), lock=Lock())
+def nodes_of(served: ServedText) -> list[Node]:
+    return outline(served.text)
+
+
+def statements_in(served: ServedText, span: Span) -> list[Statement]:
+    """Those that overlap the span, and no mask. Headings, terms and table headers are their labels."""
+    found = []
+    for node in nodes_of(served):
+        if node.span.overlaps(span) and not node.is_label and node.header != node.span:
+            found += [Statement(each, node) for each in _spans(served.text, node, span) if not served.hides(each)]
+    return found
+
+
+def _spans(text: str, node: Node, within: Span) -> Iterator[Span]:
+    if node.kind in ("paragraph", "item"):
+        yield from filter(within.overlaps, sentences_of(text, node.as_block()))
+    elif node.span.end - node.span.start <= _LONGEST_CODE:
+        yield node.span
+    else:
+        yield Span(max(node.span.start, within.start), min(node.span.end, within.end))
+
+
+def words_of(served: ServedText, statement: Statement) -> str:
+    """As a model should read it: on one line, and each cell after its column's name."""
+    text, header = statement.span.of(served.text), statement.node.header
+    if header is None:
+        return unwrap(text)
+    names, cells = (map(str.strip, _CELL_END.split(each)) for each in (header.of(served.text), text))
+    return "; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in zip(names, cells, strict=False) if cell) + "."
+
+
+def path_to(served: ServedText, statement: Statement) -> str:
+    return path_of(served.title, served.text, statement.node)
+
+
+def completed(served: ServedText, chosen: Sequence[Statement]) -> list[Statement]:
+    """With the sentence that the first leans on, and the code or list that the last announces or is a part of."""
+    first, last = chosen[0], chosen[-1]
+    earlier = statements_in(served, Span(first.node.span.start, first.span.start))
+    earlier = [each for each in earlier if each.span.end <= first.span.start][-1:]
+    whole = [*(earlier if _LEANS_BACK.match(first.span.of(served.text)) else []), *chosen]
+    announced = last.span.of(served.text).endswith(":") or (last.node.kind == "item" and len(chosen) > 1)
+    for each in statements_in(served, Span(last.span.end, last.span.end + _LONGEST_SEQUEL)):
+        follows = each.node.kind == "code" or (announced and each.node.kind in ("item", "row"))
+        if each.span.start >= last.span.end:
+            if each.node.path != last.node.path or not (follows or (announced and whole[-1] is last)):
+                break
+            whole.append(each)
+    return whole
+
+
+def quote(served: ServedText, statements: Sequence[Statement], confidence: float) -> list[Sentence]:
+    """A sentence for each run of prose, block of code and table. An entry's first opens with its terms."""
+    sentences, terms = list[Sentence](), tuple[Span, ...]()
+    for _, group in groupby(statements, lambda each: each.node.header or each.node.span):
+        run = list(group)
+        node, spans = run[0].node, [each.span for each in run]
+        if node.header:
+            spans = [node.header, *spans] if not served.hides(node.header) else spans
+            text = "\n".join(span.of(served.text) for span in spans)
+        elif node.kind == "code":
+            text = spans[0].of(served.text)
+        else:
+            if node.kind == "item" and spans[0].start == node.span.start:  # With its number.
+                spans[0] = Span(served.text.rfind("\n", 0, node.span.start) + 1, spans[0].end)
+            spans = _joined(served, [*(_label(served, node) if node.terms != terms else []), *spans])
+            terms = node.terms
+            text = " … ".join(unwrap(span.of(served.text)) for span in spans)
+        citations = tuple(_cite(served, node, span) for span in _joined(served, spans))
+        sentences.append(Sentence(text, Origin.RETRIEVED, round(confidence, 3), citations))
+    return sentences
+
+
+def _label(served: ServedText, node: Node) -> list[Span]:
+    """The terms of its entry. Of a long signature, the name is enough."""
+    terms = [each for each in node.terms[-2:] if not served.hides(each)]
+    names = [(each, each.of(served.text).find("(")) for each in terms]
     return [
-        statement
-        for statement in _statements(text, blocks, reach)
-        if statement.span.overlaps(reach)
-        and statement.span.end - statement.span.start <= MAX_STATEMENT_CHARS
-        and not any(statement.span.overlaps(mask) for mask in masks)
+        each if each.end - each.start <= _LONGEST_LABEL or at < 1 else Span(each.start, each.start + at)
+        for each, at in names
     ]
 
 
-def can_answer(statement: Statement, text: str) -> bool:
-    return statement.block.kind != "code" and not statement.span.of(text).endswith("?")
+def _joined(served: ServedText, spans: Sequence[Span]) -> list[Span]:
+    """Neighbours become one span."""
+    joined = [spans[0]]
+    for span in spans[1:]:
+        if served.text[joined[-1].end : span.start].strip():
+            joined.append(span)
+        else:
+            joined[-1] = Span(joined[-1].start, span.end)
+    return joined
 
 
-def sequel(first: Statement, statements: Sequence[Statement], text: str, *, explaining: bool) -> list[Statement]:
-    """What must be quoted after `first`: the list or code that it announces and, to explain, the next sentences."""
-    found: list[Statement] = []
-    last, sentences_left = first, _EXPLAINING_SENTENCES if explaining else 0
-    announced = False
-    # All of a FAQ's section is the reply to its heading.
-    replying = explaining and first.opens_section and first.block.heading.endswith("?")
-    for following in statements[statements.index(first) + 1 :][:_MAX_SEQUEL_PARTS]:
-        between = text[last.span.end : following.span.start]
-        skips_text = any(char.isalpha() for char in between)
-        starts_another = following.opens_entry and not (replying and following.block.heading == first.block.heading)
-        if skips_text or starts_another or following.span.end - first.span.end > _MAX_SEQUEL_CHARS:
-            break
-        kind = following.block.kind
-        announced = last.span.of(text).endswith(":") or (announced and kind == last.block.kind != "paragraph")
-        if not (announced or replying or (explaining and _shows_code(following, statements, text))):
-            if not sentences_left or following.block != first.block:
-                break
-            sentences_left -= 1
-        found.append(last := following)
-    # A lead-in is no use without what it leads to.
-    return found[:-1] if found and last.span.of(text).endswith(":") else found
-
-
-def _shows_code(statement: Statement, statements: Sequence[Statement], text: str) -> bool:
-    following = statements[statements.index(statement) + 1 :][:1]
-    leads_in = statement.span.of(text).endswith(":") and any(each.block.kind == "code" for each in following)
-    return leads_in or statement.block.kind == "code"
-
-
-def _statements(text: str, blocks: Sequence[Block], reach: Span) -> Iterator[Statement]:
-    opening = next((block for block in blocks if block.kind != "heading"), None)
-    label, under_heading = None, False
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
-        if _is_label(text, block, following):
-            label = block.span
-            continue
-        if block.span.overlaps(reach) and block.kind != "heading":
-            for position, span in enumerate(list(sentences_of(text, block)) or [block.span]):
-                start = label.start if label and not position else span.start
-                first = not position
-                yield Statement(
-                    Span(start, span.end), block, label, first and block is opening, first and under_heading
-                )
-        label, under_heading = None, block.kind == "heading"
-
-
-def _is_label(text: str, block: Block, following: Block | None) -> bool:
-    if block.kind != "paragraph" or following is None or following.kind != "paragraph":
-        return False
-    if block.span.end - block.span.start > _MAX_LABEL_CHARS or block.span.of(text).endswith(_STOPS):
-        return False
-    is_one_line = block.span.of(text).endswith("?") or len(list(sentences_of(text, block))) == 1
-    return following.span.of(text).endswith(_STOPS) and is_one_line
+def _cite(served: ServedText, node: Node, span: Span) -> Citation:
+    section = path_of(served.title, served.text, node).removeprefix(served.title).removeprefix(SEPARATOR)
+    return replace(served.cite(span), section=section)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +14,7 @@ from vouch.intake.formats.file import File
 from vouch.intake.invisible import strip_invisible
 from vouch.intake.workers import Workers
 from vouch.records import Content
-from vouch.text.secrets import without_secrets
+from vouch.text.secrets import MASK, without_secrets
 
 if TYPE_CHECKING:
     from vouch.settings import Settings
@@ -26,6 +26,8 @@ _LIGHT_FORMATS, _LIGHT_BYTES = ("markdown", "plain", None), 32_768
 _LONGEST_TITLE = 300
 # How parsers fail on input that their authors did not foresee. That must cost one document, not the run.
 _PARSER_CRASHES = (ValueError, LookupError, AttributeError, TypeError, AssertionError, ArithmeticError)
+_LABEL_CHARS = 100
+_LINE = re.compile(r"^ *(.+)", re.MULTILINE)
 _BLANK_LINES = re.compile(r"\n{4,}")
 
 
@@ -153,4 +155,20 @@ def finish(content: Content, extractor: str, name: str = "") -> Content:
     )
     # A title is cut only afterwards, since the start of a secret would not be recognised.
     masked = without_secrets(tidied)
-    return replace(masked, title=masked.title[:_LONGEST_TITLE] or one_line(masked.text[:200])[:80])
+    anchors = _anchors_in(
+        text, [(one_line(content.text[at : at + 200].partition("\n")[0]), id) for at, id in content.anchors]
+    )
+    # An id repeats its heading's words, so it must not outlive a secret among them.
+    kept = tuple((at, id) for at, id in anchors if MASK not in masked.text[at : at + 200].partition("\n")[0])
+    return replace(masked, anchors=kept, title=masked.title[:_LONGEST_TITLE] or one_line(masked.text[:200])[:80])
+
+
+def _anchors_in(text: str, labelled: Sequence[tuple[str, str]]) -> Iterator[tuple[int, str]]:
+    """Tidying moves offsets, so each anchor is found again as the next line that opens with its label."""
+    lines = ((line.start(1), line[1]) for line in _LINE.finditer(text))
+    for label, id in labelled:
+        if (
+            label
+            and (at := next((at for at, words in lines if words.startswith(label[:_LABEL_CHARS])), None)) is not None
+        ):
+            yield at, id

@@ -130,6 +130,7 @@ def _store(
                 db, fetched.source_id, reextractions.address_of(db, document_id).partition("#")[0]
             )
     elif not differing:
+        reextractions.put_anchors(db, fetched.id, new.anchors)
         reextractions.confirm(db, fetched.id, extractor)
     elif history[-1].edited_by:
         reextractions.confirm(db, fetched.id, extractor, new.content_hash)

@@ -27,7 +27,7 @@ _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
 )
 _NEXT_STEPS = {
-    400: "Check `llm_model`, and that its context holds 8,000 tokens.",
+    400: "Check `llm_model`, and that its context holds 12,000 tokens.",
     401: "Check `llm_key`.",
     403: "Check `llm_key`.",
     404: "Check `llm_model`, and that `llm_url` ends in /v1.",

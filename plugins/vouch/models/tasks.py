@@ -47,6 +47,10 @@ class Embedder(Model):
         """One vector, made with the prompt that the model was trained to see before a query, if it has one."""
         return self._embed([query], self._engine.load().card.query_prompt)[0]
 
+    def knows(self, word: str) -> bool:
+        """Whether its vocabulary has the word whole, as it has common ones."""
+        return len(self._engine.load().tokenizer.encode(word, add_special_tokens=False).ids) == 1
+
     def _embed(self, texts: Sequence[str], prompt: str) -> np.ndarray:
         engine = self._engine.load()
         if not len(texts):

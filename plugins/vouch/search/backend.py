@@ -1,4 +1,4 @@
-"""What a search asks of an index: signals for the passages that may be returned."""
+"""What a search asks of either database's index."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Protocol
 
 from vouch.errors import StoreError
 from vouch.records import Tier, User
-from vouch.search.fusion import Signals
+from vouch.search.ranking import Frequencies, Signals
 from vouch.store import Connection
 from vouch.store.search.searchable import Filters
 
@@ -23,12 +23,15 @@ class Scope:
     model: str
 
 
-class Gatherer(Protocol):
+class Backend(Protocol):
     def signals(self, wordings: Sequence[Sequence[str]], count: int) -> Iterator[Signals]:
         """For ever more passages, until the caller has `count` results. None is empty.
 
         A wording is the query's phrases. A passage scores by whichever suits it, and gains nothing from suiting two.
         """
+
+    def frequencies(self, phrases: Sequence[tuple[str, str]], version_ids: Sequence[int]) -> Frequencies:
+        """Each phrase comes in two spellings, and counts by the commoner."""
 
 
 def built_otherwise(model: str) -> StoreError:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from vouch.store.access import serving
 from vouch.store.documents import documents, labels, versions
-from vouch.store.search import passages
+from vouch.store.intake import reextractions
+from vouch.store.search import passages, vectors
 from vouch.workspace import Workspace
 
 # Raise this when passages are cut differently: every served version is then indexed again.
-_PASSAGE_RULES = 1
+_PASSAGE_RULES = 2
 
 
 def pending_changes(ws: Workspace, document_ids: Sequence[str] | None = None) -> list[passages.Change]:
@@ -21,7 +22,7 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
     """Move one document's service in a single transaction. False if another writer got there first."""
     from vouch.search.embeddings import embed_passages, passages_of  # A run with nothing new never loads numpy.
 
-    parts = []
+    rows, packed = list[passages.Row](), dict[str, bytes]()
     if change.version_id is not None:
         with ws.store.read() as db:
             if documents.state_of(db, change.document_id) != "active":
@@ -29,9 +30,15 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
             masks = serving.masks_of(db, [change.version_id])[change.version_id]
             content, title = versions.content_of(db, change.version_id), labels.edited_title(db, change.version_id)
             parts = passages_of(replace(content, title=title or content.title), masks)
-        embed_passages(ws, parts, change.document_id)
+            rows = passages.rows_for(parts, content, reextractions.address_of(db, change.document_id))
+        embedded = embed_passages(ws, parts, change.document_id).astype(vectors.DTYPE)
+        packed = {part.text_hash: vector.tobytes() for part, vector in zip(parts, embedded, strict=True)}
     with ws.store.write() as db:
-        return passages.serve(db, change, index_key(ws), parts, ws.now())
+        if not passages.is_pending(db, change, index_key(ws)):
+            return False
+        vectors.save(db, ws.settings.embedding_model, packed)  # Again, since any purge drops the unused ones.
+        passages.replace_service(db, change, index_key(ws), rows, ws.now())
+        return True
 
 
 def index_documents(ws: Workspace, document_ids: Sequence[str]) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from vouch.search.backend import TIER_WEIGHTS, Scope, built_otherwise
-from vouch.search.fusion import MIN_COSINE, Signals
+from vouch.search.ranking import MIN_COSINE, Frequencies, Signals, rarity_of
 from vouch.store.postgres import bm25, meanings
+from vouch.store.postgres.lexemes import lexemes
 from vouch.store.search import searchable
 
 _LEAST_DEPTH = 200
@@ -16,7 +18,7 @@ _DEPTH_A_RESULT = 4
 _DEEPER = 5
 
 
-class Shortlist:
+class PostgresBackend:
     def __init__(self, scope: Scope, vector: np.ndarray) -> None:
         self._db, self._model, self._vector = scope.db, scope.model, vector.tolist()
         self._allowed = allowed = searchable.allowed(scope.db, scope.user, scope.filters)
@@ -36,6 +38,18 @@ class Shortlist:
                 yield self._scored(passage_ids, nearest, list(zip(queries, best, strict=True)))
             more_near = len(nearest) == depth and min(nearest.values()) >= MIN_COSINE
             depth, has_more = depth * _DEEPER, more_near or any(len(each) == depth for each in best)
+
+    def frequencies(self, phrases: Sequence[tuple[str, str]], version_ids: Sequence[int]) -> Frequencies:
+        holding, totals = np.zeros((len(version_ids), len(phrases))), np.zeros(len(phrases))
+        known = {phrase.words: phrase for phrase in bm25.weigh(self._db, [*chain(*phrases)]).phrases}
+        for column, spellings in enumerate(phrases):
+            for phrase in filter(None, {known.get(tuple(lexemes(spelling))) for spelling in spellings}):
+                counted = bm25.passages_by_version(self._db, version_ids, phrase)
+                holding[:, column] = np.maximum(holding[:, column], [counted.get(id, 0) for id in version_ids])
+                totals[column] = max(totals[column], phrase.passages)
+        sizes = bm25.passages_by_version(self._db, version_ids)
+        passages = np.array([sizes[id] for id in version_ids])
+        return Frequencies(holding, passages, rarity_of(totals, bm25.count_passages(self._db)))
 
     def _scored(
         self, passage_ids: list[int], nearest: dict[int, float], best: list[tuple[bm25.Query, dict[int, float]]]

@@ -2,19 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from zoneinfo import ZoneInfo
 
 from vouch.errors import UsageError
-from vouch.text.words import STOP_WORDS
+from vouch.records import Tier
+from vouch.store.search.searchable import Filters
+from vouch.workspace import Workspace
 
 MAX_QUERY_CHARS = 4_000
-_MAX_PHRASES = 64
 _WORD = re.compile(r"[^\W_]+")
-# Names such as os.path.join, max_wal_size and 3.11, which the index holds as runs of words.
-_COMPOUND = re.compile(r"[^\W_]+(?:[._/:-]+[^\W_]+)*")
-# Capitals mark a small word as meant: NOT NULL, WITH, the WHO.
-_KEYWORD = re.compile(r"\b[A-Z]{2,}\b")
 
 
 def clean_query(query: str) -> str:
@@ -25,13 +23,30 @@ def clean_query(query: str) -> str:
     return " ".join(unicodedata.normalize("NFC", printable).split()) if _WORD.search(printable) else ""
 
 
-def keyword_phrases(query: str) -> list[str]:
-    """The words that carry meaning, and each compound name as a phrase besides."""
-    words = _WORD.findall(query.lower())
-    meant = set() if query.isupper() else {word.lower() for word in _KEYWORD.findall(query)}
-    phrases = [word for word in words if word not in STOP_WORDS or word in meant] or words
-    phrases += [" ".join(_WORD.findall(name)) for name in _COMPOUND.findall(query.lower()) if not name.isalnum()]
-    return list(dict.fromkeys(phrases))[:_MAX_PHRASES]
+def filters_of(
+    ws: Workspace,
+    source: Sequence[str] | None = None,
+    tier: Sequence[Tier] | None = None,
+    pillar: Sequence[str] | None = None,
+    kind: Sequence[str] | None = None,
+    tag: Sequence[str] | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    document: Sequence[str] | None = None,
+    *,
+    prefix: str = "",
+) -> Filters:
+    """From the options as a caller typed them. `prefix` goes before an option's name in an error."""
+    return Filters(
+        sources=tuple(source or ()),
+        tiers=tuple(tier or ()),
+        pillars=tuple(pillar or ()),
+        kinds=tuple(kind or ()),
+        tags=tuple(tag or ()),
+        since=moment(f"{prefix}since", since, ws.settings.time_zone),
+        until=moment(f"{prefix}until", until, ws.settings.time_zone, end_of_day=True),
+        documents=tuple(document or ()),
+    )
 
 
 def moment(name: str, given: str | None, time_zone: str, *, end_of_day: bool = False) -> datetime | None:

@@ -1,46 +1,69 @@
 """Find the passages that a user may be served, by keywords and by meaning."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
 from vouch.catalogue.sync import sync
+from vouch.models import linear
 from vouch.records import ServedText, Span, User
-from vouch.search import fusion
-from vouch.search.aliases import aliases_for
-from vouch.search.backend import Gatherer, Scope
-from vouch.search.postgres import Shortlist
-from vouch.search.query import clean_query, keyword_phrases
-from vouch.search.sqlite import Everything
-from vouch.store import Connection
+from vouch.search import ranking
+from vouch.search.backend import Backend, Scope
+from vouch.search.postgres import PostgresBackend
+from vouch.search.query import clean_query
+from vouch.search.rewrites import Alias, aliases_for, without_typos
+from vouch.search.sqlite import SqliteBackend
 from vouch.store.access import serving
 from vouch.store.backend import is_embedded
 from vouch.store.search import searchable
 from vouch.store.search.searchable import Filters
+from vouch.text.keywords import keyword_phrases, prefix_stem, word_pairs
+from vouch.text.language import ENGLISH, language_of
 from vouch.workspace import Workspace
 
 NO_FILTERS = Filters()
-_READ_FOR_ALIASES = 10
+_PAGES_RANKED = 40
+_READ_FOR_REWRITES = 10
+# What a passage loses in log odds, for each unit of fused score that it lies below its page's best.
+_WITHIN_PAGE = 10.0
 _FIGURE = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
 class Match:
-    """A passage of a served version. `context` is the title and heading above it."""
+    """A passage of a served version. `context` is as in `Passage`.
+
+    `fit` is its log odds against the best match. `score` is those odds, times its tier's weight.
+    `lacks` are the query's phrases that its whole page lacks.
+    """
 
     served: ServedText
     span: Span
     context: str
     published_at: datetime | None
     score: float
+    fit: float
+    cosine: float
+    lacks: frozenset[str]
 
     @property
     def text(self) -> str:
         return self.span.of(self.served.text)
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    """`query` has its typos corrected. `rarity` is the IDF of its phrases, and `absent` are those on no close page."""
+
+    query: str
+    matches: Sequence[Match] = ()
+    rarity: Mapping[str, float] = field(default_factory=dict)
+    absent: frozenset[str] = frozenset()
+    aliases: Sequence[Alias] = ()
 
 
 def retrieve(
@@ -50,61 +73,133 @@ def retrieve(
     limit: int,
     filters: Filters = NO_FILTERS,
     *,
-    by_document: bool,
+    most_a_page: int = 1,
     with_copies: bool = False,
-) -> list[Match]:
-    """The best passages or, `by_document`, each best document's best. Copies count as one, unless `with_copies`."""
+) -> Retrieval:
+    """The best passages. Copies count as one, unless `with_copies`."""
     query = clean_query(query)
     sync(ws, strict=False)
     with ws.store.read() as db:
         if not query or limit < 1 or not searchable.any_searchable(db, user):
-            return []
-    vector = ws.models.embedder.embed_query(query)
-    phrases = keyword_phrases(query)
-    with ws.store.read() as db:
-        scope = Scope(db, user, filters, ws.settings.embedding_model)
-        gather = Everything(ws.store, scope, vector) if is_embedded(db) else Shortlist(scope, vector)
-        found = _best(gather, [phrases], scope, max(limit, _READ_FOR_ALIASES), by_document, with_copies)
-        if aliases := aliases_for(query, [match.text for match in found[:_READ_FOR_ALIASES]]):
-            wordings = [phrases, *(alias.phrases_for(query) for alias in aliases)]
-            found = _best(gather, wordings, scope, limit, by_document, with_copies)
-        return found[:limit]
+            return Retrieval(query)
+
+    def search(text: str, count: int, wordings: Sequence[list[str]] = ()) -> Retrieval:
+        vector = ws.models.embedder.embed_query(text)
+        with ws.store.read() as db:
+            scope = Scope(db, user, filters, ws.settings.embedding_model)
+            backend = SqliteBackend(ws.store, scope, vector) if is_embedded(db) else PostgresBackend(scope, vector)
+            return _search(backend, scope, text, wordings, count, most_a_page, with_copies)
+
+    found = search(query, max(limit, _READ_FOR_REWRITES))
+    texts = [f"{match.context}\n{match.text}" for match in found.matches]
+    corrected = without_typos(query, found.absent, texts, ws.models.embedder.knows)
+    aliases = aliases_for(corrected, texts[:_READ_FOR_REWRITES])
+    if aliases or corrected != query:
+        found = search(corrected, limit, [alias.phrases_for(corrected) for alias in aliases])
+    return Retrieval(found.query, found.matches[:limit], found.rarity, found.absent, aliases)
 
 
-def _best(
-    gather: Gatherer, wordings: list[list[str]], scope: Scope, count: int, by_document: bool, with_copies: bool
-) -> list[Match]:
-    found: list[Match] = []
-    for signals in gather.signals(wordings, count):
-        order, scores = fusion.rank(signals, one_a_version=by_document)
-        ranked = _matches(scope.db, signals.passage_ids[order], scores, scope.user, count, by_document)
-        kept = (match for match, is_copy in ranked if with_copies or not is_copy)
-        found = list(islice(kept, min(count, len(order))))
-        if len(found) == count:
+def _search(
+    backend: Backend,
+    scope: Scope,
+    query: str,
+    other_wordings: Sequence[list[str]],
+    count: int,
+    most_a_page: int,
+    with_copies: bool,
+) -> Retrieval:
+    phrases, found = keyword_phrases(query), Retrieval(query)
+    stems = [prefix_stem(phrase) for phrase in phrases]
+    for signals in backend.signals([phrases, *([stems] if stems != phrases else []), *other_wordings], count):
+        fused = ranking.fuse(signals)
+        if not (positions := ranking.best_pages(signals, fused, _PAGES_RANKED + count)):
+            continue
+        reader = _Reader(scope, signals)
+        pages, logits = _ranked_pages(backend, reader, query, signals, positions)
+        fits = {
+            int(at): float(logit - logits.max() + _WITHIN_PAGE * (fused[at] - fused[page[0]]))
+            for page, logit in zip(positions, logits, strict=True)
+            for at in page[:most_a_page]
+        }
+        lacks = {
+            place.version_id: frozenset(compress(phrases, holding == 0))
+            for place, holding in zip(pages.places, pages.counts.holding, strict=True)
+        }
+        ranked = reader.matches(fits, lacks, count)
+        kept = (match for match, _ in ranked) if with_copies else _without_copies(ranked, most_a_page == 1)
+        matches = list(islice(kept, count))
+        rarity = dict(zip(phrases, pages.counts.rarity.tolist(), strict=True))
+        found = Retrieval(query, matches, rarity, frozenset.intersection(*lacks.values()))
+        if len(matches) == count:
             break
     return found
 
 
-def _matches(
-    db: Connection, passage_ids: np.ndarray, scores: np.ndarray, user: User | None, batch_size: int, by_document: bool
-) -> Iterator[tuple[Match, bool]]:
-    """Best first, each with whether it copies a better one. Text is read a batch at a time, since few are wanted."""
-    seen: dict[str, list[set[str]]] = {}
-    for start in range(0, len(passage_ids), batch_size):
-        batch = passage_ids[start : start + batch_size].tolist()
-        places = searchable.places(db, batch, user)
-        texts = serving.served_texts(db, list({place.version_id for place in places.values()}), user)
-        matches = []
-        for passage_id, score in zip(batch, scores[start:], strict=False):
-            place = places[passage_id]
-            match = Match(texts[place.version_id], place.span, place.context, place.published_at, float(score))
-            # Near copies may differ in just the passage that answers, so passages count as copies only when equal.
-            marks = {place.original_id, match.served.content_hash} if by_document else {place.context + match.text}
-            matches.append((match, marks))
+def _ranked_pages(
+    backend: Backend, reader: "_Reader", query: str, signals: ranking.Signals, positions: Sequence[np.ndarray]
+) -> tuple[ranking.Pages, np.ndarray]:
+    places, phrases = reader.places([page[0] for page in positions]), keyword_phrases(query)
+
+    def counted(wanted: Sequence[str]) -> ranking.Frequencies:
+        return backend.frequencies([(each, prefix_stem(each)) for each in wanted], [each.version_id for each in places])
+
+    def text_at(place: searchable.Place) -> str:
+        return place.span.of(reader.served(place.version_id).text)
+
+    pages = ranking.Pages(positions, places, phrases, counted(phrases), counted(word_pairs(query)))
+    is_foreign = language_of(text_at(places[0])) != ENGLISH
+    logits = linear.logit("page", ranking.page_features(query, signals, pages, is_foreign=is_foreign))
+    copied = [places[at].version_id for group in pages.copies() for at in group]
+    logits = ranking.canonical_first(logits, pages, searchable.canonical_urls(reader.db, copied))
+    best = places[int(logits.argmax())]
+    naming = counted([ranking.subject_of(best.title) or query]).holding[:, 0] > 0
+    return pages, ranking.with_links_followed(logits, pages, text_at(best), naming)
+
+
+class _Reader:
+    """Reads the places and texts of passages, which are named by their positions in the signals."""
+
+    def __init__(self, scope: Scope, signals: ranking.Signals) -> None:
+        self.db, self._user, self._signals = scope.db, scope.user, signals
+        self._texts: dict[int, ServedText] = {}
+
+    def places(self, positions: Sequence[int]) -> list[searchable.Place]:
+        passage_ids = self._signals.passage_ids[positions].tolist()
+        found = searchable.places(self.db, passage_ids, self._user)
+        return [found[passage_id] for passage_id in passage_ids]
+
+    def served(self, *version_ids: int) -> ServedText:
+        """The first version's text. The others' are read along with it."""
+        if missing := [id for id in dict.fromkeys(version_ids) if id not in self._texts]:
+            self._texts |= serving.served_texts(self.db, missing, self._user)
+        return self._texts[version_ids[0]]
+
+    def matches(
+        self, fits: Mapping[int, float], lacks: Mapping[int, frozenset[str]], batch_size: int
+    ) -> Iterator[tuple[Match, str]]:
+        """Best first, each with its original's id. Text is read a batch at a time, since few are wanted."""
+        scores = {at: float(np.exp(fit) * self._signals.weights[at]) for at, fit in fits.items()}
+        places = dict(zip(fits, self.places(list(fits)), strict=True))
         # Ties go by address, so that the order in which documents were indexed does not show.
-        for match, marks in sorted(matches, key=lambda each: (-each[0].score, each[0].served.url, each[0].span)):
-            # A copy that alters a figure must not stand in for its original.
-            says = set(_FIGURE.findall(match.text))
-            yield match, any(says <= said or said <= says for mark in marks for said in seen.get(mark, ()))
-            for mark in marks:
-                seen.setdefault(mark, []).append(says)
+        order = sorted(fits, key=lambda at: (-scores[at], places[at].url, places[at].span))
+        for start in range(0, len(order), batch_size):
+            batch = order[start : start + batch_size]
+            self.served(*(places[at].version_id for at in batch))
+            for at in batch:
+                place, values = places[at], (scores[at], fits[at], float(self._signals.cosine[at]))
+                served = self.served(place.version_id)
+                match = Match(served, place.span, place.context, place.published_at, *values, lacks[place.version_id])
+                yield match, place.original_id
+
+
+def _without_copies(ranked: Iterator[tuple[Match, str]], by_document: bool) -> Iterator[Match]:
+    seen: dict[str, list[set[str]]] = {}
+    for match, original_id in ranked:
+        # Near copies may differ in just the passage that answers, so passages count as copies only when equal.
+        marks = {original_id, match.served.content_hash} if by_document else {match.context + match.text}
+        # A copy that alters a figure must not stand in for its original.
+        says = set(_FIGURE.findall(match.text))
+        if not any(says <= said or said <= says for mark in marks for said in seen.get(mark, ())):
+            yield match
+        for mark in marks:
+            seen.setdefault(mark, []).append(says)

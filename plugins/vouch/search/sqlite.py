@@ -7,13 +7,13 @@ import numpy as np
 from vouch.errors import StoreError
 from vouch.records import Tier
 from vouch.search.backend import TIER_WEIGHTS, Scope, built_otherwise
-from vouch.search.fusion import Signals
 from vouch.search.matrix import current_matrix
+from vouch.search.ranking import Frequencies, Signals, rarity_of
 from vouch.store import Store
 from vouch.store.search import searchable, sqlite_index
 
 
-class Everything:
+class SqliteBackend:
     def __init__(self, store: Store, scope: Scope, vector: np.ndarray) -> None:
         self._db = scope.db
         self._matrix = matrix = current_matrix(store, scope.db, scope.model)
@@ -33,6 +33,22 @@ class Everything:
             keyword = np.max([self._keyword_scores(tuple(phrases)) for phrases in wordings], axis=0)
             whole = self._matrix.passage_ids, self._matrix.version_ids, self._weights, keyword, self._cosine
             yield Signals(*(values[self._rows] for values in whole))
+
+    def frequencies(self, phrases: Sequence[tuple[str, str]], version_ids: Sequence[int]) -> Frequencies:
+        passage_ids, versions = self._matrix.passage_ids, self._matrix.version_ids
+
+        def by_version(of_passages: np.ndarray) -> np.ndarray:
+            return np.bincount(of_passages, minlength=max(version_ids) + 1)[version_ids]
+
+        holding, totals = np.zeros((len(version_ids), len(phrases))), np.zeros(len(phrases))
+        for column, spellings in enumerate(phrases):
+            for found in (sqlite_index.passages_with(self._db, spelling) for spelling in set(spellings)):
+                counted = by_version(versions[np.searchsorted(passage_ids, found)])
+                holding[:, column], totals[column] = (
+                    np.maximum(holding[:, column], counted),
+                    max(totals[column], len(found)),
+                )
+        return Frequencies(holding, by_version(versions), rarity_of(totals, len(passage_ids)))
 
     def _keyword_scores(self, phrases: tuple[str, ...]) -> np.ndarray:
         if phrases not in self._scored:

@@ -1,25 +1,29 @@
-"""Group blocks into the passages that are embedded once and shared by every stage, search and the wiki."""
+"""Cut a document along its structure into the passages that are embedded once, for every stage, search and the wiki."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from vouch.records import Span, sha256
-from vouch.text.blocks import Block, split_blocks, unwrap
+from vouch.text.blocks import unwrap
+from vouch.text.outline import Node, outline
 from vouch.text.sentences import sentences_of
 
 # About 200 tokens of prose, which leaves a small embedding model room for the context.
 PASSAGE_CHARS = 900
-# A heading starts a new passage once this much is gathered; less would make passages of bare headings.
-_SECTION_CHARS = 200
-_CONTEXT_CHARS = 160
+# A heading or an entry starts a new passage once this much is gathered. Less would make passages of a few words.
+_SECTION_CHARS, _ENTRY_CHARS = 120, 200
+_TITLE_CHARS, _LABEL_CHARS, _HEADER_CHARS, _MOST_LABELS = 160, 80, 300, 4
+SEPARATOR = " › "
+_LONG_ARGUMENTS = re.compile(r"(?<=\w)\(.{60,}")
+_LONGEST_CAPTION = 40
 # Each of these is a token. In code and tables they cost time, and push the words out of the model's window.
 _SYMBOLS = re.compile(r"[`|_\[\]{}()<>=*\\~^]+|(?<!\S)#+(?!\S)|-{3,}|\.{3,}")
 
 
 @dataclass(frozen=True)
 class Passage:
-    """`context` is the title and heading above the passage, which its own words often leave out."""
+    """`context` is the title, headings and terms above it and, on a second line, a table header that it lacks."""
 
     span: Span
     context: str
@@ -27,44 +31,76 @@ class Passage:
 
     @property
     def embedded_text(self) -> str:
-        return unwrap(_SYMBOLS.sub(" ", self._in_context)) or self._in_context
+        return for_models(self.context, self.text)
 
     @property
     def text_hash(self) -> str:
-        return sha256(self._in_context)
+        return sha256(self.embedded_text)
 
-    @property
-    def _in_context(self) -> str:
-        return unwrap(f"{self.context}: {self.text}" if self.context else self.text)
+
+def for_models(context: str, text: str) -> str:
+    """The text on one line without markup, after as much of its context as it does not open with."""
+    labels = [each for each in context.split(SEPARATOR) if each and each not in text[: len(each) + _TITLE_CHARS]]
+    whole = f"{SEPARATOR.join(labels)}: {text}" if labels else text
+    return unwrap(_SYMBOLS.sub(" ", whole)) or unwrap(whole)
 
 
 def split_passages(title: str, text: str) -> list[Passage]:
-    groups: list[tuple[Span, str]] = []
-    for block in split_blocks(text):
-        for piece in _pieces(text, block):
-            if groups and _fits(groups[-1][0], piece, block):
-                groups[-1] = Span(groups[-1][0].start, piece.end), groups[-1][1]
-            else:
-                groups.append((piece, block.heading))
-    return [Passage(span, _context(title, heading, span.of(text)), span.of(text)) for span, heading in groups]
+    groups: list[list[tuple[Span, Node]]] = []
+    for unit in _units(text, outline(text)):
+        if groups and _fits(groups[-1], unit):
+            groups[-1] += unit
+        else:
+            groups.append(unit)
+    return [_passage(title, text, group) for group in groups]
 
 
-def _fits(gathered: Span, piece: Span, block: Block) -> bool:
-    if gathered.end - gathered.start < _SECTION_CHARS:
-        return piece.end - gathered.start <= PASSAGE_CHARS + _SECTION_CHARS
-    return block.kind != "heading" and piece.end - gathered.start <= PASSAGE_CHARS
+def path_of(title: str, text: str, node: Node) -> str:
+    """The title, and the innermost headings and terms above a node."""
+    labels = [unwrap(_LONG_ARGUMENTS.sub("()", span.of(text)))[:_LABEL_CHARS] for span in node.path]
+    below_title = [each for each in dict.fromkeys(labels) if each != title[:_LABEL_CHARS]]
+    return SEPARATOR.join(filter(None, [title[:_TITLE_CHARS], *below_title[-_MOST_LABELS:]]))
 
 
-def _context(title: str, heading: str, text: str) -> str:
-    parts = dict.fromkeys(part for part in (title, heading) if part and not text.startswith(part))
-    return " › ".join(part[:_CONTEXT_CHARS] for part in parts)
+def _passage(title: str, text: str, group: Sequence[tuple[Span, Node]]) -> Passage:
+    span, first = Span(group[0][0].start, group[-1][0].end), group[0][1]
+    context = path_of(title, text, next(node for piece, node in group if 2 * piece.end >= span.start + span.end))
+    if first.header and first.header.start < span.start:
+        context += f"\n{first.header.of(text)[:_HEADER_CHARS]}"
+    return Passage(span, context, span.of(text))
 
 
-def _pieces(text: str, block: Block) -> Iterator[Span]:
-    if block.span.end - block.span.start <= PASSAGE_CHARS:
-        yield block.span
+def _units(text: str, nodes: Sequence[Node]) -> Iterator[list[tuple[Span, Node]]]:
+    """What is never cut apart: a label, a header or a sentence that ends in a colon, and the block after it."""
+    unit: list[tuple[Span, Node]] = []
+    for node in nodes:
+        for piece in _pieces(text, node):
+            if unit:
+                last, above = unit[-1]
+                is_caption = last.end - last.start <= _LONGEST_CAPTION and text[last.end - 1].isalpha()
+                announces = above.kind == "paragraph" and (is_caption or text[last.end - 1] == ":")
+                leads_on = above.is_label or last == above.header or announces
+                if not leads_on or piece.end - unit[0][0].start > PASSAGE_CHARS + _ENTRY_CHARS:
+                    yield unit
+                    unit = []
+            unit.append((piece, node))
+    if unit:
+        yield unit
+
+
+def _fits(group: Sequence[tuple[Span, Node]], unit: Sequence[tuple[Span, Node]]) -> bool:
+    gathered, together = (part[-1][0].end - group[0][0].start for part in (group, unit))
+    if gathered < _SECTION_CHARS:
+        return together <= PASSAGE_CHARS + _ENTRY_CHARS
+    opens = unit[0][1].kind
+    return together <= PASSAGE_CHARS and opens != "heading" and (opens != "term" or gathered < _ENTRY_CHARS)
+
+
+def _pieces(text: str, node: Node) -> Iterator[Span]:
+    if node.span.end - node.span.start <= PASSAGE_CHARS:
+        yield node.span
         return
-    for start, end in list(sentences_of(text, block)) or [block.span]:
+    for start, end in list(sentences_of(text, node.as_block())) or [node.span]:
         while end - start > PASSAGE_CHARS:
             window = start + PASSAGE_CHARS // 2, start + PASSAGE_CHARS
             cut = next((at for gap in "\n " if (at := text.rfind(gap, *window)) > 0), window[1])

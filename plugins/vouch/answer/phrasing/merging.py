@@ -6,11 +6,14 @@ from dataclasses import replace
 
 from vouch.answer.phrasing.checking import MIN_ENTAILMENT, Checked, Ground, as_told_to_asker
 from vouch.answer.phrasing.details import REFERS_BACK, figures_of
+from vouch.answer.questions import wants_fact
 from vouch.models import Models
 from vouch.models.tasks import CONTRADICTION, ENTAILMENT
 from vouch.records import Citation, Origin, Sentence, Span
 from vouch.text.words import terms
 
+# An even chance, since no figure was fitted for an answer that only the language model found.
+_CONFIDENCE_OF_A_FIND = 0.5
 # One phrase is not the whole answer to these.
 _WANTS_MORE = re.compile(r"\b(?:and|why|how (?:do|does|can|to|should))\b|\?.", re.IGNORECASE | re.DOTALL)
 
@@ -20,9 +23,12 @@ def merge(
 ) -> tuple[Sentence, ...]:
     """The answer's sentences in their order, reworded where that is safe; then additions; suggestions last."""
     suggestions = [each.sentence for each in checked if not each.grounds]
-    if all(sentence.origin is Origin.SUGGESTION for sentence in answer):
-        return (*answer, *suggestions)
     supported = [each for each in checked if each.grounds]
+    if all(sentence.origin is Origin.SUGGESTION for sentence in answer):
+        if not (supported and _answers(models, question, supported[0].sentence.text)):
+            return (*answer, *suggestions)
+        found = (replace(each.sentence, confidence=_CONFIDENCE_OF_A_FIND) for each in supported)
+        return (*found, *answer, *suggestions)
     worded: dict[str, Sentence] = {}
     for source in answer:
         wording = next((each.sentence for each in supported if _can_replace(models, question, each, source)), None)
@@ -38,6 +44,13 @@ def merge(
         and not _contradicts(models, each.sentence, answer[0])
     ]
     return (*worded.values(), *added, *suggestions)
+
+
+def _answers(models: Models, question: str, text: str) -> bool:
+    """The language model may find in the close passages what Vouch missed, or only repeat something true from them."""
+    if wants_fact(question):
+        return models.reader.read(question, [text])[0].margin > 0
+    return bool(models.reranker.score(question, [text])[0] > 0)
 
 
 def _can_replace(models: Models, question: str, checked: Checked, source: Sentence) -> bool:

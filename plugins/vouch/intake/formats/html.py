@@ -1,12 +1,13 @@
 """HTML and XHTML."""
 
 import re
+from dataclasses import replace
 
 from lxml.cssselect import CSSSelector
 
 from vouch.intake.attempts import Cause, ExtractError, Part
 from vouch.intake.formats.file import File
-from vouch.intake.html.blocks import write
+from vouch.intake.html.blocks import anchors_of, write
 from vouch.intake.html.hidden import remove_unseen
 from vouch.intake.html.main_content import content_blocks, layout_of
 from vouch.intake.html.metadata import choose_title, read_about
@@ -64,6 +65,5 @@ def read(file: File) -> list[Part]:
         )
     title = choose_title(about.title, [text_of(headline) for headline in root.iter("h1")], blocks)
     metadata = about.metadata | ({"page title": about.title} if about.title not in ("", title) else {})
-    return [
-        Part(Content(title, text, tuple(hidden), metadata, about.authors, about.published_at, media_type="text/html"))
-    ]
+    content = Content(title, text, tuple(hidden), metadata, about.authors, about.published_at, media_type="text/html")
+    return [Part(replace(content, anchors=anchors_of(blocks)))]

@@ -1,9 +1,11 @@
 """Markdown, as a reader sees it once it is rendered. Lines stay broken where they were."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from vouch.intake.attempts import Part
@@ -75,6 +77,13 @@ def _render(text: str) -> tuple[str, list[str]]:
     tokens = parser.parse(text, found)
     # A tag that is only mentioned, and so never closed, would swallow the rest of the text.
     unclosed = set(_SWALLOWING.split()) - set(_CLOSING_TAG.findall(text.lower()))
+    slugs = Counter[str]()
+    for token, inside in pairwise(tokens):
+        if token.type == "heading_open":  # As GitHub, GitLab and editors name a heading.
+            words = "".join(child.content for child in inside.children or () if child.type != "html_inline")
+            slug = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
+            token.attrSet("id", f"{slug}-{slugs[slug]}" if slugs[slug] else slug)
+            slugs[slug] += 1
     for token in tokens:
         if token.type == "list_item_open" and token.info:
             token.attrSet("value", token.info)

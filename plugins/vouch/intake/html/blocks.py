@@ -1,14 +1,15 @@
 """Write a tree as headings, paragraphs, list items, tables and code, in the light Markdown shape."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from string import ascii_lowercase
 from typing import Literal
 
 from lxml import etree
 
-from vouch.intake.html.tree import Element, whole_number
+from vouch.intake.html.tree import Element, classes_of, text_of, whole_number
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
@@ -19,6 +20,9 @@ _WITHOUT_PROSE |= {"annotation", "annotation-xml"}
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _LONGEST_CELL_CHARS, _WIDEST_SPAN, _DEEPEST_INDENT = 2000, 50, 6
 _LONGEST_REPEATED_CELL_CHARS = 200
+_ADMONITIONS = frozenset({"admonition", "note", "tip", "important", "caution", "warning"})
+_ID = re.compile(r"[\w.:-]{1,100}")
+_MOST_EMPTY_SIBLINGS = 5
 _LINE_BREAK = "\0"  # The parser lets none through, so it can stand for <br> while white space is collapsed.
 
 
@@ -38,16 +42,38 @@ class Block:
 
 
 def write(blocks: Sequence[Block]) -> str:
-    pieces = []
+    return "".join(_written(blocks))
+
+
+def anchors_of(blocks: Sequence[Block]) -> tuple[tuple[int, str], ...]:
+    """Where in the written text each heading and term with an id starts, and that id."""
+    found, at = [], 0
+    for block, written in zip(blocks, _written(blocks), strict=True):
+        if (block.kind == "heading" or block.element.tag == "dt") and (id := _id_of(block.element)):
+            found.append((at + len(written) - len(written.lstrip("\n")), id))
+        at += len(written)
+    return tuple(found)
+
+
+def _id_of(label: Element) -> str | None:
+    """Its own, one inside it, or that of a section that it opens."""
+    ids = [label.get("id"), *label.xpath(".//@id|.//a/@name")]
+    while (parent := label.getparent()) is not None and parent.tag in ("div", "section", "header"):
+        if any(text_of(earlier) for earlier in islice(label.itersiblings(preceding=True), _MOST_EMPTY_SIBLINGS)):
+            break
+        ids.append((label := parent).get("id"))
+    return next((str(id) for id in ids if id and _ID.fullmatch(id)), None)
+
+
+def _written(blocks: Sequence[Block]) -> Iterator[str]:
     for before, block in zip([None, *blocks], blocks, strict=False):
         tight = before and before.kind == block.kind == "item" and _list_of(before) is _list_of(block)
-        pieces += ["\n" if tight else "\n\n", block.marker]
+        opening = ("" if before is None else "\n" if tight else "\n\n") + block.marker
         if block.kind == "code":
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", block.text))])
-            pieces.append(f"{fence}\n{block.text}\n{fence}")
+            yield f"{opening}{fence}\n{block.text}\n{fence}"
         else:
-            pieces.append(block.text.replace("\n", "\n" + " " * len(block.marker)))
-    return "".join(pieces[1:])
+            yield opening + block.text.replace("\n", "\n" + " " * len(block.marker))
 
 
 def blocks_of(root: Element) -> list[Block]:
@@ -74,6 +100,7 @@ class _Writer:
     bullet: str = ""
     label: str = ""  # The letter of the open item.
     heading_level: int = 0
+    descriptions: int = 0  # The open `dd` elements. Their text is indented below its term.
     links: int = 0
     link_chars: int = 0
 
@@ -119,6 +146,8 @@ class _Writer:
                 self.heading_level = 0
             elif tag in ("ul", "ol"):
                 self.counters.pop()
+            elif tag == "dd":
+                self.descriptions -= 1
             elif tag == "li":
                 self.bullet = self.label = ""
 
@@ -129,7 +158,7 @@ class _Writer:
         link_chars, self.pieces, self.link_chars = self.link_chars, [], 0
         paragraphs = [text for part in "\n".join(lines).split("\n\n") if (text := part.strip())]
         total_chars, element = sum(map(len, paragraphs)), self.containers[-1]
-        indent = "  " * min(len(self.counters), _DEEPEST_INDENT)
+        indent = "  " * min(len(self.counters) + self.descriptions, _DEEPEST_INDENT)
         for text in paragraphs:
             linked = link_chars * len(text) // total_chars
             if self.heading_level:
@@ -143,7 +172,11 @@ class _Writer:
     def _open_structure(self, element: Element) -> None:
         tag = element.tag
         if tag in _HEADINGS:
-            self.heading_level = _HEADINGS[tag]
+            # The title of a note or a warning does not head what follows the box, nor end the entry that it is in.
+            is_aside = self.descriptions or not _ADMONITIONS.isdisjoint(classes_of(element.getparent()))
+            self.heading_level = 0 if is_aside else _HEADINGS[tag]
+        elif tag == "dd":
+            self.descriptions += 1
         elif tag in ("ul", "ol"):
             self.heading_level = 0
             self.counters.append(whole_number(element.get("start"), 1) if tag == "ol" else None)

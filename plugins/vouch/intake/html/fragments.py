@@ -1,6 +1,6 @@
 """Convert HTML fragments that have no boilerplate: a feed's entry, or rendered Markdown."""
 
-from vouch.intake.html.blocks import blocks_of, write
+from vouch.intake.html.blocks import anchors_of, blocks_of, write
 from vouch.intake.html.formulas import write_formulas
 from vouch.intake.html.hidden import remove_unseen
 from vouch.intake.html.metadata import labels_of
@@ -18,4 +18,4 @@ def read_fragment(markup: str) -> Content:
     write_superscripts(body)
     blocks = blocks_of(body)
     title = next((block.text for block in blocks[:3] if block.kind == "heading"), "")
-    return Content(title, write(blocks), tuple(hidden), labels, media_type="text/html")
+    return Content(title, write(blocks), tuple(hidden), labels, media_type="text/html", anchors=anchors_of(blocks))

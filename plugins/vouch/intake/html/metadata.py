@@ -47,6 +47,8 @@ def read_about(root: Element) -> About:
         for name, values in metas.items()
         if _DESCRIBING.search(name) or (name != "viewport" and any(value.count(" ") >= 5 for value in values))
     }
+    if canonical := root.xpath("string(head/link[@rel='canonical']/@href)"):
+        metadata["canonical"] = str(canonical)
     title = next((text_of(title) for title in root.xpath("//title[not(ancestor::svg)]")), "")
     title = title or next(iter(metas.get("og:title", ())), "")
     published_at = next(filter(None, map(parse_date, dates)), None)

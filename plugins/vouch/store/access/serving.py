@@ -70,7 +70,7 @@ def once_served_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, S
 
 def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]) -> dict[int, ServedText]:
     query = query.add_columns(documents.c.source_id, documents.c.url.label("address"), shown_title, texts.c.text)
-    query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(texts.c.page_starts)
+    query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(*texts.c["page_starts", "anchors"])
     found, masks = {}, masks_of(db, version_ids)
     for ids in chunks(version_ids):
         for row in db.execute(query.where(versions.c.id.in_(ids))):
@@ -87,8 +87,16 @@ def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]
                 text=mask(row.text, masks[row.id]),
                 masks=tuple(masks[row.id]),
                 page_starts=tuple(row.page_starts),
+                # An id repeats its heading's words, so it goes with them.
+                anchors=tuple(
+                    (at, id) for at, id in row.anchors or () if not _starts_masked_line(row.text, at, masks[row.id])
+                ),
             )
     return found
+
+
+def _starts_masked_line(text: str, at: int, masks: Sequence[Span]) -> bool:
+    return any(span.end > at and "\n" not in text[at : span.start] for span in masks)
 
 
 def masks_of(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, list[Span]]:

@@ -9,6 +9,7 @@ from vouch.store import marks
 from vouch.store.documents.documents import add_alias, state_of
 from vouch.store.tables.documents import document_urls, documents, versions
 from vouch.store.tables.fetches import url_states
+from vouch.store.tables.index import served
 from vouch.store.tables.operations import audit
 from vouch.store.tables.withdrawals import receipts
 from vouch.store.withdrawal.tombstones import tombstone_url
@@ -32,6 +33,8 @@ def move(db: Connection, source_id: str, document_id: str, url: str) -> None:
         old: str = db.execute(select(documents.c.url).filter_by(id=document_id)).scalar_one()
         forget_state(db, source_id, old.partition("#")[0])
         db.execute(update(documents).filter_by(id=document_id).values(url=url))
+        # Its file name is among its keywords.
+        db.execute(update(served).filter_by(document_id=document_id).values(index_key=""))
         marks.advance_generation(db)
 
 

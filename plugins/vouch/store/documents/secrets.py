@@ -6,6 +6,7 @@ gets the hash that its source would give today, so the next fetch finds it uncha
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
@@ -64,7 +65,8 @@ def _replace(db: Connection, blobs: Blobs, version_id: int, masked: Content, now
     version, before = versions.get(db, version_id), versions.content_of(db, version_id)
     document_id, masks = version.document_id, serving.masks_of(db, [version_id])[version_id]
     title = labels.edited_title(db, version_id)
-    old, new = (_passages(title or each.title, each.text, masks) for each in (before, masked))
+    old = db.execute(select(index.passages).filter_by(version_id=version_id)).all()
+    new = _passages(title or masked.title, masked.text, masks)
 
     parts = {"title": masked.title, "text": masked.text, "hidden": masked.hidden, "metadata": dict(masked.metadata)}
     db.execute(update(stored.texts).filter_by(version_id=version_id).values(parts))
@@ -74,14 +76,15 @@ def _replace(db: Connection, blobs: Blobs, version_id: int, masked: Content, now
     db.execute(update(compared).filter_by(document_id=document_id, content_hash=before.content_hash).values(rehashed))
     outdated.rehash(db, version_id, before.text)
     noted = secret_findings(before)
-    if rows := [vars(each) | {"version_id": version_id} for each in secret_findings(masked) if each not in noted]:
-        db.execute(insert(findings), rows)
+    if found := [vars(each) | {"version_id": version_id} for each in secret_findings(masked) if each not in noted]:
+        db.execute(insert(findings), found)
 
     # Serving it again drops all that was taken from its words: keywords, tags, entities and evidence.
     if (index_key := db.scalar(select(index.served.c.index_key).filter_by(version_id=version_id))) is not None:
         _carry_vectors(db, old, new)
-        passages.replace_service(db, passages.Change(document_id, version_id), index_key, new, now)
-    vectors.drop_unused(db, sorted({part.text_hash for part in old} - {part.text_hash for part in new}))
+        rows = passages.rows_for(new, masked, version.url)
+        passages.replace_service(db, passages.Change(document_id, version_id), index_key, rows, now)
+    vectors.drop_all_unused(db)
     purge.erase_wiki_words(db, document_id)
     marks.expire_files(db)
     if version.raw_hash:
@@ -94,11 +97,11 @@ def _passages(title: str, text: str, masks: Sequence[Span]) -> list[Passage]:
     return split_passages(masked_title(title, text, masks), mask(text, masks))
 
 
-def _carry_vectors(db: Connection, old: Sequence[Passage], new: Sequence[Passage]) -> None:
+def _carry_vectors(db: Connection, old: Sequence[Any], new: Sequence[Passage]) -> None:
     """A passage means the same without its secret, so search goes on and opening a workspace loads no model."""
     for part in new:
         middle = (part.span.start + part.span.end) // 2
-        nearest = min(old, key=lambda each: max(each.span.start - middle, middle - each.span.end))
+        nearest = min(old, key=lambda each: max(each.start - middle, middle - each.end))
         rows = db.execute(select(index.vectors).filter_by(text_hash=nearest.text_hash)).mappings()
         upsert(db, index.vectors, [{**row, "text_hash": part.text_hash} for row in rows], replace=False)
 

@@ -62,7 +62,8 @@ def add(db: Connection, document_id: str, content: Content, tier: Tier, arrival:
     }
     version_id: int = db.execute(insert(versions).returning(versions.c.id), row).scalar_one()
     parts = {
-        name: getattr(content, name) for name in ("title", "text", "hidden", "authors", "page_starts", "extractor")
+        name: getattr(content, name)
+        for name in ("title", "text", "hidden", "authors", "page_starts", "anchors", "extractor")
     }
     db.execute(insert(texts), parts | {"version_id": version_id, "metadata": dict(content.metadata)})
     db.execute(update(documents).where(documents.c.id == document_id).values(latest_version_id=version_id))
@@ -99,6 +100,7 @@ def content_of(db: Connection, version_id: int) -> Content:
         authors=tuple(row.authors),
         published_at=row.published_at,
         page_starts=tuple(row.page_starts),
+        anchors=tuple((at, id) for at, id in row.anchors or ()),
         media_type=row.media_type,
         extractor=row.extractor,
     )

@@ -1,6 +1,6 @@
 """Versions that come from reading the same bytes again, with a better extractor."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
@@ -54,6 +54,10 @@ def confirm(db: Connection, version_id: int, extractor: str, content_hash: str |
     db.execute(update(texts).where(texts.c.version_id == version_id).values(extractor=extractor))
     if content_hash:
         marks.put(db, f"reread_as:{version_id}", content_hash)
+
+
+def put_anchors(db: Connection, version_id: int, anchors: Sequence[tuple[int, str]]) -> None:
+    db.execute(update(texts).where(texts.c.version_id == version_id).values(anchors=anchors))
 
 
 def unstored_hash(db: Connection, version_id: int) -> str | None:

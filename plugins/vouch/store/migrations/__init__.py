@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from vouch.store.database import Store
 
 # Listed here so that opening a current store does not import Alembic.
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 # Alembic keeps the running migration in its modules, so a process can run only one at a time.
 _upgrading = threading.Lock()
 

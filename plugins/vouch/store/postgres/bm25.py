@@ -82,6 +82,17 @@ def scores(db: Connection, query: Query, passage_ids: Sequence[int]) -> dict[int
     return _scores(db, query, passage_ids, len(passage_ids))
 
 
+def passages_by_version(db: Connection, version_ids: Sequence[int], phrase: Phrase | None = None) -> dict[int, int]:
+    """How many passages each version has, or how many of them hold the phrase."""
+    query = select(keywords.c.version_id, func.count()).where(keywords.c.version_id.in_(version_ids))
+    query = query.where(_holds(as_tsquery(phrase.words))) if phrase else query
+    return dict(db.execute(query.group_by(keywords.c.version_id)).all())
+
+
+def count_passages(db: Connection) -> int:
+    return int(db.execute(select(keyword_totals.c.passages)).scalar_one())
+
+
 def _conditions(phrases: Sequence[Phrase], enough: int, count: int) -> Iterator[tuple[str, float]]:
     """Where the best passages are likeliest to be. Each is tried while fewer than its number have been found."""
     each = [as_tsquery(phrase.words) for phrase in phrases]

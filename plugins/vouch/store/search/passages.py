@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
-from vouch.records import Outcome, Stage, Status
+from vouch.records import Content, Outcome, Stage, Status
 from vouch.store import marks
 from vouch.store.backend import is_embedded
 from vouch.store.intake.reextractions import REJECTED_ON_REREADING
@@ -14,6 +15,8 @@ from vouch.store.postgres import indexes
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.index import passages, served, service_intervals
 from vouch.store.tables.vetting import decisions, stage_results
+from vouch.text.keywords import indexed_text, name_in
+from vouch.text.language import ENGLISH, language_of
 from vouch.text.passages import Passage
 
 
@@ -25,6 +28,15 @@ class Change:
     version_id: int | None
 
 
+class Row(NamedTuple):
+    start: int
+    end: int
+    text_hash: str
+    context: str
+    text: str
+
+
+_NAMING_FIELDS, _NAMES_CHARS = ("aliases", "alias", "tags", "keywords"), 300
 _GATED = exists().where(
     stage_results.c.version_id == versions.c.id, stage_results.c.stage == Stage.REVIEW, stage_results.c.gated
 )
@@ -54,15 +66,26 @@ def pending_changes(db: Connection, index_key: str, document_ids: Sequence[str] 
     return [Change(*row) for row in db.execute(_PENDING_AMONG, {"key": index_key, "ids": list(document_ids)})]
 
 
-def serve(db: Connection, change: Change, index_key: str, parts: Sequence[Passage], at: datetime) -> bool:
-    """Apply `change`, unless another writer has made it or overtaken it since it was read."""
-    if pending_changes(db, index_key, [change.document_id]) != [change]:
-        return False
-    replace_service(db, change, index_key, parts, at)
-    return True
+def is_pending(db: Connection, change: Change, index_key: str) -> bool:
+    """False if another writer has made the change, or overtaken it, since it was read."""
+    return pending_changes(db, index_key, [change.document_id]) == [change]
 
 
-def replace_service(db: Connection, change: Change, index_key: str, parts: Sequence[Passage], at: datetime) -> None:
+def rows_for(parts: Sequence[Passage], content: Content, url: str) -> list[Row]:
+    """The first passage is also found by the document's file name, folders, aliases and tags."""
+    is_english = language_of(content.text) == ENGLISH
+    names = [name_in(url), *(content.metadata.get(field, "")[:_NAMES_CHARS] for field in _NAMING_FIELDS)]
+    rows = []
+    for part in parts:
+        # The index reads the context as it stands, so only its other spellings are added.
+        spelt = indexed_text(part.context, is_english=is_english).removeprefix(part.context)
+        words = indexed_text("\n".join([part.text, *names]), is_english=is_english)
+        rows.append(Row(*part.span, part.text_hash, part.context, f"{words}\n{spelt}"))
+        names = []
+    return rows
+
+
+def replace_service(db: Connection, change: Change, index_key: str, rows: Sequence[Row], at: datetime) -> None:
     unserve(db, change.document_id, at)
     if change.version_id is None:
         return
@@ -74,11 +97,8 @@ def replace_service(db: Connection, change: Change, index_key: str, parts: Seque
         version | {"document_id": change.document_id, "decision_id": decision_id, "index_key": index_key},
     )
     db.execute(insert(service_intervals), version | {"started_at": at})
-    rows = [
-        {**version, **p.span._asdict(), "text_hash": p.text_hash, "context": p.context, "text": p.text} for p in parts
-    ]
     if rows:
-        db.execute(insert(passages), rows)
+        db.execute(insert(passages), [version | row._asdict() for row in rows])
         if not is_embedded(db):  # There, a trigger indexes the words, and each reader holds the vectors.
             indexes.add_version(db, change.version_id)
     marks.advance_generation(db)

@@ -12,8 +12,9 @@ from vouch.store.access.serving import visible
 from vouch.store.database import chunks
 from vouch.store.documents import tags
 from vouch.store.tables.catalogue import sources
-from vouch.store.tables.documents import documents, versions
+from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import passages
+from vouch.text.passages import SEPARATOR
 
 _dated = func.coalesce(versions.c.published_at, versions.c.fetched_at)
 
@@ -29,6 +30,7 @@ class Filters:
     tags: tuple[str, ...] = ()
     since: datetime | None = None
     until: datetime | None = None
+    documents: tuple[str, ...] = ()  # Ids or addresses.
 
 
 class Place(NamedTuple):
@@ -39,6 +41,11 @@ class Place(NamedTuple):
     span: Span
     context: str
     published_at: datetime | None
+    url: str
+
+    @property
+    def title(self) -> str:
+        return self.context.partition(SEPARATOR)[0].partition("\n")[0]
 
 
 def any_searchable(db: Connection, user: User | None) -> bool:
@@ -56,6 +63,11 @@ def allowed(db: Connection, user: User | None, filters: Filters, apart_from: Col
         query = query.where(versions.c.id.not_in(apart_from))
     if filters.sources:
         query = query.where(sources.c.id.in_(filters.sources))
+    if filters.documents:
+        unlinked = [each.partition("#")[0] for each in filters.documents if "#" in each]
+        query = query.where(
+            documents.c.id.in_(filters.documents) | documents.c.url.in_([*filters.documents, *unlinked])
+        )
     if filters.tiers:
         query = query.where(versions.c.tier.in_(filters.tiers))
     if filters.pillars:
@@ -83,13 +95,20 @@ def versions_of(db: Connection, passage_ids: Sequence[int]) -> dict[int, tuple[i
     return {passage_id: (version_id, tier) for passage_id, version_id, tier in found}
 
 
+def canonical_urls(db: Connection, version_ids: Sequence[int]) -> dict[int, str]:
+    """The address that each page declares as its canonical one, if it does."""
+    query = select(*texts.c["version_id", "metadata"])
+    rows = (row for ids in chunks(version_ids) for row in db.execute(query.where(texts.c.version_id.in_(ids))))
+    return {version_id: metadata.get("canonical", "") for version_id, metadata in rows}
+
+
 def places(db: Connection, passage_ids: Sequence[int], user: User | None) -> dict[int, Place]:
     original = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id")
     columns = (passages.c[name] for name in ("id", "version_id", "start", "end", "context"))
-    query = visible(user, *columns, original, versions.c.published_at)
+    query = visible(user, *columns, original, versions.c.published_at, documents.c.url)
     query = query.join(passages, passages.c.version_id == versions.c.id)
     return {
-        row.id: Place(row.version_id, row.original_id, Span(row.start, row.end), row.context, row.published_at)
+        row.id: Place(row.version_id, row.original_id, Span(row.start, row.end), row.context, row.published_at, row.url)
         for ids in chunks(passage_ids)
         for row in db.execute(query.where(passages.c.id.in_(ids)))
     }

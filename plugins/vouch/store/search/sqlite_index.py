@@ -1,5 +1,6 @@
 """Reads of the embedded store's index, which a search takes in whole: every vector, and every keyword match."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection, func, select, text
@@ -33,7 +34,17 @@ def keyword_scores(db: Connection, phrases: Sequence[str]) -> Sequence[tuple[int
     """The id and BM25 score of every passage that holds any of the phrases, whoever may read it."""
     if not phrases:
         return []
-    # Inside quotes, nothing is FTS5 syntax.
-    match = " OR ".join('"' + phrase.replace('"', '""') + '"' for phrase in phrases)
+    match = " OR ".join(map(_quoted, phrases))
     query = text("SELECT rowid, -bm25(keywords) FROM keywords WHERE keywords MATCH :match")
     return db.execute(query, {"match": match}).all()
+
+
+def passages_with(db: Connection, phrase: str) -> list[int]:
+    """The id of every passage that holds the phrase. They come as one value, since rows cost far more to read."""
+    query = text("SELECT json_group_array(rowid) FROM keywords WHERE keywords MATCH :match")
+    return list(json.loads(db.scalar(query, {"match": _quoted(phrase)})))
+
+
+def _quoted(phrase: str) -> str:
+    """Inside quotes, nothing is FTS5 syntax."""
+    return '"' + phrase.replace('"', '""') + '"'

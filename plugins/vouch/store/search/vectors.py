@@ -10,6 +10,7 @@ from vouch.store.database import chunks, upsert
 from vouch.store.tables.index import passages, vectors
 
 DTYPE = "<f2"
+_USED = exists().where(passages.c.text_hash == vectors.c.text_hash)
 _STORED = select(vectors.c.text_hash, vectors.c.vector).where(
     vectors.c.model == bindparam("model"), vectors.c.text_hash.in_(bindparam("hashes", expanding=True))
 )
@@ -50,9 +51,12 @@ def of_versions(db: Connection, model: str, version_ids: Sequence[int]) -> list[
 
 
 def drop_unused(db: Connection, text_hashes: Sequence[str]) -> None:
-    used = exists().where(passages.c.text_hash == vectors.c.text_hash)
     for some in chunks(text_hashes):
-        db.execute(delete(vectors).where(vectors.c.text_hash.in_(some), ~used))
+        db.execute(delete(vectors).where(vectors.c.text_hash.in_(some), ~_USED))
+
+
+def drop_all_unused(db: Connection) -> None:
+    db.execute(delete(vectors).where(~_USED))
 
 
 def count(db: Connection) -> int:

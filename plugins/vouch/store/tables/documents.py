@@ -101,4 +101,5 @@ texts = Table(
     required("metadata", JSON),
     required("hidden", JSON),
     required("text", PackableText),
+    Column("anchors", JSON, comment="Pairs of an offset and the id that a link to it ends with."),
 )

@@ -34,7 +34,7 @@ passages = counted_table(
     *span(),
     required("text_hash", Text, index=True),
     required("context", Text),
-    required("text", Text),
+    required("text", Text, comment="As the keyword index needs it. Readers are served the span."),
 )
 
 summaries = Table(

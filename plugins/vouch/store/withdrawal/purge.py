@@ -8,9 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, delete, exists, select, update
 
-from vouch.records import Effect, Span
 from vouch.store import marks
-from vouch.store.access import serving
 from vouch.store.database import chunks
 from vouch.store.documents import labels
 from vouch.store.intake import fetches
@@ -27,25 +25,15 @@ from vouch.store.tables.vetting import dismissals, findings
 from vouch.store.tables.withdrawals import receipts
 from vouch.store.wiki import articles, entities
 from vouch.store.withdrawal import tombstones
-from vouch.text.masks import mask, masked_title
-from vouch.text.passages import split_passages
 
 
 def versions_of(document_id: str) -> Select[Any]:
     return select(versions.c.id).where(versions.c.document_id == document_id)
 
 
-def _vectors(db: Connection, document_id: str) -> None:
-    """They are stored under their passage's hash, so the passages are cut again, with each set of masks."""
-    hashes = set()
-    for row in db.execute(select(texts).where(texts.c.version_id.in_(versions_of(document_id)))).all():
-        quoted = select(findings.c.start, findings.c.end).filter_by(version_id=row.version_id, effect=Effect.MASK)
-        scanned = tuple(Span(*span) for span in db.execute(quoted.order_by(findings.c.start)))
-        for masks in {(), scanned, tuple(serving.masks_of(db, [row.version_id])[row.version_id])}:
-            for title in {row.title, labels.edited_title(db, row.version_id) or row.title}:
-                parts = split_passages(masked_title(title, row.text, masks), mask(row.text, masks))
-                hashes |= {part.text_hash for part in parts}
-    vectors.drop_unused(db, sorted(hashes))
+def _vectors(db: Connection, _: str) -> None:
+    """They are stored under their passage's hash, and an earlier release cut other passages. So all unused ones go."""
+    vectors.drop_all_unused(db)
 
 
 def _assessments(db: Connection, document_id: str) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 from vouch.records import Bias, Finding, Stage, StageResult, sha256
 from vouch.search.embeddings import embed_passages, passages_of
 from vouch.text.blocks import unwrap
+from vouch.text.language import ENGLISH, language_of
 from vouch.text.masks import mask
 from vouch.vetting.bias.annotations import annotate
 from vouch.vetting.bias.features import Wording, read_wording
-from vouch.vetting.bias.language import ENGLISH, language_of
 from vouch.vetting.bias.scores import judge_arguments, judge_sentences, score_text
 from vouch.vetting.bias.weights import PATH, Weights, load_weights
 from vouch.vetting.subject import Subject

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from vouch.records import Bias
+from vouch.text.language import ENGLISH
 from vouch.vetting.bias import cues
 from vouch.vetting.bias.features import Wording, pooled
-from vouch.vetting.bias.language import ENGLISH
 from vouch.vetting.bias.leaning import leaning_of
 from vouch.vetting.bias.weights import EMOTION, FALLACY, POLITICS, SLANT, Weights
 

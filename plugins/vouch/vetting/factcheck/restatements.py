@@ -94,7 +94,7 @@ def _search(ws: Workspace, user: User, fact: _Fact) -> Iterator[Restatement]:
     yield from _read(ws, user, fact, marked)
     limit, read = _FIRST_PASSAGES, set(marked)
     while True:
-        matches = retrieve(ws, fact.wording[:MAX_QUERY_CHARS], user, limit, by_document=False, with_copies=True)
+        matches = retrieve(ws, fact.wording[:MAX_QUERY_CHARS], user, limit, most_a_page=limit, with_copies=True).matches
         unread = {match.served.version_id for match in matches} - read
         yield from (found := list(_read(ws, user, fact, unread)))
         if len(matches) < limit or (unread and not found):

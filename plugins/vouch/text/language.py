@@ -42,6 +42,14 @@ def language_of(text: str) -> str:
     return language if sure and language not in _NO_LANGUAGE and not may_be_english else ENGLISH
 
 
+def shares_foreign_language(question: str, text: str) -> bool:
+    """A question is too short to tell its language, so this only chooses between English and that of the text."""
+    if (language := language_of(text)) == ENGLISH:
+        return False
+    chances = dict(_identifier().rank(question))
+    return bool(chances[language] > chances[ENGLISH])
+
+
 def _sample(text: str) -> list[list[str]]:
     """The words of evenly spaced pieces of the text outside code."""
     starts = [

@@ -1,15 +1,21 @@
-"""Other names for what a query mentions, as the matching passages themselves define them."""
+"""Rewrite a query from the passages that it matched: the aliases that they define, and the words that it mistyped.
+
+Nothing is stored, so a word is known only to those who may read a passage that has it.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from string import ascii_lowercase
 
-from vouch.search.query import keyword_phrases
 from vouch.text.blocks import unwrap
+from vouch.text.keywords import keyword_phrases
 from vouch.text.words import STOP_WORDS, terms
 
 _MAX_ALIASES = 2
 _WORD = re.compile(r"[^\W_]+")
+_PLAIN_WORD = re.compile(r"(?<![\w./-])[a-z]{5,30}(?![\w/-]|\.\w)")
 _SHORT_IN_BRACKETS = re.compile(r" \(([A-Z][A-Za-z]{0,5}[A-Z])s?\)")
 _LONG_AFTER = re.compile(r"\b([A-Z]{2,7}),? (?:\(|stands for |is short for )(?:the )?([\w' -]{5,80})")
 _NAME = r"[A-Z][\w-]{0,30}(?: [A-Z][\w-]{0,30}){0,4}"
@@ -37,7 +43,6 @@ class Alias:
 
 
 def aliases_for(query: str, texts: Iterable[str]) -> list[Alias]:
-    """Nothing is stored, so an alias is known only to those who may read the passage that gives it."""
     found: dict[str, Alias] = {}
     for text in texts:
         for pair in _pairs(unwrap(text)):
@@ -45,6 +50,22 @@ def aliases_for(query: str, texts: Iterable[str]) -> list[Alias]:
                 if _pattern(used).search(query) and not _pattern(other).search(query):
                     found.setdefault(used.lower(), Alias(used, other))
     return list(found.values())[:_MAX_ALIASES]
+
+
+def without_typos(query: str, absent: Collection[str], texts: Iterable[str], is_word: Callable[[str], bool]) -> str:
+    """Each `absent` word becomes the commonest word of `texts` that is one slip of the fingers away, if any is."""
+    typos = [word for word in _PLAIN_WORD.findall(query) if word in absent and not is_word(word)]
+    counts = Counter(_PLAIN_WORD.findall(" ".join(texts).lower())) if typos else Counter()
+    meant = {typo: max(near, key=counts.__getitem__) for typo in typos if (near := sorted(_slips(typo) & set(counts)))}
+    return _PLAIN_WORD.sub(lambda word: meant.get(word[0], word[0]), query)
+
+
+def _slips(word: str) -> set[str]:
+    """With two letters swapped, or one added, dropped or changed. People seldom get the first one wrong."""
+    cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
+    swapped = {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1}
+    letters = ["", *ascii_lowercase]
+    return swapped | {head + letter + rest for head, tail in cuts for letter in letters for rest in (tail, tail[1:])}
 
 
 def _pattern(name: str) -> re.Pattern[str]:

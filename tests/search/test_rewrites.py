@@ -2,8 +2,8 @@ import pytest
 
 from support.shelf import shelve
 from vouch.answer.asking import ask
-from vouch.search.aliases import Alias, aliases_for
 from vouch.search.hits import search
+from vouch.search.rewrites import Alias, aliases_for
 
 DEFINITION = "# Terms\n\nThe lock keepers guild (LKG) trains everyone who works on the canal."
 USE = "# Calendar\n\nThe LKG meets on the first Monday of the month."
