@@ -66,7 +66,7 @@ def show_welcome() -> None:
     with st.container(border=True):
         st.markdown(
             "Every sentence of an answer shows where it came from and the chance that it is right. "
-            "**Click a sentence** to see it in its source. When nothing answers, Vouch says so."
+            "**Click a sentence** to see it in its source. Short of a sure answer, Vouch shows the closest passages."
         )
         if topics := [topic.label for topic in list_topics(ws) if topic.parent is None][:12]:
             text.draw(text.plain("The sources cover:"), *map(text.badge, topics), style="note")

@@ -9,7 +9,7 @@ from ui.labels import tier_badge
 from ui.text import Highlight, Html
 from vouch.access.served import read_cited
 from vouch.answer.feedback import note_read
-from vouch.records import Citation, Sentence, Span
+from vouch.records import Citation, Origin, Sentence, Span
 from vouch.text.blocks import unfenced
 
 # Streamlit has no widget that sits inside a paragraph.
@@ -47,6 +47,12 @@ class Prose:
             f"{words}<sup>{','.join(map(str, cited))}</sup></span>"
         )
 
+    def passage(self, words: str, citation: Citation) -> Html:
+        """Text that keeps its lines."""
+        self._sentences.append(sentence := Sentence(words, Origin.RETRIEVED, None, (citation,)))
+        opening = f'<span class="v-cited" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
+        return Html(f"{opening}{'<br>'.join(map(text.with_code, words.splitlines()))}</span>")
+
     def draw(self, html: Html, key: str) -> None:
         component = st.components.v2.component(
             "prose", html='<div class="v-prose"></div>', js=_PROSE, isolate_styles=False
@@ -77,5 +83,8 @@ def show_in_context(citations: Sequence[Citation]) -> None:
         place = f"version {source.version}{page}, characters {citation.start:,} to {citation.end:,}"
         fetched = f"fetched {times.moment(source.updated_at)}"
         text.draw(
-            text.link(source.url), Html("<br>"), text.plain(f"{source.source_id} · {place} · {fetched}"), style="note"
+            text.link(citation.link or source.url),
+            Html("<br>"),
+            text.plain(f"{source.source_id} · {place} · {fetched}"),
+            style="note",
         )

@@ -318,26 +318,50 @@ class Vouch:
         tag: Words = (),
         since: datetime | None = None,
         until: datetime | None = None,
+        document: Words = (),
     ) -> list[Hit]:
-        """Find served documents by keywords and meaning, best first."""
-        filters = Filters(
-            sources=_several(source),
-            tiers=tuple(_word(Tier, each) for each in _several(tier)),
-            pillars=_several(pillar),
-            kinds=_several(kind),
-            tags=_several(tag),
-            since=since and _zoned("since", since),
-            until=until and _zoned("until", until),
-        )
+        """Find up to `limit` served documents by keywords and meaning, best first, each with its best passage.
+
+        Each filter is one word or several. `since` and `until` need a time zone. With one `document`, given by its id
+        or URL, the hits are that one's passages.
+
+        Raises:
+            UsageError: The query is too long, a tier is unknown, or a time has no zone.
+        """
+        filters = _filters(source, tier, pillar, kind, tag, since, until, document)
         return search(self._ws, query, self._asker(), limit, filters, door="python")
 
     def locate(self, question: str, /, *, kind: str | None = None) -> locating.Location:
-        """Say where the answer to a question would come from."""
-        return locating.locate(self._ws, question, self._asker(), kind)
+        """Say for each part of a question whether Vouch holds its answer, looking only in `kind` if that is given.
 
-    def ask(self, question: str, /) -> Answer:
-        """Answer a question, with a citation or a label on every sentence."""
-        return asking.ask(self._ws, question, self._asker(), door="python")
+        Raises:
+            UsageError: The question is too long, or `kind` is no kind of note or source.
+        """
+        return locating.locate(self._ws, question, self._asker(), kind, door="python")
+
+    def ask(
+        self,
+        question: str,
+        /,
+        *,
+        source: Words = (),
+        tier: Words = (),
+        pillar: Words = (),
+        kind: Words = (),
+        tag: Words = (),
+        since: datetime | None = None,
+        until: datetime | None = None,
+        document: Words = (),
+    ) -> Answer:
+        """Answer with a citation or a label on every sentence, and the closest other passages.
+
+        The filters are those of `search`, and any of them leaves memory out.
+
+        Raises:
+            UsageError: The question is too long, a tier is unknown, or a time has no zone.
+        """
+        filters = _filters(source, tier, pillar, kind, tag, since, until, document)
+        return asking.ask(self._ws, question, self._asker(), filters, door="python")
 
     def remember(self, text: str, /, *, shared: bool = False) -> memory.Memory:
         """Keep a short statement in the user's memory.
@@ -423,6 +447,28 @@ def _word(words: type[Word], given: str) -> Word:
         return words(given.lower())
     except ValueError:
         raise UsageError(f"{given!r} is not one of {', '.join(words)}.") from None
+
+
+def _filters(
+    source: Words,
+    tier: Words,
+    pillar: Words,
+    kind: Words,
+    tag: Words,
+    since: datetime | None,
+    until: datetime | None,
+    document: Words,
+) -> Filters:
+    return Filters(
+        sources=_several(source),
+        tiers=tuple(_word(Tier, each) for each in _several(tier)),
+        pillars=_several(pillar),
+        kinds=_several(kind),
+        tags=_several(tag),
+        since=since and _zoned("since", since),
+        until=until and _zoned("until", until),
+        documents=_several(document),
+    )
 
 
 def _zoned(name: str, time: datetime) -> datetime:

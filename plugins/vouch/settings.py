@@ -82,8 +82,8 @@ class Settings(BaseModel):
     llm_url: str | None = Field(default=None, description="An OpenAI-compatible base URL, which ends in `/v1`.")
     llm_model: str | None = Field(default=None, description="The language model that words answers there.")
     llm_key: SecretStr | None = Field(default=None, description="That endpoint's key, if it needs one. Never shown.")
-    llm_deadline_s: float = Field(default=30, gt=0, description="The time that the language model may take in all.")
-    llm_max_tokens: int = Field(default=600, ge=1, description="The longest reply to ask for, reasoning included.")
+    llm_deadline_s: float = Field(default=60, gt=0, description="The time that the language model may take in all.")
+    llm_max_tokens: int = Field(default=4_000, ge=1, description="The longest reply to ask for, reasoning included.")
 
     backup_url: str | None = Field(
         default=None, description="A folder or an fsspec URL for scheduled backups. Without it, none are made."

@@ -2,6 +2,7 @@ import json
 import socket
 
 import openai
+import pytest
 
 from support.launching import Launched, free_ports
 
@@ -40,3 +41,11 @@ def test_wrong_usage_is_refused_before_anything_starts(vouch):
             ended = vouch.attempt(*words)
             assert (ended.status, ended.out) == (2, "") and cause in ended.err
     assert vouch("users", "list") == []
+
+
+@pytest.mark.parametrize(
+    ("client", "key"), [("claude-code", "mcpServers"), ("cursor", "mcpServers"), ("vscode", "servers")]
+)
+def test_an_editor_gets_the_same_server_in_its_own_form(vouch, client, key):
+    desktop = vouch("connect", "claude-desktop")["mcpServers"]["vouch"]
+    assert vouch("connect", client) == {key: {"vouch": {"type": "stdio", **desktop}}}

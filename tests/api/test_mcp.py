@@ -40,11 +40,11 @@ async def failure(client, tool, **arguments):
 async def test_an_assistant_locates_asks_and_reads(server, bridge, mode):
     async with server.mcp(mode=mode) as client:
         assert {tool.name for tool in (await client.list_tools()).tools} == TOOLS
-        assert "`locate` before you answer" in client.instructions
+        assert "Call `ask` first" in client.instructions
         assert (await call(client, "locate", question=SPAN))["locality"] == "retrieved"
         answer = await client.call_tool("ask", {"question": SPAN})
         assert answer.content[0].text.startswith("[RETRIEVED]")
-        assert answer.structured_content == server.post("/api/ask", question=SPAN).json()
+        assert answer.structured_content == server.post("/api/ask", question=SPAN).json() | {"advice": []}
         (hit,) = (await call(client, "search", query="span", tier=["verified"]))["results"]
         assert (await call(client, "read_document", document=f"{hit['url']}#top"))["id"] == bridge
 
@@ -166,3 +166,26 @@ async def test_claude_desktops_configuration_starts_a_server_that_follows_its_us
         assert "1260" in (await call(client, "search", query="glaze firing"))["results"][0]["text"]
         revoke_user(ws, OPERATOR, "ada")
         assert "revoked" in await failure(client, "read_document", document=kiln)
+
+
+async def test_an_assistant_reads_one_section_or_a_length(server, bench):
+    url = "https://library.example/locks"
+    shelve(
+        bench,
+        "locks",
+        "# Locks\n\nRead on.\n\n## Gates\n\nThey are oak.\n\n### Care\n\nTar them.\n\n## Paddles\n\nIron.",
+    )
+    async with server.mcp() as client:
+        gates = await call(client, "read_document", document=url, section="gates")
+        assert (gates["text"], gates["next_start"]) == ("Gates\n\nThey are oak.\n\n### Care\n\nTar them.", None)
+        short = await call(client, "read_document", document=url, section="Gates › Care", length=4)
+        assert (short["text"], short["next_start"]) == ("Care", short["start"] + 4)
+        assert "Gates; Care; Paddles" in await failure(client, "read_document", document=url, section="Weirs")
+
+
+async def test_text_and_structure_both_carry_the_close_passages_and_the_advice(server, bridge):
+    async with server.mcp() as client:
+        result = await client.call_tool("ask", {"question": "How much did the Marrow Bridge cost to build?"})
+        text, (hit,), (advice,) = result.content[0].text, *map(result.structured_content.get, ("passages", "advice"))
+        assert advice in text and hit["link"] in text and hit["text"].splitlines()[-1] in text
+        assert (await call(client, "ask", question=SPAN, tier=["untrusted"]))["status"] == "unknown"

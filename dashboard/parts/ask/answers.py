@@ -1,6 +1,7 @@
 """One answer: its sentences with their origins, the sources, what disagrees, and a way to say that it is wrong."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
 import streamlit as st
 
@@ -13,7 +14,10 @@ from vouch.answer.answers import Answer, Disagreement
 from vouch.answer.feedback import MAX_REMARK_CHARS, flag
 from vouch.answer.plain_text import percent
 from vouch.errors import VouchError
-from vouch.records import Origin, Sentence, ServedText
+from vouch.records import Citation, Origin, Sentence, ServedText
+from vouch.search.hits import Hit
+from vouch.text.blocks import split_blocks, unfenced, unwrap
+from vouch.text.passages import SEPARATOR
 
 _ORIGINS: dict[Origin, tuple[Tone, str]] = {
     Origin.RETRIEVED: ("good", "One passage says this."),
@@ -29,18 +33,25 @@ def show_answer(answer: Answer, key: str) -> str | None:
     if answer.status == "ambiguous":
         return _offer(answer, key)
     citations = [citation for sentence in answer.sentences for citation in sentence.citations]
-    served = read_cited(session.workspace(), session.user(), citations)
-    if any(citation not in served for citation in citations):
+    shown = [*citations, *(hit.cite() for hit in answer.passages)]
+    served = read_cited(session.workspace(), session.user(), shown)
+    if any(citation not in served for citation in shown):
         st.caption("This answer quoted text that has since changed or left service. Ask again.")
         return None
-    if answer.status == "unknown":
+    if answer.status == "unknown" and answer.passages:
+        st.markdown("**No passage surely answers this.** These come closest.")
+        _show_passages(answer.passages, f"{key}-passages")
+    elif answer.status == "unknown":
         st.markdown("**Nothing in the admitted sources answers this.**")
         st.caption("Name the subject in full, since earlier questions are not used, or add a source that covers it.")
-    sources = {source.document_id: source for source in served.values()}
+    sources = {each.document: (served[each], each) for each in reversed(citations)}
     if answer.sentences:
-        _show_sentences(answer, list(sources.values()), key)
+        _show_sentences(answer, [sources[id] for id in dict.fromkeys(each.document for each in citations)], key)
     for note in answer.notes:
         st.caption(f":material/info: {text.message(note)}")
+    if answer.status == "answered" and answer.passages:
+        with st.expander("Other close passages"):
+            _show_passages(answer.passages, f"{key}-passages")
     if cited := {each.document: each.title for sentence in answer.sentences for each in sentence.citations}:
         _offer_flag(cited, f"{key}-flag")
     return None
@@ -53,22 +64,41 @@ def _offer(answer: Answer, key: str) -> str | None:
     return next(iter(chosen), None)
 
 
-def _show_sentences(answer: Answer, sources: Sequence[ServedText], key: str) -> None:
-    prose = Prose([source.document_id for source in sources])
+def _show_sentences(answer: Answer, sources: Sequence[tuple[ServedText, Citation]], key: str) -> None:
+    prose = Prose([source.document_id for source, _ in sources])
     differs = {each.against: each for each in answer.disagreements}
     parts = [
-        _disagreement(differs[each], prose) if each in differs else _sentence(each, prose)
-        for each in answer.sentences
+        _disagreement(differs[each], prose) if each in differs else _sentence(each, prose, before)
+        for before, each in zip([None, *answer.sentences], answer.sentences, strict=False)
         if each.origin is not Origin.SUGGESTION
     ]
     if sources:
-        parts.append(f"<ol>{''.join(map(_source, sources))}</ol>")
+        parts.append(f"<ol>{''.join(starmap(_source, sources))}</ol>")
     if suggested := [_sentence(each, prose) for each in answer.sentences if each.origin is Origin.SUGGESTION]:
         parts.append(f'<div class="v-suggested"><div class="v-note">{_UNSOURCED}</div>{"".join(suggested)}</div>')
     prose.draw(Html("".join(parts)), key)
 
 
-def _sentence(sentence: Sentence, prose: Prose) -> str:
+def _show_passages(passages: Sequence[Hit], key: str) -> None:
+    prose, parts = Prose([]), []
+    for hit in passages:
+        name = text.link(hit.link, SEPARATOR.join(filter(None, [hit.title, hit.section])))
+        words = "\n".join(filter(None, [hit.header, hit.text]))
+        blocks = (
+            block.span.of(words) if block.kind in ("code", "row") else unwrap(block.span.of(words))
+            for block in split_blocks(words)
+        )
+        body = prose.passage("\n".join(map(unfenced, blocks)), hit.cite())
+        parts.append(f'<blockquote><div class="v-note">{name} {tier_badge(hit.tier)}</div>{body}</blockquote>')
+    prose.draw(Html("".join(parts)), key)
+
+
+def _sentence(sentence: Sentence, prose: Prose, before: Sentence | None = None) -> str:
+    """One that goes on from the sentence `before` it shares that one's badge."""
+    if before and before.citations and sentence.citations:
+        ours, theirs = ((each.origin, each.confidence, each.citations[0].document) for each in (sentence, before))
+        if ours == theirs:
+            return f"<p>{prose.sentence(sentence)}</p>"
     tone, meaning = _ORIGINS[sentence.origin]
     # Rounding must never claim certainty.
     confidence = "" if sentence.confidence is None else f" · {percent(sentence.confidence)}"
@@ -82,9 +112,10 @@ def _disagreement(disagreement: Disagreement, prose: Prose) -> str:
     return f'<blockquote><div class="v-note">{heading}:</div>{_sentence(disagreement.against, prose)}</blockquote>'
 
 
-def _source(source: ServedText) -> str:
+def _source(source: ServedText, first: Citation) -> str:
+    name = SEPARATOR.join(filter(None, [source.title, first.section]))
     about = text.plain(f"{source.source_id} · fetched {times.day(times.local(source.updated_at).date())}")
-    return f"<li>{text.link(source.url, source.title)} · {about} {tier_badge(source.tier)}</li>"
+    return f"<li>{text.link(first.link, name)} · {about} {tier_badge(source.tier)}</li>"
 
 
 def _offer_flag(titles: dict[str, str], key: str) -> None:

@@ -6,9 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from vouch.records import NoteKind, Tier
-from vouch.search.hits import Filters
-from vouch.search.query import MAX_QUERY_CHARS, moment
-from vouch.workspace import Workspace
+from vouch.search.query import MAX_QUERY_CHARS
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -36,26 +34,3 @@ Question = Annotated[str, Field(max_length=MAX_QUERY_CHARS), _Storable, AfterVal
 Names = Annotated[list[Name], Field(max_length=50)]
 Tiers = Annotated[list[Annotated[Tier, AnyCase]], Field(max_length=50)]
 Kind = Annotated[NoteKind, AnyCase]
-
-
-def filters(
-    ws: Workspace,
-    *,
-    source: list[str],
-    tier: list[Tier],
-    pillar: list[str],
-    kind: list[str],
-    tag: list[str],
-    since: str | None,
-    until: str | None,
-) -> Filters:
-    zone = ws.settings.time_zone
-    return Filters(
-        sources=tuple(source),
-        tiers=tuple(tier),
-        pillars=tuple(pillar),
-        kinds=tuple(kind),
-        tags=tuple(tag),
-        since=moment("since", since, zone),
-        until=moment("until", until, zone, end_of_day=True),
-    )

@@ -10,6 +10,8 @@ from vouch.api.metrics import Metrics
 from vouch.pipeline import add as add_steps
 from vouch.records import Document, NoteKind, Tier, User
 from vouch.search import hits as search_hits
+from vouch.search.retrieval import NO_FILTERS
+from vouch.store.search.searchable import Filters
 from vouch.workspace import Workspace
 
 T = TypeVar("T")
@@ -25,7 +27,7 @@ class Service:
         self._proposals = self._queue("proposals")
 
     async def search(
-        self, user: User | None, query: str, limit: int, filters: search_hits.Filters, door: str
+        self, user: User | None, query: str, limit: int, filters: Filters, door: str
     ) -> list[search_hits.Hit]:
         hits = await self._timed(
             "search", self.reads, lambda: search_hits.search(self.ws, query, user, limit, filters, door=door)
@@ -33,11 +35,13 @@ class Service:
         self.metrics.relevance.observe(hits[0].score if hits else 0)
         return hits
 
-    async def locate(self, user: User | None, question: str, kind: str | None) -> locating.Location:
-        return await self._timed("locate", self.answers, lambda: locating.locate(self.ws, question, user, kind))
+    async def locate(self, user: User | None, question: str, kind: str | None, door: str) -> locating.Location:
+        return await self._timed(
+            "locate", self.answers, lambda: locating.locate(self.ws, question, user, kind, door=door)
+        )
 
-    async def ask(self, user: User | None, question: str, door: str) -> Answer:
-        answer = await self._timed("ask", self.answers, lambda: asking.ask(self.ws, question, user, door=door))
+    async def ask(self, user: User | None, question: str, door: str, filters: Filters = NO_FILTERS) -> Answer:
+        answer = await self._timed("ask", self.answers, lambda: asking.ask(self.ws, question, user, filters, door=door))
         self.metrics.count(answer, door)
         return answer
 

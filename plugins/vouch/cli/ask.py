@@ -17,6 +17,14 @@ if TYPE_CHECKING:
     from vouch.workspace import Workspace
 
 T = TypeVar("T")
+Source = Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this source; may be repeated.")]
+Tiers = Annotated[list[Tier] | None, typer.Option(case_sensitive=False, help="Only this tier.")]
+Pillar = Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this pillar.")]
+Kind = Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this kind of source or note.")]
+Tag = Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only documents with this tag.")]
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="Only from this ISO date or time on.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this ISO date or time.")]
+Document = Annotated[list[str] | None, typer.Option(metavar="DOC", help="Only within this document.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -32,31 +40,24 @@ def search(
     batch: Batch = None,
     limit: Annotated[int, typer.Option(min=1, help="How many documents to show; 10 by default.")] = 10,
     as_user: As = None,
-    source: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this source; may be repeated.")] = None,
-    tier: Annotated[list[Tier] | None, typer.Option(case_sensitive=False, help="Only this tier.")] = None,
-    pillar: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this pillar.")] = None,
-    kind: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only this kind of source or note.")] = None,
-    tag: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Only documents with this tag.")] = None,
-    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this ISO date or time on.")] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this ISO date or time.")] = None,
+    source: Source = None,
+    tier: Tiers = None,
+    pillar: Pillar = None,
+    kind: Kind = None,
+    tag: Tag = None,
+    since: Since = None,
+    until: Until = None,
+    document: Document = None,
 ) -> None:
     """Find documents by keywords and meaning."""
     _warm_embedder()
     from vouch.search import hits as search_hits
-    from vouch.search.query import moment
+    from vouch.search.query import filters_of
 
     queries = _texts(query, batch, "a query")
     ws = _workspace()
-    user, zone = asker(ws, as_user), ws.settings.time_zone
-    filters = search_hits.Filters(
-        sources=tuple(source or ()),
-        tiers=tuple(tier or ()),
-        pillars=tuple(pillar or ()),
-        kinds=tuple(kind or ()),
-        tags=tuple(tag or ()),
-        since=moment("--since", since, zone),
-        until=moment("--until", until, zone, end_of_day=True),
-    )
+    user = asker(ws, as_user)
+    filters = filters_of(ws, source, tier, pillar, kind, tag, since, until, document, prefix="--")
     _answer_each(queries, batch, lambda text: search_hits.search(ws, text, user, limit, filters), _show_hits)
 
 
@@ -79,14 +80,24 @@ def ask(
     question: Annotated[str | None, typer.Argument(help="A question, in quotes. It may have several parts.")] = None,
     batch: Batch = None,
     as_user: As = None,
+    source: Source = None,
+    tier: Tiers = None,
+    pillar: Pillar = None,
+    kind: Kind = None,
+    tag: Tag = None,
+    since: Since = None,
+    until: Until = None,
+    document: Document = None,
 ) -> None:
-    """Answer with cited source sentences, or say that nothing served answers."""
+    """Answer in the sources' own words or, short of a sure answer, show the closest passages."""
     from vouch.answer import asking
+    from vouch.search.query import filters_of
 
     questions = _texts(question, batch, "a question")
     ws = _workspace()
     user = asker(ws, as_user)
-    _answer_each(questions, batch, lambda text: asking.ask(ws, text, user), _show_answer)
+    filters = filters_of(ws, source, tier, pillar, kind, tag, since, until, document, prefix="--")
+    _answer_each(questions, batch, lambda text: asking.ask(ws, text, user, filters), _show_answer)
 
 
 def flag(
@@ -184,13 +195,14 @@ def _show_hits(hits: "list[Hit]") -> None:
     for rank, hit in enumerate(hits, 1):
         if rank > 1:
             say()
-        say(f"{rank}. {hit.title or hit.url}", "bold")
-        say(f"   {hit.url}  {hit.tier}, updated {hit.updated_at:%Y-%m-%d}, score {hit.score:.2f}", "dim")
-        say(f"   {' '.join(hit.text.split())}")
+        say(f"{rank}. {' › '.join(filter(None, [hit.title or hit.url, hit.section]))}", "bold")
+        say(f"   {hit.link}  {hit.tier}, updated {hit.updated_at:%Y-%m-%d}, score {hit.score:.2f}", "dim")
+        for line in filter(str.strip, f"{hit.header or ''}\n{hit.text}".splitlines()):
+            say(f"   {line}")
 
 
 def _show_location(location: "Location") -> None:
-    from vouch.answer.plain_text import percent
+    from vouch.answer.plain_text import passage_lines, percent
 
     rows = [
         (part.question, part.locality, "" if part.confidence is None else percent(part.confidence))
@@ -199,6 +211,10 @@ def _show_location(location: "Location") -> None:
     table(("part", "locality", "confidence"), rows, "There is no question in that.")
     for option in (option for part in location.parts for option in part.options):
         say(f"Do you mean: {option}")
+    for line in passage_lines(
+        [hit for part in location.parts if part.locality == "generated" for hit in part.passages]
+    ):
+        say(line)
 
 
 def _show_answer(answer: "Answer") -> None:

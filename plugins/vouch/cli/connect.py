@@ -15,7 +15,8 @@ from vouch.launch.addresses import LOOPBACK, Address
 # A desktop program does not inherit the shell's variables, and without these the code or the models are not found.
 _CARRIED = ("PYTHONPATH", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_ENDPOINT")
 # Open WebUI would send each of these chores as a question, with the whole conversation in it.
-_CHORES = ("TITLE", "TAGS", "FOLLOW_UP", "AUTOCOMPLETE")
+_CHORES = ("TITLE", "TAGS", "FOLLOW_UP", "AUTOCOMPLETE", "SEARCH_QUERY", "RETRIEVAL_QUERY", "IMAGE_PROMPT")
+_STDIO = {"type": "stdio"}
 _CLAUDE_FILES = {
     "darwin": "~/Library/Application Support/Claude/claude_desktop_config.json",
     "win32": r"%APPDATA%\Claude\claude_desktop_config.json",
@@ -25,12 +26,35 @@ _CLAUDE_FILES = {
 def register(app: typer.Typer) -> None:
     connect = typer.Typer(help="Print a configuration for an assistant.", no_args_is_help=True)
     connect.command("claude-desktop")(claude_desktop)
+    connect.command("claude-code")(claude_code)
+    connect.command("cursor")(cursor)
+    connect.command("vscode")(vscode)
     connect.command("open-webui")(open_webui)
     app.add_typer(connect, name="connect")
 
 
 def claude_desktop(as_user: As = None) -> None:
     """The entry that makes Claude Desktop, or another MCP client, start `vouch mcp`."""
+    file = _CLAUDE_FILES.get(sys.platform, "claude_desktop_config.json")
+    _print_entry(as_user, "mcpServers", {}, f"Merge this into {file}, and restart Claude.")
+
+
+def claude_code(as_user: As = None) -> None:
+    """The entry for Claude Code's .mcp.json."""
+    _print_entry(as_user, "mcpServers", _STDIO, "Merge this into .mcp.json at the top of your project.")
+
+
+def cursor(as_user: As = None) -> None:
+    """The entry for Cursor's mcp.json."""
+    _print_entry(as_user, "mcpServers", _STDIO, "Merge this into ~/.cursor/mcp.json, or a project's .cursor/mcp.json.")
+
+
+def vscode(as_user: As = None) -> None:
+    """The entry for VS Code's mcp.json."""
+    _print_entry(as_user, "servers", _STDIO, "Merge this into a project's .vscode/mcp.json.")
+
+
+def _print_entry(as_user: str | None, key: str, transport: dict[str, str], where: str) -> None:
     from vouch.launch.programs import python_module
 
     ws = workspace()
@@ -43,9 +67,9 @@ def claude_desktop(as_user: As = None) -> None:
                 _advise(f"{name} is secret, so it is left out. Set `{setting}` in {ws.home / 'vouch.toml'}.")
             else:
                 env[name] = value
-    configuration = {"mcpServers": {"vouch": {"command": command, "args": arguments, "env": env}}}
+    configuration = {key: {"vouch": transport | {"command": command, "args": arguments, "env": env}}}
     emit(configuration, lambda _: print(to_json(configuration, indent=2)))
-    _advise(f"Merge this into {_CLAUDE_FILES.get(sys.platform, 'claude_desktop_config.json')}, and restart Claude.")
+    _advise(where)
     if not acting:
         _advise("It will have no memory and no restricted sources. For those, add --as USER.")
 

@@ -8,21 +8,18 @@ from pydantic import Field
 from vouch.answer import feedback
 from vouch.answer.answers import Answer
 from vouch.answer.locating import Location
-from vouch.api import schemas
 from vouch.api.dependencies import Body, Caller, TheService
 from vouch.api.responses import Json, Paging
 from vouch.api.schemas import Name, Names, Question, Text, Tiers
 from vouch.search.hits import Hit
+from vouch.search.query import filters_of
 
 MAX_RESULTS = 1_000
 
 router = APIRouter(tags=["asking"])
 
 
-class Search(Body):
-    q: Question = Field(description="Plain words; nothing in them is an operator.")
-    limit: int = Field(default=10, ge=1, le=100)
-    offset: int = Field(default=0, ge=0, lt=MAX_RESULTS)
+class Filtered(Body):
     source: Names = Field(default_factory=list)
     tier: Tiers = Field(default_factory=list)
     pillar: Names = Field(default_factory=list)
@@ -30,13 +27,21 @@ class Search(Body):
     tag: Names = Field(default_factory=list)
     since: Name | None = Field(default=None, description="An ISO date or time.")
     until: Name | None = Field(default=None, description="An ISO date or time.")
+    document: Names = Field(default_factory=list, description="Ids or URLs. Within one, a search lists its passages.")
 
 
-class Ask(Body):
+class Search(Filtered):
+    q: Question = Field(description="Plain words; nothing in them is an operator.")
+    limit: int = Field(default=10, ge=1, le=100)
+    offset: int = Field(default=0, ge=0, lt=MAX_RESULTS)
+
+
+class Ask(Filtered):
     question: Question
 
 
-class Locate(Ask):
+class Locate(Body):
+    question: Question
     kind: Name | None = Field(default=None, description="Look only in this kind of source or note.")
 
 
@@ -48,21 +53,22 @@ class NewFlag(Body):
 @router.get("/search", response_model=list[Hit])
 async def search(wanted: Annotated[Search, Query()], request: Request, user: Caller, service: TheService) -> Json:
     """One row a document, best first. A filter may be repeated."""
-    filters = schemas.filters(service.ws, **wanted.model_dump(exclude={"q", "limit", "offset"}))
+    filters = filters_of(service.ws, **wanted.model_dump(exclude={"q", "limit", "offset"}))
     hits = await service.search(user, wanted.q, min(wanted.offset + wanted.limit + 1, MAX_RESULTS), filters, "http")
     return Paging(request, wanted.limit, wanted.offset).of(hits, complete=False)
 
 
 @router.post("/ask", response_model=Answer)
 async def ask(body: Ask, user: Caller, service: TheService) -> Json:
-    """Answer with each sentence's origin and citations, or say that nothing served answers."""
-    return Json(await service.ask(user, body.question, "http"))
+    """Answer with each sentence's origin and citations, and the closest passages. It takes the filters of search."""
+    filters = filters_of(service.ws, **body.model_dump(exclude={"question"}))
+    return Json(await service.ask(user, body.question, "http", filters))
 
 
 @router.post("/locate", response_model=Location)
 async def locate(body: Locate, user: Caller, service: TheService) -> Json:
     """Say, for each part of a question, whether the store holds an answer."""
-    return Json(await service.locate(user, body.question, body.kind))
+    return Json(await service.locate(user, body.question, body.kind, "http"))
 
 
 @router.post("/flags", response_model=feedback.Flags)
