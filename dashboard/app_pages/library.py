@@ -7,7 +7,7 @@ from parts.library.navigation import document_button
 from ui import session, tables, tabs, text
 from ui.labels import tier_badge
 from vouch.access.roles import allows
-from vouch.documents import labels, library
+from vouch.documents import library, operator_edits
 from vouch.documents.recommendations import recommend
 from vouch.errors import NotFoundError, VouchError
 from vouch.health.why_not_served import MAX_ADDRESS_CHARS, explain
@@ -32,7 +32,7 @@ def show_recommendations() -> None:
 def merge() -> None:
     state = st.session_state
     try:
-        merged = labels.merge_tags(session.workspace(), session.user(), state.merged_tags, state.merged_into)
+        merged = operator_edits.merge_tags(session.workspace(), session.user(), state.merged_tags, state.merged_into)
     except VouchError as error:
         state.merge_error = error
         return
@@ -42,7 +42,7 @@ def merge() -> None:
 
 def show_tags() -> None:
     user = session.user()
-    found = labels.list_tags(session.workspace(), user, TAGS_SHOWN)
+    found = operator_edits.list_tags(session.workspace(), user, TAGS_SHOWN)
     if not found:
         st.info("No tags yet. Documents are tagged when the wiki is published.", icon=":material/sell:")
         return
@@ -56,7 +56,7 @@ def show_tags() -> None:
     if allows(user, Role.REVIEWER):
         with merging.form("merge"):
             st.multiselect("Merge these tags", [each.tag for each in found], key="merged_tags", accept_new_options=True)
-            st.text_input("Into this one", key="merged_into", max_chars=labels.MAX_TAG_CHARS)
+            st.text_input("Into this one", key="merged_into", max_chars=operator_edits.MAX_TAG_CHARS)
             st.caption("It applies to every document, and to those that are tagged later.")
             st.form_submit_button("Merge", type="primary", on_click=merge)
             if error := st.session_state.pop("merge_error", None):

@@ -2,7 +2,7 @@ import pytest
 
 from support.bench import OPERATOR
 from support.shelf import shelve
-from vouch.documents import labels, library
+from vouch.documents import library, operator_edits
 from vouch.documents.descriptions import describe_pending
 from vouch.errors import ForbiddenError, NotFoundError, UsageError
 from vouch.pipeline.steps import compile_wiki
@@ -72,24 +72,24 @@ def test_masked_text_is_in_no_summary_or_tag(bench, ws):
 def test_chosen_tags_leave_with_their_version_and_an_operators_stay(bench, ws):
     document = shelve(bench, "page", MITES)
     describe_pending(ws)
-    labels.label(ws, BEN, document, add=["Keep  This"])
+    operator_edits.label(ws, BEN, document, add=["Keep  This"])
     shelve(bench, "page", SIGNALS)
     assert library.open_document(ws, BEN, document).tags == ("keep this",)
     assert {"keep this", "semaphore signals"} <= set(opened(ws, document).tags)
     with ws.store.write() as db:
         documents.set_state(db, document, "withdrawn", ws.now())
-    assert [each.tag for each in labels.list_tags(ws, BEN)] == ["keep this"]
-    assert labels.list_tags(ws, ADA) == []
+    assert [each.tag for each in operator_edits.list_tags(ws, BEN)] == ["keep this"]
+    assert operator_edits.list_tags(ws, ADA) == []
 
 
 def test_a_restricted_documents_tags_are_its_readers_alone(bench, ws):
     secret = shelve(bench, "mites", MITES, source="closed", readers=["ada"])
     assert "oxalic acid" in opened(ws, secret, ADA).tags
-    assert "oxalic acid" in [each.tag for each in labels.list_tags(ws, ADA)]
-    assert labels.list_tags(ws, BEN) == []
+    assert "oxalic acid" in [each.tag for each in operator_edits.list_tags(ws, ADA)]
+    assert operator_edits.list_tags(ws, BEN) == []
     assert library.browse(ws, BEN, library.Wanted()) == library.Page((), 0, True, (), ())
     with pytest.raises(NotFoundError):
-        labels.merge_tags(ws, BEN, ["oxalic acid"], "acids")
+        operator_edits.merge_tags(ws, BEN, ["oxalic acid"], "acids")
 
 
 def test_a_merge_and_a_removal_outlast_tagging_again(bench, ws, vouch):
@@ -137,16 +137,18 @@ def test_an_edited_title_is_searched_hashed_and_audited_without_its_words(bench,
 def test_a_refused_label_changes_nothing(bench, ws, change):
     mites = shelve(bench, "mites", MITES)
     with pytest.raises(UsageError):
-        labels.label(ws, BEN, mites, note="Lost with it.", **change)
-    assert labels.labels_of(ws, BEN, mites) == labels.Labels(mites, None, None, ())
+        operator_edits.label(ws, BEN, mites, note="Lost with it.", **change)
+    assert operator_edits.labels_of(ws, BEN, mites) == operator_edits.Labels(mites, None, None, ())
 
 
 def test_a_purge_erases_titles_notes_tags_and_merges(bench, ws):
     mites = shelve(bench, "mites", MITES)
     describe_pending(ws)
-    labels.label(ws, BEN, mites, title="Quillon one", note="Quillon.", add=["quillon a"], remove=["varroa mites"])
-    labels.label(ws, BEN, mites, title="Quillon two")
-    labels.merge_tags(ws, BEN, ["oxalic acid"], "quillon b")
+    operator_edits.label(
+        ws, BEN, mites, title="Quillon one", note="Quillon.", add=["quillon a"], remove=["varroa mites"]
+    )
+    operator_edits.label(ws, BEN, mites, title="Quillon two")
+    operator_edits.merge_tags(ws, BEN, ["oxalic acid"], "quillon b")
     withdraw(ws, OPERATOR, mites, "Asked to.", purge=True)
     held = b"".join(path.read_bytes() for path in ws.home.rglob("*") if path.is_file()).lower()
     assert [word for word in (b"quillon", b"varroa", b"oxalic") if word in held] == []
@@ -165,6 +167,6 @@ def test_a_reinstated_document_has_its_summary_and_tags_again(bench, ws):
 def test_a_reader_changes_no_label(bench, ws):
     mites = shelve(bench, "mites", MITES)
     with pytest.raises(ForbiddenError):
-        labels.label(ws, ADA, mites, title="Mine")
+        operator_edits.label(ws, ADA, mites, title="Mine")
     with pytest.raises(ForbiddenError):
-        labels.merge_tags(ws, ADA, ["varroa mites"], "mine")
+        operator_edits.merge_tags(ws, ADA, ["varroa mites"], "mine")

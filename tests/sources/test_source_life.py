@@ -8,7 +8,7 @@ from vouch.errors import ForbiddenError, NotFoundError
 from vouch.intake.fetcher import fetch_sources
 from vouch.records import Outcome, Reason, Role, Tier, User
 from vouch.sources import changes, new_sources
-from vouch.sources.samples import Sample, Sampled
+from vouch.sources.source_preview import Sample, Sampled
 from vouch.sources.tier_advice import recommend
 
 OPML = """<?xml version="1.0"?>

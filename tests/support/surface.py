@@ -27,7 +27,7 @@ from vouch.records import Tier
 from vouch.resources import shipped
 from vouch.settings import Settings
 from vouch.sources.quarterly import Proposal, Report
-from vouch.vetting.recheck import Recheck
+from vouch.vetting.rule_changes import Recheck
 from vouch.warehouse.parquet import export_tables
 
 # What the tour cannot show: these commands take minutes or never end, or have lists that it leaves empty.

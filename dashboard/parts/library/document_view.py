@@ -10,7 +10,7 @@ from ui.labels import status_badge, tier_badge
 from ui.text import Highlight, Html
 from vouch.access.roles import allows
 from vouch.answer.feedback import note_read
-from vouch.documents import labels as document_labels
+from vouch.documents import operator_edits as document_labels
 from vouch.documents.library import Opened, summary_of
 from vouch.errors import VouchError
 from vouch.health.why_not_served import explain

@@ -12,7 +12,7 @@ from vouch.catalogue.entries import LISTED_KINDS, Frequency
 from vouch.errors import VouchError
 from vouch.records import Outcome, Tier, User
 from vouch.sources.new_sources import PROBATION_DAYS, Preview, add_source, try_source
-from vouch.sources.samples import Sampled
+from vouch.sources.source_preview import Sampled
 from vouch.sources.tier_advice import recommend
 from vouch.workspace import Workspace
 

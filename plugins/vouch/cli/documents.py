@@ -13,7 +13,7 @@ from vouch.records import Document, Status
 
 if TYPE_CHECKING:
     from vouch.documents.dossier import Dossier
-    from vouch.documents.labels import Labels
+    from vouch.documents.operator_edits import Labels
     from vouch.health.why_not_served import Explanation
 
 SourceFilter = Annotated[str | None, typer.Option("--source", metavar="ID", help="Only this source.")]
@@ -58,7 +58,7 @@ def label_document(
     untag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Remove this tag, for good.")] = None,
 ) -> None:
     """Change a document's title, note or tags."""
-    from vouch.documents.labels import label
+    from vouch.documents.operator_edits import label
 
     ws = workspace()
     emit(label(ws, operator(ws), doc, title, note, tag or (), untag or ()), _show_labels)

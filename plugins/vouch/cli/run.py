@@ -11,7 +11,7 @@ from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
     from vouch.pipeline.run import RunReport
-    from vouch.vetting.recheck import Recheck
+    from vouch.vetting.rule_changes import Recheck
 
 _SHOWN_FAILURES = 10
 
@@ -54,7 +54,7 @@ def recheck(
 ) -> None:
     """Show what today's rules and models would change about documents that older ones decided."""
     from vouch.pipeline.run import vet_again
-    from vouch.vetting.recheck import preview
+    from vouch.vetting.rule_changes import preview
 
     ws = workspace()
     with progress() as on_progress:

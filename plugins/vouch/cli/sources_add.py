@@ -12,7 +12,7 @@ from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
     from vouch.sources.new_sources import Preview
-    from vouch.sources.samples import Sampled
+    from vouch.sources.source_preview import Sampled
 
 Why = Annotated[str | None, typer.Option("--reason", help="Why, for the audit log.")]
 Name = Annotated[str | None, typer.Option(help="A name for people.")]

@@ -17,10 +17,10 @@ def register(app: typer.Typer) -> None:
 
 def list_tags(limit: Limit = None, as_user: As = None) -> None:
     """List tags, the commonest first."""
-    from vouch.documents import labels
+    from vouch.documents import operator_edits
 
     ws = workspace()
-    found = labels.list_tags(ws, operator(ws, as_user), limit)
+    found = operator_edits.list_tags(ws, operator(ws, as_user), limit)
     rows = [(each.tag, each.document_count) for each in found]
     emit(found, lambda _: table(["tag", "documents"], rows, "No tags yet. `vouch run` tags what is served."))
 
@@ -30,8 +30,8 @@ def merge_tags(
     into: Annotated[str, typer.Option(metavar="TAG", help="The tag that they become, which may be new.")],
 ) -> None:
     """Rename tags on every document, now and in future."""
-    from vouch.documents import labels
+    from vouch.documents import operator_edits
 
     ws = workspace()
-    merged = labels.merge_tags(ws, operator(ws), tags, into)
+    merged = operator_edits.merge_tags(ws, operator(ws), tags, into)
     emit(merged, lambda _: say(f"Merged. “{merged.tag}” is on {counted(merged.document_count, 'document')}."))

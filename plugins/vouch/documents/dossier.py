@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from vouch.documents import labels as document_labels
 from vouch.documents import library
+from vouch.documents import operator_edits as document_labels
 from vouch.records import Bias, Claim, Document, Finding, Sentence, User
 from vouch.vetting.inspection import Detail, Provenance, inspect
 from vouch.workspace import Workspace

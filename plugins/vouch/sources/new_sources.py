@@ -31,7 +31,7 @@ from vouch.text.plurals import counted
 from vouch.workspace import Workspace
 
 if TYPE_CHECKING:
-    from vouch.sources.samples import Sample
+    from vouch.sources.source_preview import Sample
 
 PROBATION_DAYS = 30
 _NAME_CHARS = 120
@@ -94,7 +94,7 @@ def try_source(
     """`fields` are those of an entry that were chosen; the others are found or left at their defaults."""
     from vouch.intake.web.client import Web
     from vouch.sources.discovery import Found, address_of, discover
-    from vouch.sources.samples import Sample, take_sample
+    from vouch.sources.source_preview import Sample, take_sample
 
     require(user, Role.ADMIN)
     catalogue, stored = sync(ws), _stored(ws)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from vouch.catalogue.checklist import CHECKLISTS, is_met, needed
 from vouch.records import Reason, Tier
-from vouch.sources.samples import Sample
+from vouch.sources.source_preview import Sample
 
 _BELOW = {Tier.VERIFIED: Tier.STANDARD, Tier.STANDARD: Tier.UNTRUSTED}
 

@@ -8,7 +8,7 @@ from vouch.catalogue.sync import sync
 from vouch.records import Assessment, Bias, Claim, Content, Finding, Outcome, Reason, Stage, StageResult, Tier
 from vouch.text.blocks import split_blocks
 from vouch.text.secrets import mask_secrets
-from vouch.vetting import bias, factcheck, policy, sanitise
+from vouch.vetting import bias, factcheck, sanitise, tier_rules
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
@@ -44,7 +44,7 @@ class DryRun:
 
     def check(self, content: Content, tier: Tier, languages: tuple[str, ...] = ()) -> Trial:
         found = self.assess(Subject(content, tier))
-        decision = policy.decide(policy.Case(tier, found, languages), self._ws.settings)
+        decision = tier_rules.decide(tier_rules.Case(tier, found, languages), self._ws.settings)
         return Trial(decision.outcome, decision.reason, decision.warning, found.findings, found.claims, found.bias)
 
     def verify(self, text: str) -> Claim:

@@ -20,7 +20,7 @@ from vouch.store.search import passages
 from vouch.store.vetting import assessments, decisions, outdated
 from vouch.store.vetting.assessments import StageRun
 from vouch.store.withdrawal import withdrawals
-from vouch.vetting import conflicts, policy, rejudge, system_decisions
+from vouch.vetting import conflicts, rejudge, system_decisions, tier_rules
 from vouch.vetting.dry_run import DryRun
 from vouch.vetting.factcheck.restatements import Restatement, statements_against
 from vouch.vetting.inspection import find_document
@@ -166,7 +166,7 @@ def record_undo(ws: Workspace, user: User, reference: str, *, last_decision: str
             # The tier may have dropped, or evidence returned, since the system admitted it.
             admitted, source = replace(latest, status=Status.ADMITTED), stored_sources(db)[latest.source_id]
             case = system_decisions.case_of(db, admitted, versions.content_of(db, latest.id), source)
-            decision = policy.decide(case, ws.settings)
+            decision = tier_rules.decide(case, ws.settings)
         with _remasking(db, remasked):
             outdated.unmark_outdated(db, last.id)
             made = decisions.record(db, latest, decision, ws.now(), operator, undoes_id=last.id)
@@ -217,7 +217,7 @@ def _decide_edit(
     if keys <= kept:
         decisions.dismiss(db, _rule(ws, db, user, new, _ADMIT, remark), new.document_id, keys)
     else:
-        decision = policy.decide(case, ws.settings)
+        decision = tier_rules.decide(case, ws.settings)
         decisions.record(db, new, decision, ws.now())
         system_decisions.close_stage(ws, db, new, decision)
 

@@ -8,7 +8,7 @@ from vouch.catalogue.sync import stored_sources
 from vouch.records import Assessment, Claim, Content, Document, Effect, Finding, Outcome, Reason, Status, User, Verdict
 from vouch.store.documents import versions
 from vouch.store.vetting import assessments, decisions
-from vouch.vetting import policy, system_decisions
+from vouch.vetting import system_decisions, tier_rules
 from vouch.vetting.inspection import inspect, list_documents
 from vouch.workspace import Workspace
 
@@ -68,7 +68,7 @@ def with_recommendations(ws: Workspace, held: Sequence[Document]) -> list[Waitin
         for document in held:
             assert document.version is not None
             bias = assessments.bias_of(db, versions.id_of(db, document.id, document.version))
-            advice = advise(document.reason, policy.Case(document.tier, Assessment((), bias)))
+            advice = advise(document.reason, tier_rules.Case(document.tier, Assessment((), bias)))
             waiting.append(Waiting(**vars(document), recommendation=Recommendation(advice.outcome, advice.advice)))
     return waiting
 
@@ -93,7 +93,7 @@ def open_item(ws: Workspace, user: User, reference: str) -> Item | None:
     )
 
 
-def advise(reason: Reason | None, case: policy.Case) -> Advice:
+def advise(reason: Reason | None, case: tier_rules.Case) -> Advice:
     bias = case.assessment.bias.overall or 0.0
     match reason:
         case Reason.INJECTION:

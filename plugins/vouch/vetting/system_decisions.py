@@ -27,7 +27,7 @@ from vouch.store.vetting import assessments, decisions, lost_evidence
 from vouch.store.vetting.assessments import StageRun
 from vouch.text.blocks import split_blocks, unwrap
 from vouch.text.sentences import sentences_of
-from vouch.vetting import policy
+from vouch.vetting import tier_rules
 from vouch.workspace import Workspace
 
 # People rewrite their own files and notes freely.
@@ -47,7 +47,7 @@ def alarms(assessment: Assessment) -> list[Finding]:
 
 def case_of(
     db: Connection, version: Version, content: Content, source: Source, found: Assessment | None = None
-) -> policy.Case:
+) -> tier_rules.Case:
     """From what the stages stored, unless a fresh assessment is `found`."""
     assessment = found or assessments.load_without_claims(db, version.id)
     if dismissed := decisions.dismissed(db, version.document_id):
@@ -55,7 +55,7 @@ def case_of(
         assessment = replace(assessment, findings=kept)
     admitted = version.status is Status.ADMITTED
     settled = admitted and not _owes_its_release(db, version, content, assessment)
-    case = policy.Case(version.tier, assessment, tuple(source.languages), settled)
+    case = tier_rules.Case(version.tier, assessment, tuple(source.languages), settled)
     case = replace(case, removed_before=not admitted and addresses.is_removed_elsewhere(db, version))
     served = None if admitted else served_before(db, version)
     if served is None:
@@ -67,7 +67,7 @@ def case_of(
     same_bytes = version.raw_hash is not None and version.raw_hash == served.raw_hash
     if source.kind in _FREELY_EDITED or (same_bytes and before.extractor != content.extractor):
         return case
-    return replace(case, changed_share=policy.changed_share(before.text, content.text))
+    return replace(case, changed_share=tier_rules.changed_share(before.text, content.text))
 
 
 def _owes_its_release(db: Connection, version: Version, content: Content, assessment: Assessment) -> bool:
@@ -103,12 +103,12 @@ def _statements(text: str) -> set[str]:
     return set(map(unwrap, found)) - {""}
 
 
-def foresee(ws: Workspace, db: Connection, version: Version, case: policy.Case) -> Decision:
+def foresee(ws: Workspace, db: Connection, version: Version, case: tier_rules.Case) -> Decision:
     """What stage 5 will decide."""
     return _judge(ws, db, version, case)[0]
 
 
-def decide(ws: Workspace, db: Connection, version: Version, case: policy.Case) -> Decision:
+def decide(ws: Workspace, db: Connection, version: Version, case: tier_rules.Case) -> Decision:
     decision, ruling = _judge(ws, db, version, case)
     injected = case.has(Stage.SANITISE, Effect.HOLD) or case.has(Stage.SANITISE, Effect.REJECT)
     if injected and version.tier is Tier.VERIFIED and version.status is Status.UNDECIDED:
@@ -129,9 +129,9 @@ def close_stage(ws: Workspace, db: Connection, version: Version, decision: Decis
 
 
 def _judge(
-    ws: Workspace, db: Connection, version: Version, case: policy.Case
+    ws: Workspace, db: Connection, version: Version, case: tier_rules.Case
 ) -> tuple[Decision, decisions.Recorded | None]:
-    decision = policy.decide(case, ws.settings)
+    decision = tier_rules.decide(case, ws.settings)
     ruling = _operator_ruling(db, version)
     if ruling is None:
         return decision, None

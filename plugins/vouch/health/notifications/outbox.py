@@ -9,7 +9,7 @@ from pathlib import Path
 from vouch.access.roles import require
 from vouch.catalogue.sync import sync
 from vouch.errors import DeliveryError, StoreError, UsageError
-from vouch.health.notifications import messages
+from vouch.health.notifications import digest
 from vouch.health.notifications.channels import Message, channels_of, send
 from vouch.records import Role, User, sha256
 from vouch.settings import Settings, find_home, load_settings
@@ -69,7 +69,7 @@ def report_failed_task(dag_id: str, task_id: str, run_id: str, home: Path | None
 
 
 def _send_without_store(settings: Settings, subject: str, message: str) -> None:
-    words = messages.alerts(settings, [Alert("task", message, None, None)])
+    words = digest.alerts(settings, [Alert("task", message, None, None)])
     for channel in channels_of(settings):
         _try(settings, channel, Message(sha256(subject + channel)[:32], settings.now or datetime.now(UTC), *words))
 
@@ -104,11 +104,11 @@ def _message(ws: Workspace, together: Sequence[Delivery]) -> Message:
     """One message for deliveries of one kind to one channel."""
     first, keys = together[0], [each.key for each in together]
     if first.kind == DIGEST:
-        words = messages.digest(ws)
+        words = digest.digest(ws)
     else:
         sync(ws, strict=False)  # A source may have been restricted since.
         with ws.store.read() as db:
-            words = messages.alerts(ws.settings, deliveries.read_alerts(db, keys))
+            words = digest.alerts(ws.settings, deliveries.read_alerts(db, keys))
     # From the store alone, so that any machine's retry has the same id. The time tells two workspaces apart.
     identity = " ".join([first.kind, first.channel, first.queued_at.isoformat(), *keys])
     return Message(sha256(identity)[:32], ws.now(), *words)

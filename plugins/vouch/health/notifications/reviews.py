@@ -1,7 +1,7 @@
 """Announce the monthly bias review and the quarterly review. dbt defines every number; this only words them."""
 
 from vouch.errors import VouchError
-from vouch.health.notifications.messages import ANYONE
+from vouch.health.notifications.digest import ANYONE
 from vouch.health.notifications.outbox import announce
 from vouch.sources import quarterly
 from vouch.text.plurals import counted

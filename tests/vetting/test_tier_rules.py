@@ -3,7 +3,7 @@ import pytest
 from support.texts import BREAD, CANAL
 from vouch.records import Assessment, Bias, Effect, Finding, Stage, Tier
 from vouch.settings import Settings
-from vouch.vetting.policy import Case, changed_share, decide
+from vouch.vetting.tier_rules import Case, changed_share, decide
 
 FRENCH = Assessment((Finding(Stage.BIAS, "unassessed", 0, 0, ""),), Bias(language="fr"))
 
