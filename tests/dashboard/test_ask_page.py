@@ -33,6 +33,18 @@ def click(page, name):
     page.get_by_role("button", name=re.compile(re.escape(name))).click()
 
 
+def test_with_no_sure_answer_the_closest_passages_open_in_their_source(bench, dashboard):
+    shelve(bench, "light", LIGHTHOUSE)
+    shelve(bench, "steps", "# Lamp runbook\n\n## Changing a bulb\n\nTo change a bulb, run:\n\n```\nlamp swap\n```")
+    page = dashboard.open("ask", viewport={"width": 1200, "height": 900})
+    ask(page, "how do i change a bulb")
+    expect(page.locator("samp")).to_have_text("lamp swap")
+    ask(page, "Who designed the Corran Light?")
+    expect(page.get_by_text("No passage surely answers this.")).to_be_visible()
+    click(page, "granite reef")
+    expect(page.get_by_role("dialog")).to_contain_text("38 metres")
+
+
 def test_a_question_back_a_disagreement_and_a_flag(bench, ws, dashboard):
     shelve(bench, "edda", "# Edda Voss\n\nEdda Voss was born in Harnes. She kept the Corran Light.")
     shelve(bench, "hanne", "# Hanne Voss\n\nHanne Voss was born in Tarn. She built canal boats.")
@@ -44,7 +56,7 @@ def test_a_question_back_a_disagreement_and_a_flag(bench, ws, dashboard):
     expect(page.get_by_role("button", name="born in Tarn")).to_be_visible()
 
     ask(page, HOW_TALL)
-    expect(page.locator("blockquote")).to_contain_text(re.compile("Another source disagrees.*metres tall"))
+    expect(page.locator("blockquote:visible")).to_contain_text(re.compile("Another source disagrees.*metres tall"))
     expect(page.get_by_role("button", name="This is wrong").last).to_be_in_viewport()
     page.get_by_role("button", name="This is wrong").last.click()
     page.get_by_test_id("stCheckbox").filter(has_text="The Corran Light").click()

@@ -159,7 +159,8 @@ class Tour:
         vouch("backup", folder / "backup")
         vouch("restore", folder / "backup", "--home", folder / "restored")
         vouch("connect open-webui")
-        vouch("connect claude-desktop")
+        for client in ("claude-desktop", "claude-code", "cursor", "vscode"):
+            vouch(f"connect {client}")
         vouch("dbt init", folder / "project")
         vouch("dbt", "parse")
         with socket.create_server(("127.0.0.1", 0)) as spare:

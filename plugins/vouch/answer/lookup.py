@@ -21,7 +21,7 @@ from vouch.workspace import Workspace
 
 # Each step is dearer than the one before it, and sees less.
 _PASSAGES_RERANKED, _MOST_A_PAGE, _PASSAGES_READ = 16, 5, 3
-_LEAST_FIT, _LEAST_CHANCE_READ = -8.0, 0.03
+_LEAST_FIT, _LEAST_CHANCE_READ = -8.0, 0.01
 # In a manual, one statement is enough only where the reader has found the phrase and no other comes near.
 _SURE_MARGIN, _SURE_CHANCE = 4.0, 0.6
 
