@@ -7,10 +7,11 @@ INSTALLED := .venv/.installed
 run: $(INSTALLED)
 	@exec $(BIN)/vouch demo
 
-# The linters and the models' preparation each leave a core idle.
+# The linters and the models' preparation each leave a core idle. So do tests that wait on servers: hence a spare worker.
+WORKERS = $(shell $(BIN)/python -c 'import os; print(min(4, os.cpu_count() + 1))')
 test: $(INSTALLED)
 	$(MAKE) --no-print-directory --jobs=2 lint models
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile $(PYTEST_ARGS)
 
 # The servers come from conda-forge through micromamba. With SERVERS= they are taken from PATH instead.
 SERVERS ?= .servers

@@ -12,7 +12,7 @@ def first(bench, query):
 
 
 def test_a_version_is_found_with_or_without_its_v(bench):
-    numbers = ["3.1.7", "3.1.70", "3.7.1", "1.3.7"]
+    numbers = ["3.1.7", "3.1.70", "3.7.1", "1.3.7", "7.3.1"]
     for number in numbers:
         shelve(bench, number, f"# Sluice v{number}\n\nThis release mends the gates.")
     assert [first(bench, f"sluice {v}{number}") for v in ("", "v") for number in numbers] == numbers * 2

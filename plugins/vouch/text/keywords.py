@@ -31,7 +31,8 @@ _GRAM_LETTERS = 4
 def indexed_text(text: str, *, is_english: bool) -> str:
     """The text, followed by the other spellings under which it should be found."""
     spelt = UNSPACED.sub(lambda run: f" {' '.join(_ngrams(run[0]))} ", text)
-    more = [found[1] for found in _VERSION.finditer(text) if found[0] != found[1]]
+    # The lone letter keeps the end of one version from running into the start of the next.
+    more = [f"v {found[1]}" for found in _VERSION.finditer(text) if found[0] != found[1]]
     more += [_HUMP.sub(" ", name) for name in dict.fromkeys(_CAMEL_CASE.findall(text))]
     if not is_english:
         more += map(prefix_stem, _WORD.findall(UNSPACED.sub(" ", text)))
