@@ -4,13 +4,15 @@ import pytest
 
 from support.shelf import shelve
 from support.texts import BREAD, CANAL, LIGHTHOUSE
-from vouch.access.users import local_operator
+from vouch.access.accounts import add_user
+from vouch.access.users import find_user, local_operator
 from vouch.answer.asking import ask
 from vouch.answer.locating import locate
 from vouch.answer.plain_text import plain_text
 from vouch.errors import UsageError
+from vouch.memory import remember
 from vouch.pipeline.add import add_note
-from vouch.records import NoteKind, Origin
+from vouch.records import NoteKind, Origin, Role
 
 HEIGHT = "How tall is the tower of the Corran Light?"
 DESIGNED = LIGHTHOUSE + " The engineer Maren Oake designed the Corran Light."
@@ -155,3 +157,12 @@ def test_locate_keeps_to_a_kind_of_note(bench):
     assert [locate(ws, question, kind=kind).locality for kind in ("Decision", "fact")] == ["retrieved", "generated"]
     with pytest.raises(UsageError, match="decision"):
         locate(ws, question, kind="rumour")
+
+
+def test_shared_memory_does_not_lead_where_a_document_says_otherwise(bench):
+    ws = served(bench, LIGHTHOUSE)
+    add_user(ws, local_operator(), "ben", Role.READER)
+    ben = find_user(ws, "ben")
+    remember(ws, ben, "The tower of the light at Hethe Sound is 70 metres tall.", shared=True)
+    first, second = ask(ws, "How tall is the tower of the light at Hethe Sound?", ben).sentences
+    assert "38" in first.text and "70" in second.text and second.confidence < first.confidence

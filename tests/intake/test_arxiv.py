@@ -152,3 +152,11 @@ def test_the_pause_holds_between_runs_that_share_only_the_store(ws, monkeypatch)
     assert request("http://127.0.0.2/api/query") == 0
     clock.time = lambda: 5.0  # Another machine's clock ran ahead.
     assert request("http://127.0.0.1/api/query") == arxiv.PAUSE_S
+
+
+def test_a_paper_is_served_though_its_page_is_not_on_the_api_s_host(bench, site):
+    entry = "<entry><id>http://arxiv.org/abs/2401.00002v1</id><title>Knots</title><summary>They hold.</summary></entry>"
+    url = site.serve("/api/query", f"<feed xmlns='http://www.w3.org/2005/Atom'>{entry}</feed>")
+    bench.add_source("s", f"{url}?id_list=2401.00002", "arxiv")
+    bench.run()
+    assert bench.document("2401.00002").served_version == 1

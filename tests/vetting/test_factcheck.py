@@ -285,3 +285,12 @@ def test_outdated_evidence_stays_out_until_its_sentence_changes(bench):
     with bench.ws.store.write() as db:
         outdated.unmark_outdated(db, decision_id)
         assert not outdated.outdated_spans(db, [witness.id, second.id])
+
+
+@pytest.mark.parametrize(("hall", "status"), [("upper", "admitted"), ("lower", "held")])
+def test_pages_from_one_template_are_about_what_each_opens_with(bench, hall, status):
+    page = "# House rules\n\nGroups in the {} hall book ahead. The largest group allowed is {} people.\n"
+    bench.add_folder("first", {"one.md": page.format("lower", 30)})
+    bench.add_folder("second", {"two.md": page.format(hall, 85)})
+    bench.run()
+    assert bench.document("two.md").status == status

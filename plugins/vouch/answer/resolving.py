@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from vouch.answer.answers import Disagreement, Status
-from vouch.answer.confidence import apportion
+from vouch.answer.confidence import apportion, confidence_of
 from vouch.answer.disagreeing import differ, dissenters
 from vouch.answer.inquiry import Inquiry
 from vouch.answer.lookup import Lookup, sentences_of
@@ -167,6 +167,7 @@ def _answer(inquiry: Inquiry, question: str, told: Sequence[str]) -> Resolution:
     documents = _from_documents(inquiry, question, told)
     stated, recalled = _from_message(inquiry, question, told), inquiry.recall(question)
     own = [each for each in recalled if each.origin is Origin.USER_PROVIDED]
+    documents = _against_shared_memory(inquiry, documents, recalled)
     shared = [_discounted(each, documents) for each in recalled if each.origin is Origin.RETRIEVED]
     suggested = [each for each in recalled if each.origin is Origin.SUGGESTION]
     voices = [
@@ -183,6 +184,19 @@ def _answer(inquiry: Inquiry, question: str, told: Sequence[str]) -> Resolution:
             notes.append(f"{leader.capitalize()} and {speaker} differ.")
     sentences = (*(sentence for _, said in voices for sentence in said), *suggested)
     return replace(documents, sentences=sentences, notes=tuple(notes), disagreements=tuple(disagreements))
+
+
+def _against_shared_memory(inquiry: Inquiry, documents: Resolution, recalled: Sequence[Sentence]) -> Resolution:
+    """Nobody vetted a shared memory, so a document that contradicts one is quoted even where it was not sure."""
+    shared = next((each for each in recalled if each.origin is Origin.RETRIEVED), None)
+    lookup, nli = documents.lookups[0], inquiry.ws.models.nli
+    if documents.sentences or not shared or not lookup.candidates:
+        return documents
+    if not differ(nli, lookup.candidates[0].said, shared.text):
+        return documents
+    piece = statement_piece(lookup.candidates[0])
+    sentences = sentences_of(piece, confidence_of(nli, lookup.question, piece, lookup.candidates))
+    return replace(documents, sentences=tuple(sentences))
 
 
 def _discounted(shared: Sentence, documents: Resolution) -> Sentence:

@@ -1,9 +1,10 @@
 """Stage 1 for stored versions. Fetching checks each request; this records the outcome and keeps tiers current."""
 
 from collections.abc import Mapping
+from urllib.parse import urlsplit
 
-from vouch.catalogue.entries import Catalogue, Source
-from vouch.catalogue.scope import refusal, tier_for
+from vouch.catalogue.entries import Catalogue, Kind, Source
+from vouch.catalogue.scope import is_blocked, refusal, tier_for
 from vouch.records import Effect, Finding, Stage, StageResult, Tier
 from vouch.store import Connection
 from vouch.store.documents import versions
@@ -17,7 +18,10 @@ def assess(subject: Subject, source: Source, catalogue: Catalogue) -> StageResul
     findings = []
     version = subject.version
     # The catalogue may have narrowed since the fetch. Only fetched bytes have an address to judge.
-    if version and version.url.startswith(("http:", "https:")) and refusal(source, version.url, catalogue.blocked):
+    url = version.url if version else ""
+    if source.kind is Kind.ARXIV and urlsplit(url).path.startswith("/abs/") and not is_blocked(url, catalogue.blocked):
+        url = source.url  # An abstract comes from the API, whatever host its paper's page is on.
+    if url.startswith(("http:", "https:")) and refusal(source, url, catalogue.blocked):
         message = "Its address is no longer in its source's scope."
         findings.append(Finding(Stage.ALLOW_LIST, "out_of_scope", 0, 0, message, Effect.REJECT))
     if tier_for(source, subject.content.authors) is not source.tier:

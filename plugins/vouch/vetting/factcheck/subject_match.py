@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from vouch.records import Span
+from vouch.text.words import words
 from vouch.vetting.factcheck.keywords import key_of, keys_of
 from vouch.vetting.factcheck.pages import Page, is_proper
 from vouch.vetting.factcheck.statements import PRONOUN, Name, Statement, is_verb
@@ -15,6 +16,7 @@ from vouch.vetting.factcheck.values import DATE, LABEL, Value, clashes
 
 _SHORT_TITLE_KEYS = 5
 _TELLING_KEYS = 6
+_OPENING_CHARS = 300
 _CLAUSE_BREAK = re.compile(r"[,;:()—–] | (?:and|but|which|who|when|while|where) ")
 # What these measure is the same from one day's news to the next.
 _LASTING = (DATE, "length", "area")
@@ -82,7 +84,9 @@ def pages_differ(claim: Assertion, page: Page) -> bool:
     # The words that a claim shares with its own title say what it is about: one drug's trial is not another's.
     if (claim.keys & home.title_keys) - page.keys:
         return True
-    return _rivals(home, page) or _siblings(home, page) or bool(clashes(home.editions, page.editions))
+    if _rivals(home, page) or _siblings(home, page) or _share_a_template(claim, page):
+        return True
+    return bool(clashes(home.editions, page.editions))
 
 
 def _rivals(home: Page, page: Page) -> bool:
@@ -95,6 +99,24 @@ def _siblings(home: Page, page: Page) -> bool:
     ours, theirs = home.title_keys, page.title_keys
     short = max(len(ours), len(theirs)) <= _SHORT_TITLE_KEYS
     return bool(short and ours & theirs and ours - page.keys and theirs - home.keys)
+
+
+def _share_a_template(claim: Assertion, page: Page) -> bool:
+    """Both open with the same sentence but for one word, which says what each page's later sentences are about."""
+    openings = [each.statements(Span(0, _OPENING_CHARS))[:1] for each in (claim.home, page)]
+    if not all(openings):
+        return False
+    ours, theirs = (opening[0].tokens for opening in openings)
+    swapped = [at for at, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other]
+    if len(ours) != len(theirs) or len(swapped) != 1:
+        return False
+    one, other, before = ours[swapped[0]], theirs[swapped[0]], ours[: swapped[0]]
+    # In the opening itself, the word may be the very thing in dispute, unless it narrows the subject.
+    narrows = before[-1:] in (["the"], ["The"]) and not any(map(is_verb, before[1:]))
+    if openings[0][0].span.overlaps(claim.statement.span) and not narrows:
+        return False
+    is_own = one.lower() not in words(page.text) and other.lower() not in words(claim.home.text)
+    return (one + other).isalpha() and is_own
 
 
 def _editions_differ(home: Page, page: Page) -> bool:
