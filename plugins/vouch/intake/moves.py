@@ -9,6 +9,7 @@ from vouch.intake.attempts import Attempt, Part
 from vouch.intake.visit import Visit
 from vouch.store.documents import addresses, documents, versions
 from vouch.store.intake.fetches import KnownDocument
+from vouch.store.withdrawal import withdrawals
 from vouch.store.withdrawal.tombstones import tombstone_url
 from vouch.text.words import words
 
@@ -68,7 +69,7 @@ class Moves:
         if lost := [each.url for each in self._lost() if each.tombstoned and visit.remembers(each.url)]:
             with visit.ws.store.write() as db:
                 for url in lost:
-                    addresses.forget_state(db, visit.source.id, url)
+                    withdrawals.forget_validators(db, visit.source.id, [url])
 
     def _as(self, attempt: Attempt, part: Part, document: KnownDocument | None) -> Part:
         if document is None or part.problem:

@@ -17,6 +17,7 @@ from vouch.store.documents import documents, duplicates, versions
 from vouch.store.documents.versions import Arrival
 from vouch.store.intake import fetches, reextractions
 from vouch.store.vetting import decisions, outdated
+from vouch.store.withdrawal import withdrawals
 from vouch.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -126,8 +127,8 @@ def _store(
         reextractions.confirm(db, fetched.id, extractor)
         # A fresh fetch would be other text, which no decision covers.
         if not any(each.operator for version in history for each in decisions.in_force(db, version.id)):
-            reextractions.fetch_afresh(
-                db, fetched.source_id, reextractions.address_of(db, document_id).partition("#")[0]
+            withdrawals.forget_validators(
+                db, fetched.source_id, [reextractions.address_of(db, document_id).partition("#")[0]]
             )
     elif not differing:
         reextractions.put_anchors(db, fetched.id, new.anchors)

@@ -8,11 +8,11 @@ from vouch.records import Reason, Status, Version
 from vouch.store import marks
 from vouch.store.documents.documents import add_alias, state_of
 from vouch.store.tables.documents import document_urls, documents, versions
-from vouch.store.tables.fetches import url_states
 from vouch.store.tables.index import served
 from vouch.store.tables.operations import audit
 from vouch.store.tables.withdrawals import receipts
 from vouch.store.withdrawal.tombstones import tombstone_url
+from vouch.store.withdrawal.withdrawals import forget_validators
 
 
 def source_urls(db: Connection, source_id: str) -> list[str]:
@@ -31,7 +31,7 @@ def move(db: Connection, source_id: str, document_id: str, url: str) -> None:
     add_alias(db, source_id, url, document_id)
     if state_of(db, document_id) != "purged":
         old: str = db.execute(select(documents.c.url).filter_by(id=document_id)).scalar_one()
-        forget_state(db, source_id, old.partition("#")[0])
+        forget_validators(db, source_id, [old.partition("#")[0]])
         db.execute(update(documents).filter_by(id=document_id).values(url=url))
         # Its file name is among its keywords.
         db.execute(update(served).filter_by(document_id=document_id).values(index_key=""))
@@ -42,10 +42,6 @@ def release(db: Connection, source_id: str, url: str) -> None:
     db.execute(
         delete(document_urls).filter_by(source_id=source_id).where(document_urls.c.url.in_([url, tombstone_url(url)]))
     )
-
-
-def forget_state(db: Connection, source_id: str, url: str) -> None:
-    db.execute(delete(url_states).filter_by(source_id=source_id, url=url))
 
 
 def last_fetched(db: Connection, source_id: str) -> dict[str, tuple[int, str]]:

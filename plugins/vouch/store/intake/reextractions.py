@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, exists, select, update
 
 from vouch.records import Status, Version
 from vouch.store import marks
@@ -72,8 +72,3 @@ def address_of(db: Connection, document_id: str) -> str:
 def last_raw_hash(db: Connection, source_id: str, url: str) -> str | None:
     state = db.scalar(select(url_states.c.state).filter_by(source_id=source_id, url=url))
     return state.get("raw_hash") if state else None
-
-
-def fetch_afresh(db: Connection, source_id: str, url: str) -> None:
-    """Forget an address's validators, so that its next fetch is read in full."""
-    db.execute(delete(url_states).filter_by(source_id=source_id, url=url))
