@@ -79,7 +79,8 @@ def test_a_later_purge_holds_in_its_backup(tmp_path, revision):
         archive.extractall(original := tmp_path / "original", filter="data")
     document = vouch(original, "search", "flow battery")[0]["document"]
     vouch(original, "withdraw", document, "--reason", "Private.", "--purge")
-    shutil.copy(next(original.glob("vouch-ledger-*.json")), tmp_path)
+    for ledger in original.glob("vouch-ledger-*.json"):  # The copy writes its own, beside any that it came with.
+        shutil.copy(ledger, tmp_path)
 
     done = vouch(home := tmp_path / "home", "restore", shutil.copy(KEPT / revision / "workspace.backup", tmp_path))
 
