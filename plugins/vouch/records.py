@@ -131,6 +131,23 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Link:
+    """The words from `start` to `end` lead to `url`. When it is served, `url` is resolved and `text` has the words."""
+
+    start: int
+    end: int
+    url: str
+    text: str = ""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+OCR_PAGES = "OCR pages"  # The metadata that lists the pages whose text was recognised in a picture.
+
+
+@dataclass(frozen=True)
 class Content:
     """What extraction makes of a file or a reply, and what the stages scan.
 
@@ -147,6 +164,7 @@ class Content:
     media_type: str = "text/plain"
     extractor: str = "typed/1"
     anchors: tuple[tuple[int, str], ...] = ()  # Where sections and entries start, with their ids in the original.
+    links: tuple[Link, ...] = ()
 
     @property
     def content_hash(self) -> str:
@@ -155,7 +173,8 @@ class Content:
     @property
     def scan_hash(self) -> str:
         """Covers everything that the stages read, seen or not."""
-        return sha256(json.dumps([self.title, self.text, self.hidden, sorted(self.metadata.items()), self.authors]))
+        parts = [self.title, self.text, self.hidden, sorted(self.metadata.items()), self.authors]
+        return sha256(json.dumps([*parts, *([*link.span, link.url] for link in self.links)]))
 
 
 @dataclass(frozen=True)
@@ -299,6 +318,7 @@ class ServedText:
     masks: tuple[Span, ...]
     page_starts: tuple[int, ...] = ()
     anchors: tuple[tuple[int, str], ...] = ()
+    links: tuple[Link, ...] = ()
 
     def hides(self, span: Span) -> bool:
         """Whether any of the span is masked, so that it may not be quoted."""
@@ -306,7 +326,11 @@ class ServedText:
 
     def cite(self, span: Span) -> "Citation":
         quote, page = span.of(self.text), bisect_right(self.page_starts, span.start) or None
-        return Citation(self.document_id, self.version, self.url, *span, quote, self.title, page, self.link_to(span))
+        place = *span, quote, self.title, page, self.link_to(span)
+        return Citation(self.document_id, self.version, self.url, *place, links=self.links_in(span))
+
+    def links_in(self, span: Span) -> tuple[Link, ...]:
+        return tuple(link for link in self.links if link.span.overlaps(span))
 
     def link_to(self, span: Span) -> str:
         """The address with the span's page, or the last anchor before it."""
@@ -327,6 +351,7 @@ class Citation:
     page: int | None = None  # Where the quote begins, counted from 1, in a document that has pages.
     link: str = ""  # `url`, with the quote's section or page where it has one.
     section: str = ""  # The headings and terms above the quote.
+    links: tuple[Link, ...] = ()  # Those in the quote.
 
 
 @dataclass(frozen=True)

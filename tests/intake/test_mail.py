@@ -23,7 +23,10 @@ def test_a_message_is_read_as_a_mail_program_shows_it():
     message.add_alternative(markup, subtype="html", charset="iso-8859-2", cte="base64")
     message.add_attachment("Not the body.", filename="list.txt")
     content = extract(message.as_bytes().replace(b"\n", b"\r\n"))
-    assert (content.title, content.text) == ("Prix du café", "# Prix du café\n\nShips to Łódź.")
+    assert (content.title, content.text) == (
+        "Prix du café",
+        "# Prix du café\n\nShips to Łódź.\n\n## Attachment: list.txt\n\nNot the body.",
+    )
     assert (content.hidden, content.metadata) == (("Unseen.",), {"attachments": "list.txt"})
     assert content.authors == ("Guilde, Cordée", "guild@ropes.example")
     assert content.published_at == datetime(2026, 3, 2, 10, tzinfo=UTC)
@@ -66,7 +69,7 @@ def test_a_message_nested_too_deeply_costs_only_itself(vouch, tmp_path):
 
 def test_the_operator_is_told_of_such_a_message_for_as_long_as_it_is_there(bench):
     nested = "Content-Type: message/rfc822\n\n" * 60 + "\nDeep."
-    cause = "Message 1 of the mailbox has parts nested more than 50 deep."
+    cause = "Message 1 of the mailbox cannot be read. Its parts are nested more than 50 deep."
 
     def failed():
         return [each.last_error for each in bench.documents() if each.status == "failed"]

@@ -55,14 +55,17 @@ def test_lists_tables_and_code_keep_their_shape():
     drawn += [line("if wet:", y=560, font="C"), line("dry()", x=96, y=548, font="C")]
     assert extract(pdf(drawn)).text == (
         "- Comb it\n- Spin it\n\nLoads of the common fibres are these.\n\n"
-        "| Fibre | Load |\n| Hemp | 40 |\n| Sisal | 32 |\n\n```\nif wet:\n    dry()\n```"
+        "| Fibre | Load |\n| --- | --- |\n| Hemp | 40 |\n| Sisal | 32 |\n\n```\nif wet:\n    dry()\n```"
     )
 
 
 def test_an_empty_cell_leaves_the_others_under_their_headings():
     rows = [("Fibre", "Use", "Load"), ("Jute", "", "12"), ("Sisal", "Baling", "32")]
     drawn = [line(cell, 72 + 90 * x, 630 - 12 * y) for y, row in enumerate(rows) for x, cell in enumerate(row)]
-    assert extract(pdf(drawn)).text == "| Fibre | Use | Load |\n| Jute |  | 12 |\n| Sisal | Baling | 32 |"
+    assert (
+        extract(pdf(drawn)).text
+        == "| Fibre | Use | Load |\n| --- | --- | --- |\n| Jute |  | 12 |\n| Sisal | Baling | 32 |"
+    )
 
 
 def test_what_a_browser_prints_round_a_page_is_dropped():
@@ -114,9 +117,9 @@ def test_white_text_on_a_dark_ground_is_seen():
     assert (content.text, content.hidden) == ("Mind the wheel.", ())
 
 
-def test_an_ocr_layer_is_the_text_and_a_page_without_one_is_named():
+def test_an_ocr_layer_is_the_text():
     content = extract(pdf([SCAN, *lines(LEFT + RIGHT, before="3 Tr")], [SCAN]))
-    assert (content.text, content.hidden, content.metadata) == (PROSE, (), {"scanned pages": "2"})
+    assert (content.text, content.hidden, content.metadata) == (PROSE, (), {})
 
 
 LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"
@@ -125,10 +128,11 @@ LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{
 @pytest.mark.parametrize(
     ("make", "said"),
     [
-        (lambda: pdf([SCAN]), "OCR"),
+        (lambda: pdf([SCAN]), "no visible text"),
         (lambda: pdf(ONE, trailer=LOCK), "password"),
         (lambda: pdf(ONE)[:60], "damaged"),
         (lambda: pdf(*[[]] * 10_001), "10,000 pages"),
+        (lambda: pdf(*[[SCAN]] * 1001), "1,000 scanned pages"),
     ],
 )
 def test_what_cannot_be_read_says_why(make, said):

@@ -27,7 +27,7 @@ retry_waits: target
 sources: last_error
 tag_merges: into_tag
 tag_removals: tag_hash
-texts: title extractor authors page_starts anchors metadata hidden text
+texts: title extractor authors page_starts anchors links metadata hidden text
 topics: label centre
 url_states: url state
 vectors: text_hash model vector

@@ -1,6 +1,6 @@
 """One answer: its sentences with their origins, the sources, what disagrees, and a way to say that it is wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import starmap
 
 import streamlit as st
@@ -12,9 +12,9 @@ from ui.text import Html, Tone
 from vouch.access.served import read_cited
 from vouch.answer.answers import Answer, Disagreement
 from vouch.answer.feedback import MAX_REMARK_CHARS, flag
-from vouch.answer.plain_text import percent
+from vouch.answer.plain_text import link_lines, percent
 from vouch.errors import VouchError
-from vouch.records import Citation, Origin, Sentence, ServedText
+from vouch.records import Citation, Link, Origin, Sentence, ServedText
 from vouch.search.hits import Hit
 from vouch.text.blocks import split_blocks, unfenced, unwrap
 from vouch.text.passages import SEPARATOR
@@ -72,6 +72,7 @@ def _show_sentences(answer: Answer, sources: Sequence[tuple[ServedText, Citation
         for before, each in zip([None, *answer.sentences], answer.sentences, strict=False)
         if each.origin is not Origin.SUGGESTION
     ]
+    parts.append(_links(link for each in answer.sentences for cited in each.citations for link in cited.links))
     if sources:
         parts.append(f"<ol>{''.join(starmap(_source, sources))}</ol>")
     if suggested := [_sentence(each, prose) for each in answer.sentences if each.origin is Origin.SUGGESTION]:
@@ -89,7 +90,9 @@ def _show_passages(passages: Sequence[Hit], key: str) -> None:
             for block in split_blocks(words)
         )
         body = prose.passage("\n".join(map(unfenced, blocks)), hit.cite())
-        parts.append(f'<blockquote><div class="v-note">{name} {tier_badge(hit.tier)}</div>{body}</blockquote>')
+        parts.append(
+            f'<blockquote><div class="v-note">{name} {tier_badge(hit.tier)}</div>{body}{_links(hit.links)}</blockquote>'
+        )
     prose.draw(Html("".join(parts)), key)
 
 
@@ -110,6 +113,11 @@ def _disagreement(disagreement: Disagreement, prose: Prose) -> str:
     both_cited = disagreement.sentence.citations and disagreement.against.citations
     heading = "Another source disagrees" if both_cited else "This differs"
     return f'<blockquote><div class="v-note">{heading}:</div>{_sentence(disagreement.against, prose)}</blockquote>'
+
+
+def _links(links: Iterable[Link]) -> str:
+    """As text, since a source chose these addresses and nobody has vetted what is there."""
+    return "".join(f'<div class="v-note">{text.plain(line)}</div>' for line in link_lines(links))
 
 
 def _source(source: ServedText, first: Citation) -> str:

@@ -66,6 +66,7 @@ def show_provenance(opened: Opened) -> None:
     facts = {
         "Source": ", ".join(filter(None, (origin.source, origin.tier, origin.pillar))),
         "Address": origin.url,
+        "Read by OCR": origin.ocr_pages and f"Pages {origin.ocr_pages}",
         "Redirects": " → ".join(origin.redirects),
         "Fetched": times.moment(origin.fetched_at),
         "Edited by": origin.edited_by,

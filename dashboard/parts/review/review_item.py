@@ -42,6 +42,8 @@ def show_case(item: Item) -> None:
     views["Text"] = _show_text
     if item.content.hidden:
         views["Hidden text"] = _show_hidden
+    if item.content.links:
+        views["Links"] = _show_links
     # Without a key of its own, an item would open on the last item's tab, and hide its changes.
     tabs = st.tabs(list(views), key=f"views.{item.document.id}.{item.document.version}")
     for tab, show in zip(tabs, views.values(), strict=True):
@@ -84,6 +86,11 @@ def _show_text(item: Item) -> None:
 def _show_changes(item: Item) -> None:
     st.caption("Against the version in service, which stays there while this one waits.")
     show_diff(item.served_text or "", item.content.text)
+
+
+def _show_links(item: Item) -> None:
+    st.caption("These addresses are served with the text.")
+    text.show("\n".join(f"{link.span.of(item.content.text)}: {link.url}" for link in item.content.links)[:MOST_CHARS])
 
 
 def _show_hidden(item: Item) -> None:

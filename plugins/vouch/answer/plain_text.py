@@ -1,9 +1,9 @@
 """An answer as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from vouch.answer.answers import Answer
-from vouch.records import Citation, Origin
+from vouch.records import Citation, Link, Origin
 from vouch.search.hits import Hit
 from vouch.text.passages import SEPARATOR
 
@@ -24,6 +24,12 @@ def _named(place: Citation | Hit) -> str:
     return _on_one_line(f"{name} ({place.link or place.url}, version {place.version}{page})")
 
 
+def link_lines(links: Iterable[Link]) -> list[str]:
+    """One for each address that its words do not already give."""
+    words = {link.url: _on_one_line(link.text) for link in links if link.url.removeprefix("mailto:") != link.text}
+    return [f'Link "{text}": {url}' for url, text in words.items()]
+
+
 def advice(answer: Answer) -> list[str]:
     """What a reader must know of it as a whole."""
     said = [UNSURE if answer.passages else UNKNOWN] if answer.status == "unknown" else []
@@ -36,6 +42,7 @@ def passage_lines(passages: Sequence[Hit]) -> list[str]:
     for hit in passages:
         text = "\n".join(filter(None, [hit.header, hit.text]))
         lines += ["", f"[CLOSE PASSAGE] {_named(hit)}", *(f"    {line}" for line in text.splitlines() if line.strip())]
+        lines += (f"    {line}" for line in link_lines(hit.links))
     return lines
 
 
@@ -62,6 +69,7 @@ def plain_text(answer: Answer, *, all_passages: bool = False) -> str:
             lines += [f"{origin} {marks}", *(f"    {line}" for line in sentence.text.splitlines())]
         else:
             lines.append(f"{origin} {sentence.text} {marks}".rstrip())
+        lines += (f"    {line}" for line in link_lines(link for cited in sentence.citations for link in cited.links))
     lines += [f"Note: {_on_one_line(note)}" for note in answer.notes]
     if any(sentence.origin is Origin.SUGGESTION for sentence in answer.sentences):
         lines.append(f"Note: {UNSOURCED}")

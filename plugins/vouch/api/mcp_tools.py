@@ -20,7 +20,7 @@ from vouch.api.service import Service
 from vouch.documents.served import read_section
 from vouch.errors import UsageError, VouchError
 from vouch.json_form import to_json
-from vouch.records import NoteKind, User
+from vouch.records import NoteKind, Span, User
 from vouch.search.query import filters_of
 from vouch.wiki import markdown, reading
 
@@ -132,7 +132,8 @@ class _Tools:
         start = max(start, part.start)
         end = min(start + length, part.end)
         page = {"text": found.text[start:end], "start": start, "next_start": end if end < part.end else None}
-        return _result(vars(found) | page)
+        links = [link for link in found.links if link.span.overlaps(Span(start, end))]
+        return _result(vars(found) | page | {"links": links})
 
     async def read_article(self, context: Context, article: Name = "", start: Start = 0) -> CallToolResult:
         """Read a cited wiki article, given its id or title. Without `article`, list the articles."""

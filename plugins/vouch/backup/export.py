@@ -117,15 +117,18 @@ def _record(db: Connection, served: ServedText) -> dict[str, Any]:
         "masked": served.masks,
         "provenance": asdict(provenance),
         "text": served.text,
+        "links": served.links,
     }
 
 
 def _markdown(record: dict[str, Any]) -> str:
     origin = record["provenance"]
-    front = {name: value for name, value in record.items() if name not in ("text", "provenance", "masked")}
+    front = {name: value for name, value in record.items() if name not in ("text", "provenance", "masked", "links")}
     front |= {name: origin[name] for name in ("fetched_at", "tier", "pillar", "bias_score", "fact_check_confidence")}
     front["approval"] = origin["approval"]
     lines = [f"{name}: {_yaml(value)}" for name, value in front.items()]
+    if record["links"]:
+        lines += ["links:", *(f"  - {_yaml({'text': link.text, 'url': link.url})}" for link in record["links"])]
     return "\n".join(["---", *lines, "---", "", record["text"], ""])
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote, unquote_to_bytes, urljoin, urlsplit
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_TRACKING = re.compile(
+TRACKING = re.compile(
     r"utm_\w+|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|mc_[ce]id|igshid|mkt_tok|_hsenc|_hsmi|_ga|_gl|srsltid"
     r"|oly_(?:anon|enc)_id|vero_id|ref_src|at_(?:medium|campaign)|(?:pk|mtm)_(?:campaign|source|medium|kwd)",
     re.IGNORECASE,
@@ -26,7 +26,7 @@ def canonical(url: str) -> str:
     if address is None:
         return url
     base, _, query = address.partition("?")
-    kept = [pair for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair.partition("=")[0])]
+    kept = [pair for pair in query.split("&") if pair and not TRACKING.fullmatch(pair.partition("=")[0])]
     return f"{base}?{'&'.join(kept)}" if kept else base
 
 

@@ -190,6 +190,8 @@ def _answer_each(texts: Sequence[str], batch: Path | None, work: Callable[[str],
 
 
 def _show_hits(hits: "list[Hit]") -> None:
+    from vouch.answer.plain_text import link_lines
+
     if not hits:
         say("Nothing served matches. `vouch docs list` shows what is served, and `vouch review list` what is held.")
     for rank, hit in enumerate(hits, 1):
@@ -199,6 +201,8 @@ def _show_hits(hits: "list[Hit]") -> None:
         say(f"   {hit.link}  {hit.tier}, updated {hit.updated_at:%Y-%m-%d}, score {hit.score:.2f}", "dim")
         for line in filter(str.strip, f"{hit.header or ''}\n{hit.text}".splitlines()):
             say(f"   {line}")
+        for line in link_lines(hit.links):
+            say(f"   {line}", "dim")
 
 
 def _show_location(location: "Location") -> None:

@@ -29,7 +29,7 @@ def extract(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=
 
     from vouch.intake.attempts import ExtractError
     from vouch.intake.extraction import WORKERS, extract_parts, joined, problems_of, read_file
-    from vouch.intake.formats.pdf import UNREAD_PAGES
+    from vouch.records import OCR_PAGES
     from vouch.settings import find_home, load_settings
 
     settings = load_settings(find_home(invocation.home))
@@ -40,7 +40,7 @@ def extract(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=
         except ExtractError as error:
             return Extracted(path, error=str(error))
         content = joined(parts)
-        scanned = content.metadata.get(UNREAD_PAGES) if content.page_starts else None
+        scanned = content.metadata.get(OCR_PAGES) if content.page_starts else None
         return Extracted(path, content.title, content.text, content.hidden, scanned, problems_of(parts))
 
     with ThreadPoolExecutor(WORKERS.size) as threads:
@@ -58,4 +58,4 @@ def _show(results: list[Extracted]) -> None:
         if result.error:
             say(f"{result.file}: {result.error}", "red", stderr=True)
         if result.scanned_pages:
-            say(f"{result.file}: pages that are only images, and need OCR: {result.scanned_pages}.", stderr=True)
+            say(f"{result.file}: pages that were read by OCR: {result.scanned_pages}.", stderr=True)

@@ -104,6 +104,8 @@ def _ask(item: Item, can_undo: bool) -> str:
         if key == "v":
             with (terminal := console()).pager():
                 terminal.print(plain("\n\nHidden: ".join([item.content.text, *item.content.hidden])))
+                for link in item.content.links:
+                    terminal.print(plain(f'Link "{link.span.of(item.content.text)}": {link.url}'))
         elif key in keys:
             return key
 

@@ -8,7 +8,7 @@ from vouch.access.served import served_document
 from vouch.answer.feedback import note_read
 from vouch.catalogue.sync import sync
 from vouch.errors import NotFoundError
-from vouch.records import Document, ServedText, Span, User
+from vouch.records import Document, Link, ServedText, Span, User
 from vouch.store.documents import served_documents
 from vouch.text.outline import outline
 from vouch.text.passages import SEPARATOR, path_of
@@ -22,6 +22,7 @@ class ServedDocument(Document):
     """`text` is masked at equal length, so citations' offsets hold in it."""
 
     text: str
+    links: tuple[Link, ...] = ()
 
 
 def list_served(ws: Workspace, user: User | None, source_id: str | None = None) -> list[Document]:
@@ -43,7 +44,7 @@ def read_section(
     with ws.store.read() as db:
         document, served = served_document(db, user, reference)
     note_read(ws, user, [served.version_id], door)
-    return ServedDocument(**vars(document), text=served.text), _span_of(served, section, reference)
+    return ServedDocument(**vars(document), text=served.text, links=served.links), _span_of(served, section, reference)
 
 
 def _span_of(served: ServedText, section: str | None, reference: str) -> Span:

@@ -101,3 +101,8 @@ class Attempt:
 
 def too_large(limit_mb: float) -> FetchError:
     return FetchError(Cause.TOO_LARGE, f"It is larger than {limit_mb:g} MiB; `max_document_mb` sets that limit.")
+
+
+def check_limit(amount: float, limit: int, what: str) -> None:
+    if amount > limit:
+        raise ExtractError(Cause.TOO_LARGE, f"It has more than {limit:,} {what}. Split it.")

@@ -4,16 +4,18 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vouch.intake.attempts import Cause, ExtractError, Part, too_large
+from vouch.intake.contents import concatenated
 from vouch.intake.formats import FORMATS
+from vouch.intake.formats.dispatch import format_of, read_any
 from vouch.intake.formats.file import File
 from vouch.intake.invisible import strip_invisible
 from vouch.intake.workers import Workers
 from vouch.records import Content
+from vouch.text import links
 from vouch.text.secrets import MASK, without_secrets
 
 if TYPE_CHECKING:
@@ -24,8 +26,6 @@ _DEADLINE_S, _DEADLINE_S_PER_MB, _LONGEST_DEADLINE_S = 60, 30, 600
 # Small files in these formats are read in less time than a worker takes to start.
 _LIGHT_FORMATS, _LIGHT_BYTES = ("markdown", "plain", None), 32_768
 _LONGEST_TITLE = 300
-# How parsers fail on input that their authors did not foresee. That must cost one document, not the run.
-_PARSER_CRASHES = (ValueError, LookupError, AttributeError, TypeError, AssertionError, ArithmeticError)
 _LABEL_CHARS = 100
 _LINE = re.compile(r"^ *(.+)", re.MULTILINE)
 _BLANK_LINES = re.compile(r"\n{4,}")
@@ -44,10 +44,7 @@ def extract(
 def joined(parts: Sequence[Part]) -> Content:
     """The documents of a file that could be read, as one."""
     first, *others = contents = [part.content for part in parts if not part.problem]
-    if not others:
-        return first
-    hidden = tuple(text for content in contents for text in content.hidden)
-    return replace(first, text="\n\n".join(content.text for content in contents), hidden=hidden)
+    return replace(concatenated(contents), metadata=first.metadata) if others else first
 
 
 def problems_of(parts: Sequence[Part]) -> str | None:
@@ -67,28 +64,14 @@ def extract_parts(
 ) -> tuple[Part, ...]:
     """The one or more documents in a file. Raises ExtractError."""
     file = File(data, name, url, content_type, tuple(ignore))
-    if len(data) <= _LIGHT_BYTES and _format_of(file) in _LIGHT_FORMATS:
+    if len(data) <= _LIGHT_BYTES and format_of(file) in _LIGHT_FORMATS:
         return _parts(file)
     deadline_s = min(_DEADLINE_S + _DEADLINE_S_PER_MB * len(data) / 2**20, _LONGEST_DEADLINE_S)
     return WORKERS.call(_parts, file, deadline_s)
 
 
-def _format_of(file: File) -> str | None:
-    return next((name for name in FORMATS if import_module(f"vouch.intake.formats.{name}").recognises(file)), None)
-
-
 def _parts(file: File) -> tuple[Part, ...]:
-    name = _format_of(file)
-    if name is None and len(file.data.strip()) <= 4:  # Room for a byte-order mark.
-        raise ExtractError(Cause.EMPTY, "It is empty.")
-    if name is None:
-        raise ExtractError(Cause.UNSUPPORTED, f"It is in none of the formats that Vouch reads ({', '.join(FORMATS)}).")
-    try:
-        found = import_module(f"vouch.intake.formats.{name}").read(file)
-    except RecursionError:
-        raise ExtractError(Cause.UNREADABLE, "It is nested too deeply to be read.") from None
-    except _PARSER_CRASHES as error:
-        raise ExtractError(Cause.UNREADABLE, f"The {name} parser failed on it with {type(error).__name__}.") from error
+    name, found = read_any(file)
     parts = [replace(part, content=finish(part.content, f"{name}/{FORMATS[name]}", file.path.stem)) for part in found]
     unread = tuple(part for part in found if part.problem)
     if with_text := tuple(part for part in parts if part.content.text):
@@ -151,6 +134,7 @@ def finish(content: Content, extractor: str, name: str = "") -> Content:
         metadata=metadata,
         authors=authors,
         page_starts=tuple(page_starts) if content.page_starts else (),
+        links=links.relocated(content.text, content.links, text, lambda piece: strip_invisible(piece)[0]),
         extractor=extractor,
     )
     # A title is cut only afterwards, since the start of a secret would not be recognised.

@@ -16,6 +16,7 @@ from vouch.store.documents.versions import Arrival
 from vouch.store.intake import fetches, reextractions
 from vouch.store.intake.fetches import Fetch
 from vouch.store.withdrawal import purge, withdrawals
+from vouch.text.links import targets
 from vouch.text.secrets import secret_findings
 
 # A document, if there is one, and what became of it.
@@ -203,6 +204,9 @@ def _makes_a_version(db: Connection, document_id: str, part: Part) -> bool:
     if part.content.content_hash != last_fetched.content_hash:
         return part.content.content_hash != reextractions.unstored_hash(db, last_fetched.id)
     if part.renamed and not latest.edited_by and part.content.title != versions.content_of(db, latest.id).title:
+        return True
+    links = None if latest.edited_by else versions.links_of(db, last_fetched.id)
+    if links is not None and targets(links) != targets(part.content.links):
         return True
     # The same words, but the site may have removed the hidden text that they were stopped for.
     stopped = latest.status in (Status.HELD, Status.REJECTED) and latest.reason is Reason.INJECTION

@@ -18,6 +18,7 @@ from vouch.store.documents.versions import Arrival
 from vouch.store.intake import fetches, reextractions
 from vouch.store.vetting import decisions, outdated
 from vouch.store.withdrawal import withdrawals
+from vouch.text.links import targets
 from vouch.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -88,7 +89,8 @@ def _read(
         with ws.store.read() as db:
             key = reextractions.address_of(db, version.document_id).partition("#")[2]
         parts = [part for part in parts if part.key == key and not part.problem]
-    if not parts or parts[0].content.extractor != extractor:
+    # A format of its own may now read what was plain text. The reverse means that a reply's headers are missed.
+    if not parts or (parts[0].content.extractor != extractor and parts[0].content.extractor.startswith("plain/")):
         return None
     # A feed may have given these.
     return replace(parts[0].content, authors=old.authors, published_at=old.published_at)
@@ -111,6 +113,11 @@ def _raw_bytes(ws: Workspace, version: Version) -> bytes | None:
     return None
 
 
+def _differs(new: Content, old: Content) -> bool:
+    """New links make a version too, since the stages have not seen their addresses."""
+    return new.text != old.text or targets(new.links) != targets(old.links)
+
+
 def _store(
     ws: Workspace,
     db: Connection,
@@ -122,7 +129,7 @@ def _store(
     document_id, new = fetched.document_id, read[fetched]
     if (extractor := _SUCCESSORS.get(stored[fetched].extractor)) is None:  # An overlapping run has done it.
         return
-    differing = [version for version, content in read.items() if content and content.text != stored[version].text]
+    differing = [version for version, content in read.items() if content and _differs(content, stored[version])]
     if new is None:
         reextractions.confirm(db, fetched.id, extractor)
         # A fresh fetch would be other text, which no decision covers.
@@ -131,7 +138,7 @@ def _store(
                 db, fetched.source_id, [reextractions.address_of(db, document_id).partition("#")[0]]
             )
     elif not differing:
-        reextractions.put_anchors(db, fetched.id, new.anchors)
+        reextractions.put_spans(db, fetched.id, new)
         reextractions.confirm(db, fetched.id, extractor)
     elif history[-1].edited_by:
         reextractions.confirm(db, fetched.id, extractor, new.content_hash)

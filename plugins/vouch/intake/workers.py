@@ -29,6 +29,7 @@ _START_DEADLINE_S = 120
 _ORPHAN_GRACE_S = 5
 # Each thread of a numeric library reserves address space, which is what the cap counts.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+_PARENT: list[Connection] = []  # In a worker, its line.
 
 
 class Workers:
@@ -104,7 +105,13 @@ class _Worker:
     def ask(self, request: object, deadline_s: float) -> tuple[str, Any]:
         try:
             self.line.send(request)
-            return self.line.recv() if self.line.poll(deadline_s) else ("late", None)
+            end = time.monotonic() + deadline_s
+            while self.line.poll(max(end - time.monotonic(), 0)):
+                outcome, value = self.line.recv()
+                if outcome != "working":
+                    return outcome, value
+                end = max(end, time.monotonic() + value)
+            return "late", None
         except (EOFError, OSError):
             return "crashed", None
 
@@ -116,7 +123,7 @@ class _Worker:
 
 def serve(descriptor: str, memory_mb: str) -> None:
     """A worker's life."""
-    line = Connection(int(descriptor))
+    _PARENT.append(line := Connection(int(descriptor)))
     gc.set_threshold(20_000)  # Parsers make many objects and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
@@ -127,6 +134,13 @@ def serve(descriptor: str, memory_mb: str) -> None:
     with suppress(EOFError):
         while True:
             line.send_bytes(_answer(*line.recv()))
+
+
+def extend_deadline(by_s: float) -> None:
+    """For a parser that is slow but gets on: it has at least this long from now."""
+    for line in _PARENT:
+        signal.alarm(max(signal.alarm(0), int(by_s) + _ORPHAN_GRACE_S))
+        line.send(("working", by_s))
 
 
 def _answer(function: Callable[[Any], object], argument: object, deadline_s: float) -> bytes:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from vouch.records import Citation, Span, Tier, User
+from vouch.records import Citation, Link, Span, Tier, User
 from vouch.search.retrieval import NO_FILTERS, Match, retrieve
 from vouch.search.usage import note, reads
 from vouch.store.search.searchable import Filters
@@ -35,10 +35,13 @@ class Hit:
     section: str
     header: str | None
     link: str
+    links: tuple[Link, ...] = ()
 
     def cite(self) -> Citation:
         place = self.start, self.end, self.text, self.title
-        return Citation(self.document, self.version, self.url, *place, link=self.link, section=self.section)
+        return Citation(
+            self.document, self.version, self.url, *place, link=self.link, section=self.section, links=self.links
+        )
 
     @classmethod
     def of(cls, match: Match) -> "Hit":
@@ -59,6 +62,7 @@ class Hit:
             section=path.removeprefix(served.title).removeprefix(SEPARATOR),
             header=header or None,
             link=served.link_to(Span(*[(match.span.start + match.span.end) // 2] * 2)),
+            links=served.links_in(match.span),
         )
 
 

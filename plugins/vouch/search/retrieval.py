@@ -1,8 +1,9 @@
 """Find the passages that a user may be served, by keywords and by meaning."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import compress, islice
 
@@ -23,11 +24,12 @@ from vouch.store.search import searchable
 from vouch.store.search.searchable import Filters
 from vouch.text.keywords import keyword_phrases, prefix_stem, word_pairs
 from vouch.text.language import ENGLISH, language_of
+from vouch.text.quoted_history import is_quoted, own_words, repeats
 from vouch.workspace import Workspace
 
 NO_FILTERS = Filters()
 _PAGES_RANKED = 40
-_READ_FOR_REWRITES = 10
+_READ_FOR_REWRITES, _READ_FOR_ORIGINALS = 10, 40
 # What a passage loses in log odds, for each unit of fused score that it lies below its page's best.
 _WITHIN_PAGE = 10.0
 _FIGURE = re.compile(r"\d+")
@@ -125,7 +127,7 @@ def _search(
             place.version_id: frozenset(compress(phrases, holding == 0))
             for place, holding in zip(pages.places, pages.counts.holding, strict=True)
         }
-        ranked = reader.matches(fits, lacks, count)
+        ranked = _without_quoted_copies(reader.matches(fits, lacks, count))
         kept = (match for match, _ in ranked) if with_copies else _without_copies(ranked, most_a_page == 1)
         matches = list(islice(kept, count))
         rarity = dict(zip(phrases, pages.counts.rarity.tolist(), strict=True))
@@ -190,6 +192,28 @@ class _Reader:
                 served = self.served(place.version_id)
                 match = Match(served, place.span, place.context, place.published_at, *values, lacks[place.version_id])
                 yield match, place.original_id
+
+
+def _without_quoted_copies(ranked: Iterator[tuple[Match, str]]) -> Iterator[tuple[Match, str]]:
+    """What mails quote counts once, and the message that first said it takes the place of the best quotation."""
+    ahead, given = deque[tuple[Match, str]](), list[Match]()
+    while (found := ahead.popleft() if ahead else next(ranked, None)) is not None:
+        match = found[0]
+        if is_quoted(match.context):
+            if any(
+                repeats(match.text, each.text if is_quoted(each.context) else own_words(each.served.text))
+                for each in given
+            ):
+                continue
+            ahead.extend(islice(ranked, _READ_FOR_ORIGINALS - len(ahead)))
+            originals = (each for each in ahead if not is_quoted(each[0].context))
+            if original := next(
+                (each for each in originals if repeats(match.text, own_words(each[0].served.text))), None
+            ):
+                ahead.remove(original)
+                found = replace(original[0], score=match.score, fit=max(match.fit, original[0].fit)), original[1]
+        given.append(found[0])
+        yield found
 
 
 def _without_copies(ranked: Iterator[tuple[Match, str]], by_document: bool) -> Iterator[Match]:

@@ -1,12 +1,14 @@
 """Cut a document along its structure into the passages that are embedded once, for every stage, search and the wiki."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vouch.records import Span, sha256
 from vouch.text.blocks import unwrap
 from vouch.text.outline import Node, outline
+from vouch.text.quoted_history import QUOTED
 from vouch.text.sentences import sentences_of
 
 # About 200 tokens of prose, which leaves a small embedding model room for the context.
@@ -14,6 +16,7 @@ PASSAGE_CHARS = 900
 # A heading or an entry starts a new passage once this much is gathered. Less would make passages of a few words.
 _SECTION_CHARS, _ENTRY_CHARS = 120, 200
 _TITLE_CHARS, _LABEL_CHARS, _HEADER_CHARS, _MOST_LABELS = 160, 80, 300, 4
+_EMBEDDED_A_TABLE = 50  # Passages.
 SEPARATOR = " › "
 _LONG_ARGUMENTS = re.compile(r"(?<=\w)\(.{60,}")
 _LONGEST_CAPTION = 40
@@ -28,10 +31,11 @@ class Passage:
     span: Span
     context: str
     text: str
+    by_context: bool = False  # The late rows of a long table share one vector, and are told apart by keywords.
 
     @property
     def embedded_text(self) -> str:
-        return for_models(self.context, self.text)
+        return for_models(self.context, "" if self.by_context else self.text)
 
     @property
     def text_hash(self) -> str:
@@ -48,11 +52,22 @@ def for_models(context: str, text: str) -> str:
 def split_passages(title: str, text: str) -> list[Passage]:
     groups: list[list[tuple[Span, Node]]] = []
     for unit in _units(text, outline(text)):
-        if groups and _fits(groups[-1], unit):
+        if groups and _fits(groups[-1], unit) and _is_quoted(text, groups[-1][-1][1]) == _is_quoted(text, unit[0][1]):
             groups[-1] += unit
         else:
             groups.append(unit)
-    return [_passage(title, text, group) for group in groups]
+    passages, counts = [], Counter[Span | None]()
+    for group in groups:
+        passage, header = _passage(title, text, group), group[0][1].header
+        counts[header] += 1
+        is_late = header is not None and counts[header] > _EMBEDDED_A_TABLE and group[-1][1].header == header
+        passages.append(replace(passage, by_context=True) if is_late else passage)
+    return passages
+
+
+def _is_quoted(text: str, node: Node) -> bool:
+    """One passage has one writer."""
+    return any(text.startswith(QUOTED, heading.start) for heading in node.headings)
 
 
 def path_of(title: str, text: str, node: Node) -> str:

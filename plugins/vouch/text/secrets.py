@@ -31,10 +31,13 @@ def mask_secrets(text: str) -> str:
 
 def without_secrets(content: Content) -> Content:
     """A secret that is labelled in one place is masked wherever else the document repeats it."""
-    title, text, *rest = _masked_together([content.title, content.text, *content.hidden, *content.metadata.values()])
+    addresses = "\n".join(link.url for link in content.links)  # One scan for all. An address has no white space.
+    texts = [content.title, content.text, addresses, *content.hidden, *content.metadata.values()]
+    title, text, addresses, *rest = _masked_together(texts)
+    links = tuple(replace(link, url=url) for link, url in zip(content.links, addresses.split("\n"), strict=False))
     hidden, values = rest[: len(content.hidden)], rest[len(content.hidden) :]
     metadata = dict(zip(content.metadata, values, strict=True))
-    return replace(content, title=title, text=text, hidden=tuple(hidden), metadata=metadata)
+    return replace(content, title=title, text=text, hidden=tuple(hidden), metadata=metadata, links=links)
 
 
 def secret_findings(content: Content) -> list[Finding]:
@@ -42,6 +45,8 @@ def secret_findings(content: Content) -> list[Finding]:
     places = [(*found.span(), "here") for found in _MASKED.finditer(content.text)]
     if any(map(_MASKED.search, (content.title, *content.hidden, *content.metadata.values()))):
         places.append((0, 0, "in the title, metadata or hidden text"))
+    if any(_MASKED.search(link.url) for link in content.links):
+        places.append((0, 0, "in the address of a link"))
     message = "A password, token or key was masked {}. The original still has it, so remove it there and replace it."
     return [Finding(Stage.SANITISE, "secret", start, end, message.format(where)) for start, end, where in places]
 

@@ -9,7 +9,7 @@ from vouch.access.roles import require
 from vouch.catalogue.sync import stored_sources, sync
 from vouch.catalogue.urls import canonical
 from vouch.errors import NotFoundError, UsageError
-from vouch.records import Assessment, Content, Document, Outcome, Reason, Role, Status, Tier, User, Version
+from vouch.records import OCR_PAGES, Assessment, Content, Document, Outcome, Reason, Role, Status, Tier, User, Version
 from vouch.store import Connection
 from vouch.store.documents import documents, tags, versions
 from vouch.store.health import problems
@@ -43,6 +43,7 @@ class Provenance:
     bias_score: float | None
     fact_check_confidence: float | None
     approval: Approval | None
+    ocr_pages: str | None = None  # The pages whose text was recognised in a scan, and may be misread.
 
 
 @dataclass(frozen=True)
@@ -131,4 +132,5 @@ def provenance_of(db: Connection, version: Version, content: Content | None, ass
         bias_score=assessment.bias.overall,
         fact_check_confidence=assessment.fact_check_confidence,
         approval=approval,
+        ocr_pages=content.metadata.get(OCR_PAGES) if content and content.page_starts else None,
     )

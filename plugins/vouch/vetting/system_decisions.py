@@ -26,6 +26,7 @@ from vouch.store.intake import reextractions
 from vouch.store.vetting import assessments, decisions, lost_evidence
 from vouch.store.vetting.assessments import StageRun
 from vouch.text.blocks import split_blocks, unwrap
+from vouch.text.links import targets
 from vouch.text.sentences import sentences_of
 from vouch.vetting import tier_rules
 from vouch.workspace import Workspace
@@ -140,7 +141,18 @@ def _judge(
     approved_earlier = ruling.version_id != version.id and ruling.decision.outcome is Outcome.ADMIT
     if approved_earlier and decision.reason in (Reason.INJECTION, Reason.UNDOES_EDIT):
         return decision, None
+    if approved_earlier and _leads_elsewhere(db, version, ruling.version_id):
+        return decision, None
     return ruling.decision, ruling
+
+
+def _leads_elsewhere(db: Connection, version: Version, approved_id: int) -> bool:
+    """Whether it has an address that neither the approved version had, nor a later reading of that one's bytes."""
+    approved = versions.get(db, approved_id)
+    history = versions.of_document(db, version.document_id)[approved.number - 1 : version.number]
+    readings = [each for each in history if each == approved or approved in reextractions.earlier_readings(db, each)]
+    known = {target for each in readings for target in targets(versions.links_of(db, each.id) or ())}
+    return not known.issuperset(targets(versions.links_of(db, version.id) or ()))
 
 
 def _operator_ruling(db: Connection, version: Version) -> decisions.Recorded | None:

@@ -6,10 +6,21 @@ ExtractError with the cause. The first to recognise a file reads it, so plain te
 
 # The number rises when a format's output changes, so that stored text names what made it.
 FORMATS = {
-    "pdf": 1,
+    "pdf": 2,
     "docx": 2,
+    "xlsx": 1,
+    "pptx": 1,
+    "epub": 1,
+    "opendocument": 1,
+    "xls": 1,
+    "mhtml": 1,
     "mail": 2,
+    "notebook": 1,
+    "json": 1,
     "html": 2,
+    "csv": 1,
+    "yaml": 1,
+    "toml": 1,
     "rst": 2,
     "markdown": 2,
     "plain": 2,

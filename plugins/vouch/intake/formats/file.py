@@ -30,3 +30,7 @@ class File:
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()
+
+    def is_labelled(self, suffixes: tuple[str, ...], media_types: tuple[str, ...]) -> bool:
+        """Whether its name ends in one of the suffixes, or its type in one of the types."""
+        return self.suffix in suffixes or (self.content_type or "").partition(";")[0].strip().endswith(media_types)

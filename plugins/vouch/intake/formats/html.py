@@ -1,16 +1,18 @@
 """HTML and XHTML."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lxml.cssselect import CSSSelector
 
 from vouch.intake.attempts import Cause, ExtractError, Part
 from vouch.intake.formats.file import File
-from vouch.intake.html.blocks import anchors_of, write
+from vouch.intake.html.blocks import anchors_of, links_of, write
 from vouch.intake.html.hidden import remove_unseen
 from vouch.intake.html.main_content import content_blocks, layout_of
 from vouch.intake.html.metadata import choose_title, read_about
+from vouch.intake.html.streaming import complete_stream
 from vouch.intake.html.tree import Element, empty, parse, text_of
 from vouch.records import Content
 
@@ -50,10 +52,15 @@ def _is_shell(root: Element) -> bool:
 
 
 def read(file: File) -> list[Part]:
-    root = parse(file.text)
+    return [Part(read_page(parse(file.text), file.ignore))]
+
+
+def read_page(root: Element, ignore: Sequence[str]) -> Content:
+    """`ignore` has the selectors of what to leave out."""
+    complete_stream(root)
     about, layout, scripted = read_about(root), layout_of(root), root.find(".//script") is not None
     is_shell = _is_shell(root)
-    for selector in file.ignore:
+    for selector in ignore:
         empty(element for element in CSSSelector(selector, translator="html")(root) if element is not root)
     hidden = remove_unseen(root)
     blocks = content_blocks(root, layout)
@@ -66,4 +73,4 @@ def read(file: File) -> list[Part]:
     title = choose_title(about.title, [text_of(headline) for headline in root.iter("h1")], blocks)
     metadata = about.metadata | ({"page title": about.title} if about.title not in ("", title) else {})
     content = Content(title, text, tuple(hidden), metadata, about.authors, about.published_at, media_type="text/html")
-    return [Part(replace(content, anchors=anchors_of(blocks)))]
+    return replace(content, anchors=anchors_of(blocks), links=links_of(blocks))

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 from vouch.intake.attempts import Part
 from vouch.intake.dates import parse_date
 from vouch.intake.formats.file import File
+from vouch.intake.formats.mdx import is_mdx, without_components
 from vouch.intake.formats.obsidian import without_comments
 from vouch.intake.formats.plain import first_line_title
 from vouch.intake.html.fragments import read_fragment
+from vouch.records import Content
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -47,13 +49,11 @@ def recognises(file: File) -> bool:
 def read(file: File) -> list[Part]:
     front = _FRONT_MATTER.match(file.text)
     fields = {name.lower(): value.strip() for name, value in _FIELD.findall(front[2])} if front else {}
-    markup, comments = _render(file.text[front.end() if front else 0 :])
-    content = read_fragment(markup)
+    content = read_markdown(file.text[front.end() if front else 0 :], named_mdx=file.suffix == ".mdx")
     authors = re.split(r",|(?:^|\n) *- ", (fields.get("author") or fields.get("authors", "")).strip("[]"))
     content = replace(
         content,
         title=_unquoted(fields.get("title", "")) or content.title or first_line_title(content.text),
-        hidden=(*content.hidden, *comments),
         metadata={**fields, **content.metadata},
         authors=tuple(map(_unquoted, authors)),
         published_at=parse_date(_unquoted(fields.get("date", ""))),
@@ -62,24 +62,35 @@ def read(file: File) -> list[Part]:
     return [Part(content)]
 
 
+def read_markdown(text: str, *, named_mdx: bool = False) -> Content:
+    markup, comments = _render(text, named_mdx or is_mdx(text))
+    content = read_fragment(markup)
+    return replace(content, hidden=(*content.hidden, *comments))
+
+
 def _unquoted(value: str) -> str:
     value = value.strip()
     return value[1:-1] if value[:1] == value[-1:] and value[:1] in "\"'" else value.removeprefix(">").removeprefix("|")
 
 
-def _render(text: str) -> tuple[str, list[str]]:
+def _render(text: str, has_components: bool) -> tuple[str, list[str]]:
     """The HTML, and the comments: Obsidian's, and the titles of link definitions, which others use as comments."""
     from markdown_it import MarkdownIt
 
+    from vouch.intake.formats.markdown_dialects import dialects
+
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).enable(["table", "strikethrough"])
+    if has_components:  # In MDX, an indent is only for the eye.
+        text, parser = without_components(text), parser.disable("code")
     text, comments = without_comments(text, parser.parse(text)) if "%%" in text else (text, [])
+    parser.use(dialects, text)
     found: dict[str, Any] = {}
     tokens = parser.parse(text, found)
     # A tag that is only mentioned, and so never closed, would swallow the rest of the text.
     unclosed = set(_SWALLOWING.split()) - set(_CLOSING_TAG.findall(text.lower()))
     slugs = Counter[str]()
     for token, inside in pairwise(tokens):
-        if token.type == "heading_open":  # As GitHub, GitLab and editors name a heading.
+        if token.type == "heading_open" and not token.attrGet("id"):  # As GitHub, GitLab and editors name a heading.
             words = "".join(child.content for child in inside.children or () if child.type != "html_inline")
             slug = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
             token.attrSet("id", f"{slug}-{slugs[slug]}" if slugs[slug] else slug)

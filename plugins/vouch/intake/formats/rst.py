@@ -15,6 +15,7 @@ from vouch.intake.formats.file import File
 from vouch.intake.html.fragments import read_fragment
 
 _LONGEST_LINE = 10_000  # Past this docutils slows down sharply, and the file is read as plain text.
+_MOST_INDIRECTIONS = 5
 _SIGNS = re.compile(r"^\.\. (?:[\w:-]{1,40}::|_[^\n]{1,80}:)", re.MULTILINE)
 _UNDERLINE = re.compile(r"\S\n(?:={3,}|-{3,}|\*{3,}|#{3,})\n")
 _HEADERS = re.compile(r"PEP:[ \t]+\d+[ \t]*\n(?:.+\n)+")
@@ -83,17 +84,25 @@ class _Writer:
         self.hidden: list[str] = []
         self.fields: dict[str, str] = {}
         self._substitutions: dict[str, Any] = {}
+        self._targets: dict[str, Any] = {}
         self._settings = get_default_settings(Parser)
         vars(self._settings).update(
             file_insertion_enabled=False, raw_enabled=False, report_level=5, halt_level=5, syntax_highlight="none"
         )
 
     def render(self, text: str, level: int) -> str:
+        from docutils import nodes
         from docutils.parsers.rst import Parser
         from docutils.utils import new_document
 
         document = new_document("", self._settings)
         Parser().parse(text, document)
+        self._targets |= {name: each for each in document.findall(nodes.target) for name in each["names"]}
+        # Anonymous references take the anonymous targets in order.
+        references = (each for each in document.findall(nodes.reference) if each.get("anonymous"))
+        anonymous = (each for each in document.findall(nodes.target) if each.get("anonymous"))
+        for reference, target in zip(references, anonymous, strict=False):
+            reference["refuri"], reference["refname"] = target.get("refuri"), target.get("refname")
         self._substitutions |= document.substitution_defs
         return self._children(document, level)
 
@@ -142,6 +151,8 @@ class _Writer:
             tag = "th" if node.parent.parent.tagname == "thead" else "td"
             spans = f'colspan="{node.get("morecols", 0) + 1}" rowspan="{node.get("morerows", 0) + 1}"'
             return f"<{tag} {spans}>{inner}</{tag}>"
+        if name == "reference" and (address := self._address(node)):
+            return f'<a href="{escape(address)}">{inner}</a>'
         if name == "citation_reference":
             return f"[{inner}]"
         if name in _TAGS:
@@ -151,6 +162,14 @@ class _Writer:
         if name == "label":
             return ""
         return inner if name in _WRAPPERS or isinstance(node, nodes.Inline) else f"<div>{inner}</div>"
+
+    def _address(self, node: Any) -> str | None:
+        """Its own, or that of the target that it names, which may name another."""
+        for _ in range(_MOST_INDIRECTIONS):
+            if node.get("refuri") or (named := self._targets.get(node.get("refname"))) is None:
+                break
+            node = named
+        return str(node.get("refuri") or "") or None
 
     def _unparsed(self, source: str, level: int) -> str:
         """A directive that only Sphinx knows, or a block with a mistake in it."""

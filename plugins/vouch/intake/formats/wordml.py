@@ -104,7 +104,8 @@ class Writer:
     def _text(self, paragraph: Element, asides: list[str]) -> str:
         """Its current, visible text as markup. Its notes and text boxes go to `asides`, to follow it."""
         markup = ""
-        for look, runs in groupby(_within(paragraph, "r", "oMath"), lambda run: self._look(run, paragraph)):
+        alike = groupby(_within(paragraph, "r", "oMath"), lambda run: (self._look(run, paragraph), run.get("href")))
+        for (look, href), runs in alike:
             if look == "math":
                 markup += " ".join(self._equation(equation, paragraph) for equation in runs)
                 continue
@@ -114,6 +115,8 @@ class Writer:
                 self.hidden.append(text)
             elif look == "note" and text.strip():
                 markup += f"[{escape(text.strip())}]"
+            elif href and not look:
+                markup += f'<a href="{escape(href)}">{escape(text)}</a>'
             else:
                 markup += f"<{look}>{escape(text)}</{look}>" if look in ("del", "sup", "sub") and text else escape(text)
             asides += [f"<div hidden>{note}</div>" for note in notes] if look in ("unseen", "del") else notes

@@ -1,15 +1,20 @@
 """Write a tree as headings, paragraphs, list items, tables and code, in the light Markdown shape."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, islice
 from string import ascii_lowercase
 from typing import Literal
+from urllib.parse import urljoin
 
 from lxml import etree
 
 from vouch.intake.html.tree import Element, classes_of, text_of, whole_number
+from vouch.intake.link_addresses import stored_address
+from vouch.records import Link
+from vouch.text.links import joined, relocated, shifted
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
@@ -35,6 +40,7 @@ class Block:
     element: Element
     marker: str = ""
     link_chars: int = 0
+    links: tuple[Link, ...] = ()  # In `text`, with their addresses as they were written.
 
     @property
     def link_share(self) -> float:
@@ -51,6 +57,23 @@ def anchors_of(blocks: Sequence[Block]) -> tuple[tuple[int, str], ...]:
     for block, written in zip(blocks, _written(blocks), strict=True):
         if (block.kind == "heading" or block.element.tag == "dt") and (id := _id_of(block.element)):
             found.append((at + len(written) - len(written.lstrip("\n")), id))
+        at += len(written)
+    return tuple(found)
+
+
+def links_of(blocks: Sequence[Block]) -> tuple[Link, ...]:
+    """The links in the written text, less those that lead nowhere or only to another place in it."""
+    bases = blocks[0].element.xpath("/html/head/base/@href") if blocks else []
+    base = bases and stored_address(bases[0])
+    found, at = list[Link](), 0
+    for block, written in zip(blocks, _written(blocks), strict=True):
+        kept = []
+        for link in block.links:
+            if url := stored_address(link.url):
+                kept.append(replace(link, url=urljoin(base, url) if base else url))
+        # Past the marker, in which a link's words could be found too.
+        opening = len(written) - len(written.lstrip("\n")) + len(block.marker)
+        found += shifted(relocated(block.text, kept, written[opening:]), at + opening)
         at += len(written)
     return tuple(found)
 
@@ -101,12 +124,14 @@ class _Writer:
     label: str = ""  # The letter of the open item.
     heading_level: int = 0
     descriptions: int = 0  # The open `dd` elements. Their text is indented below its term.
-    links: int = 0
+    hrefs: list[str] = field(default_factory=list)  # Of the open links.
+    href_of: dict[int, str] = field(default_factory=dict)  # For each of the pieces that is in a link.
     link_chars: int = 0
 
     def add(self, text: str) -> None:
         self.pieces.append(text)
-        if self.links:
+        if self.hrefs:
+            self.href_of[len(self.pieces) - 1] = self.hrefs[-1]
             self.link_chars += len(" ".join(text.split()))
 
     def open(self, element: Element) -> bool:
@@ -126,16 +151,16 @@ class _Writer:
             return False
         elif tag == "br":
             self.pieces.append(" " if self.heading_level else _LINE_BREAK)
-        elif tag == "a":
-            self.links += element.get("href") is not None
+        elif tag == "a" and element.get("href") is not None:
+            self.hrefs.append(element.get("href"))
         if element.text:
             self.add(element.text)
         return True
 
     def close(self, element: Element) -> None:
         tag = element.tag
-        if tag == "a":
-            self.links -= element.get("href") is not None
+        if tag == "a" and element.get("href") is not None:
+            self.hrefs.pop()
         elif tag in BREAKING:
             if self.heading_level and tag == "div":
                 self.pieces.append(" ")
@@ -155,19 +180,38 @@ class _Writer:
         if not self.pieces:
             return
         lines = (" ".join(line.split()) for line in "".join(self.pieces).split(_LINE_BREAK))
-        link_chars, self.pieces, self.link_chars = self.link_chars, [], 0
         paragraphs = [text for part in "\n".join(lines).split("\n\n") if (text := part.strip())]
+        links = self._links_in(paragraphs)
+        link_chars, self.pieces, self.href_of, self.link_chars = self.link_chars, [], {}, 0
         total_chars, element = sum(map(len, paragraphs)), self.containers[-1]
         indent = "  " * min(len(self.counters) + self.descriptions, _DEEPEST_INDENT)
-        for text in paragraphs:
+        for text, own in zip(paragraphs, links, strict=True):
             linked = link_chars * len(text) // total_chars
             if self.heading_level:
-                self.blocks.append(Block("heading", text, element, "#" * self.heading_level + " ", linked))
+                self.blocks.append(Block("heading", text, element, "#" * self.heading_level + " ", linked, own))
             elif self.bullet:
-                self.blocks.append(Block("item", self.label + text, element, indent[2:] + self.bullet, linked))
+                marker, moved = indent[2:] + self.bullet, shifted(own, len(self.label))
+                self.blocks.append(Block("item", self.label + text, element, marker, linked, moved))
             else:
-                self.blocks.append(Block("paragraph", text, element, indent, linked))
+                self.blocks.append(Block("paragraph", text, element, indent, linked, own))
             self.bullet = self.label = ""
+
+    def _links_in(self, paragraphs: Sequence[str]) -> list[tuple[Link, ...]]:
+        """For each of the paragraphs that the pieces make."""
+        found: list[list[Link]] = [[] for _ in paragraphs]
+        if self.href_of:
+            written, ends = list[Link](), list(accumulate(map(len, self.pieces), initial=0))
+            before = "".join(self.pieces).replace(_LINE_BREAK, "\n")
+            for index, href in self.href_of.items():
+                goes_on = written and written[-1].url == href and not before[written[-1].end : ends[index]].strip()
+                written.append(Link(written.pop().start if goes_on else ends[index], ends[index + 1], href))
+            starts = list(accumulate((len(text) + 1 for text in paragraphs), initial=0))
+            for link in relocated(before, written, "\n".join(paragraphs), _collapsed):
+                at = bisect_right(starts, link.start) - 1
+                found[at].append(
+                    Link(link.start - starts[at], min(link.end - starts[at], len(paragraphs[at])), link.url)
+                )
+        return list(map(tuple, found))
 
     def _open_structure(self, element: Element) -> None:
         tag = element.tag
@@ -220,8 +264,14 @@ class _Writer:
             lines.insert(1, "|" + " --- |" * (lines[0].count(" | ") + 1))
         if lines:
             linked = sum(block.link_chars for row in cells for blocks in row for block in blocks)
-            self.blocks.append(Block("table", "\n".join(lines), table, link_chars=linked))
+            inside, text = ((b.text, b.links) for row in cells for blocks in row for b in blocks), "\n".join(lines)
+            links = relocated(*joined(inside), text, lambda piece: _collapsed(piece).replace("|", "\\|"))
+            self.blocks.append(Block("table", text, table, link_chars=linked, links=links))
         return True
+
+
+def _collapsed(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _list_label(kind: str | None, number: int) -> str:

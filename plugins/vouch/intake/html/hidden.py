@@ -7,6 +7,7 @@ from itertools import pairwise
 from lxml import etree
 from tinycss2.color4 import Color, parse_color
 
+from vouch.intake.html.disclosures import open_disclosures
 from vouch.intake.html.formulas import keep_one_rendering
 from vouch.intake.html.styles import Style, styles_of
 from vouch.intake.html.tree import Element, classes_of, empty
@@ -26,6 +27,7 @@ _FAINTEST, _OPAQUE = 0.06, 0.9  # Opacities.
 _LEAST_CONTRAST = 16  # Of 255, in some channel.
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]{0,3}){4}\)|inset\((?:[5-9]\d|100)%\)|circle\(0(?:px|%)?\)")
 _SHRUNK = re.compile(r"scale[xy]?\(0(?:\.0\d?)?[,)]|translate(?:[xy]|3d)?\(-\d{4,9}px")
+_LOOKS = ("color", "background", "background-color", "font-size", "text-decoration")  # Opening a panel leaves these.
 _WHITE: Colour = (255, 255, 255, 1)
 
 
@@ -55,6 +57,8 @@ def remove_unseen(root: Element) -> list[str]:
     styles = styles_of(root)  # While every element is still there, since selectors count siblings.
     etree.strip_elements(root, "script", "style", with_tail=False)
     body = root.find("body")
+    for panel in open_disclosures(root, lambda control: not _is_not_shown(control, styles.get(control, {}))):
+        styles[panel] = {name: value for name, value in styles.get(panel, {}).items() if name in _LOOKS}
     # A page that hides its whole body is waiting for a script to show it.
     look = _inherit(_inherit(_Look(), root, styles.get(root, {})), body, styles.get(body, {}))
     waiting = [(body, replace(look, invisible=False))]

@@ -4,7 +4,7 @@ Only the page's own stylesheets are read.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby, islice
@@ -16,7 +16,7 @@ from cssselect2.compiler import CompiledSelector
 from tinycss2.ast import Node
 
 from vouch.intake.html.selectors import match
-from vouch.intake.html.tree import Element
+from vouch.intake.html.tree import Element, storable
 
 Style = dict[str, str]
 
@@ -42,6 +42,13 @@ class _Declarations(NamedTuple):
 
 
 _Rule = tuple[CompiledSelector, _Declarations]
+
+
+def inline_stylesheets(root: Element, text_at: Callable[[str], str | None]) -> None:
+    """For a page that is packed together with its stylesheets."""
+    for link in root.xpath("//link[contains(@rel, 'stylesheet')][not(contains(@rel, 'alternate'))][@href]"):
+        if (css := text_at(link.get("href"))) is not None:
+            link.tag, link.text = "style", storable(css)
 
 
 def styles_of(root: Element) -> dict[Element, Style]:

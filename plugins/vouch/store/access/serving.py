@@ -9,11 +9,13 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, fun
 from vouch.records import Effect, ServedText, Span, Status, Tier, User
 from vouch.store.access import restrictions
 from vouch.store.database import chunks
+from vouch.store.documents.versions import as_links
 from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import served
 from vouch.store.tables.vetting import findings
 from vouch.store.vetting.outdated import outdated_spans
+from vouch.text.links import served_links
 from vouch.text.masks import mask, masked_title
 
 # For a query that has `documents` and `texts`.
@@ -70,10 +72,14 @@ def once_served_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, S
 
 def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]) -> dict[int, ServedText]:
     query = query.add_columns(documents.c.source_id, documents.c.url.label("address"), shown_title, texts.c.text)
-    query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(*texts.c["page_starts", "anchors"])
+    query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(
+        *texts.c["page_starts", "anchors", "links"]
+    )
     found, masks = {}, masks_of(db, version_ids)
     for ids in chunks(version_ids):
         for row in db.execute(query.where(versions.c.id.in_(ids))):
+            # A file may have moved since, and a page may have answered from another address.
+            base = row.address if row.address.startswith("file:") else row.url
             found[row.id] = ServedText(
                 document_id=row.document_id,
                 version_id=row.id,
@@ -87,6 +93,7 @@ def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]
                 text=mask(row.text, masks[row.id]),
                 masks=tuple(masks[row.id]),
                 page_starts=tuple(row.page_starts),
+                links=served_links(as_links(row.links), row.text, masks[row.id], base),
                 # An id repeats its heading's words, so it goes with them.
                 anchors=tuple(
                     (at, id) for at, id in row.anchors or () if not _starts_masked_line(row.text, at, masks[row.id])

@@ -68,7 +68,14 @@ def _replace(db: Connection, blobs: Blobs, version_id: int, masked: Content, now
     old = db.execute(select(index.passages).filter_by(version_id=version_id)).all()
     new = _passages(title or masked.title, masked.text, masks)
 
-    parts = {"title": masked.title, "text": masked.text, "hidden": masked.hidden, "metadata": dict(masked.metadata)}
+    parts: dict[str, Any] = {
+        "title": masked.title,
+        "text": masked.text,
+        "hidden": masked.hidden,
+        "metadata": dict(masked.metadata),
+    }
+    if masked.links:
+        parts["links"] = versions.link_rows(masked.links)
     db.execute(update(stored.texts).filter_by(version_id=version_id).values(parts))
     rehashed = {"content_hash": masked.content_hash}
     db.execute(update(stored.versions).filter_by(id=version_id).values(**rehashed, scan_hash=masked.scan_hash))

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, bindparam, case, func, insert, select, update
 
 from vouch.errors import NotFoundError
-from vouch.records import Content, Reason, Status, Tier, Version
+from vouch.records import Content, Link, Reason, Status, Tier, Version
 from vouch.store.tables.documents import documents, texts, versions
 
 # Deciding in this order, whatever order things arrived in, makes outcomes repeatable.
@@ -65,6 +65,7 @@ def add(db: Connection, document_id: str, content: Content, tier: Tier, arrival:
         name: getattr(content, name)
         for name in ("title", "text", "hidden", "authors", "page_starts", "anchors", "extractor")
     }
+    parts["links"] = link_rows(content.links)
     db.execute(insert(texts), parts | {"version_id": version_id, "metadata": dict(content.metadata)})
     db.execute(update(documents).where(documents.c.id == document_id).values(latest_version_id=version_id))
     return get(db, version_id)
@@ -101,9 +102,24 @@ def content_of(db: Connection, version_id: int) -> Content:
         published_at=row.published_at,
         page_starts=tuple(row.page_starts),
         anchors=tuple((at, id) for at, id in row.anchors or ()),
+        links=as_links(row.links),
         media_type=row.media_type,
         extractor=row.extractor,
     )
+
+
+def links_of(db: Connection, version_id: int) -> tuple[Link, ...] | None:
+    """None if its text was stored before links were kept, or is erased."""
+    rows = db.scalar(select(texts.c.links).where(texts.c.version_id == version_id))
+    return None if rows is None else as_links(rows)
+
+
+def link_rows(links: Sequence[Link]) -> list[tuple[int, int, str]]:
+    return [(link.start, link.end, link.url) for link in links]
+
+
+def as_links(rows: Sequence[tuple[int, int, str]] | None) -> tuple[Link, ...]:
+    return tuple(Link(*row) for row in rows or ())
 
 
 @dataclass(frozen=True)

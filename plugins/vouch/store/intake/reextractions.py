@@ -1,13 +1,13 @@
 """Versions that come from reading the same bytes again, with a better extractor."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, exists, select, update
 
-from vouch.records import Status, Version
+from vouch.records import Content, Status, Version
 from vouch.store import marks
-from vouch.store.documents.versions import as_version, select_versions
+from vouch.store.documents.versions import as_version, link_rows, select_versions
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.fetches import url_states
 
@@ -56,8 +56,10 @@ def confirm(db: Connection, version_id: int, extractor: str, content_hash: str |
         marks.put(db, f"reread_as:{version_id}", content_hash)
 
 
-def put_anchors(db: Connection, version_id: int, anchors: Sequence[tuple[int, str]]) -> None:
-    db.execute(update(texts).where(texts.c.version_id == version_id).values(anchors=anchors))
+def put_spans(db: Connection, version_id: int, content: Content) -> None:
+    """From a reading with the same text and addresses."""
+    spans = {"anchors": content.anchors, "links": link_rows(content.links)}
+    db.execute(update(texts).where(texts.c.version_id == version_id).values(spans))
 
 
 def unstored_hash(db: Connection, version_id: int) -> str | None:

@@ -102,4 +102,5 @@ texts = Table(
     required("hidden", JSON),
     required("text", PackableText),
     Column("anchors", JSON, comment="Pairs of an offset and the id that a link to it ends with."),
+    Column("links", JSON, comment="The start, end and address of each link. Null if stored before links were kept."),
 )

@@ -153,8 +153,9 @@ def count_raw_sweep(db: Connection) -> None:
 
 def wording(db: Connection, document_id: str) -> str:
     """Everything that the document says, seen or not, with its addresses."""
-    rows = db.execute(select(texts).where(texts.c.version_id.in_(versions_of(document_id))))
+    rows = db.execute(select(texts).where(texts.c.version_id.in_(versions_of(document_id)))).all()
     said = [part for r in rows for part in (r.title, r.text, *r.hidden, *r.authors, *r.metadata.values())]
+    said += (url for row in rows for _, _, url in row.links or ())
     said += filter(None, labels.title_and_note(db, document_id))
     return "\n".join([*said, *_aliases(db, document_id)])
 

@@ -35,11 +35,13 @@ def rules(ws: Workspace) -> str:
 
 
 def assess(ws: Workspace, subject: Subject) -> StageResult:
+    from vouch.vetting.sanitise.links import link_findings
     from vouch.vetting.sanitise.scan import find_hits
 
     scorer, content = _scorer(ws), subject.content
     findings = [_finding(hit, hit.span, "This text") for hit in find_hits(content.text, scorer)]
     findings += dict.fromkeys(_findings_beside_text(content, findings, scorer))
+    findings += link_findings(content.links, scorer)
     return StageResult((*findings, *secret_findings(content)), {"embedded": scorer.embedded})
 
 

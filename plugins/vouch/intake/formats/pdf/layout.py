@@ -37,8 +37,17 @@ class Run:
     size: float
     bold: bool
     fixed: bool
+    upright: bool = True  # It runs the way that most of its page does.
+    words: Sequence["Run"] = ()
+    cells: Sequence[Sequence[str]] = ()  # A whole table is one run.
+
+    @property
+    def middle(self) -> float:
+        return self.baseline + 0.3 * self.size
 
     def is_level_with(self, other: "Run") -> bool:
+        if self.cells or other.cells:
+            return False
         return abs(self.baseline - other.baseline) < _LEVEL_EM * max(self.size, other.size)
 
 
@@ -48,7 +57,8 @@ class Page:
     hidden: str
     bottom: float
     top: float
-    is_picture: bool
+    is_picture: bool  # Pictures take much of it, and it has at most a stamp or a caption as text.
+    is_covered: bool = False  # They take nearly all of it.
 
 
 Row = list[Run]
@@ -87,7 +97,7 @@ def without_running_heads(pages: Sequence[Page]) -> list[list[Run]]:
 
 
 def _margin_rows(page: Page, largest: float) -> list[Row]:
-    rows = _rows(sorted(page.runs, key=lambda run: -run.baseline))
+    rows = rows_of(sorted(page.runs, key=lambda run: -run.baseline))
     depth = _MARGIN_SHARE * (page.top - page.bottom)
     found: dict[int, Row] = {}
     for inwards, edge in ((rows, page.top), (rows[::-1], page.bottom)):
@@ -101,10 +111,10 @@ def _margin_rows(page: Page, largest: float) -> list[Row]:
 
 def in_reading_order(runs: list[Run]) -> list[Row]:
     """The order of drawing is the author's, and is kept unless it crosses columns of prose or runs backwards."""
-    return [row for column in _columns(runs) for row in _rows(column)]
+    return [row for column in _columns(runs) for row in rows_of(column)]
 
 
-def _rows(runs: Sequence[Run]) -> list[Row]:
+def rows_of(runs: Sequence[Run]) -> list[Row]:
     rows: list[Row] = []
     for run in runs:
         if rows and rows[-1][-1].is_level_with(run):
@@ -133,12 +143,14 @@ def _columns(runs: list[Run]) -> list[list[Run]]:
 def _misread_gutter(runs: list[Run]) -> float | None:
     """The place between two columns of prose that were not drawn left and then right."""
     prose = [
-        run for run in runs if len(run.text) >= _SHORTEST_PROSE_CHARS and run.text.count(" ") >= 2 and not run.fixed
+        run
+        for run in runs
+        if len(run.text) >= _SHORTEST_PROSE_CHARS and run.text.count(" ") >= 2 and not run.fixed and not run.cells
     ]
     edges = Counter(round(run.left) for run in prose)
     for gutter in sorted(edge - 2 for edge, lines in edges.most_common(6) if lines >= _LEAST_COLUMN_LINES):
         left, right = [run for run in prose if run.right <= gutter], [run for run in prose if run.left >= gutter]
-        if len(left) < _LEAST_COLUMN_LINES or not (_runs_on(left) and _runs_on(right)):
+        if len(left) < _LEAST_COLUMN_LINES or not (runs_on(left) and runs_on(right)):
             continue
         heights = [run.baseline for run in left]
         beside = min(heights) <= median(run.baseline for run in right) <= max(heights)
@@ -150,7 +162,7 @@ def _misread_gutter(runs: list[Run]) -> float | None:
     return None
 
 
-def _runs_on(lines: Sequence[Run]) -> bool:
+def runs_on(lines: Sequence[Run]) -> bool:
     """Lines of prose begin and end in mid-sentence, and a table's cells do not."""
     carried = sum(line.text[0].islower() and before.text[-1] not in ".!?" for before, line in pairwise(lines))
     return carried >= _RUN_ON_SHARE * (len(lines) - 1) and any("." in line.text or "," in line.text for line in lines)

@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -12,9 +13,12 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
+from pypdfium2 import PdfMatrix
 
 from vouch.intake.formats.pdf.layout import Page, Run, body_size
 from vouch.intake.formats.pdf.overlays import Box, Overlays, holds_centre, read_overlays
+from vouch.intake.formats.pdf.rulings import Rulings, read_rulings
+from vouch.intake.formats.pdf.tables import with_tables
 from vouch.intake.notation import CONTEXT_CHARS, subscript, superscript
 
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
@@ -31,6 +35,7 @@ _STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 _SMALLEST_PT, _LONGEST_SIDE_PX = 2, 1600
 _PALE, _LEAST_CONTRAST, _LEAST_ALPHA = 225, 24, 8  # Of 255.
 _SCAN_SHARE, _LONGEST_STAMP_CHARS = 0.3, 200  # A scan has pictures over this much of it, and at most a stamp as text.
+_COVERED_SHARE = 0.9
 _WIDE_GAP_EM, _SPACE_EM = 1.0, 0.2
 _RAISED_EM, _LOWERED_EM, _SCRIPT_SIZE_RATIO = 0.2, 0.08, 0.9
 # A line strikes text out if it runs this high above the baseline, and lies almost wholly on the text.
@@ -46,6 +51,11 @@ class _Style(NamedTuple):
     fixed: bool
     unpainted: bool
     pale: bool
+
+    @property
+    def turns(self) -> int:
+        """Quarter turns against the clock."""
+        return round(math.atan2(self.sin, self.cos) / (math.pi / 2)) % 4
 
 
 @dataclass
@@ -70,15 +80,24 @@ def read_page(document: Any, index: int) -> Page:
         # OCR lays unpainted text over the picture of the page.
         is_ocr = unpainted_chars * 2 > sum(len(word.text) for word in words) and sheet.is_picture
         shown = [is_ocr if word.style.unpainted else sheet.shows(word) for word in words]
+        turns = Counter(word.style.turns for word in words).most_common(1)[0][0] if words else 0
         # Struck words keep their room in the line, so that the gap is not taken for a table's.
-        runs = _runs([word for word, is_shown in zip(words, shown, strict=True) if is_shown])
+        runs = _runs([word for word, is_shown in zip(words, shown, strict=True) if is_shown], turns)
+        rulings = read_rulings(page.raw, PdfMatrix().rotate(90 * turns)) if runs else Rulings([], [])
         hidden = [
             replace(word, struck=False)
             for word, is_shown in zip(words, shown, strict=True)
             if word.struck or not is_shown
         ]
         is_picture = sum(len(run.text) for run in runs) < _LONGEST_STAMP_CHARS and sheet.is_picture
-        return Page(runs, " ".join(run.text for run in _runs(hidden)), sheet.box[1], sheet.box[3], is_picture)
+        return Page(
+            with_tables(runs, rulings, _joined),
+            " ".join(run.text for run in _runs(hidden)),
+            sheet.box[1],
+            sheet.box[3],
+            is_picture,
+            is_picture and sheet.pictured_share > _COVERED_SHARE,
+        )
 
 
 class _Sheet:
@@ -107,8 +126,12 @@ class _Sheet:
         shades = self._shades((left + across, bottom + up, right - across, top - up))
         return any(map(str.isalnum, word.text)) and bool(shades) and shades[-1] - shades[0] < _LEAST_CONTRAST
 
-    @cached_property
+    @property
     def is_picture(self) -> bool:
+        return self.pictured_share >= _SCAN_SHARE
+
+    @cached_property
+    def pictured_share(self) -> float:
         # A picture inside a form has the form's coordinates, so it counts as the outermost form does, once.
         area, bounds = 0.0, (0.0, 0.0, 0.0, 0.0)
         for thing in self._page.get_objects():
@@ -116,7 +139,7 @@ class _Sheet:
                 bounds = thing.get_bounds()
             if thing.type == raw.FPDF_PAGEOBJ_IMAGE:
                 area, bounds = area + _area(bounds), (0.0, 0.0, 0.0, 0.0)
-        return area >= _SCAN_SHARE * _area(self.box)
+        return area / (_area(self.box) or 1)
 
     @cached_property
     def _drawn(self) -> tuple[bytes, int, int, float]:
@@ -231,14 +254,16 @@ def _spelled(text: str) -> str:
     return _CONTROL.sub(lambda code: _TEX_CODES.get(code[0], "") if any(map(str.isalnum, text)) else "", text)
 
 
-def _runs(words: list[_Word]) -> list[Run]:
+def _runs(words: list[_Word], turns: int = 0) -> list[Run]:
     """Words that follow each other closely on a line. Places are measured along and across the text's direction."""
     lines: list[list[Run]] = []
     for word in words:
         style, (x0, y0, x1, y1) = word.style, word.box
         along = [x * style.cos + y * style.sin for x in (x0, x1) for y in (y0, y1)]
         text = "" if word.struck else word.text
-        new = Run(text, min(along), max(along), word.baseline, style.size, style.bold, style.fixed)
+        new = Run(
+            text, min(along), max(along), word.baseline, style.size, style.bold, style.fixed, style.turns == turns
+        )
         last = lines[-1][-1] if lines else new
         gap, size = max(new.left - last.right, last.left - new.right), max(last.size, new.size)
         if not lines or not last.is_level_with(new) or gap > _WIDE_GAP_EM * size:
@@ -278,4 +303,6 @@ def _joined(words: list[Run]) -> Run:
     size = body_size(words if fixed else proportional)
     baseline = next(word.baseline for word in words if word.size == size)
     left, right = min(word.left for word in words), max(word.right for word in words)
-    return Run(text.strip(), left, right, baseline, size, all(word.bold for word in words), fixed)
+    return Run(
+        text.strip(), left, right, baseline, size, all(word.bold for word in words), fixed, words[0].upright, words
+    )

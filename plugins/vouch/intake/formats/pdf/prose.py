@@ -40,7 +40,6 @@ class _Line:
     bold: bool
     kind: _Kind
     room: float = 0  # Between its end and its column's edge.
-    cells: Sequence[str] = ()
 
 
 def write(pages: Sequence[Sequence[Row]]) -> tuple[list[str], str]:
@@ -76,47 +75,14 @@ def _lines(rows: Sequence[Row], page: int, typewritten: bool) -> list[_Line]:
     for row in rows:
         main, text = max(row, key=lambda run: len(run.text)), " ".join(run.text for run in row)
         kind: _Kind = "code" if not typewritten and all(run.fixed for run in row) else "prose"
+        kind = "table" if main.cells else kind
         left, right, bold = min(r.left for r in row), max(r.right for r in row), all(r.bold for r in row)
         lines.append(_Line(row, page, text, left, right, main.baseline, main.size, bold, kind))
-    _mark_tables(lines)
     for index, line in enumerate(lines):
         # A column's edge is where its longest line ends, of those nearby that begin and are set alike.
         near = [other for other in lines[max(0, index - 3) : index + 4] if abs(other.left - line.left) < 4 * line.size]
         line.room = max((o.right for o in near if abs(o.size - line.size) < 0.6), default=line.right) - line.right
     return lines
-
-
-def _mark_tables(lines: Sequence[_Line]) -> None:
-    """A table is a row with wide gaps, and the rows below it whose runs each fall under one of its own."""
-    start = 0
-    while start < len(lines):
-        table: list[list[str]] = []
-        while start + len(table) < len(lines) and (cells := _cells(lines[start + len(table)], lines[start])):
-            table.append(cells)
-        # Two justified lines can have their one wide gap in the same place.
-        if len(table) < (3 if len(lines[start].row) == 2 else 2):
-            start += 1
-            continue
-        for line, cells in zip(lines[start : start + len(table)], table, strict=True):
-            line.kind, line.cells = "table", cells
-        start += len(table)
-
-
-def _cells(line: _Line, head: _Line) -> list[str]:
-    row = line.row
-    if not 2 <= len(row) <= len(head.row) or line.kind == "code":
-        return []
-    if _BULLET.fullmatch(row[0].text) or (len(row) == 2 and _NUMBERED.fullmatch(f"{row[0].text} ")):
-        return []
-    full, cells = len(row) == len(head.row), [""] * len(head.row)
-    for index, run in enumerate(row):
-        overlaps = [min(run.right, above.right) - max(run.left, above.left) for above in head.row]
-        column = index if full else overlaps.index(max(overlaps))
-        spans_columns = not full and sum(overlap > 0 for overlap in overlaps) > 1
-        if cells[column] or spans_columns or overlaps[column] < -2 * line.size:
-            return []
-        cells[column] = _LEADER.sub(" ", run.text).strip().replace("|", "\\|")
-    return cells
 
 
 def _blocks(lines: Sequence[_Line]) -> list[list[_Line]]:
@@ -143,7 +109,7 @@ def _goes_on(block: Sequence[_Line], line: _Line, usual_step: float) -> bool:
     if line.kind != block[0].kind:
         return False
     if line.kind != "prose":
-        return line.kind == "code" or len(last.cells) == len(line.cells)
+        return line.kind == "code" or (line.page > last.page and len(last.row[0].cells[0]) == len(line.row[0].cells[0]))
     if abs(last.size - line.size) > _SAME_SIZE_EM * line.size or _BULLET.match(line.text) or _LEADER.search(last.text):
         return False
     carried = not ended and line.text[0].islower() and not _NUMBERED.match(line.text)
@@ -217,10 +183,21 @@ def _was_one_word(head: str, rest: str, words: Counter[str]) -> bool:
     return not all(len(half) >= 4 and words[half.lower()] for half in (head, rest.partition("-")[0]))
 
 
+def _table(block: Sequence[_Line]) -> list[str]:
+    """A piece for each page, without the header that it repeats."""
+    header = block[0].row[0].cells[0]
+    pages = [[row for row in line.row[0].cells if row != header] for line in block]
+    pages[0][:0] = [header, ["---"] * len(header)]
+    pieces = [
+        "".join("| {} |\n".format(" | ".join(cell.replace("|", "\\|") for cell in row)) for row in rows)
+        for rows in pages
+    ]
+    return [*pieces[:-1], pieces[-1].rstrip()]
+
+
 def _verbatim(block: Sequence[_Line]) -> list[str]:
     if block[0].kind == "table":
-        pieces = [f"| {' | '.join(line.cells)} |\n" for line in block]
-        return [*pieces[:-1], pieces[-1].rstrip()]
+        return _table(block)
     margins: dict[int, float] = {}
     for line in block:
         margins[line.page] = min(line.left, margins.get(line.page, line.left))

@@ -9,3 +9,4 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("texts", sa.Column("anchors", sa.JSON(), nullable=True))
+    op.add_column("texts", sa.Column("links", sa.JSON(), nullable=True))
