@@ -1,5 +1,6 @@
 """What an earlier release read wrongly is read again after an upgrade, and operators' decisions stand."""
 
+import json
 from contextlib import contextmanager
 from unittest import mock
 
@@ -8,7 +9,7 @@ import pytest
 from support.bench import OPERATOR
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.intake.formats import FORMATS
-from vouch.pipeline import review
+from vouch.pipeline import review, steps
 from vouch.records import Content, Span
 from vouch.store.access.serving import served_texts, visible_version_ids
 from vouch.store.documents import versions
@@ -24,7 +25,7 @@ def earlier_release():
     @contextmanager
     def running():
         unaware = mock.patch("vouch.intake.formats.markdown.without_comments", lambda text, _: (text, []))
-        with mock.patch.dict(FORMATS, markdown=1), unaware, mock.patch("vouch.pipeline.steps.reread"):
+        with mock.patch.dict(FORMATS, markdown=1), unaware, mock.patch.object(steps, "reread"):
             yield
 
     return running
@@ -96,3 +97,20 @@ def test_a_sentence_that_was_called_outdated_stays_so(bench, ws, earlier_release
         new = versions.of_document(db, document_id)[1]
         (span,) = outdated.outdated_spans(db, [new.id])[new.id]
         assert span.of(versions.content_of(db, new.id).text) == "The fee is 20 euros."
+
+
+def test_a_file_that_has_got_a_format_of_its_own_keeps_its_decisions_and_joins_no_queue(bench, ws):
+    rows = "Fibre,Load\n" + "".join(f"{name} rope,{len(name)}\n" for name in BREAD.split())
+    files = {"kept.csv": rows, "rejected.csv": rows.upper(), "kept.json": json.dumps({"notes": CANAL.split(". ")})}
+    earlier = {name: number for name, number in FORMATS.items() if name not in ("csv", "json")} | {"plain": 1}
+    with mock.patch.dict(FORMATS, earlier, clear=True), mock.patch.object(steps, "reread"):
+        bench.add_folder("data", files, tier="standard")
+        bench.run()
+        review.reject(ws, OPERATOR, bench.document("rejected.csv").id, "False.")
+    bench.day(1).run()
+    assert states(bench) == {
+        "kept.csv": ("admitted", 2, 2),
+        "kept.json": ("admitted", 2, 2),
+        "rejected.csv": ("rejected", 2, None),
+    }
+    assert [text[:9] for text in served(ws)] == ["- notes[0", "| Fibre |"]

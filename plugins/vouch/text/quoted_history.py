@@ -19,6 +19,6 @@ def own_words(text: str) -> str:
 
 def repeats(quotation: str, text: str) -> bool:
     """Whether a text has nearly all of a quotation's words in their order, and every one of its figures."""
-    own, other = (_WORD.findall(re.sub(r"(?m)^#+ .*", "", each).lower()) for each in (quotation, text))
+    own, other = (_WORD.findall(re.sub(rf"(?m)^(?:#+ |{QUOTED}).*", "", each).lower()) for each in (quotation, text))
     runs, known = (set(zip(*(words[at:] for at in range(_RUN_WORDS)), strict=False)) for words in (own, other))
     return len(runs & known) >= _REPEATED_SHARE * len(runs) > 0 and set(filter(str.isdigit, own)) <= set(other)

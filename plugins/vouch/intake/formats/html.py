@@ -13,6 +13,7 @@ from vouch.intake.html.hidden import remove_unseen
 from vouch.intake.html.main_content import content_blocks, layout_of
 from vouch.intake.html.metadata import choose_title, read_about
 from vouch.intake.html.streaming import complete_stream
+from vouch.intake.html.threads import show_scriptless_posts
 from vouch.intake.html.tree import Element, empty, parse, text_of
 from vouch.records import Content
 
@@ -60,6 +61,8 @@ def read_page(root: Element, ignore: Sequence[str]) -> Content:
     complete_stream(root)
     about, layout, scripted = read_about(root), layout_of(root), root.find(".//script") is not None
     is_shell = _is_shell(root)
+    if layout == "thread":
+        show_scriptless_posts(root)
     for selector in ignore:
         empty(element for element in CSSSelector(selector, translator="html")(root) if element is not root)
     hidden = remove_unseen(root)

@@ -40,7 +40,7 @@ class Writer:
     def style_of(self, element: Any) -> dict[str, str]:
         """Its properties, inherited ones too. `names` are those of its style and that style's parents."""
         if (own := attribute(element, "style-name")) not in self._resolved:
-            found, name, names = dict[str, str](), own, []
+            found, name, names = dict[str, str](), own, list[str]()
             while name in self._styles and len(names) < _DEEPEST_INHERITANCE:
                 names.append(name)
                 properties = (each for group in self._styles[name] for each in group.items())

@@ -89,7 +89,7 @@ def _parser(xml: Any, strings: Any) -> Any:
     """openpyxl's streaming parser, used directly: its read-only sheets drop merged cells, links and hidden rows."""
     from openpyxl.worksheet._reader import WorkSheetParser
 
-    class Parser(WorkSheetParser):  # type: ignore[misc]
+    class Parser(WorkSheetParser):
         def parse_cell(self, element: Any) -> Any:
             cell = super().parse_cell(element)
             # A script saves formulas without their results.

@@ -15,9 +15,10 @@ from lxml import etree
 from vouch.intake.html.blocks import Block, blocks_of
 from vouch.intake.html.formulas import write_formulas
 from vouch.intake.html.superscripts import write_superscripts
+from vouch.intake.html.threads import is_thread, thread_blocks
 from vouch.intake.html.tree import Element, empty, text_of
 
-Layout = Literal["manual", "plain", "busy"]
+Layout = Literal["manual", "plain", "busy", "thread"]
 
 _GENERATORS = re.compile(
     r"sphinx|docutils|docbook|mkdocs|docusaurus|asciidoctor|antora|pandoc|mdbook|rustdoc|doxygen|javadoc|texinfo"
@@ -69,9 +70,10 @@ def layout_of(root: Element) -> Layout:
     if _GENERATORS.search(generators) or root.xpath(_SPHINX):
         return "manual"
     scripted = root.xpath("boolean(//script[@src]|//iframe|//meta[starts-with(@property, 'og:')])")
-    if scripted or root.xpath("count(//body//div[@class]) - count(//p)") > _SPARE_DIVS:
-        return "busy"
-    return "plain"
+    is_busy = scripted or root.xpath("count(//body//div[@class]) - count(//p)") > _SPARE_DIVS
+    if is_thread(root, or_named=is_busy):
+        return "thread"
+    return "busy" if is_busy else "plain"
 
 
 def content_blocks(root: Element, layout: Layout) -> list[Block]:
@@ -79,7 +81,9 @@ def content_blocks(root: Element, layout: Layout) -> list[Block]:
     _drop_marks(body)
     write_formulas(body)
     write_superscripts(body)
-    blocks = _article(root) if layout == "busy" else []
+    blocks = thread_blocks(root) if layout == "thread" else []
+    if not blocks and layout in ("busy", "thread"):
+        blocks = _article(root)
     if not blocks:
         main = _main(root)
         _drop_furniture(main, by_name=layout != "manual")

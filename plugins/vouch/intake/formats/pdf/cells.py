@@ -72,7 +72,7 @@ def ruled_cells(lines: Sequence[Row], grid: Rulings, xs: Sequence[float], ys: Se
             del cells[row, left]
             for run, at in zip(runs, columns, strict=True):
                 cells.setdefault((row, max(at, 0)), []).append(run)
-    table, width = [], len(xs) - 1
+    table, width = list[list[str]](), len(xs) - 1
     for row in range(len(ys) - 1):
         own = {column: cells[row, column] for column in range(width) if (row, column) in cells}
         if not own:
