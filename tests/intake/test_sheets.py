@@ -120,6 +120,7 @@ def test_an_old_workbook_and_an_opendocument_one_read_the_same():
     [
         b"Fibre,Load\nHemp,40\nSisal,32",
         b'"Fibre";"Load"\r\n"Hemp";"40"\r\n"Sisal";"32"\r\n',
+        b"```csv\nFibre,Load\nHemp,40\nSisal,32\n```\n",
         b"sep=|\nFibre|Load\nHemp|40\nSisal|32\n",
         b"Fibre, Load,\r\r\nHemp, 40,\r\r\nSisal, 32,\r\r\n",
         "Fibre\tLoad\nHemp\t40\nSisal\t32\n".encode("utf-16"),
@@ -127,6 +128,11 @@ def test_an_old_workbook_and_an_opendocument_one_read_the_same():
 )
 def test_a_csv_is_the_same_table_however_it_was_saved(data):
     assert extract(data, name="stock.csv").text == TABLE
+
+
+def test_a_header_of_two_rows_is_one():
+    text = extract(b"Yard,Load,\nName,Dry,Wet\nNorth,40,31\n", name="a.csv").text
+    assert text.startswith("| Yard Name | Load Dry | Load Wet |")
 
 
 def test_title_rows_and_decimal_commas_do_not_mislead():
@@ -138,7 +144,7 @@ def test_title_rows_and_decimal_commas_do_not_mislead():
     ("make", "name", "said"),
     [
         (lambda: b'a,b\n1,"two\n3,4\n', "a.csv", "line 2 is never closed"),
-        (lambda: b"1," * 6_000_002, "a.csv", "3,000,000 cells|6,000,000 cells"),
+        (lambda: b"1," * 6_000_002, "a.csv", "3,000,000 cells"),
         (lambda: saved(workbook(S=ROWS))[:-300], "a.xlsx", "not a whole Excel workbook"),
         (lambda: saved(workbook(**{f"s{n}": [] for n in range(1001)})), "a.xlsx", "1,000 sheets"),
         (

@@ -22,18 +22,18 @@ _MEDIA_TYPES = ("text/csv", "text/tab-separated-values")
 
 
 def recognises(file: File) -> bool:
-    return file.is_labelled((".csv", ".tsv", ".tab"), _MEDIA_TYPES) and bool(file.text)
+    return file.is_labelled((".csv", ".tsv", ".tab"), _MEDIA_TYPES) and bool(file.data_text)
 
 
 def read(file: File) -> list[Part]:
     csv.field_size_limit(sys.maxsize)
-    declared = _DECLARED.match(file.text)
-    text = file.text[declared.end() if declared else 0 :].rstrip("\0\x1a")
+    declared = _DECLARED.match(file.data_text)
+    text = file.data_text[declared.end() if declared else 0 :].rstrip("\0\x1a")
     # The csv module's sniffer is misled by title rows and by decimal commas.
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _regularity(text, each))
     if not declared and not _regularity(text, separator):
         separator = "\0"
-    check_limit(text.count(separator), 2 * MOST_CELLS, "cells")
+    check_limit(text.count(separator) / 2, MOST_CELLS, "cells")  # Quickly, with room for empty ones.
     sheet, row, previous = Sheet(), 0, 0
     for cells in _rows(text, separator):
         # An empty line is how some programs end every row. It parts two tables only where their widths differ.

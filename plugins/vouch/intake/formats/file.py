@@ -1,11 +1,14 @@
 """The input of every format: bytes, a name and a media type."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from vouch.intake.decoding import decode
+
+_FENCED = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,12 @@ class File:
     def text(self) -> str:
         """Empty if the bytes are not text."""
         return decode(self.data, self.content_type) or ""
+
+    @cached_property
+    def data_text(self) -> str:
+        """Without the code fence that data has round it when it is copied from a chat."""
+        fenced = _FENCED.fullmatch(self.text)
+        return fenced[1] if fenced else self.text
 
     @property
     def path(self) -> PurePosixPath:

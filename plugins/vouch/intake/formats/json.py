@@ -15,13 +15,13 @@ _SPACE = re.compile(r"\s*")
 
 def recognises(file: File) -> bool:
     labelled = file.is_labelled((".json", ".jsonl", ".ndjson"), ("/json", "+json", "ndjson"))
-    return labelled and file.text.lstrip().startswith(("{", "["))
+    return labelled and file.data_text.lstrip().startswith(("{", "["))
 
 
 def read(file: File) -> list[Part]:
     try:
         # Rules for secrets know them as they are written in the file.
-        documents = list(_documents(mask_secrets(file.text)))
+        documents = list(_documents(mask_secrets(file.data_text)))
     except json.JSONDecodeError:  # It has comments or placeholders, and is still worth reading.
         return plain.read(file)
     return [Part(write_values([documents[0] if len(documents) == 1 else Value(documents)], "application/json"))]

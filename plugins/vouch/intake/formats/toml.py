@@ -10,14 +10,14 @@ from vouch.text.secrets import mask_secrets
 
 
 def recognises(file: File) -> bool:
-    return file.is_labelled((".toml",), ("/toml",)) and bool(file.text)
+    return file.is_labelled((".toml",), ("/toml",)) and bool(file.data_text)
 
 
 def read(file: File) -> list[Part]:
     import tomlkit
 
     try:
-        document = tomlkit.parse(mask_secrets(file.text))  # Rules for secrets know them as they are written.
+        document = tomlkit.parse(mask_secrets(file.data_text))  # Rules for secrets know them as they are written.
     except tomlkit.exceptions.TOMLKitError:  # A template is not yet TOML, and is still worth reading.
         return plain.read(file)
     return [Part(write_values([Value(_members(document))], "application/toml"))]

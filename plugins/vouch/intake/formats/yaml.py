@@ -14,13 +14,13 @@ _MERGE = "tag:yaml.org,2002:merge"
 
 
 def recognises(file: File) -> bool:
-    return file.is_labelled((".yaml", ".yml"), ("yaml",)) and bool(file.text)
+    return file.is_labelled((".yaml", ".yml"), ("yaml",)) and bool(file.data_text)
 
 
 def read(file: File) -> list[Part]:
     import yaml
 
-    text = mask_secrets(file.text)  # Rules for secrets know them as they are written in the file.
+    text = mask_secrets(file.data_text)  # Rules for secrets know them as they are written in the file.
     try:
         nodes = list(yaml.compose_all(text, yaml.CSafeLoader))
         sizes: dict[int, int] = {}

@@ -105,6 +105,12 @@ class Sheet:
         figures = [at for at in own if self._has_figures(band.rows[1:], at) or self._has_figures(above.rows[1:], at)]
         return not figures or any(_FIGURE.fullmatch(cells[at]) for at in figures)
 
+    def is_header(self, rows: Sequence[int], columns: Sequence[int]) -> bool:
+        """Whether the first of these rows has a word in every column, and figures stand below some of them."""
+        texts = [self.at(row, at) for row in rows[:1] for at in columns]
+        are_words = all(text and not _FIGURE.fullmatch(text) for text in texts)
+        return are_words and any(self._has_figures(rows[1:], at) for at in columns)
+
     def _has_figures(self, rows: Sequence[int], column: int) -> bool:
         values = [text for row in rows[:_ROWS_COMPARED] if (text := self.at(row, column))]
         return 2 * sum(bool(_FIGURE.fullmatch(text)) for text in values) > len(values)

@@ -1,6 +1,7 @@
 """Write sheets as text: a heading for each sheet, and a table for each block of cells."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from vouch.intake.attempts import check_limit
 from vouch.intake.link_addresses import stored_address
@@ -74,7 +75,10 @@ def _table(sheet: Sheet, block: Block, spans: dict[tuple[int, int], int]) -> Ite
         check_limit(len(rows) * len(columns), MOST_CELLS, "cells")
     header = [sheet.at(rows[0], at) for at in columns]
     groups = [(at, spans[rows[0], at]) for at in columns if (rows[0], at) in spans]
-    if groups and len(rows) > 2 and all(sheet.at(rows[1], right) for _, right in groups):
+    if not groups and "" in header[1:] and sheet.is_header(rows[1:], columns):  # CSV cannot merge cells.
+        starts = [at for at, text in zip(columns, header, strict=True) if text]
+        groups = [(left, after - 1) for left, after in pairwise([*starts, columns[-1] + 1])]
+    if groups and len(rows) > 2 and all(sheet.at(rows[1], left) for left, _ in groups):
         # A header over several columns belongs to each of them.
         above = {at: sheet.at(rows[0], left) for left, right in groups for at in columns if left <= at <= right}
         pairs = zip(columns, header, strict=True)
