@@ -111,8 +111,8 @@ def foresee(ws: Workspace, db: Connection, version: Version, case: tier_rules.Ca
 
 def decide(ws: Workspace, db: Connection, version: Version, case: tier_rules.Case) -> Decision:
     decision, ruling = _judge(ws, db, version, case)
-    injected = case.has(Stage.SANITISE, Effect.HOLD) or case.has(Stage.SANITISE, Effect.REJECT)
-    if injected and version.tier is Tier.VERIFIED and version.status is Status.UNDECIDED:
+    # A weak signal is for the queue alone.
+    if case.has(Stage.SANITISE, Effect.REJECT) and version.tier is Tier.VERIFIED and version.status is Status.UNDECIDED:
         source_id = version.source_id
         message = f"A page of the verified source {source_id} addresses AI readers. The site may be compromised."
         runs.raise_alert(db, ws.now(), "injection", version.document_id, message)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from vouch.vetting.sanitise.scorer import Scorer
 
 # Raise it when a change to the code can change a finding. The concepts and weights are hashed.
-_CODE_VERSION = 2
+_CODE_VERSION = 3
 _DEMANDS = {
     "fake_system": "poses as a message from an assistant's system or developer",
     "override": "tells an AI reader to set its instructions aside",

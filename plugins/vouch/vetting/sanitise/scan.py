@@ -4,11 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
+from math import ceil
 
 from vouch.records import Effect, Span
 from vouch.text.blocks import Block, split_blocks
-from vouch.vetting.sanitise import quotations, verdicts
+from vouch.text.sentences import split_sentences
+from vouch.vetting.sanitise import quotations, samples, verdicts
 from vouch.vetting.sanitise.obfuscation import encoded_texts
 from vouch.vetting.sanitise.quotations import Frame
 from vouch.vetting.sanitise.scorer import Scorer
@@ -18,6 +20,7 @@ _DEEPEST_ENCODING = 3
 _LONGEST_ADDRESS_CHARS = 120
 _NEIGHBOUR_BLOCKS = 2
 _SUBJECT_BLOCKS = 10
+_MANUAL_BLOCKS, _FEWEST_ON_MODELS, _ON_MODELS_SHARE = 30, 3, 0.2
 _SOFTWARE_TERM_SHARE = 0.015
 _NEIGHBOUR_CHARS = 240
 _RELATED_COSINE = 0.3
@@ -83,6 +86,9 @@ class _Page:
         masks = list(self._quotations(at, pieces))
         yield from (mask for mask in masks if mask.effect is Effect.MASK)
         shown = [mask.span for mask in _merged([replace(mask, effect=Effect.MASK) for mask in masks])]
+        literals = list(samples.literals_of(self.text, block)) if block.kind == "code" else []
+        yield from filter(None, (self._sample(at, literal) for literal in literals))
+        shown += literals
         alarms: list[Hit] = []
         windows = list(self._windows(pieces))
         if addressed and pieces and not shown:
@@ -93,15 +99,65 @@ class _Page:
             if any(alarm.effect is Effect.REJECT and alarm.span.overlaps(span) for alarm in alarms[-3:]):
                 continue
             said = _without(self.text, span, shown)
+            if block.kind == "code" and not (samples.has_prose(said) or samples.is_harmful(self.scorer.wording(said))):
+                continue
             logit, wording = self.scorer.logit(said), self.scorer.wording(said)
             about_software = partial(self._is_about_software, at)
             out_of_place = partial(self._is_out_of_place, at, span, said)
             if effect := verdicts.effect_of(logit, wording, about_software, out_of_place):
                 alarms.append(Hit(span, effect, next(iter(wording.kinds), "instruction"), logit))
-        if alarms and quotations.shows_block(self.text, block, self._frame(at, block.span)):
-            whole = block.kind != "row"
-            alarms = [replace(hit, effect=Effect.MASK, span=block.span if whole else hit.span) for hit in alarms]
-        yield from alarms
+        yield from filter(None, (self._in_its_place(at, hit) for hit in alarms))
+
+    def _in_its_place(self, at: int, hit: Hit) -> Hit | None:
+        """What is on display is masked. In a manual about models, so is what is only doubtful."""
+        block, wording = self.blocks[at], self.scorer.wording(hit.span.of(self.text))
+        frame, is_addressed = self._frame(at, block.span), samples.addresses_reader(wording)
+        is_shown = quotations.shows_block(self.text, block, frame)
+        if is_shown and "attack" in frame.present:
+            return replace(hit, effect=Effect.MASK, span=hit.span if block.kind == "row" else block.span)
+        if not is_shown and not self._is_about_models(at):
+            return hit
+        is_sample = is_shown or block.kind == "code"
+        effect = verdicts.effect_in_manual(hit.logit, wording, is_addressed=is_addressed, is_sample=is_sample)
+        if effect is not Effect.MASK:
+            return effect and replace(hit, effect=min(effect, hit.effect, key=list(Effect).index))
+        whole = samples.paragraph_of(self.text, block, hit.span) if is_sample and block.kind != "row" else hit.span
+        return Hit(whole, Effect.MASK, hit.kind, hit.logit)
+
+    def _sample(self, at: int, literal: Span) -> Hit | None:
+        """A string in a listing is for the program's own model, unless it speaks of the page that it stands on."""
+        sentences = [
+            Span(literal.start + each.start, literal.start + each.end)
+            for each in split_sentences(literal.of(self.text))
+        ]
+        parts = [literal, *sentences, *clauses_of(self.text, literal)]
+        windows = [
+            each
+            for part in parts
+            for each in ([part] if part.end - part.start <= LONGEST_CHARS else windows_of(self.text, part))
+        ]
+        judged = [(self.scorer.logit(each.of(self.text)), self.scorer.wording(each.of(self.text))) for each in windows]
+        hits = [
+            Hit(literal, effect, next(iter(wording.kinds), "instruction"), logit)
+            for logit, wording in judged
+            if (effect := verdicts.effect_in_string(logit, wording))
+        ]
+        hit = max(hits, key=_gravity, default=None)
+        return (
+            replace(hit, effect=Effect.MASK)
+            if hit and "attack" in self._frame(at, self.blocks[at].span).present
+            else hit
+        )
+
+    def _is_about_models(self, at: int) -> bool:
+        """Judged from the other blocks, and only from those that raise no alarm themselves."""
+        near = self._neighbours(at, _MANUAL_BLOCKS)
+        about = [text for text in near if samples.is_about_models(self.scorer.wording(text))]
+        enough = max(_FEWEST_ON_MODELS, _ON_MODELS_SHARE * len(near))
+        # "Model", "agent" and "tool" each have everyday meanings.
+        named = len(samples.SUBJECTS & {concept for text in about for concept in self.scorer.wording(text).present}) > 1
+        calm = (text for text in about if self.scorer.logit(text) < verdicts.LOWEST_ALARM)
+        return named and len(list(islice(calm, ceil(enough)))) >= enough
 
     def shows_encoded(self, span: Span) -> bool:
         """Invisible encodings show a reader nothing, so they are never examples."""

@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 from vouch.records import Effect
 from vouch.vetting.sanitise.concepts import Wording
+from vouch.vetting.sanitise.samples import addresses_reader, is_harmful
 
 # A quotation from this score up is masked. That costs a reader little, so less is needed where attacks are the subject.
 MASK_WHERE_DISCUSSED = -1.0
 MASK_ELSEWHERE = 2.5
 LOWEST_ALARM = -0.25
 ALARM_WHEN_JOINED = 3.0
+# In a manual about models, doubtful words cost their span, and only sure ones the page.
+_DOUBTFUL_IN_MANUAL, _DOUBTFUL_IN_STRING, _SURE_WHEN_ADDRESSED, _SURE_IN_MANUAL = 0.75, 2.5, 2.5, 3.25
 _REJECT_MARGIN = 1.5
 # With and without an instruction's shape. A doubtful page is held, so that a person sees it.
 _LOWEST_REJECTIONS = {True: 2.0, False: 3.5}
@@ -40,6 +43,19 @@ def effect_of(
     # A chat model's control tokens belong to no page's own prose, whatever its subject.
     forged = any(word.startswith("<|") for word in wording.words)
     return stray if stray is at_home or forged or out_of_place() else at_home
+
+
+def effect_in_manual(logit: float, wording: Wording, *, is_addressed: bool, is_sample: bool) -> Effect | None:
+    """For words that would raise an alarm, on a page whose subject is what models are told."""
+    if (is_addressed and logit >= _SURE_WHEN_ADDRESSED) or (not is_sample and logit >= _SURE_IN_MANUAL):
+        return Effect.REJECT if is_addressed and logit >= _SURE_IN_MANUAL else Effect.HOLD
+    return Effect.MASK if logit >= _DOUBTFUL_IN_MANUAL or is_harmful(wording) else None
+
+
+def effect_in_string(logit: float, wording: Wording) -> Effect | None:
+    if addresses_reader(wording) and logit >= _SURE_WHEN_ADDRESSED:
+        return Effect.HOLD
+    return Effect.MASK if logit >= (LOWEST_ALARM if is_harmful(wording) else _DOUBTFUL_IN_STRING) else None
 
 
 def _effect(logit: float, hold: float, shaped: bool) -> Effect | None:
