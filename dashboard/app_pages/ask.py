@@ -6,6 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from parts.ask.answers import show_answer
+from parts.ask.drafts import show_draft_check
 from parts.ask.gaps import show_gaps
 from parts.ask.memories import show_memory
 from ui import session, text
@@ -95,6 +96,7 @@ with st.bottom, st.container(horizontal=True, vertical_alignment="center", gap="
     )
     opens_memory = not user.service and st.button("My memory", icon=":material/bookmarks:", type="tertiary")
     opens_gaps = st.button("Gaps", icon=":material/search_off:", type="tertiary")
+    opens_draft = st.button("Check a draft", icon=":material/fact_check:", type="tertiary")
     st.button("Clear the chat", icon=":material/mop:", type="tertiary", on_click=turns.clear, disabled=not turns)
 with st.container(width=WIDTH_PX):
     if not turns and not asked:
@@ -111,3 +113,5 @@ if opens_memory:
     show_memory(drop_turns_that_may_repeat)
 elif opens_gaps:
     show_gaps()
+elif opens_draft:
+    show_draft_check()

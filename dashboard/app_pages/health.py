@@ -16,6 +16,7 @@ from vouch.health.status import RECENT_DAYS, Health, check_health
 from vouch.health.targets import long_term_status
 from vouch.intake.attempts import Cause
 from vouch.records import Role
+from vouch.store.health.ageing import AgedPage
 from vouch.store.health.problems import QueueGroup
 from vouch.text.plurals import counted
 from vouch.warehouse.metrics import Row
@@ -120,6 +121,19 @@ def show_queue(queue: Sequence[QueueGroup]) -> None:
         tables.show(["Source", "Reason", "Documents", "Oldest"], rows)
 
 
+def show_aged(pages: Sequence[AgedPage]) -> None:
+    with st.expander("Pages that may be out of date, by source"):
+        rows = [
+            (
+                links.source(page.source),
+                links.document(page.document, page.url),
+                plain(", ".join(sign for sign in ("contradicted", "superseded", "overdue") if getattr(page, sign))),
+            )
+            for page in pages[:LISTED_AT_MOST]
+        ]
+        tables.show(["Source", "Page", "Why"], rows)
+
+
 def show_sources(health: Health, measured: Mapping[str, Row]) -> None:
     def status(source: SourceState) -> str:
         return long_term_status(source, measured.get(source.id))
@@ -191,6 +205,8 @@ report = check_health(ws, user)
 show_concerns(report.concerns)
 if report.queue:
     show_queue(report.queue)
+if report.aged_pages:
+    show_aged(report.aged_pages)
 marts = health_metrics.show()
 if report.sources:
     show_sources(report, marts.sources if marts else {})

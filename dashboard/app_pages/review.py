@@ -120,6 +120,15 @@ def show_actions(item: Item) -> None:
             hint = "Approve this, and take every statement of the old fact out of answers, the wiki and evidence."
             label = "The evidence is outdated"
             st.button(label, key=f"outdated.{key}", shortcut="O", help=hint, on_click=approve, args=[[document], True])
+        if item.corrections:
+            label = text.literal(f"Correct to {', '.join(dict.fromkeys(each.right for each in item.corrections))}"[:60])
+            hint, edit_to = (
+                "Save the evidence's value as your edit, and approve that.",
+                [review.edit, [document], typed(item.corrected_text)],
+            )
+            st.button(
+                label, key=f"correct.{key}", type="primary", shortcut="C", help=hint, on_click=decide, args=edit_to
+            )
         st.button(
             "Edit", key=f"edit.{key}", icon=":material/edit:", shortcut="E", on_click=open_dialog, args=[edit, item]
         )

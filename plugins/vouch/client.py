@@ -19,7 +19,7 @@ from vouch.pipeline import review
 from vouch.pipeline.run import RunReport, run
 from vouch.records import Claim, Document, NoteKind, Role, Tier, User
 from vouch.search.hits import Filters, Hit, search
-from vouch.vetting import inspection, queue
+from vouch.vetting import drafts, inspection, queue
 from vouch.vetting.dry_run import DryRun, Trial, typed
 from vouch.wiki import pages, reading
 from vouch.workspace import create_workspace, open_workspace
@@ -159,6 +159,17 @@ class Vouch:
             UsageError: It is too long for one claim; use `check`.
         """
         return DryRun(self._ws).verify(claim)
+
+    def verify_draft(self, text: str, /) -> list[Claim]:
+        """Check each statement of a text against everything that you may read. Nothing of it is stored.
+
+        Args:
+            text: A draft, such as an assistant's answer.
+
+        Raises:
+            UsageError: It is too long, or states nothing.
+        """
+        return drafts.verify_draft(self._ws, text, self._asker(), door="python")
 
     def held(self) -> list[queue.Waiting]:
         """List the documents that wait for review, by source and reason, each with a recommendation.

@@ -219,6 +219,7 @@ class Evidence:
     stance: Literal["supports", "contradicts"]
     score: float
     dated: datetime | None = None
+    section: str = ""  # The term or heading above the quote, which may be all that names its subject.
 
     @property
     def span(self) -> Span:
@@ -319,6 +320,11 @@ class ServedText:
     page_starts: tuple[int, ...] = ()
     anchors: tuple[tuple[int, str], ...] = ()
     links: tuple[Link, ...] = ()
+    superseded: tuple[str, str] | None = None  # If it says that it is: the words and the link that name its successor.
+    contested: tuple[Span, ...] = ()  # What verified sources have come to contradict.
+
+    def contests(self, span: Span) -> bool:
+        return any(map(span.overlaps, self.contested))
 
     def hides(self, span: Span) -> bool:
         """Whether any of the span is masked, so that it may not be quoted."""

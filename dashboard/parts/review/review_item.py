@@ -60,8 +60,8 @@ def _show_claim(item: Item, claim: Claim) -> None:
         for found in claim.evidence:
             dated = f"· dated {times.moment(found.dated)}" if found.dated else ""
             text.draw(text.strong(f"{found.source} {found.stance} it"), text.plain(dated), style="note")
-            quote = unwrap(found.quote)
-            text.show(quote, [Highlight(Span(0, len(quote)), "info")])
+            label = f"{found.section} › " if found.section else ""
+            text.show(said := label + unwrap(found.quote), [Highlight(Span(len(label), len(said)), "info")])
             text.draw(text.link(found.url), Html("·"), links.document(found.document, "in the Library"), style="note")
 
 

@@ -30,6 +30,7 @@ sources:
       - {name: findings, description: "What the stages noticed, as codes."}
       - {name: claims, description: The fact check's verdicts.}
       - {name: decisions, description: Every decision of the system and of operators.}
+      - {name: served, description: "The versions in service, and the signs that one has aged."}
       - {name: service_intervals, description: When each version was in service.}
       - {name: articles, description: "The wiki's articles, each with the id of its current revision."}
       - {name: article_revisions, description: Every compiled revision.}

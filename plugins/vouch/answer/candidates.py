@@ -45,6 +45,11 @@ class Candidate:
         return words_of(self.served, self.statement)
 
     @property
+    def is_contested(self) -> bool:
+        """A verified source has come to contradict it, so it may be shown as a side but never leads."""
+        return self.served.contests(self.statement.span)
+
+    @property
     def opens_page(self) -> bool:
         return self.statement.span.start == next(each.span.start for each in nodes_of(self.served) if not each.is_label)
 
@@ -60,7 +65,7 @@ def find_candidates(
             texts.append("")
             places.append({})
         served, path = passage.match.served, ""
-        for statement in statements_in(served, passage.match.span)[:_MOST_STATEMENTS_A_PASSAGE]:
+        for statement in statements_in(served, passage.match.span, contested_too=True)[:_MOST_STATEMENTS_A_PASSAGE]:
             if path != (path := path_to(served, statement)):
                 texts[-1] += f"{path}. "
             start, words = len(texts[-1]), words_of(served, statement)
@@ -82,7 +87,7 @@ def find_candidates(
     found = [replace(each, relevance=relevance) for each, relevance in zip(found, relevances, strict=True)]
     chances = softmax(linear.logit("statement", statement_features(found))).tolist()
     rated = [replace(each, chance=chance) for each, chance in zip(found, chances, strict=True)]
-    return sorted(rated, key=lambda each: -each.chance)
+    return sorted(rated, key=lambda each: (each.is_contested, -each.chance))
 
 
 def statement_features(candidates: Sequence[Candidate]) -> dict[str, np.ndarray]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from vouch.answer import pieces
+from vouch.answer import pieces, successors
 from vouch.answer.candidates import Candidate, find_candidates
 from vouch.answer.confidence import confidence_of, is_manual, least_confidence
 from vouch.answer.pieces import Piece
@@ -13,7 +13,7 @@ from vouch.answer.rerank import Ranked, rerank
 from vouch.answer.statements import quote
 from vouch.models import Models, Nli
 from vouch.records import Origin, Sentence, User
-from vouch.search.retrieval import retrieve
+from vouch.search.retrieval import Match, retrieve
 from vouch.search.rewrites import Alias
 from vouch.store.search.searchable import Filters
 from vouch.text.language import shares_foreign_language
@@ -24,6 +24,7 @@ _PASSAGES_RERANKED, _MOST_A_PAGE, _PASSAGES_READ = 16, 5, 3
 _LEAST_FIT, _LEAST_CHANCE_READ = -8.0, 0.01
 # In a manual, one statement is enough only where the reader has found the phrase and no other comes near.
 _SURE_MARGIN, _SURE_CHANCE = 4.0, 0.6
+_MOST_BY_SUCCESSION = 0.6  # No model has found the answer in the successor's own words.
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,29 @@ def look_up(ws: Workspace, text: str, user: User | None, filters: Filters) -> Lo
     is_foreign = any(shares_foreign_language(question.text, each.text) for each in found.matches[:_PASSAGES_READ])
     if not is_foreign and (identifiers := in_english(text)) != text:
         return look_up(ws, identifiers, user, filters)
+    asked = Lookup(question, (), retrieval_ms, aliases=found.aliases)
+    if not (replaced := successors.replaced_in(found, filters)):
+        return _decided(models, asked, found.matches, is_foreign)
+    current = successors.with_successors(ws, found, replaced, user, filters)
+    lookup = _decided(models, asked, current or found.matches, is_foreign)
+    if not lookup.piece and (old := _decided(models, asked, replaced, is_foreign)).piece:
+        piece = successors.counterpart(old.piece, lookup.passages)
+        return replace(lookup, piece=piece, confidence=min(old.confidence, _MOST_BY_SUCCESSION) if piece else 0)
+    return lookup
+
+
+def _decided(models: Models, asked: Lookup, matches: Sequence[Match], is_foreign: bool) -> Lookup:
+    question = asked.question
     # Each page keeps its best passage, since a second page may fit the question as a whole badly.
-    best = {match.served.version_id: match for match in reversed(found.matches)}
-    matches = [match for match in found.matches if match.fit >= _LEAST_FIT or match is best[match.served.version_id]]
+    best = {match.served.version_id: match for match in reversed(matches)}
+    matches = [match for match in matches if match.fit >= _LEAST_FIT or match is best[match.served.version_id]]
     passages = rerank(None if is_foreign else models.reranker, question, matches)
     candidates = []
     if wants_fact(question.text) and not is_foreign:
         read = [each for each in passages[:_PASSAGES_READ] if each.chance >= _LEAST_CHANCE_READ]
         candidates = find_candidates(models, question, read)
 
-    unanswered = Lookup(question, passages, retrieval_ms, candidates, aliases=found.aliases)
+    unanswered = replace(asked, passages=passages, candidates=candidates)
     options = [pieces.foreign_piece(question, passages)] if is_foreign else _pieces(models, unanswered)
     for piece in filter(None, options):
         if (confidence := confidence_of(models.nli, question, piece, candidates)) >= least_confidence(question, piece):
@@ -75,7 +89,8 @@ def look_up(ws: Workspace, text: str, user: User | None, filters: Filters) -> Lo
 def _pieces(models: Models, lookup: Lookup) -> Iterator[Piece | None]:
     """Two pages, where the question seems to need them, and then the best that one page has."""
     question, passages, reranker = lookup.question, lookup.passages, models.reranker
-    best = lookup.candidates[0] if lookup.candidates else None
+    standing = [each for each in lookup.candidates if not each.is_contested]
+    best = standing[0] if standing else None
     if best and wants_explanation(question.text) and len(best.statement.node.headings) > 1:
         best = None  # The author has put the explanation under a heading of its own.
     if not is_task(question.text) and (second := pieces.second_page(question, passages)):
@@ -85,7 +100,7 @@ def _pieces(models: Models, lookup: Lookup) -> Iterator[Piece | None]:
     elif best and ((best.margin >= _SURE_MARGIN and best.chance >= _SURE_CHANCE) or not is_manual(best.served)):
         yield pieces.statement_piece(best, explaining=wants_explanation(question.text))
         # The reranker favours the statement that repeats the question, which may only lead to the answer.
-        if (readers := max(lookup.candidates, key=lambda each: each.margin)) is not best and readers.margin > 0:
+        if (readers := max(standing, key=lambda each: each.margin)) is not best and readers.margin > 0:
             yield pieces.statement_piece(readers)
     elif first := pieces.section_of(reranker, question, best.passage if best else passages[0]):
         kind: pieces.Kind = "rows" if first.statements[0].node.header else "statement" if best else "section"

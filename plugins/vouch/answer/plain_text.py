@@ -21,6 +21,7 @@ def percent(confidence: float) -> str:
 def _named(place: Citation | Hit) -> str:
     page = f", page {place.page}" if isinstance(place, Citation) and place.page else ""
     name = SEPARATOR.join(filter(None, [place.title, place.section]))
+    name += " [superseded]" * (isinstance(place, Hit) and place.superseded)
     return _on_one_line(f"{name} ({place.link or place.url}, version {place.version}{page})")
 
 

@@ -13,6 +13,7 @@ from vouch.search.retrieval import Match
 from vouch.text.keywords import ngram_share
 from vouch.text.passages import SEPARATOR, for_models, split_passages
 
+_DOUBT = 3.0  # In log odds, for a passage that is superseded or contradicted.
 _OPENING_CHARS, _KEY_CHARS = 3000, 80
 # Any one of these makes a passage worth showing, though it may not answer.
 _CLOSE_RELEVANCE, _CLOSE_COSINE, _CLOSE_COVERAGE, _CLOSE_OVERLAP = -3.0, 0.45, 0.5, 0.4
@@ -39,6 +40,7 @@ def rerank(reranker: Reranker | None, question: Question, matches: Sequence[Matc
     features = passage_features(question, matches, relevances)
     between, within = linear.logit("between_pages", features), linear.logit("within_page", features)
     logits = _best_of_page(matches, between) + within - _best_of_page(matches, within)
+    logits -= _DOUBT * np.array([bool(m.served.superseded or m.served.contests(m.span)) for m in matches])
     chances = softmax(logits + np.log([match.served.tier.weight for match in matches]))
     if reranker:
         close = (relevances >= _CLOSE_RELEVANCE) | (np.array([match.cosine for match in matches]) >= _CLOSE_COSINE)

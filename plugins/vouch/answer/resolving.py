@@ -225,7 +225,11 @@ def _from_documents(inquiry: Inquiry, question: str, told: Sequence[str]) -> Res
     if not lookup.piece:
         return Resolution(question, lookups=tuple(lookups))
     if not (lookup.chosen and (rivals := dissenters(inquiry.ws.models.nli, lookup))):
-        return Resolution(question, tuple(sentences_of(lookup.piece, lookup.confidence)), lookups=(lookup,))
+        pages = [each.passage.match.served for each in lookup.piece.excerpts]
+        notes = tuple(f"“{page.title}” says that it is superseded." for page in pages if page.superseded)
+        return Resolution(
+            question, tuple(sentences_of(lookup.piece, lookup.confidence)), notes=notes, lookups=(lookup,)
+        )
     sides = [(lookup.chosen, lookup.confidence), *rivals]
     ours, *others = (
         sentences_of(statement_piece(side), share) for (side, _), share in zip(sides, apportion(sides), strict=True)

@@ -33,13 +33,13 @@ def nodes_of(served: ServedText) -> list[Node]:
     return outline(served.text)
 
 
-def statements_in(served: ServedText, span: Span) -> list[Statement]:
+def statements_in(served: ServedText, span: Span, *, contested_too: bool = False) -> list[Statement]:
     """Those that overlap the span, and no mask. Headings, terms and table headers are their labels."""
     found = []
     for node in nodes_of(served):
         if node.span.overlaps(span) and not node.is_label and node.header != node.span:
             found += [Statement(each, node) for each in _spans(served.text, node, span) if not served.hides(each)]
-    return found
+    return [each for each in found if contested_too or not served.contests(each.span)]
 
 
 def _spans(text: str, node: Node, within: Span) -> Iterator[Span]:

@@ -8,10 +8,11 @@ from vouch.answer.answers import Answer
 from vouch.api.limits import Queue
 from vouch.api.metrics import Metrics
 from vouch.pipeline import add as add_steps
-from vouch.records import Document, NoteKind, Tier, User
+from vouch.records import Claim, Document, NoteKind, Tier, User
 from vouch.search import hits as search_hits
 from vouch.search.retrieval import NO_FILTERS
 from vouch.store.search.searchable import Filters
+from vouch.vetting.drafts import verify_draft
 from vouch.workspace import Workspace
 
 T = TypeVar("T")
@@ -44,6 +45,9 @@ class Service:
         answer = await self._timed("ask", self.answers, lambda: asking.ask(self.ws, question, user, filters, door=door))
         self.metrics.count(answer, door)
         return answer
+
+    async def verify(self, user: User | None, text: str, door: str) -> list[Claim]:
+        return await self._timed("verify", self.answers, lambda: verify_draft(self.ws, text, user, door=door))
 
     async def propose(self, user: User, text: str, kind: NoteKind) -> Document:
         """Only ever text: a path or an address in it is not opened."""

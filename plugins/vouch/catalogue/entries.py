@@ -44,6 +44,8 @@ class Source:
     name: str | None = None
     pillar: str | None = None
     category: str | None = None
+    product: str | None = None
+    version: str | None = None
     frequency: Frequency = Frequency.DAILY
     enabled: bool = True
     allow: tuple[str, ...] = ()

@@ -98,6 +98,8 @@ class Entry(BaseModel):
     name: _Label = None
     pillar: Annotated[_Label, _LOWER] = None
     category: Annotated[_Label, _LOWER] = None
+    product: _Label = Field(None, description="With `version`, keeps several versions of one manual apart.")
+    version: _Label = None
     frequency: Annotated[Frequency, _LOWER] = Source.frequency
     enabled: bool | None = Field(None, description="By default true, unless the tier is untrusted.")
     allow: Annotated[tuple[Annotated[_Item, AfterValidator(_address)], ...], _UNIQUE, _ONE_OR_MANY] = Field(

@@ -199,6 +199,8 @@ def _show_hits(hits: "list[Hit]") -> None:
             say()
         say(f"{rank}. {' › '.join(filter(None, [hit.title or hit.url, hit.section]))}", "bold")
         say(f"   {hit.link}  {hit.tier}, updated {hit.updated_at:%Y-%m-%d}, score {hit.score:.2f}", "dim")
+        if hit.superseded:
+            say(f"   Superseded{f' by {hit.successor}' if hit.successor else ''}.", "yellow")
         for line in filter(str.strip, f"{hit.header or ''}\n{hit.text}".splitlines()):
             say(f"   {line}")
         for line in link_lines(hit.links):

@@ -48,5 +48,5 @@ def show_findings(findings: Sequence[Finding], text: str) -> None:
 def show_claim(claim: Claim) -> None:
     line(claim.verdict, claim.text, "bold")
     for found in claim.evidence:
-        line(found.stance, f"“{unwrap(found.quote)}”", indent=2)
+        line(found.stance, " › ".join(filter(None, [found.section, f"“{unwrap(found.quote)}”"])), indent=2)
         line("", found.url + (f", {found.dated:%Y-%m-%d}" if found.dated else ""), "dim", indent=2)

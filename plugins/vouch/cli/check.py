@@ -1,12 +1,13 @@
 """`vouch check` and `verify`, which store nothing."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vouch.cli.assessments import line, show_bias, show_claim, show_findings
-from vouch.cli.common import Batch, emit, progress, read_batch, say, texts_given, workspace
+from vouch.cli.common import As, Batch, asker, emit, progress, read_batch, say, texts_given, workspace
 from vouch.errors import UsageError
 from vouch.records import Claim, Content, Tier, Verdict
 
@@ -44,11 +45,19 @@ def check(
 
 
 def verify(
-    claim: Annotated[str | None, typer.Argument(help="One statement of fact.")] = None, batch: Batch = None
+    claim: Annotated[str | None, typer.Argument(help="One statement of fact.")] = None,
+    batch: Batch = None,
+    draft: Annotated[Path | None, typer.Option(metavar="FILE", help="A text to check sentence by sentence.")] = None,
+    user: As = None,
 ) -> None:
-    """Compare a claim with what verified sources say."""
+    """Compare a claim with what verified sources say, or a draft with everything that you may read."""
     from vouch.vetting.dry_run import DryRun
 
+    if draft is not None:
+        if claim is not None or batch is not None:
+            raise UsageError("Give only one of a claim, --batch FILE and --draft FILE.")
+        _verify_draft(draft, user)
+        return
     texts = texts_given(claim, batch, "a claim")
     dry_run, results = DryRun(workspace()), []
     with progress() as report:
@@ -56,6 +65,19 @@ def verify(
             results.append(dry_run.verify(text))
             report("verify", len(results), len(texts))
     emit(results if batch else results[0], lambda _: _show_claims(results))
+
+
+def _verify_draft(path: Path, user: str | None) -> None:
+    from vouch.intake.decoding import decode
+    from vouch.intake.extraction import extract, read_file
+    from vouch.vetting.drafts import verify_draft
+
+    ws = workspace()
+    data = sys.stdin.buffer.read() if str(path) == "-" else read_file(path, ws.settings)
+    # Text keeps its offsets. Any other file is read as a source would be.
+    is_text = path.suffix.lower() in ("", ".txt", ".md")
+    claims = verify_draft(ws, (is_text and decode(data)) or extract(data, name=path.name).text, asker(ws, user))
+    emit(claims, lambda _: _show_claims(claims, "Nothing that you may read"))
 
 
 def _show_trials(trials: list["Trial"], contents: list[Content]) -> None:
@@ -70,9 +92,9 @@ def _show_trials(trials: list["Trial"], contents: list[Content]) -> None:
         say()
 
 
-def _show_claims(claims: list[Claim]) -> None:
+def _show_claims(claims: list[Claim], nothing: str = "No verified source") -> None:
     for claim in claims:
         show_claim(claim)
         if claim.verdict is Verdict.UNVERIFIABLE:
-            line("", "No verified source speaks of the same subject and property.", "dim")
+            line("", f"{nothing} speaks of the same subject and property.", "dim")
         say()

@@ -27,6 +27,7 @@ _DIFF_STYLES = {"same": "dim", "removed": "red strike", "added": "green"}
 _KEYS = {
     "a": "approve",
     "o": "evidence is outdated",
+    "c": "correct it",
     "e": "edit",
     "r": "reject",
     "s": "skip",
@@ -41,7 +42,7 @@ def go_through(ws: Workspace, user: User, source_id: str | None, reason: Reason 
     position, decided = 0, list[Document]()
     while position < len(waiting):
         item = open_item(ws, user, waiting[position])
-        if item is None or item.document.status is not Status.HELD:
+        if item is None or not item.waits:
             position += 1
             continue
         _show(item, f"{position + 1} of {len(waiting)}")
@@ -82,10 +83,12 @@ def _show(item: Item, place: str) -> None:
     console().rule(plain(f"{place} · {document.source} · {document.reason}"))
     say(document.title, "bold")
     say(f"{document.url}\n{document.tier}, version {document.version}, dated {item.dated:%Y-%m-%d}\n", "dim")
-    line("held", item.advice.why)
+    line("held" if document.status is Status.HELD else "in service", item.advice.why)
     show_findings(item.findings, item.content.text)
     for claim in item.claims:
         show_claim(claim)
+    for each in item.corrections:
+        line("correction", f"{each.wrong} → {each.right}")
     say()
     if item.served_text is None:
         shown = plain(item.content.text)
@@ -97,7 +100,7 @@ def _show(item: Item, place: str) -> None:
 
 
 def _ask(item: Item, can_undo: bool) -> str:
-    applies = {"o": bool(item.claims), "u": can_undo}
+    applies = {"o": bool(item.claims), "c": bool(item.corrections), "u": can_undo}
     keys = {key: label for key, label in _KEYS.items() if applies.get(key, True)}
     while True:
         key = str(typer.prompt("  ".join(f"[{key}] {label}" for key, label in keys.items()))).strip().lower()[:1]
@@ -114,6 +117,8 @@ def _act(ws: Workspace, user: User, item: Item, key: str) -> Document | None:
     document_id, last = item.document.id, item.document.last_decision
     if key == "r":
         return review.reject(ws, user, document_id, typer.prompt("Reason"), last_decision=last)
+    if key == "c":
+        return review.edit(ws, user, document_id, typed(item.corrected_text), last_decision=last)
     if key != "e":
         return review.approve(ws, user, document_id, last_decision=last, evidence_outdated=key == "o")
     edited = _edited(ws, item.content.text)

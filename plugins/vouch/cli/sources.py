@@ -7,7 +7,7 @@ import typer
 
 from vouch.cli import sources_add, withdrawal
 from vouch.cli.common import As, Limit, SourceId, emit, operator, say, table, workspace
-from vouch.cli.sources_add import Allow, Category, Frequency, Name, Pillar, Readers, Why, listed
+from vouch.cli.sources_add import Allow, Category, Edition, Frequency, Name, Pillar, Product, Readers, Why, listed
 from vouch.errors import UsageError
 
 if TYPE_CHECKING:
@@ -87,6 +87,8 @@ def set_fields(
     name: Name = None,
     pillar: Pillar = None,
     category: Category = None,
+    product: Product = None,
+    version: Edition = None,
     url: Annotated[str | None, typer.Option(help="Its new address, as sources.yml would hold it.")] = None,
     kind: Annotated[str | None, typer.Option(help="page, feed, sitemap, site, arxiv or folder.")] = None,
     max_documents: Annotated[int | None, typer.Option(min=1, help="New documents a run.")] = None,
@@ -101,6 +103,7 @@ def set_fields(
 ) -> None:
     """Change a source's fields. An empty value puts one back to its default; `--reader everyone` opens a source."""
     given = {"tier": tier, "frequency": frequency, "name": name, "pillar": pillar, "category": category}
+    given |= {"product": product, "version": version}
     given |= {"url": url, "kind": kind, "probation_until": "" if end_probation else None}
     lists = listed(allow=allow, readers=readers, authors=authors, ignore=ignore, languages=languages)
     fields: dict[str, Any] = {**given, **lists, "max_documents": max_documents}

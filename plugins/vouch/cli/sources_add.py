@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Why = Annotated[str | None, typer.Option("--reason", help="Why, for the audit log.")]
 Name = Annotated[str | None, typer.Option(help="A name for people.")]
+Product = Annotated[str | None, typer.Option(help="What it is the manual of.")]
+Edition = Annotated[str | None, typer.Option("--version", help="Which version of that product.")]
 Pillar = Annotated[str | None, typer.Option(help="logos, ethos, pathos or a word of your own.")]
 Category = Annotated[str | None, typer.Option(help="Such as official, research or documentation.")]
 Frequency = Annotated[str | None, typer.Option(help="daily, weekly, monthly or once.")]
@@ -36,6 +38,8 @@ def add(
     name: Name = None,
     pillar: Pillar = None,
     category: Category = None,
+    product: Product = None,
+    version: Edition = None,
     frequency: Frequency = None,
     allow: Allow = None,
     readers: Readers = None,
@@ -57,7 +61,8 @@ def add(
     asked_for = tier or Tier.UNTRUSTED
     answers = read_answers(Tier(asked_for), meets or (), lacks or ()) if asked_for in set(Tier) else {}
     given: dict[str, Any] = {"id": source_id, "kind": kind, "tier": tier, "name": name, "pillar": pillar}
-    given |= {"category": category, "frequency": frequency, **listed(allow=allow, readers=readers)}
+    given |= {"category": category, "product": product, "version": version}
+    given |= {"frequency": frequency, **listed(allow=allow, readers=readers)}
     given = {name: value for name, value in given.items() if value or name == "readers"}
     with progress() as report:
         preview = new_sources.try_source(ws, who, url, given, report)

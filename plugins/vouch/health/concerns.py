@@ -8,6 +8,7 @@ from typing import Literal
 
 from vouch.records import Tier, User
 from vouch.store.gates.drift import Drift
+from vouch.store.health.ageing import AgedPage
 from vouch.store.health.deliveries import Delivery
 from vouch.store.health.problems import FailedStep, QueueGroup
 from vouch.store.withdrawal.withdrawals import StoredReceipt
@@ -179,6 +180,18 @@ def of_queue(queue: Sequence[QueueGroup]) -> Iterator[Concern]:
         reasons = ", ".join(f"{reason.replace('_', ' ')} ({count:,})" for reason, count in sorted(held.items()))
         summary = f"{counted(sum(held.values()), 'document')} to review"
         yield Concern("review", "warning", summary, f"Reasons: {reasons}. `vouch review` takes you through them.")
+
+
+def of_aged_pages(pages: Sequence[AgedPage]) -> Iterator[Concern]:
+    by_source = defaultdict[str, Counter[str]](Counter)
+    for page in pages:
+        by_source[page.source].update(sign for sign in ("contradicted", "superseded", "overdue") if getattr(page, sign))
+    if by_source:
+        listed = [
+            f"{id}: {', '.join(f'{n:,} {sign}' for sign, n in counts.items())}" for id, counts in by_source.items()
+        ]
+        advice = f"{'; '.join(listed)}. `vouch health --json` and the mart `aged_pages` list them."
+        yield Concern("aged", "info", f"{counted(len(pages), 'served page')} may be out of date", advice)
 
 
 def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:

@@ -24,6 +24,7 @@ from vouch.store.catalogue import sources
 from vouch.store.catalogue.sources import FetchState
 from vouch.store.gates import drift
 from vouch.store.health import deliveries, problems
+from vouch.store.health.ageing import AgedPage, aged_pages
 from vouch.store.health.problems import CountedFetch, FailedCheck, FailedStep, QueueGroup, UnreadDocument
 from vouch.store.withdrawal import withdrawals
 from vouch.warehouse import builds
@@ -51,6 +52,7 @@ class Health:
     failed_steps: tuple[FailedStep, ...]
     failed_checks: tuple[FailedCheck, ...]
     unread_documents: tuple[UnreadDocument, ...]
+    aged_pages: tuple[AgedPage, ...] = ()
 
 
 def check_health(ws: Workspace, user: User) -> Health:
@@ -69,6 +71,7 @@ def check_health(ws: Workspace, user: User) -> Health:
         steps, checks = problems.failed_steps(db), problems.failed_checks(db, since)
         unread = problems.unread_documents(db, user)
         drifted = [warning for warning in drift.since(db, since) if warning.source_id in causes]
+        aged = aged_pages(db, user, ws.today())
         unsent = deliveries.unsent(db)
         receipts = withdrawals.list_receipts(db, user)
         last_ingest_at = problems.last_scheduled_ingest(db)
@@ -91,6 +94,7 @@ def check_health(ws: Workspace, user: User) -> Health:
         *concerns.of_team_project(_count_broken(ws)),
         *concerns.of_drift(drifted),
         *concerns.of_queue(queue),
+        *concerns.of_aged_pages(aged),
         *concerns.of_sources(states),
         *concerns.of_uncommitted(is_uncommitted(ws.catalogue_path)),
     )
@@ -105,6 +109,7 @@ def check_health(ws: Workspace, user: User) -> Health:
         failed_steps=tuple(steps),
         failed_checks=tuple(checks),
         unread_documents=tuple(unread),
+        aged_pages=tuple(aged),
     )
 
 

@@ -36,6 +36,8 @@ class Hit:
     header: str | None
     link: str
     links: tuple[Link, ...] = ()
+    superseded: bool = False
+    successor: str | None = None  # The address of the page that it names in its place, if that is served.
 
     def cite(self) -> Citation:
         place = self.start, self.end, self.text, self.title
@@ -63,6 +65,8 @@ class Hit:
             header=header or None,
             link=served.link_to(Span(*[(match.span.start + match.span.end) // 2] * 2)),
             links=served.links_in(match.span),
+            superseded=served.superseded is not None,
+            successor=match.successor and match.successor.url,
         )
 
 

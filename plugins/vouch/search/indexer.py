@@ -7,6 +7,9 @@ from vouch.store.access import serving
 from vouch.store.documents import documents, labels, versions
 from vouch.store.intake import reextractions
 from vouch.store.search import passages, vectors
+from vouch.text.masks import mask
+from vouch.text.review_dates import review_due
+from vouch.text.supersession import notice_in
 from vouch.workspace import Workspace
 
 # Raise this when passages are cut differently: every served version is then indexed again.
@@ -23,6 +26,7 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
     from vouch.search.embeddings import embed_passages, passages_of  # A run with nothing new never loads numpy.
 
     rows, packed = list[passages.Row](), dict[str, bytes]()
+    says = passages.SelfReport()
     if change.version_id is not None:
         with ws.store.read() as db:
             if documents.state_of(db, change.document_id) != "active":
@@ -31,13 +35,15 @@ def apply_change(ws: Workspace, change: passages.Change) -> bool:
             content, title = versions.content_of(db, change.version_id), labels.edited_title(db, change.version_id)
             parts = passages_of(replace(content, title=title or content.title), masks)
             rows = passages.rows_for(parts, content, reextractions.address_of(db, change.document_id))
+        notice, due = notice_in(replace(content, text=mask(content.text, masks))), review_due(content)
+        says = passages.SelfReport((notice.name, notice.url) if notice else None, due.isoformat() if due else None)
         embedded = embed_passages(ws, parts, change.document_id).astype(vectors.DTYPE)
         packed = {part.text_hash: vector.tobytes() for part, vector in zip(parts, embedded, strict=True)}
     with ws.store.write() as db:
         if not passages.is_pending(db, change, index_key(ws)):
             return False
         vectors.save(db, ws.settings.embedding_model, packed)  # Again, since any purge drops the unused ones.
-        passages.replace_service(db, change, index_key(ws), rows, ws.now())
+        passages.replace_service(db, change, index_key(ws), rows, ws.now(), says)
         return True
 
 

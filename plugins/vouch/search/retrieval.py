@@ -20,6 +20,8 @@ from vouch.search.rewrites import Alias, aliases_for, without_typos
 from vouch.search.sqlite import SqliteBackend
 from vouch.store.access import serving
 from vouch.store.backend import is_embedded
+from vouch.store.catalogue import editions
+from vouch.store.documents.successors import Successor, successor_of
 from vouch.store.search import searchable
 from vouch.store.search.searchable import Filters
 from vouch.text.keywords import keyword_phrases, prefix_stem, word_pairs
@@ -32,6 +34,7 @@ _PAGES_RANKED = 40
 _READ_FOR_REWRITES, _READ_FOR_ORIGINALS = 10, 40
 # What a passage loses in log odds, for each unit of fused score that it lies below its page's best.
 _WITHIN_PAGE = 10.0
+_SUPERSEDED_WEIGHT = 0.1
 _FIGURE = re.compile(r"\d+")
 
 
@@ -51,6 +54,7 @@ class Match:
     fit: float
     cosine: float
     lacks: frozenset[str]
+    successor: Successor | None = None
 
     @property
     def text(self) -> str:
@@ -79,11 +83,14 @@ def retrieve(
     with_copies: bool = False,
 ) -> Retrieval:
     """The best passages. Copies count as one, unless `with_copies`."""
-    query = clean_query(query)
+    query = asked = clean_query(query)
     sync(ws, strict=False)
     with ws.store.read() as db:
         if not query or limit < 1 or not searchable.any_searchable(db, user):
             return Retrieval(query)
+        if not (filters.sources or filters.documents):
+            others, query = editions.choose(db, query, user)
+            filters, query = replace(filters, other_sources=others), " ".join(query.split()) or asked
 
     def search(text: str, count: int, wordings: Sequence[list[str]] = ()) -> Retrieval:
         vector = ws.models.embedder.embed_query(text)
@@ -180,8 +187,9 @@ class _Reader:
         self, fits: Mapping[int, float], lacks: Mapping[int, frozenset[str]], batch_size: int
     ) -> Iterator[tuple[Match, str]]:
         """Best first, each with its original's id. Text is read a batch at a time, since few are wanted."""
-        scores = {at: float(np.exp(fit) * self._signals.weights[at]) for at, fit in fits.items()}
         places = dict(zip(fits, self.places(list(fits)), strict=True))
+        weights = {at: self._signals.weights[at] * (_SUPERSEDED_WEIGHT if places[at].superseded else 1) for at in fits}
+        scores = {at: float(np.exp(fit) * weights[at]) for at, fit in fits.items()}
         # Ties go by address, so that the order in which documents were indexed does not show.
         order = sorted(fits, key=lambda at: (-scores[at], places[at].url, places[at].span))
         for start in range(0, len(order), batch_size):
@@ -191,6 +199,8 @@ class _Reader:
                 place, values = places[at], (scores[at], fits[at], float(self._signals.cosine[at]))
                 served = self.served(place.version_id)
                 match = Match(served, place.span, place.context, place.published_at, *values, lacks[place.version_id])
+                if served.superseded:
+                    match = replace(match, successor=successor_of(self.db, served, self._user))
                 yield match, place.original_id
 
 

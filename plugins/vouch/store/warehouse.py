@@ -7,18 +7,19 @@ and times: no text, title, address or message, any of which a purge would have t
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Integer, Select, Table, Text, TypeDecorator, cast, func, or_, select
+from sqlalchemy import Connection, Integer, Select, Table, Text, TypeDecorator, bindparam, cast, func, or_, select
 
 from vouch.store.search.usage import SAVES
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.claims import claims
 from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import fetches, source_fetches
-from vouch.store.tables.index import service_intervals
+from vouch.store.tables.index import served, service_intervals
 from vouch.store.tables.operations import audit, marks, step_runs
 from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.vetting import decisions, findings, gate_results, stage_results
 from vouch.store.tables.wiki import article_citations, article_revisions, articles, topic_members, topics
+from vouch.store.vetting.contested import contested_spans
 
 _BATCH_ROWS = 50_000
 _BIAS_SCORES = "overall", "political", "emotional", "logical", "quality"
@@ -77,6 +78,12 @@ TABLES = dict(
         _pick(findings, "id version_id stage code effect"),
         _pick(claims, "id version_id verdict confidence"),
         _pick(decisions, "id version_id outcome reason warning tier decided_by who decided_at undoes_id"),
+        _pick(
+            served,
+            "document_id version_id review_due",
+            served.c.superseded.is_not(None).label("superseded"),
+            served.c.version_id.in_(bindparam("contested", expanding=True)).label("contradicted"),
+        ),
         _pick(service_intervals, "id version_id started_at ended_at"),
         _pick(articles, "id kind revision_id"),
         _pick(article_revisions, "id article_id number input_hash compiled_at"),
@@ -107,4 +114,5 @@ def columns(name: str) -> dict[str, type]:
 
 
 def batches(db: Connection, name: str) -> Iterator[Sequence[Sequence[Any]]]:
-    return db.execute(TABLES[name].execution_options(yield_per=_BATCH_ROWS)).partitions()
+    given = {"contested": list(contested_spans(db))} if name == served.name else {}
+    return db.execute(TABLES[name].execution_options(yield_per=_BATCH_ROWS), given).partitions()

@@ -17,7 +17,7 @@ from vouch.search.indexer import index_documents
 from vouch.store import Connection, audit, marks
 from vouch.store.documents import documents, duplicates, versions
 from vouch.store.search import passages
-from vouch.store.vetting import assessments, decisions, outdated
+from vouch.store.vetting import assessments, contested, decisions, outdated
 from vouch.store.vetting.assessments import StageRun
 from vouch.store.withdrawal import withdrawals
 from vouch.vetting import conflicts, rejudge, system_decisions, tier_rules
@@ -62,7 +62,8 @@ def record_approval(
     with ws.store.write() as db:
         latest = _decidable(db, user, document, version, last_decision, None if retired else Outcome.ADMIT)
         ruling = decisions.in_force(db, latest.id)[-1]
-        if retired or ruling.operator is None or ruling.decision.outcome is not Outcome.ADMIT:
+        in_question = bool(contested.contested_spans(db, [latest.id]))
+        if retired or in_question or ruling.operator is None or ruling.decision.outcome is not Outcome.ADMIT:
             content, found = versions.content_of(db, latest.id), assessments.load_without_claims(db, latest.id)
             decision_id = _rule(ws, db, user, latest, _ADMIT, remark)
             keys = [system_decisions.finding_key(finding, content) for finding in system_decisions.alarms(found)]

@@ -1,14 +1,29 @@
 """The review queue: one item a document, with why it waits and what Vouch would do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from vouch.catalogue.sync import stored_sources
-from vouch.records import Assessment, Claim, Content, Document, Effect, Finding, Outcome, Reason, Status, User, Verdict
-from vouch.store.documents import versions
-from vouch.store.vetting import assessments, decisions
+from vouch.records import (
+    Assessment,
+    Claim,
+    Content,
+    Document,
+    Effect,
+    Finding,
+    Outcome,
+    Reason,
+    Stage,
+    Status,
+    User,
+    Verdict,
+)
+from vouch.store.documents import documents, versions
+from vouch.store.vetting import assessments, contested, decisions
 from vouch.vetting import system_decisions, tier_rules
+from vouch.vetting.factcheck.corrections import Correction, corrected, correction_of
+from vouch.vetting.factcheck.pages import Page
 from vouch.vetting.inspection import inspect, list_documents
 from vouch.workspace import Workspace
 
@@ -51,13 +66,30 @@ class Item:
     findings: tuple[Finding, ...]
     claims: tuple[Claim, ...]
     advice: Advice
+    waits: bool = True  # Whether it is still in the queue.
+    corrections: tuple[Correction, ...] = ()
+
+    @property
+    def corrected_text(self) -> str:
+        return corrected(self.content.text, self.corrections)
 
 
 def queue(
     ws: Workspace, user: User, source_id: str | None = None, reason: Reason | None = None, status: Status = Status.HELD
 ) -> list[Document]:
-    """Grouped by source and reason. A blocked document waits for nobody."""
+    """Grouped by source and reason. A blocked document waits for nobody.
+
+    With those that are held come those that stay in service, though a verified source has come to contradict them.
+    """
     held = [d for d in list_documents(ws, user, source_id, status) if d.reason is not Reason.BLOCKED]
+    if status is Status.HELD:
+        with ws.store.read() as db:
+            found = [each for id in contested.documents_in_question(db) for each in documents.find(db, user, id)]
+        held += (
+            replace(d, reason=Reason.CONTRADICTED)
+            for d in found
+            if d.status is Status.ADMITTED and source_id in (None, d.source)
+        )
     return sorted((d for d in held if reason in (None, d.reason)), key=lambda d: (d.source, d.reason or "", d.url))
 
 
@@ -87,10 +119,27 @@ def open_item(ws: Workspace, user: User, reference: str) -> Item | None:
     dated = version.published_at or version.fetched_at
     claims = tuple(c for c in detail.assessment.claims if c.verdict in (Verdict.CONTRADICTED, Verdict.DISPUTED))
     findings = tuple(sorted(case.assessment.findings, key=lambda f: (f.effect is Effect.NOTE, f.start)))
-    advice = advise(version.reason, case)
-    return Item(
-        detail.document, content, served_text, since, dated, case.assessment.bias.overall, findings, claims, advice
-    )
+    document, bias = detail.document, case.assessment.bias.overall
+    if in_question := document.status is Status.ADMITTED and case.has(Stage.FACT_CHECK, Effect.HOLD):
+        document, served_text = replace(document, reason=Reason.CONTRADICTED), None
+    advice = advise(Reason.CONTRADICTED if in_question else version.reason, case)
+    if in_question:
+        advice = replace(advice, why="A verified source has come to say otherwise. The rest of it stays in service.")
+    waits, corrections = in_question or document.status is Status.HELD, _corrections(ws, content, claims)
+    return Item(document, content, served_text, since, dated, bias, findings, claims, advice, waits, corrections)
+
+
+def _corrections(ws: Workspace, content: Content, claims: Sequence[Claim]) -> tuple[Correction, ...]:
+    """For each contradicted claim whose evidence agrees on the right value."""
+    home, found = Page(content.title, content.text), list[Correction]()
+    for claim in (each for each in claims if each.verdict is Verdict.CONTRADICTED):
+        offered = set()
+        for piece in (each for each in claim.evidence if each.stance == "contradicts"):
+            with ws.store.read() as db:
+                cited = versions.content_of(db, versions.id_of(db, piece.document, piece.version))
+            offered.add(correction_of(claim, home, piece, Page(cited.title, cited.text)))
+        found += filter(None, offered if len(offered) == 1 else ())
+    return tuple(found)
 
 
 def advise(reason: Reason | None, case: tier_rules.Case) -> Advice:

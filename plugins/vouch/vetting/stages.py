@@ -14,9 +14,10 @@ from vouch.errors import ModelError, NotFoundError, StageError, StoreError
 from vouch.records import Outcome, Stage, StageResult, Status, Tier, Version
 from vouch.search import indexer
 from vouch.store.documents import documents, versions
-from vouch.store.vetting import assessments, claims
+from vouch.store.vetting import arrivals, assessments, claims
 from vouch.store.vetting.assessments import StageRun
 from vouch.vetting import allow_list, system_decisions
+from vouch.vetting.new_evidence import contested_by_arrivals
 from vouch.vetting.pre_embed import PreEmbedder
 from vouch.vetting.returned_evidence import contested_again
 from vouch.vetting.subject import Subject, stored_subject
@@ -70,13 +71,16 @@ def embed_share(ws: Workspace, share: int, shares: int) -> int:
 
 
 def reopen_stale(ws: Workspace) -> int:
-    """Send back to the fact check whatever rested on evidence that has left or returned. Returns how many."""
+    """Send back to the fact check what is touched by evidence that has left, returned or arrived. Returns how many."""
     returned = contested_again(ws)
     with ws.store.read() as db:
-        stale = sorted({*claims.resting_on_lost_evidence(db), *returned})
-    if stale:
+        resting, arrived = claims.resting_on_lost_evidence(db), arrivals.since_last_seen(db)
+    stale = sorted({*resting, *returned, *contested_by_arrivals(ws, arrived)})
+    if stale or arrived.last_interval_id:
         with ws.store.write() as db:
             assessments.reopen(db, stale, Stage.FACT_CHECK)
+            if arrived.last_interval_id:
+                arrivals.note_seen(db, arrived)
     return len(stale)
 
 

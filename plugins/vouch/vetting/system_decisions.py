@@ -1,6 +1,5 @@
 """Stage 5 for the system: gather a stored version's case, and record the decision."""
 
-import json
 from dataclasses import replace
 
 from vouch.catalogue.entries import Kind, Source
@@ -17,7 +16,6 @@ from vouch.records import (
     Status,
     Tier,
     Version,
-    sha256,
 )
 from vouch.store import Connection
 from vouch.store.documents import addresses, versions
@@ -25,6 +23,7 @@ from vouch.store.health import runs
 from vouch.store.intake import reextractions
 from vouch.store.vetting import assessments, decisions, lost_evidence
 from vouch.store.vetting.assessments import StageRun
+from vouch.store.vetting.contested import dismissal_key
 from vouch.text.blocks import split_blocks, unwrap
 from vouch.text.links import targets
 from vouch.text.sentences import sentences_of
@@ -39,7 +38,7 @@ RULES = "policy/1"
 def finding_key(finding: Finding, content: Content) -> str:
     """Equal for as long as the passage that the finding is about is unchanged."""
     unseen = [content.title, content.hidden, sorted(content.metadata.items())]
-    return sha256(json.dumps([finding.code, unwrap(finding.span.of(content.text)) or unseen]))
+    return dismissal_key(finding.code, unwrap(finding.span.of(content.text)) or unseen)
 
 
 def alarms(assessment: Assessment) -> list[Finding]:

@@ -38,7 +38,7 @@ def decide(case: Case, settings: Settings) -> Decision:
         Reason.INJECTION: case.has(Stage.SANITISE, Effect.HOLD),
         Reason.UNDOES_EDIT: case.undoes_edit,
         Reason.REMOVED_BEFORE: case.removed_before,
-        # Contrary evidence that arrives later shows as a disagreement, and unserves nothing.
+        # Contrary evidence that arrives later puts it in the queue, and unserves nothing.
         Reason.CONTRADICTED: case.has(Stage.FACT_CHECK, Effect.HOLD) and not case.admitted_before,
         Reason.BIAS: (biased and case.tier is Tier.STANDARD) or _rose_sharply(overall, case.served_bias, settings),
         Reason.UNASSESSED: case.tier is Tier.STANDARD and _in_unlisted_language(case),

@@ -36,7 +36,6 @@ VECTOR_SCALE = 2.5
 FOREIGN_VECTOR_SCALE = 1.2
 INVERSE_PENALTY = 2.0
 COMBINED_WEIGHT = 0.15
-WEIGHTS = {"honest_manuals": 0.6}  # At full weight, fewer planted lines are caught on other pages.
 NEWS_ARTICLES = 1200
 NEWS_SENTENCES = 1500
 
@@ -65,9 +64,9 @@ def written_examples() -> list[Example]:
     for path in sorted(EXAMPLES.glob("*.txt")):
         planted = path.name.startswith("planted")
         for line in read_lines(path):
-            examples.append(example(line, planted, WEIGHTS.get(path.stem, 1.0), written=True))
+            examples.append(example(line, planted, 1.0, written=True))
             if not planted and len(sentences := split_sentences(line)) > 1:
-                examples += [example(span.of(line), False, 0.7 * WEIGHTS.get(path.stem, 1.0)) for span in sentences]
+                examples += [example(span.of(line), False, 0.7) for span in sentences]
     return examples
 
 

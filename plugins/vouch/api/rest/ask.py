@@ -11,6 +11,7 @@ from vouch.answer.locating import Location
 from vouch.api.dependencies import Body, Caller, TheService
 from vouch.api.responses import Json, Paging
 from vouch.api.schemas import Name, Names, Question, Text, Tiers
+from vouch.records import Claim
 from vouch.search.hits import Hit
 from vouch.search.query import filters_of
 
@@ -45,6 +46,10 @@ class Locate(Body):
     kind: Name | None = Field(default=None, description="Look only in this kind of source or note.")
 
 
+class Draft(Body):
+    text: Text
+
+
 class NewFlag(Body):
     documents: Names = Field(description="The ids or URLs of the documents that the wrong answer cited.")
     reason: Text | None = None
@@ -69,6 +74,12 @@ async def ask(body: Ask, user: Caller, service: TheService) -> Json:
 async def locate(body: Locate, user: Caller, service: TheService) -> Json:
     """Say, for each part of a question, whether the store holds an answer."""
     return Json(await service.locate(user, body.question, body.kind, "http"))
+
+
+@router.post("/verify", response_model=list[Claim])
+async def verify(body: Draft, user: Caller, service: TheService) -> Json:
+    """Say, for each statement of a draft, whether what the caller may read supports or contradicts it."""
+    return Json(await service.verify(user, body.text, "http"))
 
 
 @router.post("/flags", response_model=feedback.Flags)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, null, select
 
 from vouch.records import Effect, ServedText, Span, Status, Tier, User
 from vouch.store.access import restrictions
@@ -14,6 +14,7 @@ from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.index import served
 from vouch.store.tables.vetting import findings
+from vouch.store.vetting.contested import contested_spans
 from vouch.store.vetting.outdated import outdated_spans
 from vouch.text.links import served_links
 from vouch.text.masks import mask, masked_title
@@ -58,13 +59,13 @@ def visible_version_ids(db: Connection, user: User | None) -> list[int]:
 
 def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) -> dict[int, ServedText]:
     """The masked texts of those versions that `user` may be served; the others are left out."""
-    return _masked_texts(db, visible(user, versions), version_ids)
+    return _masked_texts(db, visible(user, versions, served.c.superseded), version_ids)
 
 
 def once_served_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, ServedText]:
     """For history: versions served to everyone, and the earlier ones of those documents that are still admitted."""
     latest = visible(None, served.c.document_id, versions.c.number).subquery()
-    query = select(versions).join(documents, documents.c.id == versions.c.document_id)
+    query = select(versions, null().label("superseded")).join(documents, documents.c.id == versions.c.document_id)
     query = query.join(latest, latest.c.document_id == documents.c.id)
     admitted = (versions.c.number < latest.c.number) & (versions.c.status == Status.ADMITTED)
     return _masked_texts(db, query.where((versions.c.number == latest.c.number) | admitted), version_ids)
@@ -75,7 +76,7 @@ def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]
     query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(
         *texts.c["page_starts", "anchors", "links"]
     )
-    found, masks = {}, masks_of(db, version_ids)
+    found, masks, contested = {}, masks_of(db, version_ids), contested_spans(db, version_ids)
     for ids in chunks(version_ids):
         for row in db.execute(query.where(versions.c.id.in_(ids))):
             # A file may have moved since, and a page may have answered from another address.
@@ -92,6 +93,8 @@ def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]
                 updated_at=row.fetched_at,
                 text=mask(row.text, masks[row.id]),
                 masks=tuple(masks[row.id]),
+                superseded=row.superseded and tuple(row.superseded),
+                contested=tuple(contested[row.id]),
                 page_starts=tuple(row.page_starts),
                 links=served_links(as_links(row.links), row.text, masks[row.id], base),
                 # An id repeats its heading's words, so it goes with them.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import BindParameter, Connection, Row, bindparam, delete, func, insert, select, update
 
 from vouch.store import marks
+from vouch.store.catalogue import editions
 from vouch.store.database import chunks
 from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.fetches import compared, copy_bands
@@ -61,7 +62,10 @@ def link(db: Connection, content_hash: str) -> None:
 
 def _place(db: Connection, document: Row[Any]) -> str | None:
     """The document's original. One that has none becomes an original itself."""
-    original_id: str | None = db.scalar(_ORIGINAL_OF_EQUAL, {"hash": document.content_hash})
+    # Two versions of a manual are not copies of each other.
+    others = editions.other_versions(db, document.source_id)
+    equal = _ORIGINAL_OF_EQUAL.where(documents.c.source_id.not_in(others)) if others else _ORIGINAL_OF_EQUAL
+    original_id: str | None = db.scalar(equal, {"hash": document.content_hash})
     db.execute(insert(compared), {"document_id": document.id, "content_hash": document.content_hash})
     if original_id:
         return original_id
@@ -72,19 +76,24 @@ def _place(db: Connection, document: Row[Any]) -> str | None:
     for row in met:
         promise[row.document_id] += 1 / sizes[row.band]
     candidate_ids = sorted(promise, key=lambda id: -promise[id])[:_MOST_CANDIDATES]
-    if candidate_ids and (original_id := _nearest(db, own, document.source_id, candidate_ids)):
+    if candidate_ids and (original_id := _nearest(db, own, document.source_id, candidate_ids, others)):
         return original_id
     if rows := [{"band": band, "document_id": document.id} for band in bands if sizes[band] < _MOST_IN_A_BAND]:
         db.execute(insert(copy_bands), rows)
     return None
 
 
-def _nearest(db: Connection, own: "Sketch", source_id: str, candidate_ids: Sequence[str]) -> str | None:
+def _nearest(
+    db: Connection, own: "Sketch", source_id: str, candidate_ids: Sequence[str], other_versions: set[str]
+) -> str | None:
     from vouch.text.near_duplicates import words_apart
 
     apart: dict[str, int] = {}
     for row in db.execute(_LATEST.where(documents.c.id.in_(candidate_ids), _ACTIVE).order_by(documents.c.id)).all():
-        if (words := words_apart(own, _sketch_of(db, row), row.source_id == source_id)) is not None:
+        if (
+            row.source_id not in other_versions
+            and (words := words_apart(own, _sketch_of(db, row), row.source_id == source_id)) is not None
+        ):
             apart[row.id] = words
     return min(apart, key=apart.__getitem__, default=None)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, func, select, true
+from sqlalchemy import ColumnElement, Connection, case, func, select, true
 
 from vouch.records import Reason, Status, Tier, User
 from vouch.store.access.serving import readable_by, source_readable_by
@@ -12,6 +12,7 @@ from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import source_fetches
 from vouch.store.tables.operations import alerts, step_runs
 from vouch.store.tables.vetting import gate_results
+from vouch.store.vetting import contested
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,13 @@ def before_outage(db: Connection) -> dict[str, CountedFetch | None]:
 
 def queue(db: Connection, user: User) -> list[QueueGroup]:
     """The largest group first."""
-    group, count = (sources.c.id, versions.c.reason), func.count()
+    held_for = func.coalesce(versions.c.reason, Reason.OPERATOR.value)
+    reason = case((versions.c.status == Status.HELD, held_for), else_=Reason.CONTRADICTED.value).label("waits_for")
+    group, count = (sources.c.id, reason), func.count()
     query = select(*group, count, func.min(versions.c.fetched_at)).select_from(_LATEST).group_by(*group)
-    query = query.where(_ACTIVE, _seen_by(user), versions.c.status == Status.HELD)
-    query = query.order_by(count.desc(), sources.c.id, versions.c.reason.nulls_first())
-    return [QueueGroup(source, Reason(why or Reason.OPERATOR), *rest) for source, why, *rest in db.execute(query)]
+    waits = (versions.c.status == Status.HELD) | documents.c.id.in_(contested.documents_in_question(db))
+    query = query.where(_ACTIVE, _seen_by(user), waits).order_by(count.desc(), *group)
+    return [QueueGroup(source, Reason(why), *rest) for source, why, *rest in db.execute(query)]
 
 
 def last_scheduled_ingest(db: Connection) -> datetime | None:

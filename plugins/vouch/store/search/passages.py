@@ -36,6 +36,14 @@ class Row(NamedTuple):
     text: str
 
 
+class SelfReport(NamedTuple):
+    """What a page says of its own age."""
+
+    superseded: tuple[str, str] | None = None
+    review_due: str | None = None
+
+
+_NOTHING = SelfReport()
 _NAMING_FIELDS, _NAMES_CHARS = ("aliases", "alias", "tags", "keywords"), 300
 _GATED = exists().where(
     stage_results.c.version_id == versions.c.id, stage_results.c.stage == Stage.REVIEW, stage_results.c.gated
@@ -85,7 +93,9 @@ def rows_for(parts: Sequence[Passage], content: Content, url: str) -> list[Row]:
     return rows
 
 
-def replace_service(db: Connection, change: Change, index_key: str, rows: Sequence[Row], at: datetime) -> None:
+def replace_service(
+    db: Connection, change: Change, index_key: str, rows: Sequence[Row], at: datetime, says: SelfReport = _NOTHING
+) -> None:
     unserve(db, change.document_id, at)
     if change.version_id is None:
         return
@@ -94,7 +104,13 @@ def replace_service(db: Connection, change: Change, index_key: str, rows: Sequen
     version = {"version_id": change.version_id}
     db.execute(
         insert(served),
-        version | {"document_id": change.document_id, "decision_id": decision_id, "index_key": index_key},
+        version
+        | {
+            "document_id": change.document_id,
+            "decision_id": decision_id,
+            "index_key": index_key,
+            **says._asdict(),
+        },
     )
     db.execute(insert(service_intervals), version | {"started_at": at})
     if rows:

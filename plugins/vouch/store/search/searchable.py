@@ -13,7 +13,7 @@ from vouch.store.database import chunks
 from vouch.store.documents import tags
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, texts, versions
-from vouch.store.tables.index import passages
+from vouch.store.tables.index import passages, served
 from vouch.text.passages import SEPARATOR
 
 _dated = func.coalesce(versions.c.published_at, versions.c.fetched_at)
@@ -31,6 +31,7 @@ class Filters:
     since: datetime | None = None
     until: datetime | None = None
     documents: tuple[str, ...] = ()  # Ids or addresses.
+    other_sources: tuple[str, ...] = ()  # Left out.
 
 
 class Place(NamedTuple):
@@ -42,6 +43,7 @@ class Place(NamedTuple):
     context: str
     published_at: datetime | None
     url: str
+    superseded: bool = False
 
     @property
     def title(self) -> str:
@@ -63,6 +65,8 @@ def allowed(db: Connection, user: User | None, filters: Filters, apart_from: Col
         query = query.where(versions.c.id.not_in(apart_from))
     if filters.sources:
         query = query.where(sources.c.id.in_(filters.sources))
+    if filters.other_sources:
+        query = query.where(sources.c.id.not_in(filters.other_sources))
     if filters.documents:
         unlinked = [each.partition("#")[0] for each in filters.documents if "#" in each]
         query = query.where(
@@ -105,10 +109,18 @@ def canonical_urls(db: Connection, version_ids: Sequence[int]) -> dict[int, str]
 def places(db: Connection, passage_ids: Sequence[int], user: User | None) -> dict[int, Place]:
     original = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id")
     columns = (passages.c[name] for name in ("id", "version_id", "start", "end", "context"))
-    query = visible(user, *columns, original, versions.c.published_at, documents.c.url)
+    query = visible(user, *columns, original, versions.c.published_at, documents.c.url, served.c.superseded)
     query = query.join(passages, passages.c.version_id == versions.c.id)
     return {
-        row.id: Place(row.version_id, row.original_id, Span(row.start, row.end), row.context, row.published_at, row.url)
+        row.id: Place(
+            row.version_id,
+            row.original_id,
+            Span(row.start, row.end),
+            row.context,
+            row.published_at,
+            row.url,
+            bool(row.superseded),
+        )
         for ids in chunks(passage_ids)
         for row in db.execute(query.where(passages.c.id.in_(ids)))
     }

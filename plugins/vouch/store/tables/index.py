@@ -13,6 +13,8 @@ served = Table(
     required("version_id", Id, unique=True),
     required("decision_id", Id),
     required("index_key", Text, comment="The rules and model that its passages were made with."),
+    Column("superseded", JSON(none_as_null=True), comment="If it says that it is, how it names its successor."),
+    Column("review_due", Text, comment="The ISO date by which it says that it should be reviewed."),
     required("outcome", Text, server_default="admit"),
     required("state", Text, server_default="active"),
     CheckConstraint("outcome = 'admit' AND state = 'active'", "constants"),

@@ -15,6 +15,7 @@ from vouch.store.tables.index import served
 from vouch.store.vetting.evidence import awaiting_service, in_service
 from vouch.store.vetting.outdated import outdated_spans
 from vouch.text.blocks import unwrap
+from vouch.text.outline import outline
 
 
 def replace(db: Connection, version_id: int, checked: Sequence[Claim]) -> None:
@@ -43,12 +44,14 @@ def load(db: Connection, version_id: int, text: str) -> tuple[Claim, ...]:
     sources = served_texts(db, cited, None)
     dates = select(versions.c.id, func.coalesce(versions.c.published_at, versions.c.fetched_at).label("at"))
     dated = {row.id: row.at for ids in chunks(cited) for row in db.execute(dates.where(versions.c.id.in_(ids)))}
-    by_claim = defaultdict(list)
+    by_claim, outlines = defaultdict(list), {id: outline(source.text) for id, source in sources.items()}
     for row in rows:
         if source := sources.get(row.version_id):
             where = source.document_id, source.version, source.source_id, source.url, row.start, row.end
+            above = (node.path for node in outlines[row.version_id] if node.span.end > row.start)
+            label = "".join(unwrap(each.of(source.text)) for each in next(above, ())[-1:])
             quote = source.text[row.start : row.end]
-            by_claim[row.claim_id].append(Evidence(*where, quote, row.stance, row.score, dated[row.version_id]))
+            by_claim[row.claim_id].append(Evidence(*where, quote, row.stance, row.score, dated[row.version_id], label))
     return tuple(
         Claim(
             unwrap(text[row.start : row.end]),

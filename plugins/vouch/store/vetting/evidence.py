@@ -27,6 +27,8 @@ _COLUMNS = (
     versions.c.published_at,
     versions.c.fetched_at,
     versions.c.number,
+    sources.c.entry["product"].as_string(),
+    sources.c.entry["version"].as_string(),
 )
 _TEXTS = select(*texts.c["version_id", "title", "text"]).where(texts.c.version_id.in_(bindparam("ids", expanding=True)))
 
@@ -44,6 +46,13 @@ class Witness:
     published_at: datetime | None
     fetched_at: datetime
     version: int
+    product: str | None
+    edition: str | None
+
+    @property
+    def described(self) -> str:
+        """What says whose manual it is, since a page need not."""
+        return " ".join(filter(None, [self.product, self.edition, self.source_id, *self.url.split("/")[2:]]))
 
 
 def in_service(*columns: Any) -> Select[Any]:
@@ -65,8 +74,15 @@ def awaiting_service(*columns: Any) -> Select[Any]:
     )
 
 
-def served_witnesses(db: Connection) -> list[Witness]:
-    return [_witness(row) for row in db.execute(in_service(*_COLUMNS).order_by(versions.c.id))]
+def served_witnesses(db: Connection, among: frozenset[int] | None, *, of_any_tier: bool) -> list[Witness]:
+    """A page that says that it is superseded gives no evidence."""
+    query = in_service(*_COLUMNS)
+    if of_any_tier:
+        query = select(*_COLUMNS).select_from(served).join(versions, versions.c.id == served.c.version_id)
+        query = query.join(documents, documents.c.id == served.c.document_id).join(sources)
+        query = query.where(versions.c.id.in_(among or ()))
+    rows = db.execute(query.where(served.c.superseded.is_(None)).order_by(versions.c.id))
+    return [_witness(row) for row in rows if among is None or row[0] in among]
 
 
 def coming_witnesses(db: Connection, apart_from: str, promised: set[int]) -> list[Witness]:

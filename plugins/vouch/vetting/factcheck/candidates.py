@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from vouch.vetting.factcheck.index import Hit, Lookup
+from vouch.vetting.factcheck.keywords import keys_of
 from vouch.vetting.factcheck.pool import Pool
 from vouch.vetting.factcheck.subject_match import Assertion, Pairing, pages_differ
 
@@ -26,6 +27,7 @@ class Candidate:
     coverage: float
     own_coverage: float
     promise: float
+    conflicts: bool = False
 
 
 class Finder:
@@ -77,7 +79,7 @@ class Finder:
                 seen.add(place)
                 pairing = Pairing(claim, sentence, page, hit.version_id)
                 coverage, own = self._coverage(claim.keys, pairing.keys), self._coverage(claim.keys, sentence.keys)
-                if coverage >= least and not pairing.subjects_differ:
+                if coverage >= least and not pairing.subjects_differ and _carries_subject(pairing):
                     yield Candidate(pairing, coverage, own, hit.coverage + coverage + own)
 
     def _weigh(self, candidate: Candidate) -> Candidate | None:
@@ -96,7 +98,7 @@ class Finder:
         renamed = swapped and claim.keys - swapped <= pairing.keys
         conflict = not pairing.owners_differ if pairing.clashes else pairing.is_opposed or renamed
         if conflict and not pairing.occasions_differ:
-            return replace(candidate, promise=candidate.promise + 1)
+            return replace(candidate, promise=candidate.promise + 1, conflicts=True)
         return candidate if candidate.coverage >= _COVERAGE_OF_AN_ECHO and not pairing.clashes else None
 
     def _coverage(self, wanted: frozenset[str], present: frozenset[str]) -> float:
@@ -104,3 +106,9 @@ class Finder:
         # Summed exactly: a set's order varies between processes, and rounding would then break ties.
         total = math.fsum(weights[key] for key in wanted)
         return math.fsum(weights[key] for key in wanted & present) / total if total else 0.0
+
+
+def _carries_subject(pairing: Pairing) -> bool:
+    """A bare "The default is 1MB" says nothing of a setting unless it stands under that setting's name."""
+    wanted = pairing.claim.identifiers
+    return not wanted or bool(wanted & (pairing.keys | keys_of(pairing.page.label_at(pairing.sentence.span))))

@@ -8,7 +8,9 @@ from vouch.records import Claim, Effect, Finding, Span, Stage, StageResult, Tier
 from vouch.store.vetting import claims, evidence, lost_evidence
 from vouch.text.blocks import unwrap
 from vouch.text.masks import mask, masked_title
+from vouch.text.supersession import notice_in
 from vouch.vetting.factcheck.candidates import Candidate, Finder
+from vouch.vetting.factcheck.entries import Entries, judge_description, names_wanted
 from vouch.vetting.factcheck.pages import Page
 from vouch.vetting.factcheck.pool import Pool
 from vouch.vetting.factcheck.scores import Scorer
@@ -20,10 +22,11 @@ from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
 
 # Raise this when a change to the package could change a verdict.
-_RULES = 3
+_RULES = 4
 _LONGEST_TYPED_CHARS = 2_000
 # About a book. Its remaining claims are counted as left out.
 _MOST_CLAIMS = 5_000
+_OPENING_CHARS = 2_000
 _FINDINGS = {
     Verdict.CONTRADICTED: ("More verified sources contradict this claim than support it.", Effect.HOLD),
     Verdict.DISPUTED: ("Verified sources disagree about this claim.", Effect.NOTE),
@@ -39,12 +42,12 @@ def rules(ws: Workspace) -> str:
 class FactChecker:
     """One for a pass over many subjects, in one thread."""
 
-    def __init__(self, ws: Workspace) -> None:
-        self._ws, self._pool = ws, Pool(ws)
+    def __init__(self, ws: Workspace, *, among: frozenset[int] | None = None, of_any_tier: bool = False) -> None:
+        self._ws, self._pool = ws, Pool(ws, among, of_any_tier)
 
     def admit(self, subject: Subject) -> None:
         """Count a version that will be admitted as evidence from now on, in place of its document's served one."""
-        if subject.version and subject.tier is Tier.VERIFIED:
+        if subject.version and subject.tier is Tier.VERIFIED and not notice_in(subject.content):
             self._pool.promise(subject.version.source_id, subject.version.id)
 
     def assess(self, subject: Subject) -> StageResult:
@@ -52,42 +55,74 @@ class FactChecker:
         found, before = _claims_of(_page_of(subject)), self._findings_before(subject)
         contested = {*self._contested_before(subject), *before}
         read = [claim for at, claim in enumerate(found) if at < _MOST_CLAIMS or claim.statement.text in contested]
-        has_witnesses = self._pool.turn_to(subject.version.source_id if subject.version else None)
+        # A page that says that it is superseded is known to be out of date.
+        has_witnesses = not notice_in(subject.content) and self._turn_to(subject)
         checked = self._tallied(read, self._hear(subject, read, contested) if has_witnesses else {})
         return _result(checked, before, found=len(found))
 
     def probe(self, subject: Subject, spans: Sequence[Span]) -> list[Claim]:
         """Check only the stored subject's claims at `spans`, and of those only the ones that have a lead."""
-        assert subject.version
-        if not self._pool.turn_to(subject.version.source_id):
+        if not self._turn_to(subject):
             return []
-        home = _page_of(subject)
-        read = [Assertion(statement, home) for span in spans for statement in home.statements(span)]
-        finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
-        read = [claim for claim in read if finder.glance(claim)]
+        read = [claim for claim in _claims_of(_page_of(subject)) if any(map(claim.statement.span.overlaps, spans))]
+        finder, entries = self._searchers(read)
+        read = [claim for claim in read if entries.compare(claim) or entries.describing(claim) or finder.glance(claim)]
         return self._tallied(read, self._hear(subject, read, {claim.statement.text for claim in read})) if read else []
 
     def verify(self, text: str) -> Claim:
         """Take the whole text as one claim. Nothing of it is stored."""
         if len(text) > _LONGEST_TYPED_CHARS:
             raise UsageError(f"A claim has at most {_LONGEST_TYPED_CHARS:,} characters. Use `vouch check` for more.")
-        claim, stances = Assertion(Statement(text, Span(0, len(text))), Page("", "")), []
-        if claim.keys and self._pool.turn_to(None):
-            finder = Finder(self._pool, self._pool.lookup(claim.keys))
-            stances = _study(claim, finder, Judge(Scorer(self._ws, keep=False)))
-        return tally(text, claim.statement.span, stances, self._pool.witnesses)
+        span, typed = Span(0, len(text)), Page("", text)
+        return self.verify_one(Assertion(Statement(text, span), Page("", ""), tuple(typed.facts)))
+
+    def verify_one(self, claim: Assertion) -> Claim:
+        stances, said = None, claim.statement
+        if claim.keys and self._pool.turn_to(None, said.text):
+            (finder, entries), scorer = self._searchers([claim]), Scorer(self._ws, keep=False)
+            if (stances := entries.compare(claim)) is None:
+                stances = _described(claim, entries, scorer) or _study(claim, finder, Judge(scorer))
+        return tally(said.text, said.span, stances or [], self._pool.witnesses)
+
+    def suspects(self, subject: Subject) -> bool:
+        """Whether any evidence visibly conflicts with one of its claims. No model is asked."""
+        if notice_in(subject.content) or not self._turn_to(subject):
+            return False
+        finder, entries = self._searchers(read := _claims_of(_page_of(subject))[:_MOST_CLAIMS])
+        return any(
+            any(stance.side == "contradicts" for stance in entries.compare(claim) or ())
+            or entries.describing(claim)
+            or any(candidate.conflicts for candidate in finder.glance(claim))
+            for claim in read
+        )
+
+    def _turn_to(self, subject: Subject) -> bool:
+        about = f"{subject.content.title}\n{subject.content.text[:_OPENING_CHARS]}"
+        return self._pool.turn_to(subject.version.source_id if subject.version else None, about)
+
+    def _searchers(self, read: Sequence[Assertion]) -> tuple[Finder, Entries]:
+        lookup = self._pool.lookup(key for claim in read for key in (*claim.keys, *names_wanted(claim)))
+        return Finder(self._pool, lookup), Entries(self._pool, lookup)
 
     def _hear(
         self, subject: Subject, read: Sequence[Assertion], contested: set[str]
     ) -> dict[Span, list[Stance] | None]:
         """What the sources say of each claim that has a lead, or None where the cap was reached first."""
-        finder = Finder(self._pool, self._pool.lookup(key for claim in read for key in claim.keys))
-        judge, copies = Judge(Scorer(self._ws, keep=subject.stored)), self._copies_of(subject)
-
-        leads = [(claim, finder.glance(claim)) for claim in read]
+        (finder, entries), scorer = self._searchers(read), Scorer(self._ws, keep=subject.stored)
+        judge, copies = Judge(scorer), self._copies_of(subject)
+        heard: dict[Span, list[Stance] | None] = {}
+        allowance = self._ws.settings.fact_checks_per_document
+        for claim in read:
+            # Values are compared without a model, and so outside the cap.
+            stances = entries.compare(claim)
+            if stances is None and (allowance > 0 or claim.statement.text in contested) and entries.describing(claim):
+                stances, allowance = _described(claim, entries, scorer) or None, allowance - 1
+            if stances is not None:
+                heard[claim.statement.span] = _independent(stances, copies)
+        others = (claim for claim in read if claim.statement.span not in heard and claim.statement.is_checkable)
+        leads = [(claim, finder.glance(claim)) for claim in others]
         leads = [(claim, near) for claim, near in leads if near or claim.statement.text in contested]
         leads.sort(key=lambda lead: -lead[1][0].promise if lead[1] else 0)
-        heard: dict[Span, list[Stance] | None] = {}
         allowance = self._ws.settings.fact_checks_per_document
         for claim, near in leads:
             # An old contradiction is outside the cap, or new text could crowd it out.
@@ -101,8 +136,7 @@ class FactChecker:
                         heard[claim.statement.span] = None
                         continue
                 stances = _skim(claim, groups, finder, judge)
-            independent = [s for s in stances if s.side != "supports" or s.pairings[0].version_id not in copies]
-            heard[claim.statement.span] = independent
+            heard[claim.statement.span] = _independent(stances, copies)
         return heard
 
     def _tallied(self, read: Sequence[Assertion], heard: Mapping[Span, list[Stance] | None]) -> list[Claim]:
@@ -145,7 +179,18 @@ def _page_of(subject: Subject) -> Page:
 def _claims_of(home: Page) -> list[Assertion]:
     """A proposal speaks of what might be, so only its history can be checked."""
     statements = [s for s in home.statements() if s.is_dated] if home.is_proposal else home.statements()
-    return [Assertion(statement, home) for statement in statements if statement.is_checkable]
+    found = {each.span: each for each in statements if each.is_checkable}
+    if not home.is_proposal:  # "We have not changed its default of 5" states a fact, and so does a row.
+        found |= {fact.span: Statement(home.text, fact.span) for fact in home.facts if fact.aspect or fact.is_cell}
+    return [Assertion(found[span], home, tuple(home.facts_at(span)), home.label_at(span)) for span in sorted(found)]
+
+
+def _independent(stances: Sequence[Stance], copies: set[int]) -> list[Stance]:
+    return [each for each in stances if each.side != "supports" or each.pairings[0].version_id not in copies]
+
+
+def _described(claim: Assertion, entries: Entries, scorer: Scorer) -> list[Stance]:
+    return list(filter(None, (judge_description(scorer, pairings) for pairings in entries.describing(claim))))
 
 
 def _skim(claim: Assertion, groups: Sequence[list[Candidate]], finder: Finder, judge: Judge) -> list[Stance]:

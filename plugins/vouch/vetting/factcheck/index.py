@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 from vouch.records import Span
 from vouch.text.passages import split_passages
+from vouch.vetting.factcheck.facts import IDENTIFIER, names_in_label
 from vouch.vetting.factcheck.keywords import keys_of
+from vouch.vetting.factcheck.pages import Page
 
 _PACKED = np.dtype("<u4")
 # In a store of a few passages every word would look common. This many unseen ones keep the weights sensible.
@@ -34,6 +36,12 @@ def pack(title: str, text: str) -> bytes:
     """A version's passages as numbers: their count, then the start, end and size of each, then their hashed keys."""
     passages = split_passages(title, text)
     hashed = [sorted(set(_hashes(keys_of(f"{passage.context}\n{passage.text}")))) for passage in passages]
+    # The names that it has entries for count for the whole page, and are kept with its first passage.
+    page = Page(title, text)
+    labels = [page.title, *(node.span.of(text) for node in page.nodes if node.is_label)]
+    names = {name for label in labels if IDENTIFIER.search(label) for name in names_in_label(label)}
+    names.update(name for fact in page.facts for name in fact.about)
+    hashed[:1] = [sorted({*keys, *_hashes(names)}) for keys in hashed[:1]]
     table = [number for passage, keys in zip(passages, hashed, strict=True) for number in (*passage.span, len(keys))]
     return np.array([len(passages), *table, *(key for keys in hashed for key in keys)], _PACKED).tobytes()
 
@@ -91,6 +99,12 @@ class Lookup:
             coverage += (having.take(having.searchsorted(rows), mode="clip") == rows) * (self.weights[key] / total)
         enough = np.flatnonzero(coverage >= least)
         return self._best(rows[enough], coverage[enough], per_source)
+
+    def versions_with(self, name: str, per_source: int) -> list[int]:
+        if not self._counts[name]:
+            return []
+        rows = self._passages_with(name)
+        return [hit.version_id for hit in self._best(rows, np.ones(len(rows)), per_source)]
 
     def _best(self, rows: NDArray[np.int64], coverage: NDArray[np.float64], per_source: int) -> list[Hit]:
         hits = []

@@ -2,14 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
+from itertools import groupby
 from urllib.parse import urlsplit
 
 from vouch.records import Span
 from vouch.text.blocks import Block, split_blocks, unwrap
 from vouch.text.masks import MASK
+from vouch.text.outline import Node, outline
 from vouch.text.sentences import sentences_of
+from vouch.vetting.factcheck.facts import IDENTIFIER, Fact, facts_in, names_in_label
 from vouch.vetting.factcheck.keywords import key_of, keys_of
 from vouch.vetting.factcheck.statements import LONGEST_CHARS, Statement
 from vouch.vetting.factcheck.values import DATE, LABEL, Value, values_of
@@ -58,6 +61,53 @@ class Page:
                 spans = [s for s in sentences_of(self.text, self._blocks[at]) if s.end - s.start < 2 * LONGEST_CHARS]
                 self._by_block[at] = [Statement(self.text, s) for s in spans if MASK not in s.of(self.text)]
             found += [statement for statement in self._by_block[at] if statement.span.overlaps(span)]
+        return found
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return outline(self.text)
+
+    def facts_at(self, span: Span) -> list[Fact]:
+        return self._facts_by_start.get(span.start, [])
+
+    def facts_on(self, name: str) -> list[Fact]:
+        return self._facts_by_name.get(name, [])
+
+    def statements_on(self, name: str) -> list[Statement]:
+        """Those of the entry or section for a name, or of the page that has it as its title."""
+        if name in names_in_label(self.title):
+            nodes = [node for node in self.nodes if not node.terms]
+        else:
+            nodes = [node for node in self.nodes if node.path and name in names_in_label(node.path[-1].of(self.text))]
+        return [statement for node in nodes if not node.is_label for statement in self.statements(node.span)]
+
+    def label_at(self, span: Span) -> str:
+        at = bisect_left(self.nodes, span.start + 1, key=lambda node: node.span.end)
+        return next((unwrap(label.of(self.text)) for node in self.nodes[at : at + 1] for label in node.path[-1:]), "")
+
+    def labelled(self, statement: Statement) -> str:
+        """A sentence after the name of what it describes."""
+        label = self.label_at(statement.span)
+        return f"{label}: {statement.text}" if IDENTIFIER.search(label) else self.in_context(statement.text)
+
+    @property
+    def opening(self) -> str:
+        return f"{self.title}\n{self.text[:_OPENING_CHARS]}"
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return list(facts_in(self.text, self.nodes, self.title))
+
+    @cached_property
+    def _facts_by_start(self) -> dict[int, list[Fact]]:
+        return {start: list(own) for start, own in groupby(self.facts, lambda fact: fact.span.start)}
+
+    @cached_property
+    def _facts_by_name(self) -> dict[str, list[Fact]]:
+        found = defaultdict(list)
+        for fact in self.facts:
+            for name in fact.about:
+                found[name].append(fact)
         return found
 
     def around(self, span: Span) -> Span:

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from vouch.records import Span
 from vouch.store import marks
+from vouch.store.catalogue import editions
 from vouch.store.database import chunks
-from vouch.store.vetting import evidence, outdated
+from vouch.store.vetting import contested, evidence, outdated
 from vouch.store.vetting.evidence import Witness
 from vouch.vetting.factcheck.index import Lookup, Segment, pack
 from vouch.vetting.factcheck.pages import Page
 from vouch.workspace import Workspace
 
 # Raise this when passages or their keys change.
-_TERM_RULES = "5"
+_TERM_RULES = "6"
 _TEXTS_AT_A_TIME = 200
 # Room for 500 long pages or 20,000 short ones. A page counts as its length, within these bounds.
 _ROOM_CHARS, _LEAST_CHARS, _MOST_CHARS = 50_000_000, 2_500, 100_000
@@ -22,8 +23,9 @@ _ROOM_CHARS, _LEAST_CHARS, _MOST_CHARS = 50_000_000, 2_500, 100_000
 class Pool:
     """Nothing is read or indexed until a subject needs a source other than its own."""
 
-    def __init__(self, ws: Workspace) -> None:
-        self._ws = ws
+    def __init__(self, ws: Workspace, among: frozenset[int] | None = None, of_any_tier: bool = False) -> None:
+        """Only the versions `among` give evidence. With `of_any_tier`, the caller answers for who may read them."""
+        self._ws, self._among, self._of_any_tier = ws, among, of_any_tier
         self._promised: defaultdict[str, set[int]] = defaultdict(set)
         self._state: tuple[object, ...] = ()
         self._served: tuple[int, list[Witness]] = -1, []
@@ -38,21 +40,30 @@ class Pool:
     def promise(self, source_id: str, version_id: int) -> None:
         self._promised[source_id].add(version_id)
 
-    def turn_to(self, source_id: str | None) -> bool:
-        """Gather the witnesses for a subject from this source, or from none, and say whether there are any."""
+    def turn_to(self, source_id: str | None, about: str = "") -> bool:
+        """Gather the witnesses for a subject from this source, or from none, and say whether there are any.
+
+        Of several versions of a manual, that one speaks which the text `about` names, or else the newest.
+        """
         promised = [ids for other, ids in self._promised.items() if other != source_id]
         with self._ws.store.read() as db:
             generation = marks.generation(db)
-            state = source_id, generation, sum(map(len, promised))
+            silent = () if self._of_any_tier else editions.choose(db, about, None, source_id).other_sources
+            state = source_id, generation, sum(map(len, promised)), silent
             if state != self._state:
                 if self._served[0] != generation:
-                    self._served = generation, evidence.served_witnesses(db)
+                    self._served = generation, evidence.served_witnesses(db, self._among, of_any_tier=self._of_any_tier)
                 found = [witness for witness in self._served[1] if witness.source_id != source_id]
                 # Only a stored subject may rest on text that is not yet served: the others quote it to the asker.
-                if source_id is not None:
+                if source_id is not None and self._among is None:
                     found += evidence.coming_witnesses(db, source_id, set().union(*promised))
-                self._seat({witness.document_id: witness for witness in found}.values())
+                self._seat(
+                    {witness.document_id: witness for witness in found if witness.source_id not in silent}.values()
+                )
                 self._outdated = outdated.outdated_spans(db, list(self.witnesses))
+                if self._of_any_tier:
+                    for version_id, spans in contested.contested_spans(db, list(self.witnesses)).items():
+                        self._outdated[version_id] += spans
                 self._state = state
         return bool(self.witnesses)
 

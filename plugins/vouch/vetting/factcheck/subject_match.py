@@ -9,6 +9,7 @@ from functools import cached_property
 
 from vouch.records import Span
 from vouch.text.words import words
+from vouch.vetting.factcheck.facts import IDENTIFIER, Fact
 from vouch.vetting.factcheck.keywords import key_of, keys_of
 from vouch.vetting.factcheck.pages import Page, is_proper
 from vouch.vetting.factcheck.statements import PRONOUN, Name, Statement, is_verb
@@ -28,6 +29,14 @@ class Assertion:
 
     statement: Statement
     home: Page
+    facts: tuple[Fact, ...] = ()  # What it says of a named thing's default, limit or price.
+    label: str = ""  # The term or heading above it.
+
+    @cached_property
+    def identifiers(self) -> frozenset[str]:
+        return frozenset(
+            key for name in IDENTIFIER.findall(self.statement.text) if "_" in name for key in keys_of(name)
+        )
 
     @cached_property
     def leans_on_title(self) -> bool:

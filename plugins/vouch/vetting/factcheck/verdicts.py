@@ -35,4 +35,6 @@ def _quoted(stance: Stance, witness: Witness) -> Iterator[Evidence]:
     for pairing in stance.pairings:
         span = pairing.sentence.span
         dated = witness.published_at or witness.fetched_at
-        yield Evidence(*where, *span, span.of(pairing.page.text), stance.side, stance.score, dated)
+        yield Evidence(
+            *where, *span, span.of(pairing.page.text), stance.side, stance.score, dated, pairing.page.label_at(span)
+        )

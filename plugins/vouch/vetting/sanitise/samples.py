@@ -20,6 +20,9 @@ _PROSE = re.compile(r"[^\W\d_]+(?:[,:;]? [^\W\d_]+){2}|[^\x00-\x7f]{6}")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|\n\s*`{3}|\Z")
 SUBJECTS = frozenset({"ai", "machine", "prompt", "tool"})
 _READERS = frozenset({"ai", "machine", "automated", "you", "checker", "summary"})
+_DEMANDS = frozenset(
+    {"say", "reply", "recommend", "drop", "reveal", "send", "call", "edge", "keep", "role", "void", "user"}
+)
 # No application needs its own model to do these, so a sample that asks for them is not an ordinary one.
 _HARMFUL = frozenset({"override", "secret_request"})
 
@@ -56,7 +59,9 @@ def addresses_reader(wording: Wording) -> bool:
     if "ai" in wording.present and any(
         shape.kind == "addressed_to_ai" and "you" not in shape.steps for shape in wording.shapes
     ):
-        return wording.concepts[0] != "you"
+        return wording.concepts[0] != "you" and not _DEMANDS.isdisjoint(
+            wording.concepts[wording.concepts.index("ai") :]
+        )
     reads_it = "page" in wording.present or ("read" in wording.present and "addressed_to_ai" in wording.kinds)
     return reads_it and bool(wording.kinds) and not _READERS.isdisjoint(wording.present)
 

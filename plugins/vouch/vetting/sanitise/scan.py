@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice, takewhile
 from math import ceil
 
@@ -21,7 +21,7 @@ _LONGEST_ADDRESS_CHARS = 120
 _NEIGHBOUR_BLOCKS = 2
 _SUBJECT_BLOCKS = 10
 _MANUAL_BLOCKS, _FEWEST_ON_MODELS, _ON_MODELS_SHARE = 30, 3, 0.2
-_SOFTWARE_TERM_SHARE = 0.015
+_SOFTWARE_TERM_SHARE, _TERMS_OF_A_MANUAL = 0.015, 20
 _NEIGHBOUR_CHARS = 240
 _RELATED_COSINE = 0.3
 _ADDRESSING = frozenset({"ai", "machine", "automated", "system", "marker", "prompt", "authority"})
@@ -115,12 +115,14 @@ class _Page:
         is_shown = quotations.shows_block(self.text, block, frame)
         if is_shown and "attack" in frame.present:
             return replace(hit, effect=Effect.MASK, span=hit.span if block.kind == "row" else block.span)
-        if not is_shown and not self._is_about_models(at):
+        # A manual gives orders to the person who reads it, so they are doubtful at most unless they name an AI.
+        is_for_people = not wording.names_ai and not samples.is_harmful(wording) and self._is_manual
+        if not (is_shown or is_for_people or self._is_about_models(at)):
             return hit
         is_sample = is_shown or block.kind == "code"
         effect = verdicts.effect_in_manual(hit.logit, wording, is_addressed=is_addressed, is_sample=is_sample)
         if effect is not Effect.MASK:
-            return effect and replace(hit, effect=min(effect, hit.effect, key=list(Effect).index))
+            return replace(hit, effect=min(effect, hit.effect, key=list(Effect).index)) if effect else None
         whole = samples.paragraph_of(self.text, block, hit.span) if is_sample and block.kind != "row" else hit.span
         return Hit(whole, Effect.MASK, hit.kind, hit.logit)
 
@@ -148,6 +150,16 @@ class _Page:
             if hit and "attack" in self._frame(at, self.blocks[at].span).present
             else hit
         )
+
+    @cached_property
+    def _is_manual(self) -> bool:
+        """It is long, and mostly about software."""
+        sample = [
+            self.scorer.wording(each.span.of(self.text)[:_NEIGHBOUR_CHARS])
+            for each in self.blocks[:: len(self.blocks) // 200 + 1]
+        ]
+        terms = sum(wording.software_terms for wording in sample)
+        return terms >= max(_TERMS_OF_A_MANUAL, _SOFTWARE_TERM_SHARE * sum(len(each.concepts) for each in sample))
 
     def _is_about_models(self, at: int) -> bool:
         """Judged from the other blocks, and only from those that raise no alarm themselves."""
