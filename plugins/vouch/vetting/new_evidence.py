@@ -10,7 +10,7 @@ from vouch.workspace import Workspace
 
 
 def contested_by_arrivals(ws: Workspace, arrived: arrivals.Arrivals) -> set[int]:
-    """The ids of their versions. No model is run: the fact check that follows decides."""
+    """The ids of their versions. The fact check that follows decides."""
     if not (arrived.witness_ids and arrived.claimant_ids):
         return set()
     from vouch.vetting.factcheck import FactChecker  # A run with nothing new never loads numpy.

@@ -11,6 +11,7 @@ from vouch.text.masks import mask, masked_title
 from vouch.text.supersession import notice_in
 from vouch.vetting.factcheck.candidates import Candidate, Finder
 from vouch.vetting.factcheck.entries import Entries, judge_description, names_wanted
+from vouch.vetting.factcheck.facts import IDENTIFIER
 from vouch.vetting.factcheck.pages import Page
 from vouch.vetting.factcheck.pool import Pool
 from vouch.vetting.factcheck.scores import Scorer
@@ -85,7 +86,7 @@ class FactChecker:
         return tally(said.text, said.span, stances or [], self._pool.witnesses)
 
     def suspects(self, subject: Subject) -> bool:
-        """Whether any evidence visibly conflicts with one of its claims. No model is asked."""
+        """Whether any evidence visibly conflicts with one of its claims."""
         if notice_in(subject.content) or not self._turn_to(subject):
             return False
         finder, entries = self._searchers(read := _claims_of(_page_of(subject))[:_MOST_CLAIMS])
@@ -100,15 +101,15 @@ class FactChecker:
         about = f"{subject.content.title}\n{subject.content.text[:_OPENING_CHARS]}"
         return self._pool.turn_to(subject.version.source_id if subject.version else None, about)
 
-    def _searchers(self, read: Sequence[Assertion]) -> tuple[Finder, Entries]:
+    def _searchers(self, read: Sequence[Assertion], scorer: Scorer | None = None) -> tuple[Finder, Entries]:
         lookup = self._pool.lookup(key for claim in read for key in (*claim.keys, *names_wanted(claim)))
-        return Finder(self._pool, lookup), Entries(self._pool, lookup)
+        return Finder(self._pool, lookup), Entries(self._pool, lookup, scorer or Scorer(self._ws, keep=False))
 
     def _hear(
         self, subject: Subject, read: Sequence[Assertion], contested: set[str]
     ) -> dict[Span, list[Stance] | None]:
         """What the sources say of each claim that has a lead, or None where the cap was reached first."""
-        (finder, entries), scorer = self._searchers(read), Scorer(self._ws, keep=subject.stored)
+        finder, entries = self._searchers(read, scorer := Scorer(self._ws, keep=subject.stored))
         judge, copies = Judge(scorer), self._copies_of(subject)
         heard: dict[Span, list[Stance] | None] = {}
         allowance = self._ws.settings.fact_checks_per_document
@@ -181,7 +182,12 @@ def _claims_of(home: Page) -> list[Assertion]:
     statements = [s for s in home.statements() if s.is_dated] if home.is_proposal else home.statements()
     found = {each.span: each for each in statements if each.is_checkable}
     if not home.is_proposal:  # "We have not changed its default of 5" states a fact, and so does a row.
-        found |= {fact.span: Statement(home.text, fact.span) for fact in home.facts if fact.aspect or fact.is_cell}
+        stated = (
+            each.span
+            for each in home.facts
+            if each.aspect or each.is_cell or IDENTIFIER.search(each.span.of(home.text))
+        )
+        found |= {span: Statement(home.text, span) for span in stated}
     return [Assertion(found[span], home, tuple(home.facts_at(span)), home.label_at(span)) for span in sorted(found)]
 
 

@@ -20,6 +20,7 @@ _OPENS_WITH_NAME = re.compile(
 _VERSIONED = re.compile(r"\b([A-Z]\w+|version) v?(\d+(?:\.\d+)*)(?![\w%]|[.,]\d)")
 _MOST_PAGES_A_SOURCE, _MOST_SENTENCES, _READ = 8, 12, 2
 _ALIKE_LETTERS = 6
+_STATES_A_DEFAULT = 0.55
 _OF_ANY_ASPECT = keys_of("maximum max minimum limit limited quota price cost costs fee value allowed per most least")
 # With no value to compare, only the models speak, and they have to be sure.
 _RELEVANT, _CONTRADICTS, _SUPPORTS = 3.0, 0.97, 0.8
@@ -32,8 +33,8 @@ def names_wanted(claim: Assertion) -> set[str]:
 
 
 class Entries:
-    def __init__(self, pool: Pool, lookup: Lookup) -> None:
-        self._pool, self._lookup = pool, lookup
+    def __init__(self, pool: Pool, lookup: Lookup, scorer: Scorer) -> None:
+        self._pool, self._lookup, self._scorer = pool, lookup, scorer
 
     def compare(self, claim: Assertion) -> list[Stance] | None:
         """What each source's entries say of the claim's values. None if no source has an entry for one."""
@@ -71,11 +72,26 @@ class Entries:
         ]
 
     def _facts(self, claim: Assertion, ours: Fact, name: str) -> Iterator[tuple[int, Fact]]:
-        is_distinct = any(name_of(each) == name for each in IDENTIFIER.findall(claim.statement.text + claim.label))
+        is_distinct = any(name_of(each) == name for each in IDENTIFIER.findall(f"{claim.statement.text} {claim.label}"))
         for version_id, page in self._pages(claim, name, is_distinct=is_distinct):
             for theirs in page.facts_on(name):
-                if _same_aspect(ours, theirs, name) and not self._pool.is_outdated(version_id, theirs.span):
+                is_same = _same_aspect(ours, theirs, name) or (is_distinct and self._means_default(claim, ours, theirs))
+                if is_same and not self._pool.is_outdated(version_id, theirs.span):
                     yield version_id, theirs
+
+    def _means_default(self, claim: Assertion, ours: Fact, theirs: Fact) -> bool:
+        """Whether a sentence without the usual words states a default. Only a wrong one is worth asking."""
+        said, named = claim.statement, IDENTIFIER.search(claim.statement.text)
+        if (
+            ours.aspect
+            or ours.is_cell
+            or theirs.aspect != DEFAULT
+            or not named
+            or ours.value.equals(theirs.value) is not False
+        ):
+            return False
+        hypothesis = f"The default value of {named[0]} is {ours.value.written}."
+        return self._scorer.infer([(said.text, hypothesis)])[0].entailment >= _STATES_A_DEFAULT
 
     def _pages(self, claim: Assertion, name: str, *, is_distinct: bool) -> Iterator[tuple[int, Page]]:
         for version_id in self._lookup.versions_with(name, _MOST_PAGES_A_SOURCE):

@@ -20,7 +20,7 @@ DEFAULT = "default"
 _CUES = re.compile(
     r"(?<![\w.-])(?:(?P<default>default(?:s|ing)?|out[ -]of[ -]the[ -]box|(?:ships|comes|shipped) "
     r"(?:with|as|set)|as shipped"
-    r"|(?:stock|factory|built-in|initial) (?:value|setting|configuration|config|install\w*)|(?:fresh|"
+    r"|(?:stock|factory|built-in|initial) (?:values?|settings?|configuration|config|install\w*)|(?:fresh|"
     r"new|stock|vanilla) (?:\w+ )?install\w*"
     r"|(?:unless|until) (?:\w+ ){0,2}(?:changed?|set|overrid\w+|configured?|specif\w+)(?: it)?(?: otherwise)?"
     r"|(?:if|when) (?:\w+ ){0,3}(?:not (?:set|specified|given|configured)|unset|omitted)|left (?:unset|"
@@ -43,6 +43,7 @@ _NOT_THE_PRODUCTS = re.compile(
     r"|(?:we|I) (?:\w+ )?(?:default|limit|cap|set|use|run)|not|never|no longer|isn't|doesn't)\b",
     re.IGNORECASE,
 )
+_OWN_CHOICE = re.compile(r"\b(?:we|our|my|was|were|used to|would|should|must|recommend\w*|never|no longer)\b", re.I)
 _IS_THE_DEFAULT = re.compile(
     r"[`'\"’”]?(?:\s[\w/]+){0,2}?[\s,(]*(?:by |(?:which |this )?(?:is |being )?(?:the |its )?)$", re.IGNORECASE
 )
@@ -136,15 +137,19 @@ def _of_sentence(text: str, span: Span, label: str, lead_in: str) -> Iterator[Fa
             for each in stated
             if each[0] == DEFAULT or all(each[1] != other[1] or other is each for other in stated)
         ]
-    if (
-        not cues
-        and len(literals) == 1
-        and not _NOT_THE_PRODUCTS.search(said)
-        and not re.search(r"\b(?:[Ww]e|[Ii]f|[Yy]ou)\b", said)
-    ):
+    if not cues and len(literals) == 1 and not _OWN_CHOICE.search(said):
         stated = [(_aspect_of(lead_in), literals[0], span)]
+    elif not stated and len(literals) == 1 and not _OWN_CHOICE.search(said) and IDENTIFIER.search(said):
+        stated = [("", literals[0], span)]
     for aspect, value, clause in dict.fromkeys(stated):
         own = _identifiers(text, clause, value) or _identifiers(text, Span(span.start, clause.end), value)[:1]
+        if (
+            value.kind == "choice"
+            and not own
+            and IDENTIFIER.fullmatch(value.span.of(text))
+            and text.endswith("of ", 0, value.span.start)
+        ):
+            continue  # In "the default of a_b", that is the name.
         key = re.match(r"([^:]{2,40}): ", said)
         about = own[:1] or names_in_label(key[1] if key and not _CUES.fullmatch(key[1]) else label)
         others = tuple(each for each in literals if each != value)

@@ -34,6 +34,7 @@ class Literal:
 
     kind: str
     span: Span
+    written: str
     number: float = 0
     amount: float = 0
     word: str = ""
@@ -56,18 +57,18 @@ def literals_in(text: str, span: Span) -> Iterator[Literal]:
     for found in _LITERAL.finditer(text, *span):
         where = Span(*found.span())
         if found["switch"]:
-            yield Literal("switch", where, amount=_SWITCHES[found["switch"].lower()])
+            yield Literal("switch", where, found[0], amount=_SWITCHES[found["switch"].lower()])
             continue
         written, name = found["number"].lower(), (found["sign"] or found["unit"] or "").strip().lower()
         number = float(NUMBERS.get(written, written.replace(",", ""))) * MULTIPLES.get(
             (found["multiple"] or "").lower(), 1
         )
         unit = Unit(CURRENCIES[name]) if name in CURRENCIES else _UNITS.get(name, Unit("number"))
-        yield Literal(unit.dimension, where, number, number * unit.scale)
+        yield Literal(unit.dimension, where, found[0], number, number * unit.scale)
 
 
 def choice_in(text: str, span: Span) -> Literal | None:
     """A lone word where a value would stand."""
     found = _CHOICE.search(span.of(text))
     where = found and Span(span.start + found.start(1), span.start + found.end(1))
-    return Literal("choice", where, word=found[1].lower()) if found and where else None
+    return Literal("choice", where, found[1], word=found[1].lower()) if found and where else None
