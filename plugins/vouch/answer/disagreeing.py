@@ -80,6 +80,13 @@ def _same_matter(question: str, one: Candidate, other: Candidate) -> bool:
     return not (_names_another(about[0], other) and _names_another(about[1], one))
 
 
+def same_subject(question: str, one: Candidate, other: Candidate) -> bool:
+    """A looser test than `_same_matter`, for answers in other words: neither is about a part of what was asked for."""
+    named = [name for name in subjects_in(question) if mentions(one.premise, name)]
+    is_narrowed = any(_narrowing(one, name, question) != _narrowing(other, name, question) for name in named)
+    return all(mentions(other.premise, name) for name in named) and not is_narrowed
+
+
 def _narrowing(candidate: Candidate, name: str, question: str) -> set[str]:
     """What makes the name mean something else here, as in "the lamps of" a bridge, or a town's "Rowing Club"."""
     around = (

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from vouch.answer.answers import Disagreement, Status
+from vouch.answer.candidates import Candidate
 from vouch.answer.confidence import apportion, confidence_of
 from vouch.answer.disagreeing import differ, dissenters
 from vouch.answer.inquiry import Inquiry
-from vouch.answer.lookup import Lookup, sentences_of
+from vouch.answer.lookup import Lookup, rate_alone, sentences_of
 from vouch.answer.messages import (
     MAX_TERMS_OF_A_FOLLOW_UP,
     Pronoun,
@@ -18,6 +19,7 @@ from vouch.answer.messages import (
     read_message,
 )
 from vouch.answer.pieces import statement_piece
+from vouch.answer.polling import poll
 from vouch.answer.questions import is_task, wants_fact
 from vouch.answer.referents import Referent, antecedents, namesakes, owners
 from vouch.memory.relevance import MIN_CONFIDENCE, chances
@@ -28,6 +30,7 @@ from vouch.text.words import terms
 
 MAX_PARTS = 6
 _MAX_STATEMENTS = 12
+_MOST_BY_POLL = 0.7
 _STAND_ALONE = "Earlier messages are not used, so ask again with the subject named in full."
 _NOUN_PHRASE = re.compile(r"\b(?:the|an?|my|our) [\w -]+?(?= (?:of|in|on|at|for|to|is|was|has|have)\b| \w+\?|[,.?])")
 _WISH = re.compile(r"\b(?:I|we)(?:['’]\w+| am| are| would)? (?:want|need|wonder|like to|tr(?:y|ied)|look|forg)", re.I)
@@ -222,9 +225,17 @@ def _from_documents(inquiry: Inquiry, question: str, told: Sequence[str]) -> Res
         lookups.append(lookup)
         if lookup.piece:
             break
+    models = inquiry.ws.models
+    rivals = dissenters(models.nli, lookup)
+    polled = None if rivals else poll(models, lookup if lookup.piece else lookups[0])
+    # Pages that each answer share the chance between them, so that none is sure, whether or not they agree.
+    is_split = not lookup.piece and polled and (polled.seconds or polled.dissenters)
+    if polled and is_split and (confidence := rate_alone(models.nli, lookups[0], polled.lead)):
+        lookup = replace(lookups[0], piece=statement_piece(polled.lead), confidence=min(confidence, _MOST_BY_POLL))
     if not lookup.piece:
         return Resolution(question, lookups=tuple(lookups))
-    if not (lookup.chosen and (rivals := dissenters(inquiry.ws.models.nli, lookup))):
+    rivals = rivals or [(each, lookup.confidence) for each in (polled.dissenters if polled else ())]
+    if not (lookup.chosen and rivals):
         pages = [each.passage.match.served for each in lookup.piece.excerpts]
         notes = tuple(f"“{page.title}” says that it is superseded." for page in pages if page.superseded)
         return Resolution(
@@ -236,7 +247,15 @@ def _from_documents(inquiry: Inquiry, question: str, told: Sequence[str]) -> Res
     )
     against = [each[0] for each in others]
     disagreements = tuple(Disagreement(ours[0], each) for each in against)
-    return Resolution(question, (*ours, *against), (), ("The sources disagree.",), disagreements, (lookup,))
+    described = " against ".join(_described(side) for side, _ in sides)
+    return Resolution(
+        question, (*ours, *against), (), ("The sources disagree.", f"{described}."), disagreements, (lookup,)
+    )
+
+
+def _described(side: Candidate) -> str:
+    page = side.served
+    return f"“{page.title}” ({page.tier}, {side.match.published_at or page.updated_at:%Y-%m-%d})"
 
 
 def _lookups(inquiry: Inquiry, question: str, told: Sequence[str]) -> Iterator[Lookup]:

@@ -20,6 +20,7 @@ from scipy.special import expit, logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
 
 from training.answers.cases import Case, all_cases, load, page_of, workspace
+from training.answers.disagreement import disagreement_rows, fit_disagreement
 from vouch.access.users import local_operator
 from vouch.answer import candidates, confidence, lookup, rerank
 from vouch.answer.asking import ask
@@ -263,6 +264,7 @@ MODELS = {
     "within_page": (within_rows, fit_ranking),
     "statement": (statement_rows, fit_ranking),
     "confidence": (confidence_rows, fit_confidence),
+    "disagreement": (disagreement_rows, fit_disagreement),
 }
 
 
