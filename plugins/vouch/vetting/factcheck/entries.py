@@ -158,7 +158,7 @@ def _same_aspect(ours: Fact, theirs: Fact, name: str) -> bool:
 def _same_product(claim: Assertion, name: str, page: Page, described: str, is_distinct: bool) -> bool:
     """The nearest names decide: the sentence's, its heading's, then its page's. Without any, the thing's own must."""
     for product, version in _VERSIONED.findall(f"{claim.statement.text} {claim.home.title}"):
-        is_ours = product == "version" or _is_known(key_of(product), keys_of(described) | page.subjects)
+        is_ours = product == "version" or _is_known(key_of(product), keys_of(described) | page.names)
         if is_ours and not re.search(rf"(?<![\d.]){re.escape(version)}(?!\d)", f"{described} {page.opening}"):
             return False
     known, own = page.keys | keys_of(re.sub(r"[\d_]", " ", described)), set(name[1:].split("_"))
@@ -171,7 +171,9 @@ def _same_product(claim: Assertion, name: str, page: Page, described: str, is_di
     ):
         if products := set(names) - own:
             return any(_is_known(product, known) for product in products)
-    return is_distinct
+    # A first word has a capital anyway, so it counts only as a name that the evidence has.
+    openers = {key_of(word) for word in re.findall(r"\b[A-Z]\w+", f"{claim.statement.text} {claim.home.title}")}
+    return is_distinct or bool((openers - own) & page.names)
 
 
 def _is_known(product: str, known: frozenset[str]) -> bool:
