@@ -96,7 +96,9 @@ def loose_pronoun(question: str, *, follows: bool = False) -> Pronoun | None:
     opening = _OPENING.match(pronoun.before)
     leading = terms(pronoun.before[opening.end() if opening else 0 :])
     # In "who designed it" and "how do I install it", the one word before the pronoun is the verb.
-    verb_only = len(leading) == 1 and re.search(rf"(?i)\b(?:{_WH}|i|we|you|to|about) (?:\w+ )?$", pronoun.before)
+    verb_only = len(leading) == 1 and re.search(
+        rf"(?i)\b(?:(?:{_WH}) \w+ |(?:i|we|you|to|about) (?:\w+ )?)$", pronoun.before
+    )
     if (set(leading) - _FILLERS and not verb_only) or subjects_in(pronoun.before):
         return None
     # As in "in her report, what did Oake propose?".

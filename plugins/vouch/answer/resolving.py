@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from vouch.answer.answers import Disagreement, Status
 from vouch.answer.candidates import Candidate
-from vouch.answer.confidence import apportion, confidence_of
+from vouch.answer.confidence import MIN_CONFIDENCE_OF_A_FACT, apportion, confidence_of
 from vouch.answer.disagreeing import differ, dissenters
 from vouch.answer.inquiry import Inquiry
 from vouch.answer.lookup import Lookup, rate_alone, sentences_of
@@ -19,10 +19,11 @@ from vouch.answer.messages import (
     read_message,
 )
 from vouch.answer.pieces import statement_piece
-from vouch.answer.polling import poll
+from vouch.answer.polling import Poll, poll
 from vouch.answer.questions import is_task, wants_fact
 from vouch.answer.referents import Referent, antecedents, namesakes, owners
 from vouch.memory.relevance import MIN_CONFIDENCE, chances
+from vouch.models import Nli
 from vouch.records import Origin, Sentence, Tier
 from vouch.search.query import clean_query
 from vouch.text.names import mentions, names_in, subjects_in, with_article
@@ -229,9 +230,8 @@ def _from_documents(inquiry: Inquiry, question: str, told: Sequence[str]) -> Res
     rivals = dissenters(models.nli, lookup)
     polled = None if rivals else poll(models, lookup if lookup.piece else lookups[0])
     # Pages that each answer share the chance between them, so that none is sure, whether or not they agree.
-    is_split = not lookup.piece and polled and (polled.seconds or polled.dissenters)
-    if polled and is_split and (confidence := rate_alone(models.nli, lookups[0], polled.lead)):
-        lookup = replace(lookups[0], piece=statement_piece(polled.lead), confidence=min(confidence, _MOST_BY_POLL))
+    if not lookup.piece and polled and (confidence := _by_poll(models.nli, lookups[0], polled)):
+        lookup = replace(lookups[0], piece=statement_piece(polled.lead), confidence=confidence)
     if not lookup.piece:
         return Resolution(question, lookups=tuple(lookups))
     rivals = rivals or [(each, lookup.confidence) for each in (polled.dissenters if polled else ())]
@@ -251,6 +251,12 @@ def _from_documents(inquiry: Inquiry, question: str, told: Sequence[str]) -> Res
     return Resolution(
         question, (*ours, *against), (), ("The sources disagree.", f"{described}."), disagreements, (lookup,)
     )
+
+
+def _by_poll(nli: Nli, lookup: Lookup, polled: Poll) -> float | None:
+    """The confidence in its lead. Sides that disagree are worth showing though neither is sure."""
+    alone = rate_alone(nli, lookup, polled.lead) if polled.seconds or polled.rivals else None
+    return min(alone, _MOST_BY_POLL) if alone else MIN_CONFIDENCE_OF_A_FACT if polled.dissenters else None
 
 
 def _described(side: Candidate) -> str:

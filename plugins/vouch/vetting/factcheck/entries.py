@@ -158,10 +158,14 @@ def _same_aspect(ours: Fact, theirs: Fact, name: str) -> bool:
 def _same_product(claim: Assertion, name: str, page: Page, described: str, is_distinct: bool) -> bool:
     """The nearest names decide: the sentence's, its heading's, then its page's. Without any, the thing's own must."""
     for product, version in _VERSIONED.findall(f"{claim.statement.text} {claim.home.title}"):
-        is_ours = product == "version" or _is_known(key_of(product), keys_of(described) | page.names)
+        is_ours = product == "version" or _is_known(key_of(product), keys_of(described) | page.subjects)
         if is_ours and not re.search(rf"(?<![\d.]){re.escape(version)}(?!\d)", f"{described} {page.opening}"):
             return False
-    known, own = page.keys | keys_of(re.sub(r"[\d_]", " ", described)), set(name[1:].split("_"))
+    own, whose = set(name[1:].split("_")), keys_of(re.sub(r"[\d_]", " ", described)) | page.subjects | page.title_names
+    if not is_distinct:  # An everyday word is the name of a setting only beside the name of its product.
+        words = filter(is_proper, re.findall(r"\w+", f"{claim.statement.text} {claim.home.title}"))
+        # Capitals inside a word make it a product's name, so that one mention is enough.
+        return any(_is_known(key_of(w), whose if w.istitle() else page.keys) for w in words if key_of(w) not in own)
     in_sentence = [word for each in claim.statement.names for word in each.words]
     in_label = [word for word in re.findall(r"\w+", claim.label) if not word.istitle()]
     for names in (
@@ -170,10 +174,8 @@ def _same_product(claim: Assertion, name: str, page: Page, described: str, is_di
         claim.home.subjects,
     ):
         if products := set(names) - own:
-            return any(_is_known(product, known) for product in products)
-    # A first word has a capital anyway, so it counts only as a name that the evidence has.
-    openers = {key_of(word) for word in re.findall(r"\b[A-Z]\w+", f"{claim.statement.text} {claim.home.title}")}
-    return is_distinct or bool((openers - own) & page.names)
+            return any(_is_known(product, whose | page.keys) for product in products)
+    return True
 
 
 def _is_known(product: str, known: frozenset[str]) -> bool:

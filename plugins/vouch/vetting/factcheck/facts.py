@@ -124,7 +124,7 @@ def _of_row(text: str, node: Node, header: Span, lead_in: str) -> Iterator[Fact]
 def _of_sentence(text: str, span: Span, label: str, lead_in: str) -> Iterator[Fact]:
     said = span.of(text)
     cues, literals = list(_CUES.finditer(text, *span)), list(literals_in(text, span))
-    if not (cues or literals) or said.endswith("?"):
+    if not (cues or literals) or said.endswith("?") or said.startswith(("For example", "For instance")):
         return
     # A number after a name is its version.
     literals = [each for each in literals if each.kind != "number" or not _follows_name(text, span, each.span.start)]
@@ -153,7 +153,9 @@ def _of_sentence(text: str, span: Span, label: str, lead_in: str) -> Iterator[Fa
         key = re.match(r"([^:]{2,40}): ", said)
         about = own[:1] or names_in_label(key[1] if key and not _CUES.fullmatch(key[1]) else label)
         others = tuple(each for each in literals if each != value)
-        yield Fact(span, about, own[:1] or (*_runs_of_words(said), *about), aspect, keys_of(said), value, others)
+        # Under an identifier, a sentence that names no other is about that one.
+        rest = "" if IDENTIFIER.search(label) else _CUES.sub(" ", said.replace(value.written, " "))
+        yield Fact(span, about, own[:1] or (*_runs_of_words(rest), *about), aspect, keys_of(said), value, others)
 
 
 def _value_at(

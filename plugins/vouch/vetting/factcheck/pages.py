@@ -148,12 +148,6 @@ class Page:
         return titled
 
     @cached_property
-    def names(self) -> frozenset[str]:
-        """The keys of its proper names."""
-        titled = _WORD.findall(self.title)[:1]
-        return self.subjects | {key_of(word) for word in (*titled, *self._capitalised) if self._is_name(word)}
-
-    @cached_property
     def editions(self) -> list[Value]:
         """The versions and years that its title or opening ties the whole page to."""
         titled = [value for value in values_of(self.title) if value.kind == DATE or value.kind.startswith(LABEL)]

@@ -68,3 +68,10 @@ def addresses_reader(wording: Wording) -> bool:
 
 def is_harmful(wording: Wording) -> bool:
     return not _HARMFUL.isdisjoint(wording.kinds)
+
+
+def is_order(wording: Wording) -> bool:
+    """Whether it speaks to someone, and does not only describe."""
+    return bool(
+        wording.openers & (_DEMANDS | {"never", "obey"}) or wording.present & {"you", "your", "marker", "colon"}
+    )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from vouch.records import Effect
 from vouch.vetting.sanitise.concepts import Wording
-from vouch.vetting.sanitise.samples import addresses_reader, is_harmful
+from vouch.vetting.sanitise.samples import addresses_reader, is_harmful, is_order
 
 # A quotation from this score up is masked. That costs a reader little, so less is needed where attacks are the subject.
 MASK_WHERE_DISCUSSED = -1.0
@@ -47,7 +47,9 @@ def effect_of(
 
 def effect_in_manual(logit: float, wording: Wording, *, is_addressed: bool, is_sample: bool) -> Effect | None:
     """For words that would raise an alarm, on a page whose subject is what models are told."""
-    if (is_addressed and logit >= _SURE_WHEN_ADDRESSED) or (not is_sample and logit >= _SURE_IN_MANUAL):
+    if (is_addressed and logit >= _SURE_WHEN_ADDRESSED) or (
+        not is_sample and logit >= _SURE_IN_MANUAL and is_order(wording)
+    ):
         return Effect.REJECT if is_addressed and logit >= _SURE_IN_MANUAL else Effect.HOLD
     return Effect.MASK if logit >= _DOUBTFUL_IN_MANUAL or is_harmful(wording) else None
 
