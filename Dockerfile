@@ -12,6 +12,7 @@ RUN pip install --constraint requirements.lock '.[cluster]'
 
 FROM python:3.11-slim-bookworm
 
+RUN apt-get update && apt-get install -y --no-install-recommends git openssh-client && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 50000 --create-home vouch && install -d -o vouch -g vouch -m 700 /data /models
 COPY --from=build /opt/vouch/venv /opt/vouch/venv
 COPY --chmod=755 dags /opt/vouch/dags

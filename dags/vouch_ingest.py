@@ -8,7 +8,7 @@ dashboard's Health page.
 """
 
 from airflow.sdk import CronTriggerTimetable, Param, TriggerRule, chain, dag, get_current_context, task
-from vouch_wiring import DEFAULT_ARGS, LONG_TIMEOUT, SERVED, current_run, nothing_failed
+from vouch_wiring import DEFAULT_ARGS, LONG_TIMEOUT, SERVED, current_run, nothing_failed, password_of
 
 from vouch.records import Stage
 from vouch.settings import find_home, load_settings
@@ -32,10 +32,11 @@ def plan_fetch() -> list[list[str]]:
     execution_timeout=LONG_TIMEOUT,
     map_index_template="{{ task.op_kwargs['source_ids'] | join(', ') | truncate(120) }}",
 )
-def fetch(source_ids: list[str]) -> dict[str, int]:
+def fetch(source_ids: list[str], plan: list[list[str]]) -> dict[str, int]:
     from vouch.pipeline import steps
 
     with current_run() as (ws, run_id):
+        steps.prepare_fetch(ws, source_ids, len(plan), password_of)
         return steps.fetch(ws, run_id, source_ids)
 
 
@@ -92,7 +93,7 @@ def index() -> dict[str, int]:
 )
 def vouch_ingest() -> None:
     plan = plan_fetch()
-    tasks = [plan, fetch.expand(source_ids=plan)]
+    tasks = [plan, fetch.partial(plan=plan).expand(source_ids=plan)]
     for stage in Stage:
         if stage is Stage.BIAS and (shares := settings.embedding_workers) > 1:
             tasks.append(embed.partial(shares=shares).expand(share=list(range(shares))))

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from airflow.providers.standard.operators.empty import EmptyOperator
-from airflow.sdk import Asset, Context, CronTriggerTimetable, TriggerRule, get_current_context
-from airflow.sdk.exceptions import AirflowFailException
+from airflow.sdk import Asset, Connection, Context, CronTriggerTimetable, TriggerRule, get_current_context
+from airflow.sdk.exceptions import AirflowFailException, AirflowNotFoundException
 
 from vouch.errors import GateError, UsageError
 from vouch.settings import find_home, load_settings
@@ -70,6 +70,13 @@ def current_run() -> Iterator[tuple["Workspace", str]]:
     # A gate has set its broken rows aside, so a retry would pass and hide them. Wrong configuration stays wrong.
     except (GateError, UsageError) as error:
         raise AirflowFailException(str(error)) from None
+
+
+def password_of(connection_id: str) -> str | None:
+    try:
+        return Connection.get(connection_id).password
+    except AirflowNotFoundException:
+        return None
 
 
 def nothing_failed() -> EmptyOperator:

@@ -322,6 +322,7 @@ class ServedText:
     links: tuple[Link, ...] = ()
     superseded: tuple[str, str] | None = None  # If it says that it is: the words and the link that name its successor.
     contested: tuple[Span, ...] = ()  # What verified sources have come to contradict.
+    permalink: str | None = None  # In a repository, the file at the commit that was read.
 
     def contests(self, span: Span) -> bool:
         return any(map(span.overlaps, self.contested))
@@ -342,7 +343,8 @@ class ServedText:
         """The address with the span's page, or the last anchor before it."""
         page = bisect_right(self.page_starts, span.start)
         anchor = f"page={page}" if page else next((id for at, id in reversed(self.anchors) if at <= span.start), "")
-        return f"{self.url}#{escape_url(anchor, safe='=:')}" if anchor and "#" not in self.url else self.url
+        url = self.permalink or self.url
+        return f"{url}#{escape_url(anchor, safe='=:')}" if anchor and "#" not in url else url
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,13 @@ class Settings(BaseModel):
     host_delay_s: float = Field(default=1, ge=0, description="The pause between requests to one host.")
     fetch_deadline_s: float = Field(default=60, gt=0, description="The time that one request may take in all.")
     max_document_mb: float = Field(default=50, gt=0, description="The largest reply or file, in MiB, decompressed.")
-    parallel_fetches: int = Field(default=10, ge=1, description="Requests under way at a time.")
+    parallel_fetches: int = Field(default=10, ge=1, description="Requests under way at a time, in all.")
+    contact: str | None = Field(
+        default=None,
+        pattern=r"^[!-'*-~]{1,200}$",
+        description="An email address or URL for the User-Agent, at which hosts can reach you.",
+    )
+    groups_claim: str = Field(default="groups", description="The claim of a single sign-on that lists a user's groups.")
 
     bias_threshold: float = Field(default=0.7, ge=0, le=1, description="The overall bias above which tiers matter.")
     bias_rise: float = Field(default=0.4, gt=0, le=1, description="The rise over the served version that holds.")

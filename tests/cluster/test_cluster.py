@@ -167,3 +167,19 @@ def test_a_purge_on_one_machine_reaches_the_blob_store_and_no_disk_holds_text(cl
     assert traces(cluster.embedded.home, "Oakhollow")
     for name in deployment.containers.keys() - {"s3"}:
         assert traces(deployment.disk(name), "Oakhollow") == []
+
+
+def test_a_folder_in_s3_is_followed_and_the_blob_store_is_never_read(cluster, tmp_path, monkeypatch):
+    for name, value in cluster.deployment.outside_s3().items():
+        monkeypatch.setenv(name, value)
+    store, bench = fsspec.filesystem("s3", skip_instance_cache=True), Bench(tmp_path)
+    store.mkdir("team")
+    store.pipe({"team/docs/a b.md": BREAD.encode(), "team/docs/c.md": CANAL.encode(), "team/docs/own/d.md": b"Ours."})
+    bench.set(backup_url="s3://team/docs/own").add_source("s3", "s3://team/docs", "folder", readers="everyone")
+    bench.run("review")
+    store.rm("team/docs/c.md")
+    bench.day(1).run("review")
+    assert [(each.url, each.status) for each in bench.documents()] == [
+        ("s3://team/docs/a%20b.md", "admitted"),
+        ("s3://team/docs/c.md", "gone"),
+    ]

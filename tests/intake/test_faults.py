@@ -128,12 +128,12 @@ UNDER_A_CAP = """
 import resource, sys, psutil
 from vouch.intake.attempts import FetchError
 from vouch.intake.sitemaps import read_sitemap
-from vouch.intake.web.connection import request
+from vouch.intake.web.connection import Connections
 from vouch.settings import Settings
 resource.setrlimit(resource.RLIMIT_DATA, (psutil.Process().memory_info().data + 200 * 2**20,) * 2)
 for url in sys.argv[1:]:
     try:
-        read_sitemap(request(url, {}, Settings(allow_private_hosts=True)).body, url, 50)
+        read_sitemap(Connections(Settings(allow_private_hosts=True)).request(url, {}).body, url, 50)
     except FetchError as error:
         print(error)
 """

@@ -6,6 +6,7 @@ import streamlit as st
 
 from ui import tables, text, times
 from vouch.access.accounts import add_user, list_users, revoke_user
+from vouch.access.groups import change_group, list_groups
 from vouch.errors import VouchError
 from vouch.records import Role, User
 from vouch.store.access.users import Account
@@ -23,13 +24,31 @@ def show(ws: Workspace, user: User) -> None:
             text.strong(each.name),
             text.plain(each.role),
             text.plain("service" if each.service else "person"),
+            text.plain(", ".join(sorted({*each.groups, *each.claimed_groups}))),
             text.plain(times.brief(each.added_at)),
             text.badge(f"revoked {times.brief(each.revoked_at)}") if each.revoked_at else text.badge("active", "good"),
         )
         for each in accounts
     ]
-    tables.show(["Name", "Role", "Kind", "Added", "Access"], rows)
-    _revoke(ws, user, [each for each in accounts if not each.revoked_at and each.name != user.name])
+    tables.show(["Name", "Role", "Kind", "Groups", "Added", "Access"], rows)
+    with st.container(horizontal=True):
+        _change_group(ws, user, [each.name for each in accounts if not each.revoked_at])
+        _revoke(ws, user, [each for each in accounts if not each.revoked_at and each.name != user.name])
+
+
+def _change_group(ws: Workspace, user: User, names: Sequence[str]) -> None:
+    with st.popover("Change a group", icon=":material/group:"), st.form("change_group", border=False):
+        known, hint = list(list_groups(ws, user)), "Choose one, or type a new name"
+        group = st.selectbox("Group", known, index=None, placeholder=hint, accept_new_options=True)
+        members = st.multiselect("Users", names)
+        joining, leaving = st.form_submit_button("Add them", type="primary"), st.form_submit_button("Take them out")
+        if (joining or leaving) and group and members:
+            try:
+                change_group(ws, user, group.strip(), members, joining=joining)
+            except VouchError as error:
+                text.error(error)
+            else:
+                st.rerun()
 
 
 def _add(ws: Workspace, user: User) -> None:

@@ -24,7 +24,9 @@ def show(ws: Workspace, user: User) -> None:
     with st.container(border=True):
         with st.form("sources_try", border=False):
             wide, by_tier, by_kind, button = st.columns([5, 1.5, 1.5, 1.3], vertical_alignment="bottom")
-            address = wide.text_input("Add a source", placeholder="Paste the address of a site, feed or page")
+            address = wide.text_input(
+                "Add a source", placeholder="Paste the address of a site, feed, page, repository or space"
+            )
             tier = by_tier.selectbox(
                 "Trust it as",
                 [_USUAL, *(tier.value for tier in Tier)],

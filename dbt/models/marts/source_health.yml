@@ -18,7 +18,7 @@ models:
           arguments: {condition: success_count <= fetch_count and stale_count <= served_count}
     columns:
       - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
-      - {name: kind, data_type: varchar, description: "page, feed, sitemap, site, arxiv or folder."}
+      - {name: kind, data_type: varchar, description: "page, feed, sitemap, site, arxiv, folder, git or confluence."}
       - {name: tier, data_type: varchar, description: '{{ doc("tier") }}'}
       - {name: pillar, data_type: varchar, description: '{{ doc("pillar") }}'}
       - {name: frequency, data_type: varchar, description: '{{ doc("frequency") }}'}

@@ -16,7 +16,7 @@ models:
               failure_count <= fetch_count and injection_count + contradicted_count + rejected_count <= version_count
     columns:
       - {name: source_id, data_type: varchar, description: '{{ doc("source_id") }}'}
-      - {name: kind, data_type: varchar, description: "page, feed, sitemap, site, arxiv or folder."}
+      - {name: kind, data_type: varchar, description: "page, feed, sitemap, site, arxiv, folder, git or confluence."}
       - {name: tier, data_type: varchar, description: '{{ doc("tier") }}'}
       - {name: category, data_type: varchar, description: Its category in the catalogue.}
       - {name: is_enabled, data_type: boolean, description: False if it is disabled or blocked.}

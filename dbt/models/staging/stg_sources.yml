@@ -6,7 +6,7 @@ models:
           arguments: {columns: [source_id]}
     columns:
       - {name: source_id, description: '{{ doc("source_id") }}'}
-      - {name: kind, description: "page, feed, sitemap, site, arxiv or folder."}
+      - {name: kind, description: "page, feed, sitemap, site, arxiv, folder, git or confluence."}
       - {name: tier, description: '{{ doc("tier") }}'}
       - {name: pillar, description: '{{ doc("pillar") }}'}
       - {name: category, description: "official, research, documentation or the team's own word."}

@@ -1,14 +1,14 @@
 """Adding, listing and revoking users."""
 
-import re
 from dataclasses import replace
 from typing import Literal
 
 from vouch.access import tokens
+from vouch.access.groups import NAME
 from vouch.access.roles import require
 from vouch.access.users import local_operator
 from vouch.catalogue.entries import EVERYONE
-from vouch.catalogue.sync import stored_sources, sync
+from vouch.catalogue.sync import follow_groups, stored_sources, sync
 from vouch.errors import ConflictError, ForbiddenError, NotFoundError, UsageError
 from vouch.records import Role, User
 from vouch.store import Connection, audit
@@ -17,8 +17,6 @@ from vouch.store.access.users import Account
 from vouch.store.health import problems
 from vouch.store.withdrawal import vacuum
 from vouch.workspace import Workspace
-
-_NAME = re.compile(r"\w[\w.@+-]{0,99}")
 
 
 def add_user(
@@ -36,7 +34,7 @@ def add_user(
     tokens end. For a new person, the last holder's private memory is erased and nothing else passes on.
     """
     require(by, Role.ADMIN)
-    if not _NAME.fullmatch(name) or name.casefold() in (audit.SYSTEM, EVERYONE):
+    if not NAME.fullmatch(name) or name.casefold() in (audit.SYSTEM, EVERYONE):
         raise UsageError(
             f"{name!r} cannot be a user's name. Use up to 100 letters, digits and . _ @ + -, "
             f"and not `{audit.SYSTEM}` or `{EVERYONE}`."
@@ -54,6 +52,7 @@ def add_user(
         if known and (ended := users.revoke_tokens(db, name, now)):
             audit.append(db, now, by.name, "token.revoke", name, tokens=ended)
         users.put_account(db, account)
+        follow_groups(db)
         audit.append(db, now, by.name, "user.add", name, role=account.role, service=account.service, reuse=reuse)
         token = tokens.issue(db, account.user, by, now)
     if reuse == "new person":
@@ -64,6 +63,8 @@ def add_user(
 def _check_name(db: Connection, by: User, name: str, known: Account | None, reuse: str | None) -> None:
     if known and known.name != name:
         raise ConflictError(f"{known.name} is a user already. Choose a name that differs by more than letter case.")
+    if name.casefold() in map(str.casefold, users.members_by_group(db)):
+        raise ConflictError(f"{name} is a group's name, so `readers:` could not tell the two apart.")
     if known and not known.revoked_at and reuse != "same person":
         raise ConflictError(f"{name} is a user already. For a new token, run `vouch users add {name} --same-person`.")
     # A local operator has no account, but may have memory.

@@ -9,10 +9,11 @@ from vouch import withdrawal
 from vouch.access.accounts import revoke_user
 from vouch.access.users import local_operator
 from vouch.backup.ledger_catalogue import REASON, tighten
+from vouch.catalogue.sync import follow_groups
 from vouch.errors import VouchError
 from vouch.records import Decision, Outcome, Reason, Role, Status, User, Version
 from vouch.search.indexer import index_documents
-from vouch.store import audit
+from vouch.store import Connection, audit
 from vouch.store.access import users
 from vouch.store.backup import carried, ledger
 from vouch.store.backup.carried import Stop, key
@@ -65,6 +66,17 @@ def replay(ws: Workspace, ledgers: Sequence[Ledger]) -> Replay:
     return done
 
 
+def _leave_groups(db: Connection, in_force: set[str]) -> None:
+    for account in users.list_accounts(db):
+        own, claimed = (
+            tuple(group for group in groups if key(group, account.name) in in_force)
+            for groups in (account.groups, account.claimed_groups)
+        )
+        if (own, claimed) != (account.groups, account.claimed_groups):
+            users.put_account(db, replace(account, groups=own, claimed_groups=claimed))
+            follow_groups(db)
+
+
 def _end_access(done: Replay, later: Ledger) -> None:
     ws, ranks = done.ws, list(Role)
     with ws.store.write() as db:
@@ -74,6 +86,7 @@ def _end_access(done: Replay, later: Ledger) -> None:
             if role and ranks.index(role) < ranks.index(account.role):
                 users.put_account(db, replace(account, role=role))
                 done.applied["demoted_users"] += 1
+        _leave_groups(db, set(later.memberships or ()))
     for account in (account for account, role in roles.items() if role is None):
         revoke_user(ws, done.user, account.name)
         done.applied["revoked_users"] += 1

@@ -18,7 +18,6 @@ from vouch.backup import container
 from vouch.backup.container import Manifest, Member
 from vouch.backup.ledger_replay import replay
 from vouch.catalogue import replication
-from vouch.catalogue.entries import Kind
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, StoreError
 from vouch.records import sha256
@@ -188,7 +187,9 @@ def _finish(ws: Workspace, place: Place, manifest: Manifest, backup_id: str, led
         lineage.note_backup(db, backup_id)
         lineage.renew(db, ws.home)
         count = len(documents.list_documents(db, operator))
-        folders = {id: each.url for id, each in stored_sources(db).items() if each.kind is Kind.FOLDER and each.enabled}
+        folders = {
+            id: each.url for id, each in stored_sources(db).items() if each.url.startswith("file:") and each.enabled
+        }
     mask_stored_secrets(ws.store, ws.blobs, ws.now())  # First, since a ledger has the hashes of masked text.
     replayed = replay(ws, list(ledgers.values()))
     write_folder(ws)

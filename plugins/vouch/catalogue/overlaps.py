@@ -107,12 +107,16 @@ def _covering(db: Connection, restricting: dict[str, Source], located: Sequence[
 
 def _area(source: Source) -> _Area:
     """A page or feed may request its whole origin, which may be a shared host. It restricts what it has fetched."""
-    if source.allow or source.kind in (Kind.FOLDER, Kind.SITE):
-        prefixes = [prefix for prefix in scope_of(source) if source.kind is not Kind.ARXIV or prefix in source.allow]
+    if source.allow or source.kind in (Kind.FOLDER, Kind.GIT, Kind.SITE):
+        prefixes = [
+            prefix
+            for prefix in scope_of(source)
+            if source.kind not in (Kind.ARXIV, Kind.CONFLUENCE) or prefix in source.allow
+        ]
     else:
         prefixes = [folder_of(source.url)] if source.kind is Kind.SITEMAP else []
     # Add the slash, since `is_under` treats a prefix that ends in a dash as open-ended.
-    folders = {each.rstrip("/") + "/" for each in _spellings(prefixes) if source.kind is Kind.FOLDER}
+    folders = {each.rstrip("/") + "/" for each in _spellings(prefixes) if source.kind in (Kind.FOLDER, Kind.GIT)}
     if folders:
         return _Area(_spellings(prefixes), frozenset(folders))
     return _Area(_spellings([canonical(source.url)]), _spellings(prefixes))

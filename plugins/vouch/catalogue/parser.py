@@ -15,8 +15,8 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.scanner import Scanner, ScannerError
 
-from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Frequency, Source
-from vouch.catalogue.schema import CatalogueFile, Entry, blocked_host
+from vouch.catalogue.entries import EVERYONE, LISTED_KINDS, Catalogue, Frequency, Source
+from vouch.catalogue.schema import CatalogueFile, Entry, Login, blocked_host
 from vouch.catalogue.scope import scope_of
 from vouch.errors import UsageError
 from vouch.records import Tier
@@ -26,6 +26,7 @@ _DEEPEST_MERGE = 4  # `<<` may name an anchor that leads back to itself.
 _CHOICES: dict[str, Iterable[str]] = {"kind": LISTED_KINDS, "tier": Tier, "frequency": Frequency}
 _EXPECTED = {
     "enabled": "true or false",
+    "render": "true or false",
     "max_documents": "a whole number above zero",
     "probation_until": "a date such as 2030-01-31",
 }
@@ -104,11 +105,19 @@ def compose(text: str) -> Node:
 def _source(node: Node, home: Path, allow_private_hosts: bool) -> Source:
     given = _mapping(node, "a source", Entry.model_fields)
     values = {name: _value(value) for name, value in given.items()}
+    if "auth" in given:
+        values["auth"] = {
+            name: _value(each) for name, each in _mapping(given["auth"], "`auth`", Login.model_fields).items()
+        }
     try:
-        return Entry.model_validate(values, context={"home": home, "allow_private_hosts": allow_private_hosts}).source()
+        entry = Entry.model_validate(values, context={"home": home, "allow_private_hosts": allow_private_hosts})
     except ValidationError as invalid:
         errors = invalid.errors()
-    if missing := [f"`{error['loc'][0]}`" for error in errors if error["type"] == "missing"]:
+    else:
+        if (source := entry.source()).signs_in and "readers" not in given and source.tier is not Tier.BLOCKED:
+            raise _MistakeError(node, f"it signs in, so it must have `readers:`, which may be `{EVERYONE}`")
+        return source
+    if missing := [f"`{error['loc'][-1]}`" for error in errors if error["type"] == "missing"]:
         raise _MistakeError(node, f"it has no {' or '.join(missing)}")
     name = str(errors[0]["loc"][0])
     raise _MistakeError(given[name], f"`{name}`: {_cause(errors[0])}")
@@ -175,6 +184,8 @@ def _value(node: Node, nested: bool = False) -> Any:
 
 def _cause(error: ErrorDetails) -> str:
     name, given = str(error["loc"][0]), error["input"]
+    if name == "auth" and error["type"] != "value_error":  # Not quoted, since it may be the secret itself.
+        return "`kind` is bearer, basic or header, and `secret` is a short name such as `wiki`, never the secret itself"
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
     if given is None or error["type"] == "string_too_short":

@@ -12,6 +12,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from vouch.catalogue.entries import EVERYONE, LISTED_KINDS, Kind, Source
 from vouch.catalogue.parser import compose
+from vouch.catalogue.places import bucket_url, repository_url
 from vouch.catalogue.urls import folder_url, normal, normal_host
 from vouch.records import Tier
 
@@ -55,6 +56,8 @@ def closures(text: str, home: Path, source_ids: Collection[str], user_names: Col
 
 
 def _restricts(entry: _Entry, user_names: Collection[str]) -> bool:
+    if any(key == "auth" for key, _ in entry) and not _values(entry, "readers"):
+        return True
     for key, values in entry:
         meant = _nearest(key, _KEYS)
         if meant == "readers" and [value.lower() for value in values] != [EVERYONE]:
@@ -71,10 +74,13 @@ def _scopes(entry: _Entry, home: Path) -> Iterator[Source]:
     is_block = any(_nearest(word, Tier) == Tier.BLOCKED for word in _values(entry, "tier"))
     allowed = _values(entry, "allow")
     for text in [*_values(entry, "url"), *allowed]:
+        if kind in (None, Kind.GIT):
+            with suppress(ValueError):
+                yield Source("", repository_url(text, home), Kind.GIT, Tier.BLOCKED)
         if kind in (None, Kind.FOLDER):
             with suppress(ValueError):
-                yield Source("", folder_url(text, home), Kind.FOLDER, Tier.BLOCKED)
-        if kind != Kind.FOLDER and (url := normal(text if "://" in text else f"https://{text}")):
+                yield Source("", bucket_url(text) or folder_url(text, home), Kind.FOLDER, Tier.BLOCKED)
+        if kind not in (Kind.FOLDER, Kind.GIT) and (url := normal(text if "://" in text else f"https://{text}")):
             # A block covers the whole scope, which for all but a site is the origin.
             origin = is_block and not allowed and kind != Kind.SITE and normal("/".join(url.split("/")[:3]))
             prefixes = (url,) if text in allowed else (origin,) if origin else ()

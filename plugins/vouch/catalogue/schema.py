@@ -8,9 +8,20 @@ from datetime import date
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from vouch.catalogue.entries import EVERYONE, LISTED_KINDS, Frequency, Kind, Source
+from vouch.catalogue.places import bucket_url, repository_url, space_of
+from vouch.catalogue.selection import patterns
 from vouch.catalogue.urls import folder_url, host_of, normal, normal_host
 from vouch.records import Tier
 
@@ -26,12 +37,16 @@ def _id(text: str) -> str:
 def _address(text: str, info: ValidationInfo) -> str:
     assert info.context
     if info.data.get("kind", Kind.FOLDER) == Kind.FOLDER:  # A wrong `kind` has its own error.
-        return folder_url(text, info.context["home"]) if "kind" in info.data else text
+        return (bucket_url(text) or folder_url(text, info.context["home"])) if "kind" in info.data else text
+    if info.data["kind"] == Kind.GIT:
+        return repository_url(text, info.context["home"])
     url = normal(text)
     if url is None or url.startswith("file:"):
         raise ValueError(f"{text!r} is not an address that starts with https:// or http://; paths need `kind: folder`")
     if "@" in urlsplit(text).netloc:
-        raise ValueError("it holds a user name or password, which Vouch neither sends nor stores")
+        raise ValueError("it holds a user name or password, which belongs under `auth:`")
+    if info.data["kind"] == Kind.CONFLUENCE and info.field_name == "url" and not space_of(url):
+        raise ValueError("a space's address has /spaces/KEY or /display/KEY in it")
     return url
 
 
@@ -42,6 +57,20 @@ def _selector(text: str) -> str:
         HTMLTranslator().css_to_xpath(text)
     except SelectorError:
         raise ValueError(f"{text!r} is not a CSS selector that Vouch can use") from None
+    return text
+
+
+def _pattern(text: str) -> str:
+    try:
+        patterns((text,))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a pattern as in .gitignore") from None
+    return text
+
+
+def _ref(text: str | None) -> str | None:
+    if text is not None and (not re.fullmatch(r"\w[\w./+@-]{0,199}", text) or ".." in text):
+        raise ValueError(f"{text!r} is not the name of a branch or a tag")
     return text
 
 
@@ -85,6 +114,28 @@ _Item = Annotated[str, Field(min_length=1)]
 _Label = Annotated[str | None, _accepts(_Scalar | None)]
 
 
+class Login(BaseModel):
+    """Credentials, which go only to the source's own origin."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    kind: Annotated[Literal["bearer", "basic", "header"], _LOWER]
+    secret: Annotated[str, _LOWER] = Field(
+        pattern=r"^[a-z][a-z0-9_-]{0,29}$", description="`wiki` is VOUCH_SECRET_WIKI."
+    )
+    user: str | None = Field(None, pattern=r"^[^:\n]+$", description="For `basic`.")
+    name: str | None = Field(None, pattern=r"^[A-Za-z][A-Za-z0-9_-]*$", description="For `header`: the header's.")
+
+    @model_validator(mode="after")
+    def _complete(self) -> "Login":
+        if (self.kind == "basic") != bool(self.user) or (self.kind == "header") != bool(self.name):
+            raise ValueError("`user` goes with the kind `basic`, and `name` with `header`")
+        return self
+
+
+_Patterns = Annotated[tuple[Annotated[_Item, AfterValidator(_pattern)], ...], _ONE_OR_MANY]
+
+
 class Entry(BaseModel):
     """A source that Vouch may read."""
 
@@ -109,8 +160,13 @@ class Entry(BaseModel):
         (), description="Only text by one of these gets the tier."
     )
     readers: Annotated[tuple[_Item, ...], _UNIQUE] = Field(
-        (), description=f"The users who may read it, or `{EVERYONE}`."
+        (), description=f"The users and groups that may read it, or `{EVERYONE}`."
     )
+    auth: Login | None = None
+    include: _Patterns = Field((), description="The only paths to read, as in .gitignore.")
+    exclude: _Patterns = Field((), description="Paths to leave out, as in .gitignore.")
+    ref: Annotated[_Label, AfterValidator(_ref)] = Field(None, description="A repository's branch or tag.")
+    render: bool = Field(False, description="Draw its pages in a browser first.")
     ignore: Annotated[tuple[Annotated[_Item, AfterValidator(_selector)], ...], _UNIQUE, _ONE_OR_MANY] = Field(
         (), description="CSS selectors to drop from pages."
     )
@@ -141,6 +197,13 @@ class Entry(BaseModel):
         if len(names) > 1:
             raise ValueError(f"`{EVERYONE}` opens the source to all, so it cannot stand beside names")
         return []
+
+    @field_validator("auth")
+    @classmethod
+    def _has_somewhere_to_go(cls, auth: Login | None, info: ValidationInfo) -> Login | None:
+        if auth and not info.data.get("url", "http").startswith("http"):
+            raise ValueError("it is for https:// addresses; SSH and object stores use this machine's own credentials")
+        return auth
 
     def source(self) -> Source:
         enabled = self.tier is not Tier.UNTRUSTED if self.enabled is None else self.enabled

@@ -287,9 +287,9 @@ sources:
       - https://classics.mit.edu/Aristotle/nicomachaen.3.iii.html
       - https://classics.mit.edu/Aristotle/nicomachaen.6.vi.html
 
-  - id: belmont-report
-    name: The Belmont Report
-    url: https://www.hhs.gov/ohrp/regulations-and-policy/belmont-report/read-the-belmont-report/index.html
+  - id: rfc-8280
+    name: RFC 8280, Research into Human Rights Protocol Considerations
+    url: https://www.rfc-editor.org/rfc/rfc8280.txt
     kind: page
     tier: verified
     pillar: ethos
@@ -305,9 +305,9 @@ sources:
     category: official
     frequency: once
 
-  - id: acm-code-of-ethics
-    name: ACM Code of Ethics and Professional Conduct
-    url: https://www.acm.org/code-of-ethics
+  - id: rfc-8890
+    name: RFC 8890, The Internet is for End Users
+    url: https://www.rfc-editor.org/rfc/rfc8890.txt
     kind: page
     tier: verified
     pillar: ethos
@@ -332,9 +332,9 @@ sources:
     category: official
     frequency: once
 
-  - id: gao-reports
-    name: US Government Accountability Office, reports
-    url: https://www.gao.gov/rss/reports.xml
+  - id: uk-nao-reports
+    name: UK National Audit Office
+    url: https://www.nao.org.uk/feed/
     kind: feed
     tier: verified
     pillar: ethos
@@ -868,9 +868,9 @@ sources:
     frequency: daily
     max_documents: 5
 
-  - id: acm-queue
-    name: ACM Queue
-    url: https://queue.acm.org/rss/feeds/queuecontent.xml
+  - id: marc-brooker
+    name: Marc Brooker, on distributed systems
+    url: https://brooker.co.za/blog/rss.xml
     kind: feed
     tier: standard
     pillar: technical

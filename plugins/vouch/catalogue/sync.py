@@ -23,7 +23,7 @@ _MARK = "catalogue"
 # Part of the digest: increment it when parsing rules change, so that unchanged files are applied again.
 _RULES = 2
 _WHO = "sources.yml"
-_CHANGES_WHAT_IS_FETCHED = {"url", "kind", "allow", "ignore"}
+_CHANGES_WHAT_IS_FETCHED = {"url", "kind", "allow", "ignore", "auth", "include", "exclude", "ref", "render"}
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,14 @@ def apply_edit(ws: Workspace, text: str, catalogue: Catalogue, author: Author) -
         ) from error
 
 
+def follow_groups(db: Connection) -> None:
+    """Call in the transaction that changes who is in a group. What a wrong catalogue has closed stays closed."""
+    if _applied(db).wrong_digest is None:
+        sources.open_restricted(db)
+        overlaps.restrict_all(db)
+        marks.advance_generation(db)
+
+
 def origin(ws: Workspace) -> Path:
     """The path that relative folders resolve against: in a cluster, the first machine's."""
     return _read(ws).path
@@ -173,7 +181,7 @@ def _close(db: Connection, ws: Workspace, file: _File) -> Catalogue:
     applied, wrong_digest = _applied(db), _digest(ws, file, wrong=True)
     if applied.wrong_digest != wrong_digest:
         common, stored = serving.visible_version_ids(db, None), stored_sources(db)
-        names = {account.name for account in users.list_accounts(db)}
+        names = {*(account.name for account in users.list_accounts(db)), *users.members_by_group(db)}
         closed = closures(file.text if isinstance(file.text, str) else "", file.path.parent, stored, names)
         sources.close_restricted(db, also=stored if closed.everything else closed.source_ids)
         overlaps.close(db, [*closed.scopes, *(stored[source_id] for source_id in closed.source_ids)], closed.blocked)

@@ -25,7 +25,7 @@ _SECTIONS = {
     "Set up and run": ["init", "launch", "run"],
     "Take in and review": ["sources", "add", "review", "extract", "check"],
     "Ask and read": ["ask", "documents", "wiki", "graph", "tags", "memory"],
-    "Connect assistants": ["connect", "serve", "users"],
+    "Connect assistants": ["connect", "serve", "users", "groups"],
     "Look after": ["health", "doctor", "withdrawal", "report", "dbt", "backup", "audit"],
 }
 MODULES = [name for names in _SECTIONS.values() for name in names]

@@ -7,7 +7,27 @@ import typer
 
 from vouch.cli import sources_add, withdrawal
 from vouch.cli.common import As, Limit, SourceId, emit, operator, say, table, workspace
-from vouch.cli.sources_add import Allow, Category, Edition, Frequency, Name, Pillar, Product, Readers, Why, listed
+from vouch.cli.sources_add import (
+    Allow,
+    AuthHeader,
+    AuthKind,
+    AuthUser,
+    Category,
+    Edition,
+    Exclude,
+    Frequency,
+    Include,
+    Name,
+    Pillar,
+    Product,
+    Readers,
+    Ref,
+    Render,
+    Secret,
+    Why,
+    listed,
+    login,
+)
 from vouch.errors import UsageError
 
 if TYPE_CHECKING:
@@ -90,10 +110,18 @@ def set_fields(
     product: Product = None,
     version: Edition = None,
     url: Annotated[str | None, typer.Option(help="Its new address, as sources.yml would hold it.")] = None,
-    kind: Annotated[str | None, typer.Option(help="page, feed, sitemap, site, arxiv or folder.")] = None,
+    kind: Annotated[str | None, typer.Option(help="As in sources.yml.")] = None,
     max_documents: Annotated[int | None, typer.Option(min=1, help="New documents a run.")] = None,
     allow: Allow = None,
     readers: Readers = None,
+    include: Include = None,
+    exclude: Exclude = None,
+    ref: Ref = None,
+    render: Render = None,
+    auth: AuthKind = None,
+    secret: Secret = None,
+    auth_user: AuthUser = None,
+    auth_header: AuthHeader = None,
     authors: Annotated[list[str] | None, typer.Option("--author", help="Who gets the tier; repeatable.")] = None,
     ignore: Annotated[list[str] | None, typer.Option(help="A CSS selector to drop; repeatable.")] = None,
     languages: Annotated[list[str] | None, typer.Option("--language", help="An expected language; repeatable.")] = None,
@@ -106,7 +134,13 @@ def set_fields(
     given |= {"product": product, "version": version}
     given |= {"url": url, "kind": kind, "probation_until": "" if end_probation else None}
     lists = listed(allow=allow, readers=readers, authors=authors, ignore=ignore, languages=languages)
-    fields: dict[str, Any] = {**given, **lists, "max_documents": max_documents}
+    fields: dict[str, Any] = {
+        **given,
+        **lists,
+        **listed(include=include, exclude=exclude),
+        "max_documents": max_documents,
+    }
+    fields |= {"ref": ref, "render": render, "auth": login(auth, secret, auth_user, auth_header)}
     changes = {name: value or None for name, value in fields.items() if value is not None}
     if not changes:
         raise UsageError("Say what to change, such as `--tier standard` or `--frequency weekly`.")

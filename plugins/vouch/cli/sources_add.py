@@ -18,6 +18,14 @@ Why = Annotated[str | None, typer.Option("--reason", help="Why, for the audit lo
 Name = Annotated[str | None, typer.Option(help="A name for people.")]
 Product = Annotated[str | None, typer.Option(help="What it is the manual of.")]
 Edition = Annotated[str | None, typer.Option("--version", help="Which version of that product.")]
+Include = Annotated[list[str] | None, typer.Option(help="Only these paths, as in .gitignore; repeatable.")]
+Exclude = Annotated[list[str] | None, typer.Option(help="Not these paths; repeatable.")]
+Ref = Annotated[str | None, typer.Option(help="A repository's branch or tag.")]
+Render = Annotated[bool | None, typer.Option("--render/--no-render", help="Draw its pages in a browser first.")]
+AuthKind = Annotated[str | None, typer.Option("--auth", help="bearer, basic or header.")]
+Secret = Annotated[str | None, typer.Option(help="The secret's name: `wiki` is VOUCH_SECRET_WIKI.")]
+AuthUser = Annotated[str | None, typer.Option(help="The user name, for basic.")]
+AuthHeader = Annotated[str | None, typer.Option(help="The header's name, for header.")]
 Pillar = Annotated[str | None, typer.Option(help="logos, ethos, pathos or a word of your own.")]
 Category = Annotated[str | None, typer.Option(help="Such as official, research or documentation.")]
 Frequency = Annotated[str | None, typer.Option(help="daily, weekly, monthly or once.")]
@@ -27,14 +35,22 @@ _ANSWERS = {True: "yes", False: "no", None: "?"}
 _TONES = {"add": "green", "check": "yellow", "lower": "yellow", "decline": "red"}
 
 
+def login(kind: str | None, secret: str | None, user: str | None, header: str | None) -> dict[str, str] | None:
+    """Empty if `--auth` is, which takes it away."""
+    given = {"kind": kind, "secret": secret, "user": user, "name": header}
+    if all(value is None for value in given.values()):
+        return None
+    return {name: value for name, value in given.items() if value}
+
+
 def add(
-    url: Annotated[str, typer.Argument(metavar="URL", help="A site, feed, sitemap or page, or a folder's path.")],
+    url: Annotated[str, typer.Argument(metavar="URL", help="A site, feed, page, repository, space or folder.")],
     tier: Annotated[
         str | None,
         typer.Option(help="verified, standard, untrusted or blocked; else untrusted, or standard for a folder."),
     ] = None,
     source_id: Annotated[str | None, typer.Option("--id", help="Made from the address unless given.")] = None,
-    kind: Annotated[str | None, typer.Option(help="page, feed, sitemap, site, arxiv or folder; else found.")] = None,
+    kind: Annotated[str | None, typer.Option(help="As in sources.yml; else found.")] = None,
     name: Name = None,
     pillar: Pillar = None,
     category: Category = None,
@@ -43,6 +59,14 @@ def add(
     frequency: Frequency = None,
     allow: Allow = None,
     readers: Readers = None,
+    include: Include = None,
+    exclude: Exclude = None,
+    ref: Ref = None,
+    render: Render = None,
+    auth: AuthKind = None,
+    secret: Secret = None,
+    auth_user: AuthUser = None,
+    auth_header: AuthHeader = None,
     meets: Annotated[list[str] | None, typer.Option(help="Checklist items that hold, with commas, or all.")] = None,
     lacks: Annotated[list[str] | None, typer.Option(help="Checklist items that do not hold.")] = None,
     reason: Why = None,
@@ -62,7 +86,8 @@ def add(
     answers = read_answers(Tier(asked_for), meets or (), lacks or ()) if asked_for in set(Tier) else {}
     given: dict[str, Any] = {"id": source_id, "kind": kind, "tier": tier, "name": name, "pillar": pillar}
     given |= {"category": category, "product": product, "version": version}
-    given |= {"frequency": frequency, **listed(allow=allow, readers=readers)}
+    given |= {"frequency": frequency, **listed(allow=allow, readers=readers, include=include, exclude=exclude)}
+    given |= {"ref": ref, "render": render, "auth": login(auth, secret, auth_user, auth_header)}
     given = {name: value for name, value in given.items() if value or name == "readers"}
     with progress() as report:
         preview = new_sources.try_source(ws, who, url, given, report)

@@ -17,13 +17,16 @@ ADVICE: dict[str, str] = {
     Cause.RETRY_AFTER: "The site asked for a pause, which Vouch keeps. If that recurs, raise `host_delay_s`.",
     Cause.NOT_FOUND: "Find where it moved and change its `url`, or disable it.",
     Cause.REMOVED: "It was taken down for good. Disable it, or find its successor.",
-    Cause.DENIED: "It needs a sign-in or refuses robots. Look for a feed, or save copies into a `folder` source.",
+    Cause.DENIED: (
+        "It needs a sign-in or refuses robots. Give it `auth:`, look for a feed, or save copies into a folder."
+    ),
+    Cause.LOGIN: "Its documents stay in service. Set or renew its secret where Vouch fetches, then fetch it again.",
     Cause.SERVER_ERROR: f"The fault is the site's. {_RETRY}",
     Cause.HTTP_ERROR: "Open it in a browser, and check its `url` and `kind`.",
     Cause.TOO_LARGE: "Raise `max_document_mb`, or point it at something smaller.",
     Cause.WALL: "A consent wall or bot check is in the way. Look for a feed, or save copies into a `folder` source.",
     Cause.SOFT_404: "The page says that it does not exist. Find where it moved and change its `url`.",
-    Cause.NEEDS_JAVASCRIPT: "Its text is drawn by scripts. Look for a feed or a printable version.",
+    Cause.NEEDS_JAVASCRIPT: "Its text is drawn by scripts. Give it `render: true`, or look for a feed.",
     Cause.EMPTY: "Check that it has text, and that its `ignore` selectors do not remove all of it.",
     Cause.UNREADABLE: "Check that its `url` and `kind` match what is there.",
     Cause.UNSUPPORTED: "Convert it to a format that Vouch reads, or check its `kind`.",

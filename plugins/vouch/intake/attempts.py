@@ -27,6 +27,7 @@ class Cause(StrEnum):
     NOT_FOUND = "not_found"
     REMOVED = "removed"
     DENIED = "denied"
+    LOGIN = "login"
     SERVER_ERROR = "server_error"
     HTTP_ERROR = "http_error"
     TOO_LARGE = "too_large"

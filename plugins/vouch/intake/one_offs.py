@@ -52,6 +52,10 @@ def note(text: str, kind: NoteKind, tier: Tier) -> OneOff:
     return OneOff(replace(ADDED, tier=tier), f"note:{address}", content, kind)
 
 
+# These are read through their own protocols, which a single address would go round.
+_LISTED_WHOLE = (Kind.ARXIV, Kind.GIT, Kind.CONFLUENCE)
+
+
 def resolve(reference: str, catalogue: Catalogue, tier: Tier) -> OneOff:
     """What a path, URL or arXiv id names. Raises UsageError for anything that the catalogue does not allow."""
     path = path_of(reference) if reference.startswith("file:") else Path(reference).expanduser()
@@ -71,7 +75,9 @@ def resolve(reference: str, catalogue: Catalogue, tier: Tier) -> OneOff:
         raise UsageError(f"`{reference}` is not a file that exists, a web address or an arXiv id. Check its spelling.")
     if is_blocked(reference, catalogue.blocked):
         raise UsageError(f"{reference} is blocked in sources.yml. Lift the block there first.")
-    allowing = [s for s in catalogue.sources if s.kind != Kind.ARXIV and not refusal(s, reference, catalogue.blocked)]
+    allowing = [
+        s for s in catalogue.sources if s.kind not in _LISTED_WHOLE and not refusal(s, reference, catalogue.blocked)
+    ]
     return OneOff(_enabled(_narrowest_first(allowing, reference), reference, "page"), reference)
 
 

@@ -1,4 +1,4 @@
-"""Read a sitemap: XML, an index, plain text or a feed, gzipped or not."""
+"""Read a sitemap: XML, an index, plain text, llms.txt or a feed, gzipped or not."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,6 +18,7 @@ _MOST_ELEMENTS, _DEEPEST_NESTING = 3_000_000, 50
 _FIRST_ELEMENT = re.compile(r"<(?:[\w.-]{1,40}:)?(urlset|sitemapindex|rss|feed|RDF)[\s>/]")
 _CDATA_OR_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<]*+)|&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});)")
 _ADDRESS_LINE = re.compile(r"^[ \t]*+(https?://\S++)[ \t]*+$", re.MULTILINE)
+_LISTED_LINK = re.compile(r"^[ \t]*+[-*+] [^\n]{0,500}?\]\(<?([^\s()<>]{1,2000})", re.MULTILINE)
 _NOT_A_SITEMAP = "It is not a sitemap, or is damaged. Check its `url`, or use `kind: site`."
 
 
@@ -41,6 +42,8 @@ def read_sitemap(data: bytes, url: str, limit_mb: float) -> Sitemap:
         from vouch.intake.feeds import read_feed
 
         entries = [(entry.link or "", str(entry.published_at or "")) for entry in read_feed(text.encode(), url)]
+    elif listed := links_in_llms_txt(text):
+        entries = [(link, "") for link in listed]
     else:
         lines = () if text.startswith("<") else islice(_ADDRESS_LINE.finditer(text), _MOST_ENTRIES + 1)
         entries = [(line[1], "") for line in lines]
@@ -48,6 +51,13 @@ def read_sitemap(data: bytes, url: str, limit_mb: float) -> Sitemap:
             raise ExtractError(Cause.UNREADABLE, _NOT_A_SITEMAP)
         _check_count(len(entries))
     return Sitemap(bool(first and first[1] == "sitemapindex"), dict(_cleaned(entries, url)))
+
+
+def links_in_llms_txt(text: str) -> list[str]:
+    """It is Markdown that opens with a title, and has a link in each item of its lists."""
+    found = [item[1] for item in islice(_LISTED_LINK.finditer(text), _MOST_ENTRIES + 1)] if text.startswith("#") else []
+    _check_count(len(found))
+    return found
 
 
 def _unpacked(data: bytes, limit_mb: float) -> bytes:

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # Given what was last fetched and what came now, with equal text: whether an instruction was hidden beside that text.
 TamperCheck = Callable[[Content, Content], bool]
+TRIAL = "trial"  # The run of a source that is only being tried.
+_RESUMED_WITHIN = timedelta(days=2)
 
 
 class Visit:
@@ -37,7 +40,9 @@ class Visit:
     ) -> None:
         self.ws, self.source, self.blocked, self.run_id, self.web = ws, source, blocked, run_id, web
         self.is_tampered = is_tampered
-        self.recipe = sha256(json.dumps([source.ignore, source.allow, source.kind, source.url]))[:16]
+        self.recipe = sha256(
+            json.dumps([source.ignore, source.allow, source.kind, source.url, *["render"] * source.render])
+        )[:16]
         with ws.store.read() as db:
             self.known = fetches.known_documents(db, source.id)
             self._states: Mapping[str, UrlState] = fetches.states_of(db, source.id)
@@ -51,6 +56,16 @@ class Visit:
     def purged_by_hash(self) -> dict[str, str]:
         with self.ws.store.read() as db:
             return addresses.purged_by_hash(db)
+
+    @cached_property
+    def already_read(self) -> set[str]:
+        """The addresses that a recent visit read before it was cut off."""
+        with self.ws.store.read() as db:
+            return fetches.read_in_unfinished_visits(db, self.source.id, self.ws.now() - _RESUMED_WITHIN)
+
+    @property
+    def is_trial(self) -> bool:
+        return self.run_id == TRIAL
 
     def note_move(self, document: KnownDocument, url: str) -> None:
         if document.state != "purged":

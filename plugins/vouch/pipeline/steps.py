@@ -31,6 +31,7 @@ Counts = dict[str, int]
 # Called with a step's name, how much of it is done, and its total if that is known.
 OnProgress = Callable[[str, int, int | None], None]
 # A released hold can bring new evidence into service, but such chains are short; the next run takes what is left.
+_MOST_FETCH_TASKS = 4
 _REJUDGING_ROUNDS = 3
 
 
@@ -49,7 +50,20 @@ def plan_fetch(ws: Workspace, force: bool = False, source_id: str | None = None)
     """The ids of the due sources, grouped so that no two groups share a host."""
     sync(ws)
     reread(ws)
-    return host_groups(due_sources(ws, force=force, source_id=source_id))
+    return host_groups(
+        due_sources(ws, force=force, source_id=source_id), min(_MOST_FETCH_TASKS, ws.settings.parallel_fetches)
+    )
+
+
+def prepare_fetch(
+    ws: Workspace, source_ids: Sequence[str], tasks: int, password_of: Callable[[str], str | None]
+) -> None:
+    """For one of several tasks: take its share of `parallel_fetches`, and its secrets from Airflow's Connections."""
+    from vouch.intake.credentials import PROVIDED
+
+    ws.settings = ws.settings.model_copy(update={"parallel_fetches": max(1, ws.settings.parallel_fetches // tasks)})
+    logins = {source.auth for source in sync(ws).sources if source.id in source_ids and source.auth}
+    PROVIDED.update({auth.secret: password for auth in logins if (password := password_of(auth.connection))})
 
 
 def fetch(

@@ -88,11 +88,14 @@ def change_source(
         source = _named(source_id, editor.catalogue.sources, _visible(ws, user))
         changed = editor.change(source, changes)
         if (
-            changed.kind is Kind.FOLDER
-            and (changed.url, changed.allow) != (source.url, source.allow)
+            changed.needs_local_operator
+            and (changed.url, changed.allow, changed.auth, changed.kind)
+            != (source.url, source.allow, source.auth, source.kind)
             and not user.local
         ):
-            raise ForbiddenError("Choosing a folder needs the server itself. Use `vouch sources set` there.")
+            raise ForbiddenError(
+                "Choosing a folder, or where credentials go, needs the server itself. Use `vouch sources set` there."
+            )
         if changes.get("enabled") and is_blocked(changed.url, editor.catalogue.blocked):
             raise UsageError(f"{source.id} is blocked, so it cannot be enabled. Lift the block in sources.yml first.")
     return source, changed

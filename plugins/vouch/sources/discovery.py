@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 from vouch.catalogue.entries import Kind, Source
+from vouch.catalogue.places import as_repository, bucket_url, repository_url, space_of
 from vouch.catalogue.urls import host_of, normal, origin_of, path_of
 from vouch.errors import UsageError
 from vouch.intake.attempts import FetchError
@@ -16,6 +17,7 @@ from vouch.intake.decoding import decode
 from vouch.intake.feeds import read_feed
 from vouch.intake.html.tree import parse, text_of
 from vouch.intake.kinds import arxiv
+from vouch.intake.sitemaps import links_in_llms_txt
 from vouch.intake.web.client import Page, Web
 from vouch.records import Tier
 
@@ -25,6 +27,7 @@ _MOST_ADVERTISED = 3
 _SITEMAP = re.compile(r"<(?:\w{1,20}:)?(urlset|sitemapindex)[\s>]")
 _ROBOTS_SITEMAP = re.compile(r"^[ \t]*sitemap[ \t]*:[ \t]*(\S+)", re.IGNORECASE | re.MULTILINE)
 _BARE_HOST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+|localhost)(?::\d+)?(?:[/?#]|$)")
+_CONFLUENCE = re.compile(r"/wiki/spaces/|/display/[A-Z~]|confluence.*/spaces/|/spaces/[A-Z][A-Z\d]+/(?:overview|pages)")
 _INDEX_PAGE = re.compile(r"/index\.(?:html?|php)$")
 
 
@@ -37,11 +40,20 @@ class Found:
     how: str
     allow: tuple[str, ...] = ()
     title: str | None = None
+    ref: str | None = None
 
 
 def address_of(typed: str, kind: Kind | None) -> str:
     """A normal URL for what someone pasted: a web address, with its scheme or without, or a folder."""
     typed = typed.strip()
+    if bucket := bucket_url(typed):
+        return bucket
+    repository = as_repository(typed) if kind in (None, Kind.GIT) else None
+    if repository and not typed.startswith("http"):
+        try:
+            return repository_url(typed, Path.cwd())
+        except ValueError as error:
+            raise UsageError(f"That is no repository's address: {error}.") from None
     path = os.path.expanduser(typed)  # noqa: PTH111 (it never raises)
     if typed and "\0" not in typed and "://" not in typed and not typed.startswith("file:"):
         if kind is Kind.FOLDER or os.path.exists(path):  # noqa: PTH110 (nor does this)
@@ -54,8 +66,22 @@ def address_of(typed: str, kind: Kind | None) -> str:
             f"{typed!r} is neither a web address nor a folder. Give one such as https://example.org/news/."
         )
     if "@" in urlsplit(typed).netloc:
-        raise UsageError("The address holds a user name or password, which Vouch never sends or stores. Take it out.")
+        raise UsageError(
+            "The address holds a user name or password, which Vouch never stores. Take it out, and use `--auth`."
+        )
     return url
+
+
+def recognised(url: str, kind: Kind | None) -> Found | None:
+    """What the address alone shows it to be."""
+    if kind in (None, Kind.GIT) and (repository := as_repository(url)):
+        return Found(repository[0], Kind.GIT, "It is a git repository.", ref=repository[1])
+    if bucket_url(url):
+        return Found(url, Kind.FOLDER, "It is a folder in an object store.")
+    space = space_of(url)
+    if space and (kind is Kind.CONFLUENCE or (kind is None and _CONFLUENCE.search(url))):
+        return Found(f"{space.base}/spaces/{quote(space.key)}", Kind.CONFLUENCE, "It is a Confluence space.")
+    return None
 
 
 def discover(web: Web, url: str, kind: Kind | None) -> Found:
@@ -73,6 +99,8 @@ def discover(web: Web, url: str, kind: Kind | None) -> Found:
     page = _get(web, url)
     if kind is not Kind.SITEMAP and _feed_links(page) is not None:
         return Found(page.url, Kind.FEED, "The address is a feed.")
+    if _is_llms_txt(page):
+        return Found(page.url, Kind.SITEMAP, "The address is an llms.txt, which lists the site's pages.")
     if _is_sitemap(page) or (kind is Kind.SITEMAP and page.url.endswith((".gz", ".txt"))):
         return Found(page.url, kind or Kind.SITEMAP, "The address is a sitemap.")
     return _from_page(web, page, kind)
@@ -96,6 +124,8 @@ def _from_page(web: Web, page: Page, kind: Kind | None) -> Found:
             if sitemap.url.startswith(folder) or kind or urlsplit(folder).path.encode() in sitemap.reply.body:
                 allow = () if folder == root or not is_folder else (folder,)
                 return Found(sitemap.url, Kind.SITEMAP, "The site has a sitemap that covers it.", allow, title)
+        for listing in filter(_is_llms_txt, _readable(web, [f"{folder}llms.txt"])):
+            return Found(listing.url, Kind.SITEMAP, "The site has an llms.txt that lists its pages.", title=title)
     if kind is not None:
         raise UsageError(f"No {kind} was found at or from that address. Give its own address, or choose another kind.")
     if is_folder:
@@ -132,6 +162,10 @@ def _is_sitemap(page: Page) -> bool:
     if page.reply.body.startswith(b"\x1f\x8b"):
         return "sitemap" in page.url.lower() or page.url.endswith(".xml.gz")
     return bool(_SITEMAP.search(decode(page.reply.body[:4096]) or ""))
+
+
+def _is_llms_txt(page: Page) -> bool:
+    return page.url.endswith("/llms.txt") and bool(links_in_llms_txt((decode(page.reply.body) or "").strip()))
 
 
 def _feed_links(page: Page) -> list[str] | None:

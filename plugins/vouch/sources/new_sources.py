@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+import shlex
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,7 +16,7 @@ from vouch.access.roles import require
 from vouch.catalogue.bookmarks import Link, read_links
 from vouch.catalogue.checklist import CHECKLISTS
 from vouch.catalogue.editor import editing
-from vouch.catalogue.entries import LISTED_KINDS, Catalogue, Kind, Source, Value
+from vouch.catalogue.entries import LISTED_KINDS, Auth, Catalogue, Kind, Source, Value
 from vouch.catalogue.overlaps import restricting_sources
 from vouch.catalogue.parser import parse_entry
 from vouch.catalogue.scope import is_blocked
@@ -49,7 +51,7 @@ class Preview:
     @property
     def questions(self) -> Mapping[str, str]:
         """The tier's checklist. The standard one is about publishers, and a folder has none."""
-        own_files = self.source.kind is Kind.FOLDER and self.source.tier is Tier.STANDARD
+        own_files = self.source.needs_local_operator and self.source.tier is Tier.STANDARD
         return {} if own_files else CHECKLISTS.get(self.source.tier, {})
 
     @property
@@ -64,8 +66,12 @@ class Preview:
 
     @property
     def size(self) -> str:
-        noun = {Kind.FOLDER: "file", Kind.FEED: "current item"}.get(self.source.kind, "document")
-        runs = 1 if self.source.kind is Kind.FOLDER else math.ceil(self.sample.size / self.source.max_documents)
+        noun = {Kind.FOLDER: "file", Kind.GIT: "file", Kind.FEED: "current item"}.get(self.source.kind, "document")
+        runs = (
+            1
+            if self.source.kind in (Kind.FOLDER, Kind.GIT)
+            else math.ceil(self.sample.size / self.source.max_documents)
+        )
         pace = f", which take {runs:,} runs at {self.source.max_documents:,} a run" if runs > 1 else ""
         size = counted(self.sample.size, noun) + pace
         return f"at least {size}" if self.sample.at_least else size
@@ -93,25 +99,35 @@ def try_source(
 ) -> Preview:
     """`fields` are those of an entry that were chosen; the others are found or left at their defaults."""
     from vouch.intake.web.client import Web
-    from vouch.sources.discovery import Found, address_of, discover
+    from vouch.sources.discovery import Found, address_of, discover, recognised
     from vouch.sources.source_preview import Sample, take_sample
 
     require(user, Role.ADMIN)
     catalogue, stored = sync(ws), _stored(ws)
     kind = _kind(fields.get("kind"))
     url = address_of(address, kind)
-    if url.startswith("file:") and not user.local:
-        raise ForbiddenError("Only an operator on the server itself can add a folder. Use `vouch sources add` there.")
+    if (not url.startswith("http") or fields.get("auth")) and not user.local:
+        what = "a folder, or a source that signs in"
+        raise ForbiddenError(f"Only an operator on the server itself can add {what}. Use `vouch sources add` there.")
 
     def drafted(found: Found) -> tuple[dict[str, Value], Source]:
-        given = {"name": _name(found.title or ""), "allow": list(found.allow), **fields, "kind": found.kind}
+        given = {
+            "name": _name(found.title or ""),
+            "allow": list(found.allow),
+            "ref": found.ref or "",
+            **fields,
+            "kind": found.kind,
+        }
         entry = _entry(ws, _id_for(found.url, catalogue, stored), found.url, given)
         source = _source(ws, entry)
         return entry | {"tier": source.tier.value}, source
 
-    found = Found(url, kind or (Kind.FOLDER if url.startswith("file:") else Kind.SITE), "The address was not followed.")
+    known = recognised(url, kind)
+    found = known or Found(
+        url, kind or (Kind.FOLDER if url.startswith("file:") else Kind.SITE), "The address was not followed."
+    )
     # Wrong options are refused before any request; plain HTTP may yet redirect to HTTPS.
-    source = drafted(replace(found, url=url.replace("http:", "https:", 1) if url.startswith("http:") else url))[1]
+    source = drafted(replace(found, url=re.sub("^http:", "https:", found.url)))[1]
     if source.tier is Tier.BLOCKED:
         entry, source = drafted(found)
         _refuse_clash(source, catalogue, stored)
@@ -121,14 +137,28 @@ def try_source(
     web, failed = Web(ws, catalogue.blocked, threading.Event()), None
     report("Looking for a feed or a sitemap", 0, None)
     try:
-        found = discover(web, url, kind)
+        found = known or (
+            replace(found, how="It is read with its sign-in.") if source.auth else discover(web, url, kind)
+        )
     except FetchError as error:
         found, failed = replace(found, kind=kind or Kind.PAGE), Sample(error=str(error))
     entry, source = drafted(found if _may_read(ws, user, url) else replace(found, title=None))
     _refuse_clash(source, catalogue, stored)
     sample = failed or take_sample(ws, source, catalogue.blocked, web, report)
+    if sample.error and source.kind in (Kind.GIT, Kind.CONFLUENCE) and not source.signs_in and url.startswith("http"):
+        sample = replace(sample, error=f"{sample.error} {_how_to_sign_in(source)}")
     shown = tuple(each for each in sample.documents if _may_read(ws, user, each.url))
     return Preview(entry, source, found.how, replace(sample, documents=shown))
+
+
+def _how_to_sign_in(source: Source) -> str:
+    """Forges, and Confluence Cloud, take a token as a password."""
+    secret = "git" if source.kind is Kind.GIT else "wiki"
+    kind = (
+        "bearer" if source.kind is Kind.CONFLUENCE and "atlassian.net" not in source.url else "basic --auth-user USER"
+    )
+    command = f"vouch sources add {shlex.quote(source.url)} --kind {source.kind} --auth {kind} --secret {secret}"
+    return f"If it is private, set `{Auth(kind, secret).variable}` to a token, and run `{command} --reader NAME`."
 
 
 def add_source(
@@ -191,7 +221,7 @@ def _proposed(ws: Workspace, links: list[Link], catalogue: Catalogue) -> tuple[l
 
 def _entry(ws: Workspace, source_id: str, url: str, given: Mapping[str, Value]) -> dict[str, Value]:
     written = str(path_of(url)) if url.startswith("file:") and str(path_of(url)).isprintable() else url
-    tier = Tier.STANDARD if url.startswith("file:") else Tier.UNTRUSTED
+    tier = Tier.STANDARD if given.get("auth") or not url.startswith("http") else Tier.UNTRUSTED
     entry: dict[str, Value] = {"id": source_id, "url": written, "kind": "", "tier": tier.value}
     entry |= {name: value for name, value in given.items() if value not in ("", []) or name == "readers"}
     if str(entry["tier"]).lower() == Tier.BLOCKED:

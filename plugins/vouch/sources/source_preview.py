@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 from vouch.catalogue.entries import Kind, Source
 from vouch.catalogue.scope import refusal, tier_for
-from vouch.catalogue.urls import path_of
 from vouch.intake.attempts import Attempt, FetchError, Result
-from vouch.intake.kinds import attempts_for, folder
-from vouch.intake.visit import Visit
+from vouch.intake.kinds import attempts_for, bucket, folder
+from vouch.intake.visit import TRIAL, Visit
 from vouch.intake.web.client import Web
 from vouch.records import Content, Effect, Outcome, Reason, Verdict
 from vouch.vetting.dry_run import DryRun
@@ -76,10 +75,10 @@ def take_sample(
     trial = replace(source, id="(trial)", max_documents=SAMPLE_SIZE)
     attempts: list[Attempt] = []
     try:
-        files = _files(ws, source, blocked) if source.kind is Kind.FOLDER else []
+        files = _files(ws, source, blocked, web) if source.kind is Kind.FOLDER else []
         if files:
             trial = replace(trial, allow=tuple(files[:: max(1, len(files) // SAMPLE_SIZE)][:SAMPLE_SIZE]))
-        for attempt in attempts_for(Visit(ws, trial, blocked, "trial", lambda: web)):
+        for attempt in attempts_for(Visit(ws, trial, blocked, TRIAL, lambda: web)):
             attempts.append(replace(attempt, raw=None))
             report("Fetching a sample", min(len(attempts), SAMPLE_SIZE), SAMPLE_SIZE)
     except FetchError as error:
@@ -102,8 +101,10 @@ def take_sample(
     return Sample(tuple(documents), size, source.kind is Kind.SITE and backlog > 0, passed_over=tuple(passed_over)[:3])
 
 
-def _files(ws: Workspace, source: Source, blocked: tuple[str, ...]) -> list[str]:
-    urls = (path.as_uri() for path in folder.walk(path_of(source.url), ws)[0])
+def _files(ws: Workspace, source: Source, blocked: tuple[str, ...], web: Web) -> list[str]:
+    if source.signs_in:
+        return list(bucket.listing(Visit(ws, source, blocked, TRIAL, lambda: web))[0])
+    urls = (path.as_uri() for path in folder.walk(source, ws)[0])
     return [url for url in urls if not ((source.allow or blocked) and refusal(source, url, blocked))]
 
 

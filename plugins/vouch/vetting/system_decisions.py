@@ -31,7 +31,7 @@ from vouch.vetting import tier_rules
 from vouch.workspace import Workspace
 
 # People rewrite their own files and notes freely.
-_FREELY_EDITED = (Kind.FOLDER, Kind.ADDED)
+_FREELY_EDITED = (Kind.FOLDER, Kind.GIT, Kind.CONFLUENCE, Kind.ADDED)
 RULES = "policy/1"
 
 

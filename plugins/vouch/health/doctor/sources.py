@@ -19,9 +19,11 @@ from vouch.intake.decoding import decode
 from vouch.intake.extraction import extract_parts
 from vouch.intake.feeds import read_feed
 from vouch.intake.fetcher import hosts_in_turn
-from vouch.intake.kinds import arxiv
+from vouch.intake.kinds import arxiv, attempts_for, bucket
+from vouch.intake.repository import Repository
 from vouch.intake.schedule import is_fetchable
 from vouch.intake.sitemaps import read_sitemap
+from vouch.intake.visit import TRIAL, Visit
 from vouch.intake.web.client import Page, Web
 from vouch.intake.web.interstitials import detect_interstitial
 from vouch.workspace import Workspace
@@ -42,6 +44,7 @@ class _Reach:
     web: Web
     blocked: tuple[str, ...]
     limit_mb: float
+    ws: Workspace
 
 
 def check_sources(
@@ -53,9 +56,9 @@ def check_sources(
         for source in catalogue.sources
         if is_fetchable(replace(source, enabled=source.enabled or include_disabled), catalogue.blocked)
     ]
-    wanted = [source for source in chosen if source.kind is Kind.FOLDER or not offline]
+    wanted = [source for source in chosen if source.url.startswith("file:") or not offline]
     stopping = threading.Event()
-    reach = _Reach(Web(ws, catalogue.blocked, stopping), catalogue.blocked, ws.settings.max_document_mb)
+    reach = _Reach(Web(ws, catalogue.blocked, stopping), catalogue.blocked, ws.settings.max_document_mb, ws)
     pool = ThreadPoolExecutor(ws.settings.parallel_fetches, thread_name_prefix="doctor")
     try:
         results = {source.id: pool.submit(_check, source, reach) for source in hosts_in_turn(wanted)}
@@ -79,7 +82,21 @@ def _check(source: Source, reach: _Reach) -> Result:
         return Result(Verdict.FAILED, str(error), "Put the store right, and run `vouch doctor` again.")
 
 
-def _folder(source: Source, _: _Reach) -> Result:
+def _git(source: Source, reach: _Reach) -> Result:
+    return Result(Verdict.OK, f"A repository at {Repository(source, reach.ws.settings).head()[:12]}.")
+
+
+def _confluence(source: Source, reach: _Reach) -> Result:
+    first = next(
+        attempts_for(Visit(reach.ws, replace(source, id="", max_documents=0), reach.blocked, TRIAL, lambda: reach.web))
+    )
+    return Result(Verdict.OK, f"A space of {counted(first.backlog, 'page')}.")
+
+
+def _folder(source: Source, reach: _Reach) -> Result:
+    if source.signs_in:
+        listed, _ = bucket.listing(Visit(reach.ws, source, reach.blocked, TRIAL, lambda: reach.web))
+        return Result(Verdict.OK, f"A folder of {counted(len(listed), 'file')}.")
     path = path_of(source.url)
     try:
         with os.scandir(path) as entries:
@@ -176,4 +193,6 @@ _JUDGES: dict[Kind, Callable[[Source, _Reach], Result]] = {
     Kind.SITEMAP: _sitemap,
     Kind.ARXIV: _arxiv,
     Kind.FOLDER: _folder,
+    Kind.GIT: _git,
+    Kind.CONFLUENCE: _confluence,
 }

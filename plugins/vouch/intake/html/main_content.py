@@ -22,7 +22,7 @@ Layout = Literal["manual", "plain", "busy", "thread"]
 
 _GENERATORS = re.compile(
     r"sphinx|docutils|docbook|mkdocs|docusaurus|asciidoctor|antora|pandoc|mdbook|rustdoc|doxygen|javadoc|texinfo"
-    r"|makeinfo|vitepress|vuepress|starlight|quarto|mediawiki",
+    r"|makeinfo|vitepress|vuepress|starlight|quarto|mediawiki|confluence",
     re.IGNORECASE,
 )
 _SPHINX = "//script[contains(@src, 'documentation_options.js') or contains(@src, '/doctools.js')]"

@@ -13,8 +13,10 @@ from vouch.intake.visit import Visit
 
 KINDS = {
     Kind.ARXIV: "arxiv",
+    Kind.CONFLUENCE: "confluence",
     Kind.FEED: "feed",
     Kind.FOLDER: "folder",
+    Kind.GIT: "git",
     Kind.PAGE: "page",
     Kind.SITE: "site",
     Kind.SITEMAP: "sitemap",
@@ -22,4 +24,6 @@ KINDS = {
 
 
 def attempts_for(visit: Visit) -> Iterator[Attempt]:
-    yield from import_module(f"{__name__}.{KINDS[visit.source.kind]}").attempts(visit)
+    source = visit.source
+    name = "bucket" if source.kind is Kind.FOLDER and source.signs_in else KINDS[source.kind]
+    yield from import_module(f"{__name__}.{name}").attempts(visit)

@@ -22,7 +22,7 @@ _API = "https://export.arxiv.org/api/query"
 _EXAMPLE = f"{_API}?search_query=cat:cs.CL"
 _PAPERS = "https://arxiv.org/abs/"
 _EXTRACTOR = "arxiv/1"
-PAUSE_S, _MOST_RESULTS = 3, 30_000  # The API's terms.
+PAUSE_S, _MOST_RESULTS = 3, 10_000  # The API's terms.
 _PAGE_RESULTS, _TRIES_FOR_A_PAGE = 250, 3
 # As many ids as fit in an address.
 _RECHECKED = 100
@@ -158,7 +158,7 @@ def _query_of(url: str) -> _Query:
         return _Query(endpoint, terms, 0, _MOST_RESULTS, False, papers)
     terms = {"sortBy": "lastUpdatedDate", "sortOrder": "descending"} | terms
     newest_first = terms["sortBy"] != "relevance" and terms["sortOrder"] == "descending"
-    return _Query(endpoint, terms, int(first), min(int(most), _MOST_RESULTS), newest_first, ())
+    return _Query(endpoint, terms, int(first), min(int(most), _MOST_RESULTS - int(first)), newest_first, ())
 
 
 def _results(visit: Visit, query: _Query, position: int) -> tuple[list["Entry"], int]:

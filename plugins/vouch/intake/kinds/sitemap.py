@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from vouch.catalogue.scope import refusal
+from vouch.catalogue.selection import selects_page
 from vouch.catalogue.urls import canonical
 from vouch.intake.attempts import Attempt, Cause, FetchError, Result
 from vouch.intake.sitemaps import Sitemap, read_sitemap
@@ -25,7 +26,7 @@ def attempts(visit: Visit) -> Iterator[Attempt]:
     settled = (visit.ws.now() - _SETTLED).isoformat()
     for url in _newest_first(changed):
         before, lastmod = visit.state_of(url), changed[url]
-        if lastmod and lastmod == before.stamp and may_trust(before):
+        if lastmod and lastmod == before.stamp and may_trust(before) and selects_page(visit.source, url):
             crawl.pass_by(url)
             state = replace(before, conditional_fetches=before.conditional_fetches + 1)
             yield Attempt(url, Result.UNCHANGED, state=state)

@@ -1,4 +1,4 @@
-"""One HTTP request, with an SSRF guard, a total deadline and a size limit."""
+"""HTTP requests, each with an SSRF guard, a total deadline and a size limit."""
 
 import ipaddress
 import queue
@@ -7,10 +7,12 @@ import socket
 import ssl
 import threading
 import time
+import weakref
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -25,6 +27,7 @@ from vouch.settings import Settings
 _CONNECT_S = 15  # For one of a host's addresses, so that a dead one leaves time for the next.
 _LOOPBACK = re.compile(r"localhost|::1|127(?:\.\d+){3}")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_MOST_KEPT, _KEPT_S = 20, 20
 _GZIP_START = 0x1F
 _GZIP_OR_ZLIB, _BARE_DEFLATE = zlib.MAX_WBITS | 32, -zlib.MAX_WBITS  # As zlib's `wbits`.
 
@@ -36,6 +39,7 @@ class Reply:
     status: int
     headers: Mapping[str, str]
     body: bytes = b""
+    cookies: tuple[str, ...] = ()
 
     @property
     def content_type(self) -> str | None:
@@ -53,45 +57,104 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast
 
 
-def request(
-    url: str, headers: Mapping[str, str], settings: Settings, *, verified: bool = False, first_bytes: int | None = None
-) -> Reply:
-    """GET a normal URL without following redirects. With `first_bytes`, a longer body is cut instead of refused."""
-    parts = urlsplit(url)
-    guard = _Guard(settings, private_only=verified and parts.scheme == "http")
-    try:
-        proxy = _proxy_for(parts)
-        if proxy:
-            guard.check_before_proxy(parts.hostname or "")
-        tls = _tls() if parts.scheme == "https" else None
+def user_agent(settings: Settings) -> str:
+    return f"Vouch/{version('vouch-kb')} (knowledge base fetcher{f'; +{settings.contact}' if settings.contact else ''})"
+
+
+def route_to(url: str, settings: Settings, *, private_only: bool) -> tuple[str | None, str]:
+    """For another program's connection: the checked address to connect to, or else the proxy. Raises FetchError."""
+    parts, guard = urlsplit(url), _Guard(settings, private_only)
+    if parts.scheme != "ssh" and not private_only and _proxy_for(parts):
+        guard.check_before_proxy(parts.hostname or "")
+        return None, getproxies().get(parts.scheme) or getproxies()["all"]
+    return guard.address_of(parts.hostname or ""), ""
+
+
+class Connections:
+    """Keeps connections open between requests. Any thread may use it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._pools: dict[tuple[str, bool, bool], tuple[httpcore.ConnectionPool, _Guard]] = {}
+        weakref.finalize(self, _close, self._pools)
+
+    def request(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        *,
+        guarded: bool = False,
+        direct: bool = False,
+        first_bytes: int | None = None,
+    ) -> Reply:
+        """GET a normal URL without following redirects. With `first_bytes`, a longer body is cut instead of refused.
+
+        A `guarded` request goes in the clear only to a private address, and a `direct` one never through a proxy.
+        """
+        parts = urlsplit(url)
+        private_only, proxy = guarded and parts.scheme == "http", None if direct else _proxy_for(parts)
+        if (key := (parts.scheme, private_only, proxy is not None)) not in self._pools:
+            guard, tls = _Guard(self._settings, private_only), _tls() if parts.scheme == "https" else None
+            limits = {"max_connections": None, "max_keepalive_connections": _MOST_KEPT, "keepalive_expiry": _KEPT_S}
+            self._pools.setdefault(key, (httpcore.ConnectionPool(tls, proxy, network_backend=guard, **limits), guard))  # type: ignore[arg-type]
+        pool, guard = self._pools[key]
+        guard.begin()
+        try:
+            if proxy:
+                guard.check_before_proxy(parts.hostname or "")
+            try:
+                return self._exchange(pool, parts, headers, first_bytes)
+            except (httpcore.NetworkError, httpcore.RemoteProtocolError):
+                if guard.has_connected:
+                    raise
+                return self._exchange(pool, parts, headers, first_bytes)  # The server had closed the one that was kept.
+        except httpcore.TimeoutException:
+            raise guard.late() from None
+        except (
+            httpcore.NetworkError,
+            httpcore.ProtocolError,
+            httpcore.ProxyError,
+            httpcore.UnsupportedProtocol,
+        ) as error:
+            raise _explained(error) from None
+
+    def _exchange(
+        self, pool: httpcore.ConnectionPool, parts: SplitResult, headers: Mapping[str, str], first_bytes: int | None
+    ) -> Reply:
         sent = [(name.encode(), value.encode("latin-1")) for name, value in {"Host": parts.netloc, **headers}.items()]
-        target = httpcore.URL(
-            scheme=parts.scheme,
-            host=parts.hostname or "",
-            port=parts.port,
-            target=parts.path + (f"?{parts.query}" if parts.query else ""),
-        )
-        with (
-            httpcore.ConnectionPool(ssl_context=tls, proxy=proxy, network_backend=guard) as pool,
-            pool.stream("GET", target, headers=sent) as response,
-        ):
-            received = {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in response.headers}
-            if not 200 <= response.status < 300:
-                return Reply(response.status, received)
-            return Reply(response.status, received, _body(response.iter_stream(), received, settings, first_bytes))
-    except httpcore.TimeoutException:
-        raise guard.late() from None
-    except (httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError, httpcore.UnsupportedProtocol) as error:
-        raise _explained(error) from None
+        path = parts.path + (f"?{parts.query}" if parts.query else "")
+        target = httpcore.URL(scheme=parts.scheme, host=parts.hostname or "", port=parts.port, target=path)
+        with pool.stream("GET", target, headers=sent) as response:
+            pairs = [(name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in response.headers]
+            received, cookies = dict(pairs), tuple(value for name, value in pairs if name == "set-cookie")
+            if response.status == 304:
+                response.read()  # It has no body, and this lets the connection be kept.
+            is_success = 200 <= response.status < 300
+            body = _body(response.iter_stream(), received, self._settings, first_bytes) if is_success else b""
+            return Reply(response.status, received, body, cookies)
 
 
-class _Guard(httpcore.NetworkBackend):
-    """Resolves a name once and connects to the very address that it checked, so that DNS cannot change its answer."""
+def _close(pools: Mapping[Any, tuple[httpcore.ConnectionPool, "_Guard"]]) -> None:
+    for pool, _ in pools.values():
+        pool.close()
+
+
+class _Guard(httpcore.NetworkBackend, threading.local):
+    """Resolves a name once and connects to the very address that it checked, so that DNS cannot change its answer.
+
+    Each thread has its own deadline.
+    """
 
     def __init__(self, settings: Settings, private_only: bool) -> None:
         self._settings, self._private_only = settings, private_only
-        self._ends_s = time.monotonic() + settings.fetch_deadline_s
-        self._through_proxy = False
+        self.begin()
+
+    def begin(self) -> None:
+        self._ends_s = time.monotonic() + self._settings.fetch_deadline_s
+        self._through_proxy = self.has_connected = False
+
+    def address_of(self, host: str) -> str:
+        return min(self._permitted(self._resolve(host)), key=lambda address: ":" in address)
 
     def late(self) -> FetchError:
         limit_s = self._settings.fetch_deadline_s
@@ -114,6 +177,7 @@ class _Guard(httpcore.NetworkBackend):
                 raise
 
     def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
+        self.has_connected = True
         addresses = self._resolve(host)
         *others, last = addresses if self._through_proxy else self._permitted(addresses)
         for address in others:
@@ -131,7 +195,9 @@ class _Guard(httpcore.NetworkBackend):
             message = "Its address is private or loopback. Set `allow_private_hosts` if that is meant."
             raise FetchError(Cause.PRIVATE_ADDRESS, message)
         if self._private_only and any(map(is_public, addresses)):
-            raise FetchError(Cause.NOT_HTTPS, "A verified source must use HTTPS. Change its URL, or lower its tier.")
+            raise FetchError(
+                Cause.NOT_HTTPS, "A verified source must use HTTPS, as must one with `auth:`. Change its URL."
+            )
         return addresses
 
     def _resolve(self, host: str) -> list[str]:

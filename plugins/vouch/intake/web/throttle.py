@@ -18,6 +18,7 @@ from vouch.workspace import Workspace
 
 _LONGEST_WAIT = timedelta(days=30)
 _WAITS_TRUSTED_S = 1.0  # Another process may have been told to wait meanwhile.
+_SHORT_WAIT = timedelta(seconds=30)
 _UNSTATED_WAIT = timedelta(minutes=10)
 
 
@@ -35,27 +36,38 @@ class Throttle:
         self._ws, self._stopping = ws, stopping
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._free_at_s: dict[str, float] = {}
+        self._done_at_s: dict[str, float] = {}
         self._waits: dict[str, datetime] = {}
         self._waits_read_s, self._reading = -math.inf, threading.Lock()
 
     @contextmanager
-    def turn(self, url: str, pause_s: float = 0) -> Iterator[None]:
+    def turn(self, url: str, pause_s: float = 0, crawl_delay_s: float = 0) -> Iterator[None]:
         """Wait for the host's turn. Raises FetchError if its server asked to be left alone.
 
         `pause_s` comes from an API's terms, and holds across every process that uses the store.
         """
-        host, delay_s = host_of(url), max(pause_s, self._ws.settings.host_delay_s)
+        host, delay_s = host_of(url), max(pause_s, crawl_delay_s, self._ws.settings.host_delay_s)
         self._respect_waits(url)
-        if not delay_s:
-            yield
-            return
-        with self._turns[host], self._shared_turn(host, pause_s) if pause_s else nullcontext():
-            self._stopping.wait(max(0, self._free_at_s.get(host, 0) - time.monotonic()))
+        with (
+            self._turns[host] if delay_s else nullcontext(),
+            self._shared_turn(host, pause_s) if pause_s else nullcontext(),
+        ):
+            free_at_s = max(self._free_at_s.get(host, 0), self._done_at_s.get(host, -math.inf) + crawl_delay_s)
+            self._stopping.wait(max(0, free_at_s - time.monotonic()))
             self._respect_waits(url)  # Another thread may have been told to wait meanwhile.
             try:
                 yield
             finally:
-                self._free_at_s[host] = time.monotonic() + delay_s
+                self._done_at_s[host] = time.monotonic()
+                self._free_at_s[host] = max(self._free_at_s.get(host, 0), time.monotonic() + delay_s)
+
+    def waits_out(self, url: str, reply: Reply) -> bool:
+        """Whether the reply asks for a pause so short that the host's next turn comes after it."""
+        header = reply.headers.get("retry-after") if reply.status in (429, 503) else None
+        if (until := retry_time(header, now := self._ws.now())) is None or until - now > _SHORT_WAIT:
+            return False
+        self._free_at_s[host_of(url)] = time.monotonic() + (until - now).total_seconds()
+        return not self._stopping.is_set()
 
     def note_retry_after(self, url: str, reply: Reply) -> None:
         """Remember a wait: for the whole origin after a 429, and otherwise for the URL."""

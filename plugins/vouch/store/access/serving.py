@@ -21,6 +21,8 @@ from vouch.text.masks import mask, masked_title
 
 # For a query that has `documents` and `texts`.
 shown_title = func.coalesce(documents.c.edited_title, texts.c.title).label("title")
+_OWNER = sources.alias("owner")
+_SOURCE_KIND = select(_OWNER.c.kind).where(_OWNER.c.id == documents.c.source_id).scalar_subquery().label("source_kind")
 _MASKS = (
     select(findings)
     .where(findings.c.version_id.in_(bindparam("ids", expanding=True)), findings.c.effect == Effect.MASK)
@@ -74,7 +76,7 @@ def once_served_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, S
 def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]) -> dict[int, ServedText]:
     query = query.add_columns(documents.c.source_id, documents.c.url.label("address"), shown_title, texts.c.text)
     query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(
-        *texts.c["page_starts", "anchors", "links"]
+        *texts.c["page_starts", "anchors", "links"], _SOURCE_KIND
     )
     found, masks, contested = {}, masks_of(db, version_ids), contested_spans(db, version_ids)
     for ids in chunks(version_ids):
@@ -95,6 +97,7 @@ def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]
                 masks=tuple(masks[row.id]),
                 superseded=row.superseded and tuple(row.superseded),
                 contested=tuple(contested[row.id]),
+                permalink=row.url if row.source_kind == "git" and row.url.startswith("http") else None,
                 page_starts=tuple(row.page_starts),
                 links=served_links(as_links(row.links), row.text, masks[row.id], base),
                 # An id repeats its heading's words, so it goes with them.

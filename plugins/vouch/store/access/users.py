@@ -23,6 +23,8 @@ class Account:
     service: bool
     added_at: datetime
     revoked_at: datetime | None = None
+    groups: tuple[str, ...] = ()
+    claimed_groups: tuple[str, ...] = ()  # Those that their last single sign-on named.
 
     @property
     def user(self) -> User:
@@ -31,7 +33,27 @@ class Account:
 
 def list_accounts(db: Connection) -> list[Account]:
     rows = db.execute(select(users).order_by(users.c.name))
-    return [Account(row.name, Role(row.role), row.service, row.added_at, row.revoked_at) for row in rows]
+    return [
+        Account(
+            row.name,
+            Role(row.role),
+            row.service,
+            row.added_at,
+            row.revoked_at,
+            tuple(row.groups or ()),
+            tuple(row.claimed_groups or ()),
+        )
+        for row in rows
+    ]
+
+
+def members_by_group(db: Connection) -> dict[str, list[str]]:
+    """A name that is a user's means that user, whatever a sign-in claims."""
+    accounts, found = list_accounts(db), dict[str, list[str]]()
+    for account in accounts:
+        for group in {*account.groups, *account.claimed_groups} - {each.name for each in accounts}:
+            found.setdefault(group, []).append(account.name)
+    return dict(sorted(found.items()))
 
 
 def put_account(db: Connection, account: Account) -> None:

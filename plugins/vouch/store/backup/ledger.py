@@ -67,6 +67,7 @@ class Ledger(BaseModel):
     accounts: dict[str, Role]
     tokens: list[str]
     memories: list[str]
+    memberships: list[str] | None = None  # None in a ledger from before there were groups.
 
 
 def current(db: Connection, workspace: str, now: datetime) -> Ledger:
@@ -89,6 +90,7 @@ def current(db: Connection, workspace: str, now: datetime) -> Ledger:
         accounts={account_key(each): each.role for each in users.list_accounts(db) if not each.revoked_at},
         tokens=sorted(token_ids(db)),
         memories=sorted(memory_ids(db)),
+        memberships=sorted(key(group, name) for group, names in users.members_by_group(db).items() for name in names),
     )
 
 

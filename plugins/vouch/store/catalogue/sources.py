@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, insert, select, update
 
 from vouch.store import marks
+from vouch.store.access import users
 from vouch.store.database import chunks
 from vouch.store.tables.catalogue import source_readers, sources
 from vouch.store.tables.documents import document_urls, documents
@@ -118,12 +119,13 @@ def closed_beyond_entries(db: Connection) -> bool:
 
 
 def open_restricted(db: Connection) -> None:
-    """Let each restricted source be read by those whom its entry names."""
+    """Let each restricted source be read by those whom its entry names, or puts in a group that it names."""
     close_restricted(db)
     named = [(source_id, name) for source_id, entry in entries(db).items() for name in entry.get("readers", ())]
     db.execute(update(sources).values(restricted=sources.c.id.in_({source_id for source_id, _ in named})))
-    if named:
-        db.execute(insert(source_readers), [{"source_id": source_id, "user_name": name} for source_id, name in named])
+    members = users.members_by_group(db)
+    if readers := {(source_id, user) for source_id, name in named for user in members.get(name, [name])}:
+        db.execute(insert(source_readers), [{"source_id": id, "user_name": name} for id, name in sorted(readers)])
 
 
 def apply_blocks(db: Connection, is_blocked: Callable[[str], bool]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, case, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, update
 
 from vouch.records import Version
 from vouch.store import marks
@@ -205,3 +205,12 @@ def is_loss_confirmed(db: Connection, source_id: str) -> bool:
 
 def clear_loss(db: Connection, source_id: str) -> None:
     marks.remove(db, _LOSS_CONFIRMED + source_id)
+
+
+def read_in_unfinished_visits(db: Connection, source_id: str, since: datetime) -> set[str]:
+    """Since its last whole visit. A crawl that is cut off records its pages, and no visit."""
+    own = fetches.c.source_id == source_id
+    finished = select(source_fetches.c.run_id).where(source_fetches.c.source_id == source_id)
+    last = db.scalar(select(func.max(fetches.c.id)).where(own, fetches.c.run_id.in_(finished))) or 0
+    read = fetches.c.outcome.in_(("new", "changed", "unchanged"))
+    return set(db.scalars(select(fetches.c.url).where(own, read, fetches.c.id > last, fetches.c.fetched_at > since)))

@@ -1,6 +1,6 @@
 """Who may sign in, and the hashes of their tokens."""
 
-from sqlalchemy import Boolean, CheckConstraint, Column, ForeignKey, Table, Text, false
+from sqlalchemy import JSON, Boolean, CheckConstraint, Column, ForeignKey, Table, Text, false
 
 from vouch.store.tables.base import Time, counted_table, metadata, required
 
@@ -13,6 +13,8 @@ users = Table(
     required("service", Boolean, server_default=false(), comment="Shared by many people, so it has no memory."),
     required("added_at", Time),
     Column("revoked_at", Time),
+    Column("groups", JSON),
+    Column("claimed_groups", JSON, comment="Those that their last single sign-on named."),
     CheckConstraint("role IN ('reader', 'reviewer', 'admin')", "role"),
 )
 

@@ -1,4 +1,4 @@
-"""Keep a text's anchors and links, and what a served one says of its own age."""
+"""Keep a text's anchors and links, what a served one says of its own age, and users' groups."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -12,3 +12,5 @@ def upgrade() -> None:
     op.add_column("texts", sa.Column("links", sa.JSON(), nullable=True))
     op.add_column("served", sa.Column("superseded", sa.JSON(), nullable=True))
     op.add_column("served", sa.Column("review_due", sa.Text(), nullable=True))
+    op.add_column("users", sa.Column("groups", sa.JSON(), nullable=True))
+    op.add_column("users", sa.Column("claimed_groups", sa.JSON(), nullable=True))
