@@ -127,7 +127,7 @@ def show_actions(item: Item) -> None:
                 [review.edit, [document], typed(item.corrected_text)],
             )
             st.button(
-                label, key=f"correct.{key}", type="primary", shortcut="C", help=hint, on_click=decide, args=edit_to
+                label, key=f"correct.{key}", type="primary", shortcut="F", help=hint, on_click=decide, args=edit_to
             )
         st.button(
             "Edit", key=f"edit.{key}", icon=":material/edit:", shortcut="E", on_click=open_dialog, args=[edit, item]

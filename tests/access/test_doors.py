@@ -7,13 +7,16 @@ import re
 import anyio
 import pytest
 
+from support.bench import OPERATOR
 from support.serving import serving
 from vouch import Vouch, VouchError
+from vouch.access.groups import change_group
 from vouch.json_form import to_json
 from vouch.records import Role, sha256
 
 USERS = {"ada": Role.ADMIN, "ben": Role.REVIEWER, "cyd": Role.READER, "bot": Role.REVIEWER}
 SUBJECTS = {"studio": "kiln", "harbour": "crane", "orchard": "press"}
+GROUPS = ("potters", "sailors")
 THINGS = ("bicycle", "cat", "boat")
 # Each secret holds one such word, and no request does, so one in a reply came from the store.
 MARKER = re.compile(r"zq[a-z]{6}")
@@ -25,7 +28,7 @@ class World:
 
     def __init__(self, bench, vouch, server, seed):
         self.bench, self.vouch, self.server, self.random = bench, vouch, server, random.Random(seed)
-        self.source_of, self.memories = {}, {}
+        self.source_of, self.memories, self.members = {}, {}, {group: set() for group in GROUPS}
         for name, role in USERS.items():
             server.token(name, role, service=name == "bot")
         for source, subject in SUBJECTS.items():
@@ -46,13 +49,20 @@ class World:
 
     def may_know(self, user):
         readers = {id: source.get("readers", "everyone") for id, source in self.bench.sources.items()}
-        known = {marker for marker, id in self.source_of.items() if readers[id] == "everyone" or user in readers[id]}
+        names = {user, *(group for group, members in self.members.items() if user in members)}
+        opened = {id for id, listed in readers.items() if listed == "everyone" or names & set(listed)}
+        known = {marker for marker, id in self.source_of.items() if id in opened}
         return known | {marker for marker, (owner, _) in self.memories.items() if owner == user}
 
     def grant(self):
         source = self.bench.sources[self.random.choice(list(self.bench.sources))]
-        source["readers"] = self.random.sample(list(USERS), self.random.choice([0, 1, 1, 2])) or "everyone"
+        source["readers"] = self.random.sample([*USERS, *GROUPS], self.random.choice([0, 1, 1, 2])) or "everyone"
         self.bench.write_catalogue()
+
+    def join_or_leave(self):
+        group, user = self.random.choice(GROUPS), self.random.choice(list(USERS))
+        change_group(self.bench.ws, OPERATOR, group, [user], joining=user not in self.members[group])
+        self.members[group] ^= {user}
 
     def remember(self):
         user, marker = self.random.choice(["ada", "ben", "cyd"]), self.marker()
@@ -150,12 +160,15 @@ def test_no_door_gives_a_user_another_s_text(bench, vouch, server):
     for step in range(STEPS):
         for change in world.random.choices(changes, k=2):
             change()
+        world.join_or_leave()
         door = doors[step % len(doors)]
         user = world.random.choice([*USERS, *([None] if door in ("cli", "python") else [])])
         world.read(door, user, world.question())
 
     # A door that gave nothing at all would have passed so far.
-    bench.sources["studio"]["readers"] = ["ben"]
+    bench.sources["studio"]["readers"] = ["glazers"]
+    world.members["glazers"] = {"ben"}
+    change_group(bench.ws, OPERATOR, "glazers", ["ben"], joining=True)
     bench.write_catalogue()
     world.memories["zqparrot"] = "ben", vouch("memory", "add", "My parrot is called zqparrot.", "--as", "ben")["id"]
     secrets = {"zqparrot", *(marker for marker, source in world.source_of.items() if source == "studio")}

@@ -15,7 +15,7 @@ from vouch.api.service import Service
 from vouch.wiki.publishing import rebuild_topics
 
 pytestmark = pytest.mark.anyio
-TOOLS = {"search", "locate", "ask", "read_document", "read_article", "remember", "forget", "propose"}
+TOOLS = {"search", "locate", "ask", "read_document", "read_article", "remember", "forget", "propose", "verify"}
 SPAN = "How long is the main span of the Marrow Bridge?"
 
 

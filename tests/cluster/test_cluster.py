@@ -7,12 +7,15 @@ from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
+import fsspec
 import httpx
 import psutil
 import pytest
 
 from cluster.deployment import Deployment, compose_config, wait_for
 from faults.state import differences, tables_of
+from support.bench import Bench
+from support.texts import BREAD, CANAL
 from support.traces import traces
 from vouch.launch.airflow_api import AirflowApi
 from vouch.launch.demo.home import claim_demo_home, furnish_demo, questions
@@ -169,9 +172,7 @@ def test_a_purge_on_one_machine_reaches_the_blob_store_and_no_disk_holds_text(cl
         assert traces(deployment.disk(name), "Oakhollow") == []
 
 
-def test_a_folder_in_s3_is_followed_and_the_blob_store_is_never_read(cluster, tmp_path, monkeypatch):
-    for name, value in cluster.deployment.outside_s3().items():
-        monkeypatch.setenv(name, value)
+def test_a_folder_in_s3_is_followed_and_the_blob_store_is_never_read(cluster, tmp_path):
     store, bench = fsspec.filesystem("s3", skip_instance_cache=True), Bench(tmp_path)
     store.mkdir("team")
     store.pipe({"team/docs/a b.md": BREAD.encode(), "team/docs/c.md": CANAL.encode(), "team/docs/own/d.md": b"Ours."})

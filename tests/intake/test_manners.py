@@ -134,7 +134,8 @@ def test_entries_that_share_a_link_stay_apart_and_dead_articles_are_no_health(be
 def test_a_page_is_drawn_with_every_request_under_the_sources_rules(bench, site, other_site):
     site.serve("/text", " ".join(BREAD.split()[1:]), content_type="text/plain")
     script = f"""fetch("{other_site.url}/spy").catch(() => 0); new WebSocket("{other_site.url.replace("http", "ws")}/");
-    fetch("/text").then(reply => reply.text()).then(text => root.innerHTML = `<p>${{text}}</p><p class=x>Unseen.</p>`)"""
+    fetch("/text").then(reply => reply.text())
+        .then(text => root.innerHTML = `<p>${{text}}</p><p class=x>Unseen.</p>`)"""
     site.serve("/app.js", script, content_type="text/javascript")
     site.serve("/app.css", ".x {display: none}", content_type="text/css")
     shell = '<!doctype html><link rel="stylesheet" href="/app.css"><div id="root"></div><script src="/app.js"></script>'

@@ -24,6 +24,7 @@ pair_scores: pair_hash scores
 passages: text_hash context text
 remarks: text
 retry_waits: target
+served: superseded review_due
 sources: last_error
 tag_merges: into_tag
 tag_removals: tag_hash
@@ -75,7 +76,7 @@ summaries: rules spans
 tag_merges: tag_hash
 tokens: token_hash local_name
 topics: id model
-users: name role
+users: name role groups claimed_groups
 versions: content_hash scan_hash media_type tier status reason set_aside_by edited_by run_id
 """
 
