@@ -54,6 +54,17 @@ def test_an_operator_clears_the_queue(bench, dashboard, tmp_path):  # noqa: F811
     assert bench.document("orchard.md").served_version is None
 
 
+def test_one_key_corrects_a_stale_value(bench, dashboard):  # noqa: F811
+    bench.add_folder("authority", {"light.md": LIGHTHOUSE})
+    bench.add_folder("magazine", {"trip.md": f"{CANAL} The Corran Light was first lit in 1921."}, tier="standard")
+    bench.run()
+    page = dashboard.open("review")
+    expect(page.get_by_role("button", name="Correct to 1874")).to_be_visible()
+    page.keyboard.press("f")
+    expect(page.get_by_text("Nothing waits for review")).to_be_visible()
+    assert bench.document("trip.md").status == "admitted"
+
+
 def test_two_reviewers_cannot_override_each_other_unawares(bench, vouch, dashboard, tmp_path):  # noqa: F811
     files = {"bread.md": BREAD, "canal.md": CANAL, "light.md": LIGHTHOUSE, "orchard.md": ORCHARD}
     bench.add_folder("forum", files, tier="untrusted", enabled=True)

@@ -102,6 +102,7 @@ class Tour:
         vouch("users add", "ada")
         vouch("users list")
         vouch("groups add", "sre", "ada")
+        vouch("groups add", "finance", "ada")
         vouch("groups list")
         vouch("groups remove", "sre", "ada")
         vouch("ask", "Where do swarms of bees settle when a hive grows crowded?", *ada)
