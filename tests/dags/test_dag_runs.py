@@ -20,13 +20,19 @@ def headlines(site):
 
 
 def test_ingest_serves_what_it_admits_and_publish_builds_the_marts(airflow, bench, site, other_site):
-    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE))
+    login = {"auth": {"kind": "bearer", "secret": "light"}, "readers": "everyone"}
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE), **login)
+    bench.add_source("unset", f"{site.url}/unset", **login | {"auth": {"kind": "bearer", "secret": "unset"}})
     bench.add_source("dead", f"{site.url}/nowhere")
     bench.add_source("forum", other_site.serve_page("/bread", BREAD), tier="untrusted", enabled=True)
 
-    ingest = airflow.run(bench.ws, "vouch_ingest")
+    connection = json.dumps({"conn_type": "generic", "password": "made-up-token"})
+    ingest = airflow.run(bench.ws, "vouch_ingest", {"AIRFLOW_CONN_VOUCH_LIGHT": connection})
 
     assert (ingest["state"], not_successful(ingest)) == ("success", {})
+    assert [each.headers["Authorization"] for each in site.requests if each.path == "/light"] == [
+        "Bearer made-up-token"
+    ]
     assert [name for name, *_ in ingest["tasks"]].count("fetch") == 2, "one task for each host"
     assert bench.document("/light").served_version == 1
     assert (bench.document("/bread").status, bench.document("/bread").served_version) == ("held", None)
@@ -34,7 +40,7 @@ def test_ingest_serves_what_it_admits_and_publish_builds_the_marts(airflow, benc
     publish = airflow.run(bench.ws, "vouch_publish")
 
     assert (publish["state"], not_successful(publish)) == ("success", {})
-    assert {row["source_id"] for row in builds.read_mart(bench.ws, "source_health")} == {"light", "dead", "forum"}
+    assert {row["source_id"] for row in builds.read_mart(bench.ws, "source_health")} == set(bench.sources)
 
 
 def test_force_and_source_fetch_one_source_that_is_not_due(airflow, bench, site):
