@@ -128,7 +128,7 @@ LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{
 @pytest.mark.parametrize(
     ("make", "said"),
     [
-        (lambda: pdf([SCAN]), "no visible text"),
+        (lambda: pdf([SCAN]), "OCR found no text"),
         (lambda: pdf(ONE, trailer=LOCK), "password"),
         (lambda: pdf(ONE)[:60], "damaged"),
         (lambda: pdf(*[[]] * 10_001), "10,000 pages"),

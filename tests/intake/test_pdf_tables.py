@@ -5,6 +5,7 @@ import pytest
 
 from support.bench import OPERATOR
 from support.pdfs import line, lines, pdf
+from vouch.intake.attempts import ExtractError
 from vouch.intake.extraction import extract
 from vouch.vetting.inspection import inspect
 
@@ -48,6 +49,11 @@ def test_a_table_of_contents_is_no_table():
         "|"
         not in extract(pdf([each for y, name, page in rows for each in (line(name, y=y), line(page, x=500, y=y))])).text
     )
+
+
+def test_a_stray_letter_in_a_picture_is_not_a_document():
+    with pytest.raises(ExtractError, match="OCR found no text"):
+        extract(scanned(pdf([line("B", size=60)])))
 
 
 def test_a_sideways_scan_is_read_and_marked_as_ocr(bench):

@@ -46,6 +46,8 @@ def read(file: File) -> list[Part]:
         raise ExtractError(Cause.UNREADABLE, "The PDF is damaged or incomplete. Get a fresh copy.") from None
     rows = [in_reading_order(runs) for runs in without_running_heads(pages)]
     texts, heading = write(rows)
+    if not any(rows) and any(page.is_picture for page in pages):
+        raise ExtractError(Cause.EMPTY, "The PDF holds only images, and OCR found no text in them.")
     metadata = {name: about[name] for name in ("title", "subject", "keywords") if name in about}
     if scanned:
         metadata[OCR_PAGES] = ", ".join(map(str, scanned))

@@ -12,6 +12,7 @@ from vouch.intake.formats.pdf.tables import with_tables
 _LONGEST_SIDE_PX = 1760  # About 150 dpi. More is slower, and reads body text no better.
 _SIZE_OF_HEIGHT, _SAME_SIZE_RATIO = 0.8, 1.4
 _SIDEWAYS_RATIO = 1.5
+_LEAST_CONFIDENCE = 0.5
 
 
 def recognise(page: Any) -> Page:
@@ -23,7 +24,10 @@ def recognise(page: Any) -> Page:
     if found.txts and (turns := _quarter_turns(picture, found)):
         found = _engine()(picture := np.ascontiguousarray(np.rot90(picture, turns)))
     height = picture.shape[0] / scale
-    runs = _runs(found.txts, found.boxes / scale, height) if found.txts else []
+    # A photograph's shapes are read as stray letters, or with little confidence.
+    legible = [at for at, score in enumerate(found.scores or ()) if score >= _LEAST_CONFIDENCE]
+    texts = [found.txts[at] for at in legible]
+    runs = _runs(texts, found.boxes[legible] / scale, height) if any(len(text) > 2 for text in texts) else []
     return Page(with_tables(runs, Rulings([], []), lambda words: words[0]), "", 0, height, is_picture=True)
 
 
