@@ -39,7 +39,7 @@ class Api:
 @pytest.fixture
 def pauses(monkeypatch):
     asked, turn = [], Throttle.turn
-    monkeypatch.setattr(Throttle, "turn", lambda self, url, pause_s: asked.append(pause_s) or turn(self, url))
+    monkeypatch.setattr(Throttle, "turn", lambda self, url, pause_s, *_: asked.append(pause_s) or turn(self, url))
     return asked
 
 

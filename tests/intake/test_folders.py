@@ -59,7 +59,7 @@ def test_settled_files_are_not_read_again(bench, fetch, monkeypatch):
     monkeypatch.setattr(folder_kind, "_SETTLED_NS", -1)
     bench.add_folder("f", {"a.txt": ROPE, "empty.txt": ""})
     fetch()
-    monkeypatch.delattr(folder_kind, "read_file")
+    monkeypatch.setattr(folder_kind, "read_file", lambda path, _: pytest.fail(f"{path} was read again"))
     assert counts(fetch()) == {"unchanged": 1, "failed": 1}
 
 
