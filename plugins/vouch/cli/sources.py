@@ -134,12 +134,8 @@ def set_fields(
     given |= {"product": product, "version": version}
     given |= {"url": url, "kind": kind, "probation_until": "" if end_probation else None}
     lists = listed(allow=allow, readers=readers, authors=authors, ignore=ignore, languages=languages)
-    fields: dict[str, Any] = {
-        **given,
-        **lists,
-        **listed(include=include, exclude=exclude),
-        "max_documents": max_documents,
-    }
+    lists |= listed(include=include, exclude=exclude)
+    fields: dict[str, Any] = {**given, **lists, "max_documents": max_documents}
     fields |= {"ref": ref, "render": render, "auth": login(auth, secret, auth_user, auth_header)}
     changes = {name: value or None for name, value in fields.items() if value is not None}
     if not changes:
