@@ -17,7 +17,7 @@ from vouch.vetting.factcheck.pool import Pool
 from vouch.vetting.factcheck.scores import Scorer
 from vouch.vetting.factcheck.stances import Judge, Stance
 from vouch.vetting.factcheck.statements import Statement
-from vouch.vetting.factcheck.subject_match import Assertion
+from vouch.vetting.factcheck.subject_match import Assertion, Pairing
 from vouch.vetting.factcheck.verdicts import tally
 from vouch.vetting.subject import Subject
 from vouch.workspace import Workspace
@@ -82,7 +82,7 @@ class FactChecker:
         if claim.keys and self._pool.turn_to(None, said.text):
             (finder, entries), scorer = self._searchers([claim]), Scorer(self._ws, keep=False)
             if (stances := entries.compare(claim)) is None:
-                stances = _described(claim, entries, scorer) or _study(claim, finder, Judge(scorer))
+                stances = _described(entries.describing(claim), scorer) or _study(claim, finder, Judge(scorer))
         return tally(said.text, said.span, stances or [], self._pool.witnesses)
 
     def suspects(self, subject: Subject) -> bool:
@@ -116,8 +116,9 @@ class FactChecker:
         for claim in read:
             # Values are compared without a model, and so outside the cap.
             stances = entries.compare(claim)
-            if stances is None and (allowance > 0 or claim.statement.text in contested) and entries.describing(claim):
-                stances, allowance = _described(claim, entries, scorer) or None, allowance - 1
+            may_ask = stances is None and (allowance > 0 or claim.statement.text in contested)
+            if may_ask and (descriptions := entries.describing(claim)):
+                stances, allowance = _described(descriptions, scorer) or None, allowance - 1
             if stances is not None:
                 heard[claim.statement.span] = _independent(stances, copies)
         others = (claim for claim in read if claim.statement.span not in heard and claim.statement.is_checkable)
@@ -195,8 +196,8 @@ def _independent(stances: Sequence[Stance], copies: set[int]) -> list[Stance]:
     return [each for each in stances if each.side != "supports" or each.pairings[0].version_id not in copies]
 
 
-def _described(claim: Assertion, entries: Entries, scorer: Scorer) -> list[Stance]:
-    return list(filter(None, (judge_description(scorer, pairings) for pairings in entries.describing(claim))))
+def _described(descriptions: Sequence[Sequence[Pairing]], scorer: Scorer) -> list[Stance]:
+    return list(filter(None, (judge_description(scorer, pairings) for pairings in descriptions)))
 
 
 def _skim(claim: Assertion, groups: Sequence[list[Candidate]], finder: Finder, judge: Judge) -> list[Stance]:

@@ -109,9 +109,8 @@ def _of_row(text: str, node: Node, header: Span, lead_in: str) -> Iterator[Fact]
         heading = column.of(text).strip()
         if cell.end - cell.start > _LONGEST_CELL_CHARS:
             for fact in _of_sentence(text, cell, cells[0].of(text), ""):
-                yield from [Fact(node.span, about, about, fact.aspect, fact.words, fact.value, fact.others)] * bool(
-                    fact.aspect
-                )
+                if fact.aspect:
+                    yield Fact(node.span, about, about, fact.aspect, fact.words, fact.value, fact.others)
         elif not _NOT_THE_PRODUCTS.search(heading):
             is_bare = keys_of(heading) <= keys_of("value setting")
             aspect = _aspect_of(heading) or (_aspect_of(lead_in) or _aspect_of(cells[0].of(text)) if is_bare else "")
