@@ -144,6 +144,7 @@ class Link:
         return Span(self.start, self.end)
 
 
+BREADCRUMBS, MENU_LABEL, SITE_NAME = "breadcrumbs", "menu label", "site name"  # Metadata that the wiki files pages by.
 OCR_PAGES = "OCR pages"  # The metadata that lists the pages whose text was recognised in a picture.
 
 

@@ -4,6 +4,9 @@ from dataclasses import replace
 
 from vouch.catalogue.entries import Kind, Source
 from vouch.records import (
+    BREADCRUMBS,
+    MENU_LABEL,
+    SITE_NAME,
     Assessment,
     Content,
     Decision,
@@ -37,7 +40,9 @@ RULES = "policy/1"
 
 def finding_key(finding: Finding, content: Content) -> str:
     """Equal for as long as the passage that the finding is about is unchanged."""
-    unseen = [content.title, content.hidden, sorted(content.metadata.items())]
+    # A site that rearranges its menu has not changed the page that a reviewer passed.
+    metadata = [each for each in content.metadata.items() if each[0] not in (BREADCRUMBS, MENU_LABEL, SITE_NAME)]
+    unseen = [content.title, content.hidden, sorted(metadata)]
     return dismissal_key(finding.code, unwrap(finding.span.of(content.text)) or unseen)
 
 

@@ -9,6 +9,7 @@ from lxml.cssselect import CSSSelector
 from vouch.intake.attempts import Cause, ExtractError, Part
 from vouch.intake.formats.file import File
 from vouch.intake.html.blocks import anchors_of, links_of, write
+from vouch.intake.html.breadcrumbs import place_in_site
 from vouch.intake.html.hidden import remove_unseen
 from vouch.intake.html.main_content import content_blocks, layout_of
 from vouch.intake.html.metadata import choose_title, read_about
@@ -60,7 +61,7 @@ def read_page(root: Element, ignore: Sequence[str]) -> Content:
     """`ignore` has the selectors of what to leave out."""
     complete_stream(root)
     about, layout, scripted = read_about(root), layout_of(root), root.find(".//script") is not None
-    is_shell = _is_shell(root)
+    is_shell, place = _is_shell(root), place_in_site(root)
     if layout == "thread":
         show_scriptless_posts(root)
     for selector in ignore:
@@ -74,6 +75,7 @@ def read_page(root: Element, ignore: Sequence[str]) -> Content:
             Cause.NEEDS_JAVASCRIPT, "It shows no text without JavaScript. Look for a feed or a plain copy."
         )
     title = choose_title(about.title, [text_of(headline) for headline in root.iter("h1")], blocks)
-    metadata = about.metadata | ({"page title": about.title} if about.title not in ("", title) else {})
+    metadata = about.metadata | place.as_metadata(title)
+    metadata |= {"page title": about.title} if about.title not in ("", title) else {}
     content = Content(title, text, tuple(hidden), metadata, about.authors, about.published_at, media_type="text/html")
     return replace(content, anchors=anchors_of(blocks), links=links_of(blocks))

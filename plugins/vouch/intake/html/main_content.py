@@ -86,6 +86,8 @@ def content_blocks(root: Element, layout: Layout) -> list[Block]:
         blocks = _article(root)
     if not blocks:
         main = _main(root)
+        # AsciiDoc sets a man page's NAME section, which says what the command is for, in the page's header.
+        main[:0] = root.xpath("body[contains(@class, 'manpage')]/*[@id='header']/*[not(self::h1)]")
         _drop_furniture(main, by_name=layout != "manual")
         blocks = blocks_of(main)
         if layout != "manual" and main is body:
