@@ -6,6 +6,7 @@ import streamlit as st
 
 from parts.wiki.graph import show_graph
 from parts.wiki.timeline import show_timeline, show_trends
+from parts.wiki.topic_edits import show_topic_edits, show_unplaced
 from parts.wiki.wiki_history import show_changes, show_history
 from ui import links, session, tabs, text, times
 from ui.citations import Prose
@@ -13,6 +14,7 @@ from ui.labels import tier_badge
 from ui.text import Html
 from vouch.errors import NotFoundError
 from vouch.records import Sentence
+from vouch.text.blocks import unwrap
 from vouch.text.plurals import counted
 from vouch.wiki import reading, timeline
 from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Reference, Section
@@ -55,12 +57,15 @@ def show_topics(articles: Sequence[ArticleSummary]) -> None:
         return show_cards([(article, []) for article in found])
     by_id = {article.id: article for article in articles}
     tops = [each for each in reading.list_topics(session.workspace()) if each.id in by_id and each.parent not in by_id]
-    return show_cards([(by_id[top.id], [by_id[key] for key in top.subtopics if key in by_id]) for top in tops])
+    show_cards([(by_id[top.id], [by_id[key] for key in top.subtopics if key in by_id]) for top in tops])
+    return show_unplaced()
 
 
 def show_entities(cards: Sequence[ArticleSummary]) -> None:
     if not cards:
-        st.caption("No cards yet. A person, organisation or tool gets one when several documents speak of it.")
+        st.caption(
+            "No cards yet. A person, tool or term gets one when a document says what it is, and others speak of it."
+        )
         return
     found, _ = search(cards, "Find an entity")
     show_cards([(card, []) for card in sorted(found, key=lambda card: -len(card.documents))])
@@ -110,6 +115,8 @@ def show_article(article: Article) -> None:
         tabs.show(views | {"What changed": lambda: show_history(article.id)}, key=f"view-{article.id}")
     with side:
         show_neighbours(article)
+        if article.kind == "topic":
+            show_topic_edits(article, go_to)
 
 
 def show_text(article: Article) -> None:
@@ -146,11 +153,31 @@ def show_neighbours(article: Article) -> None:
 
 
 def section_html(section: Section, prose: Prose) -> str:
-    parts = [f"<h3>{text.plain(section.title)}</h3>"] if section.title else []
+    main = section.main_article
+    title = text.page_link("wiki", section.title, article=main.id) if main else text.plain(section.title)
+    parts = [f"<h3>{title}</h3>"] if section.title else []
+    if section.columns:
+        return "".join([*parts, table_html(section, prose)])
     for paragraph in section.paragraphs:
-        label = text.strong(f"{paragraph.label}: ") if paragraph.label else ""
-        parts.append(f"<p>{label}{' '.join(map(prose.sentence, paragraph.sentences))}</p>")
+        if paragraph.label:
+            parts.append(f'<p class="v-label">{text.strong(paragraph.label)}</p>')
+        for marker, sentences in paragraph.blocks:
+            step = f"{text.strong(marker if marker[0].isdigit() else '•')} " if marker else ""
+            parts.append(f"<p>{step}{' '.join(map(prose.sentence, sentences))}</p>")
     return "".join(parts)
+
+
+def table_html(section: Section, prose: Prose) -> str:
+    """Each cell opens its own span."""
+    rows = []
+    for sentence in section.sentences:
+        name, *rest = sentence.citations
+        cells = [f"<code>{prose.passage(unwrap(name.quote).strip('`'), name)}</code>"]
+        cells += [prose.passage(unwrap(each.quote), each) for each in rest]
+        cells += [""] * (len(section.columns) - len(cells)) + [f"<sup>{prose.numbers[name.document]}</sup>"]
+        rows.append("".join(f"<td>{cell}</td>" for cell in cells))
+    head = "".join(f"<th>{text.plain(column)}</th>" for column in (*section.columns, ""))
+    return f'<div class="v-table"><table><tr>{head}</tr>{"".join(f"<tr>{row}</tr>" for row in rows)}</table></div>'
 
 
 def conflict_html(conflict: Conflict, prose: Prose) -> str:

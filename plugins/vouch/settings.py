@@ -72,7 +72,7 @@ class Settings(BaseModel):
     )
     reranker_model: str = Field(default="cross-encoder/ms-marco-MiniLM-L6-v2", description="Ranks answers.")
     reader_model: str = Field(default="deepset/tinyroberta-squad2", description="Finds an answer in a passage.")
-    ner_model: str = Field(default="dslim/bert-base-NER", description="Finds people's names in shared memory.")
+    ner_model: str = Field(default="dslim/bert-base-NER", description="Finds names, for the wiki and in shared memory.")
     model_folder: Path | None = Field(
         default=None, description="Replaces the hub: a folder that holds each model under its name, as `OWNER/MODEL`."
     )

@@ -25,7 +25,7 @@ from vouch.store.documents import documents, versions
 from vouch.store.search import vectors
 from vouch.store.vetting import assessments, decisions
 from vouch.store.wiki import topics
-from vouch.wiki import placing
+from vouch.wiki.topics import placing
 from vouch.wiki.material import unit
 from vouch.wiki.publishing import publish
 from vouch.wiki.subjects import SUBJECTS

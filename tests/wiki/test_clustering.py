@@ -1,6 +1,6 @@
 import numpy as np
 
-from vouch.wiki.clustering import LARGEST_TOPIC, cluster, inherit_ids
+from vouch.wiki.topics.clustering import LARGEST_TOPIC, cluster, inherit_ids
 from vouch.wiki.material import unit
 
 

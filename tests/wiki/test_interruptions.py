@@ -9,7 +9,7 @@ from sqlalchemy import event
 
 from support.shelf import shelve
 from support.shelves import pages
-from vouch.wiki import placing
+from vouch.wiki.topics import placing
 from vouch.wiki.publishing import publish, rebuild_topics
 from vouch.wiki.reading import list_topics, read_article
 

@@ -12,7 +12,7 @@ from vouch.records import Claim, Evidence, Verdict
 from vouch.store.documents import documents, versions
 from vouch.store.vetting import claims
 from vouch.store.wiki import articles, topics
-from vouch.wiki import placing
+from vouch.wiki.topics import placing
 from vouch.wiki.publishing import publish, rebuild_topics
 from vouch.wiki.reading import list_articles, list_topics, read_article
 

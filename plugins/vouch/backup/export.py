@@ -21,9 +21,9 @@ from vouch.store.database import chunks
 from vouch.store.documents import tags, versions
 from vouch.store.vetting import assessments
 from vouch.vetting.inspection import provenance_of
-from vouch.wiki.markdown import render_article, render_index
 from vouch.wiki.reading import list_topics
 from vouch.wiki.shelf import Shelf
+from vouch.wiki.site import Site
 from vouch.workspace import Workspace
 
 _BATCH = 100
@@ -139,18 +139,9 @@ def _yaml(value: object) -> str:
 
 def _write_wiki(db: Connection, folder: Path) -> int:
     shelf = Shelf(db)
-
-    def articles() -> Iterator[object]:
-        for key in shelf.summaries:
-            article = shelf.article(key)
-            _write(folder / "wiki" / f"{key}.md", render_article(article))
-            yield article
-
-    tops = sorted(shelf.links(key for key in shelf.summaries if not shelf.parent(key)), key=lambda link: link.title)
-    cards = [top for top in tops if shelf.summaries[top.id].kind == "entity"]
-    entries = [(top, shelf.subtopics(top.id)) for top in tops if top not in cards]
-    _write(folder / "wiki" / "index.md", render_index(entries, cards))
-    return _write_lines(folder / "articles.jsonl", articles())
+    for name, text in Site(shelf).files():
+        _write(folder / "wiki" / name, text)
+    return _write_lines(folder / "articles.jsonl", map(shelf.article, shelf.summaries))
 
 
 def _write_lines(path: Path, records: Iterable[object]) -> int:

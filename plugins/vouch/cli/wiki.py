@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vouch.cli.common import Limit, console, emit, plain, say, table, workspace
+from vouch.cli.common import Limit, console, emit, operator, plain, say, table, workspace
+from vouch.text.blocks import unfenced, unwrap
 from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
@@ -19,12 +21,19 @@ _WIDTH = 100
 _CAUSES_SHOWN = 5
 
 ArticleId = Annotated[str, typer.Argument(metavar="ID", help="An id from `wiki list`.")]
+TopicId = Annotated[str, typer.Argument(metavar="TOPIC", help="An id from `topics list`.")]
+Document = Annotated[str, typer.Argument(metavar="DOC", help="A served document's id or URL.")]
 
 
 def register(app: typer.Typer) -> None:
     topics = typer.Typer(help="The groups that served documents fall into.", no_args_is_help=True)
     topics.command("list")(list_topics)
     topics.command("rebuild")(rebuild_topics)
+    topics.command("unplaced")(list_unplaced)
+    topics.command("rename")(rename_topic)
+    topics.command("merge")(merge_topics)
+    topics.command("pin")(pin_document)
+    topics.command("unpin")(unpin_document)
     app.add_typer(topics, name="topics")
     wiki = typer.Typer(help="A cited article for each topic.", no_args_is_help=True)
     wiki.command("list")(list_articles)
@@ -46,6 +55,52 @@ def rebuild_topics() -> None:
     from vouch.wiki import publishing
 
     emit(publishing.rebuild_topics(workspace()), _show_report)
+
+
+def list_unplaced(limit: Limit = None) -> None:
+    """List the documents that fit no topic."""
+    from vouch.wiki import reading
+
+    found = reading.list_unplaced(workspace())[:limit]
+    rows = [(each.document, each.source, each.title) for each in found]
+    emit(found, lambda _: table(["id", "source", "title"], rows, "Every document is in a topic."))
+
+
+def rename_topic(
+    topic_id: TopicId, name: Annotated[str, typer.Argument(help="An empty one goes back to Vouch's own.")]
+) -> None:
+    """Give a topic your own name. Rebuilds keep the name, and the topic's documents together."""
+    from vouch.documents import topic_edits
+
+    ws = workspace()
+    emit(topic_edits.rename(ws, operator(ws), topic_id, name), _show_edited)
+
+
+def merge_topics(
+    topic_id: TopicId, into: Annotated[str, typer.Option(metavar="TOPIC", help="The topic that stays.")]
+) -> None:
+    """Move a topic's documents into another, where rebuilds keep them."""
+    from vouch.documents import topic_edits
+
+    ws = workspace()
+    emit(topic_edits.merge(ws, operator(ws), topic_id, into), _show_edited)
+
+
+def pin_document(document: Document, topic_id: TopicId) -> None:
+    """Put a document in a topic, and keep it there."""
+    from vouch.documents import topic_edits
+
+    ws = workspace()
+    emit(topic_edits.pin(ws, operator(ws), document, topic_id), _show_edited)
+
+
+def unpin_document(document: Document) -> None:
+    """Let Vouch place a pinned document again."""
+    from vouch.documents import topic_edits
+
+    ws = workspace()
+    topic = topic_edits.unpin(ws, operator(ws), document)
+    emit({"topic": topic}, lambda _: _show_edited(topic) if topic else say("It fits no topic."))
 
 
 def list_articles(limit: Limit = None) -> None:
@@ -120,6 +175,10 @@ def _show_topics(topics: Sequence["Topic"]) -> None:
     table(["id", "topic", "documents"], rows, "There are no topics yet. `vouch run` makes them from what is served.")
 
 
+def _show_edited(topic: "Topic") -> None:
+    say(f"“{topic.label}” ({topic.id}) has {counted(topic.size, 'document')}.")
+
+
 def _show_report(report: "WikiReport") -> None:
     say(f"Topics: {report.topics_created} new, {report.topics_retired} retired.")
     say(f"Articles compiled: {report.articles_compiled}. See them with `vouch wiki list`.")
@@ -151,9 +210,21 @@ def _show_article(article: "Article") -> None:
     for section in article.sections:
         if section.title:
             block(section.title + (f" ({section.main_article.id})" if section.main_article else ""), "bold")
+        if section.columns:
+            cells = [
+                [*(unwrap(x.quote) for x in each.citations), ""][: len(section.columns)] for each in section.sentences
+            ]
+            marks = (_marks(each, numbers) for each in section.sentences)
+            table([*section.columns, ""], [(*row, mark) for row, mark in zip(cells, marks, strict=True)], "")
+            continue
         for paragraph in section.paragraphs:
-            cited = " ".join(f"{each.text} {_marks(each, numbers)}" for each in paragraph.sentences)
-            block(f"{paragraph.label}: {cited}" if paragraph.label else cited)
+            if paragraph.label:
+                terminal.print(plain(paragraph.label, "italic"))
+            for marker, sentences in paragraph.blocks:
+                if "\n" in sentences[0].text:
+                    terminal.print(plain(indent(unfenced(sentences[0].text), "    ") + "\n"), soft_wrap=True)
+                else:
+                    block(" ".join(filter(None, [marker, *(f"{x.text} {_marks(x, numbers)}" for x in sentences)])))
     disagreements = [
         f"{word}: {sentence.text} ({sentence.citations[0].url})"
         for conflict in article.conflicts

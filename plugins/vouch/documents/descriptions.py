@@ -13,7 +13,7 @@ from vouch.wiki.material import load_material
 from vouch.workspace import Workspace
 
 # Raise it when summaries or tags are chosen differently: every served version is then described again.
-_RULES = "describing/1"
+_RULES = "describing/2"
 _VERSIONS_A_BATCH = 50
 
 
@@ -41,7 +41,9 @@ def summary_spans(db: Connection, texts: Sequence[ServedText]) -> dict[int, tupl
 def _describe(ws: Workspace, tagger: Tagger, reader: User | None, version_ids: Sequence[int]) -> int:
     if not (materials := load_material(ws, version_ids, reader)):
         return 0
-    described = list(zip(materials, map(summarise, materials), tagger.tags(materials), strict=True))
+    described = list(
+        zip(materials, (summarise(each.parsed) for each in materials), tagger.tags(materials), strict=True)
+    )
     with ws.store.write() as db:
         # One that was withdrawn, masked or retitled meanwhile must not get words of what it was.
         current = serving.served_texts(db, version_ids, reader)

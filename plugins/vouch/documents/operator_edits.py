@@ -13,8 +13,10 @@ from vouch.search.indexer import index_documents
 from vouch.store import Connection, audit, marks
 from vouch.store.documents import documents, labels, tags
 from vouch.store.search import passages, vectors
+from vouch.store.wiki import entities
 from vouch.vetting import sanitise
 from vouch.vetting.inspection import find_document
+from vouch.wiki.graph.updating import merge_aliases, read_versions
 from vouch.workspace import Workspace
 
 MAX_TITLE_CHARS, MAX_TAG_CHARS, MAX_NOTE_CHARS, MAX_TAGS = 300, 60, 5_000, 50
@@ -76,7 +78,9 @@ def label(
         if changed := [part for part in ("title", "note", "tags") if getattr(before, part) != getattr(after, part)]:
             audit.append(db, ws.now(), user.name, "document.labelled", document_id, changed=changed)
         retitled = labels.passage_hashes(db, document_id) if before.title else []
-        if "title" in changed and (version_id := passages.served_version_id(db, document_id)):
+        version_id = passages.served_version_id(db, document_id)
+        in_graph = version_id in entities.read_keys(db)
+        if "title" in changed and version_id:
             passages.expire(db, [version_id])
             marks.advance_generation(db)
     if "title" in changed:
@@ -85,6 +89,9 @@ def label(
         with ws.store.write() as db:
             vectors.drop_unused(db, retitled)
         describe_pending(ws, [document_id])
+        if version_id and in_graph:  # Its entities left with its old passages.
+            read_versions(ws, [version_id])
+            merge_aliases(ws)
     return labels_of(ws, user, document_id)
 
 
@@ -118,6 +125,12 @@ def merge_tags(ws: Workspace, user: User, merged: Sequence[str], into: str) -> T
         moved = sum(known[name] for name in names)
         audit.append(db, ws.now(), user.name, "tags.merged", "tags", tags=len(names), documents=moved)
         return TagCount(into, tags.operated_counts(db, user)[into])
+
+
+def checked_line(ws: Workspace, text: str, noun: str, most_chars: int) -> str:
+    """An operator's words that will be served, on one line."""
+    _scan(ws, [line := _line(text, noun, most_chars)])
+    return line
 
 
 def _labels(db: Connection, document_id: str) -> Labels:

@@ -1,21 +1,14 @@
-"""Choose a document's tags: a broad subject, and frequent keyphrases whose embeddings are near the document's."""
+"""Choose a document's tags: frequent keyphrases whose embeddings are near the document's."""
 
 from collections.abc import Iterable, Sequence
 from math import log
 
-import numpy as np
-
 from vouch.documents.tag_candidates import Candidate, candidates_of
-from vouch.wiki.material import Material, Vectors
-from vouch.wiki.naming import Embed, subject_meanings
+from vouch.wiki.material import Embed, Material, Vectors
 from vouch.wiki.phrases import Key, key_of
-from vouch.wiki.subjects import SUBJECTS
 
 MOST_TAGS = 5
 _LEAST_FIT = 0.22
-# A subject that is mentioned only once has to fit better.
-_SUBJECT_FIT, _PASSING_SUBJECT_FIT = 0.18, 0.27
-_SUBJECTS_WEIGHED, _SHARE_OF_BEST_SUBJECT = 4, 0.75
 _LEAST_SHARE = 0.45
 _SAME_MEANING, _STEM_CHARS = 0.72, 6
 _MEANINGS_KEPT = 50_000
@@ -28,47 +21,27 @@ class Tagger:
         self._embed = embed
         self._meanings: dict[str, Vectors] = {}
         self._spellings: dict[Key, str] = {}
-        for tag in (*SUBJECTS, *known):
+        for tag in known:
             self._spellings.setdefault(key_of(tag), tag)
 
     def tags(self, materials: Sequence[Material]) -> list[list[str]]:
         found = [candidates_of(material) for material in materials]
         if len(self._meanings) > _MEANINGS_KEPT:
             self._meanings.clear()
-        wanted = {each.text for candidates, _ in found for each in candidates}
+        wanted = {each.text for candidates in found for each in candidates}
         if unknown := sorted(wanted - self._meanings.keys()):
             self._meanings |= zip(unknown, self._embed(unknown), strict=True)
-        return [
-            self._choose(material.vector, candidates, self._subjects(material.vector, named))
-            for material, (candidates, named) in zip(materials, found, strict=True)
-        ]
+        return [self._choose(each.vector, candidates) for each, candidates in zip(materials, found, strict=True)]
 
-    def _choose(self, about: Vectors, candidates: list[Candidate], subjects: list[str]) -> list[str]:
+    def _choose(self, about: Vectors, candidates: list[Candidate]) -> list[str]:
         scores = {each: _score(each, float(self._meanings[each.text] @ about)) for each in candidates}
-        least, chosen = _LEAST_SHARE * max(scores.values(), default=0), list(subjects)
+        least, chosen = _LEAST_SHARE * max(scores.values(), default=0), list[str]()
         for each in sorted(candidates, key=lambda each: -scores[each]):
             if len(chosen) == MOST_TAGS or scores[each] <= least:
                 break
-            # "Advertising" leaves room for "online advertising".
-            rivals = chosen if len(each.key) == 1 else chosen[len(subjects) :]
-            if not any(self._alike(each.text, other) for other in rivals):
+            if not any(self._alike(each.text, other) for other in chosen):
                 chosen.append(each.text)
         return list(dict.fromkeys(self._spellings.setdefault(key_of(tag), tag) for tag in chosen))
-
-    def _subjects(self, about: Vectors, mentions: dict[str, int]) -> list[str]:
-        """At most one, and only one that is mentioned: the nearest subject to a story about a video game is chess."""
-        if not mentions:
-            return []
-        meanings = subject_meanings(self._embed)
-        fits = meanings @ about
-        order = np.argsort(-fits, kind="stable")[:_SUBJECTS_WEIGHED]
-        for at in order:
-            uses = mentions.get(SUBJECTS[at], 0)
-            least = max(_SUBJECT_FIT if uses > 1 else _PASSING_SUBJECT_FIT, _SHARE_OF_BEST_SUBJECT * fits[order[0]])
-            if uses and fits[at] >= least:
-                self._meanings[SUBJECTS[at]] = meanings[at]
-                return [SUBJECTS[at]]
-        return []
 
     def _alike(self, one: str, other: str) -> bool:
         if not {word[:_STEM_CHARS] for word in key_of(one)}.isdisjoint(word[:_STEM_CHARS] for word in key_of(other)):

@@ -1,6 +1,7 @@
 """Named-entity recognition, and the letter case that a cased model needs."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,23 @@ class Ner(Model):
             if (index := starts.get(start)) is not None:
                 tags[index] = max(tags[index], Tag(float(row[is_person].sum()), float(row[is_entity].sum())))
         return tags
+
+    def entities(self, texts: Sequence[str]) -> list[list[tuple[Span, str]]]:
+        """For each short text, its names with their labels, such as PER and ORG. A word has its first token's."""
+        engine, texts = self._engine.load(), [readable(text) for text in texts]
+        found = []
+        for text, logits in zip(texts, engine.run(texts), strict=True):
+            encoding, names = engine.tokenizer.encode(text), list[tuple[Span, str]]()
+            for word, tokens in groupby(zip(encoding.word_ids, encoding.offsets, logits, strict=True), lambda t: t[0]):
+                _, offsets, rows = zip(*tokens, strict=True)
+                position, _, label = engine.card.labels[int(rows[0].argmax())].upper().rpartition("-")
+                if word is not None and label != "O":
+                    span = Span(offsets[0][0] + text[offsets[0][0]].isspace(), offsets[-1][1])
+                    if position != "B" and names and span.start - names[-1][0].end <= 1:
+                        span, label = Span(names[-1][0].start, span.end), names.pop()[1]
+                    names.append((span, label))
+            found.append(names)
+        return found
 
     def rarity(self, word: str) -> Rarity:
         ids = self._engine.load().tokenizer.encode(readable(word), add_special_tokens=False).ids

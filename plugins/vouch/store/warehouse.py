@@ -29,6 +29,10 @@ def _pick(table: Table, names: str, *derived: Any) -> tuple[str, Select[Any]]:
     return table.name, select(*table.c[tuple(names.split())], *derived)
 
 
+# A paragraph's label is stored as a citation, and is no statement.
+_STATEMENTS_CITED = select(*article_citations.c["id", "revision_id", "version_id"]).where(
+    article_citations.c.sentence >= 0
+)
 # The audit log's serialisation never changes, so the names of changed fields can be matched in it.
 _SOURCE_CHANGES = select(
     audit.c.sequence.label("id"),
@@ -87,7 +91,7 @@ TABLES = dict(
         _pick(service_intervals, "id version_id started_at ended_at"),
         _pick(articles, "id kind revision_id"),
         _pick(article_revisions, "id article_id number input_hash compiled_at"),
-        _pick(article_citations, "id revision_id version_id"),
+        (article_citations.name, _STATEMENTS_CITED),
         _pick(topics, "id parent_id created_at retired_at"),
         _pick(topic_members, "document_id topic_id version_id similarity stray assigned_at"),
         _pick(

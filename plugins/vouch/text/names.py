@@ -1,7 +1,9 @@
 """Find names by their spelling alone."""
 
 import re
+from collections.abc import Iterator
 
+from vouch.records import Span
 from vouch.text.lexicon import HONORIFICS
 from vouch.text.words import STOP_WORDS, words
 
@@ -15,16 +17,22 @@ describe define ask call meet hi hello thanks"""
 _OPENERS = STOP_WORDS.union(_COMMON_OPENERS.split(), HONORIFICS)
 
 
-def names_in(text: str) -> list[str]:
+def name_spans(text: str) -> Iterator[Span]:
     """Runs of capitalised words, in order. A sentence's first word counts unless it is a small or common one."""
-    found = []
     for run in _RUN.finditer(text):
         tokens = run[0].split()
         while tokens and tokens[0].lower() in _OPENERS and (len(tokens[0]) == 1 or not tokens[0].isupper()):
             tokens.pop(0)
         if tokens:
-            found.append(" ".join(tokens))
-    return list(dict.fromkeys(found))
+            yield Span(run.end() - len(" ".join(tokens)), run.end())
+
+
+def names_in(text: str) -> list[str]:
+    return list(dict.fromkeys(span.of(text) for span in name_spans(text)))
+
+
+def identifier_spans(text: str) -> Iterator[Span]:
+    return (Span(*each.span()) for each in _IDENTIFIER.finditer(text))
 
 
 def subjects_in(text: str) -> list[str]:

@@ -6,12 +6,13 @@ from vouch.records import sha256
 from vouch.store.files.folders import Files
 from vouch.store.wiki import articles
 from vouch.store.withdrawal import withdrawals
-from vouch.wiki.markdown import render_article, render_index
 from vouch.wiki.shelf import Shelf
+from vouch.wiki.site import CONFIGURATION, MARK, Site
 from vouch.workspace import Workspace
 
 # Anything else in the folder is someone's own, and is left alone.
-_OURS = re.compile(r"(?:topic|entity)-\d+\.md")
+_BY_ID = re.compile(r"(?:topic|entity)-\d+\.md")
+_BY_TITLE = re.compile(r"docs/(?:topics|entities)/[^/]+\.md")
 _PARTIAL = "wiki/.partial"
 # A withdrawal rewrites the files while a publish is under way, and an older snapshot must not overwrite them.
 LOCK = "wiki-folder"
@@ -37,20 +38,26 @@ def _write(ws: Workspace) -> int:
     # With a blob store, no machine keeps a copy of its own, which a withdrawal could not reach.
     files, written = ws.shared_files or Files(str(ws.home)), {}
     files.remove(_PARTIAL)
-    present = set(filter(_OURS.fullmatch, files.names("wiki")))
+    present = set(files.names("wiki"))
     with ws.store.read() as db:
-        shelf = Shelf(db)
+        site, kept = Site(shelf := Shelf(db)), set[str]()
         for key, summary in shelf.summaries.items():
-            wanted = sha256(repr((summary, shelf.parent(key), shelf.subtopics(key), shelf.related(key))))
-            if wanted != shelf.revisions[key].written_hash or f"{key}.md" not in present:
-                _replace(files, f"wiki/{key}.md", render_article(shelf.article(key)))
+            neighbours = [*filter(None, [shelf.parent(key)]), *shelf.subtopics(key), *shelf.related(key)]
+            wanted = sha256(
+                repr((summary, neighbours, [site.paths[id] for id in (key, *(each.id for each in neighbours))]))
+            )
+            own = site.article_files(key)
+            kept |= own.keys()
+            if wanted != shelf.revisions[key].written_hash or not present.issuperset(own):
+                for name, render in own.items():
+                    _replace(files, name, render())
                 written[key] = wanted
-    tops = sorted(shelf.links(key for key in shelf.summaries if not shelf.parent(key)), key=lambda link: link.title)
-    cards = [top for top in tops if shelf.summaries[top.id].kind == "entity"]
-    entries = [(top, shelf.subtopics(top.id)) for top in tops if top not in cards]
-    _replace(files, "wiki/index.md", render_index(entries, cards))
-    for name in present - {f"{key}.md" for key in shelf.summaries}:
-        files.remove(f"wiki/{name}")
+        others = site.other_files()
+    for name, text in others.items():
+        _replace(files, name, text)
+    for name in present - kept - others.keys():
+        if _BY_ID.fullmatch(name) or (_BY_TITLE.fullmatch(name) and MARK.encode() in files.read(f"wiki/{name}")):
+            files.remove(f"wiki/{name}")
     if written:
         with ws.store.write() as db:
             articles.mark_written(db, written)
@@ -58,5 +65,7 @@ def _write(ws: Workspace) -> int:
 
 
 def _replace(files: Files, name: str, text: str) -> None:
-    if not files.has(name) or files.read(name) != text.encode():
-        files.write(name, text.encode(), _PARTIAL)
+    before = files.read(f"wiki/{name}") if files.has(f"wiki/{name}") else None
+    is_someone_elses = before is not None and name.startswith(("docs/", CONFIGURATION)) and MARK.encode() not in before
+    if before != text.encode() and not is_someone_elses:
+        files.write(f"wiki/{name}", text.encode(), _PARTIAL)

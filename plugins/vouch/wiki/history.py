@@ -154,12 +154,12 @@ def _changed_inputs(before: Mapping[str, Input], after: Mapping[str, Input]) -> 
 
 def _lines(db: Connection, shelf: Shelf, revision: Revision) -> tuple[list[Line], set[articles.Place]]:
     draft = articles.draft_of(db, revision.id)
-    places = {place for section in draft.sections for paragraph in section.paragraphs for place in paragraph}
+    places = {place for section in draft.sections for paragraph in section.paragraphs for place in paragraph.places}
     texts = serving.once_served_texts(db, sorted({place.version_id for place in places}))
     sources = {served.document_id: served.source_id for served in texts.values()}
     lines = [
         Line("kept", section.title, sentence.text, cited.document, cited.version, sources[cited.document])
-        for section in shelf.sections(draft, texts)
+        for section in shelf.sections(draft, texts, "")
         for sentence in section.sentences
         for cited in sentence.citations[:1]
     ]

@@ -1,6 +1,6 @@
 """What topics and articles are made from: served texts, with the vectors that the index already holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,10 +12,11 @@ from vouch.store.access import serving
 from vouch.store.database import chunks
 from vouch.store.search import vectors
 from vouch.store.wiki import topics
-from vouch.text.blocks import Block, split_blocks
+from vouch.wiki.statements import ParsedText
 from vouch.workspace import Workspace
 
 Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
 
 _VERSIONS_A_READ = 500
 _PASSAGES_TO_HALVE = 4
@@ -32,8 +33,8 @@ class Material:
         return gist(self.passage_vectors)
 
     @cached_property
-    def blocks(self) -> list[Block]:
-        return split_blocks(self.served.text)
+    def parsed(self) -> ParsedText:
+        return ParsedText(self.served)
 
 
 def direction(rows: Vectors) -> Vectors:

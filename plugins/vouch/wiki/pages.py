@@ -9,7 +9,7 @@ from vouch.store.wiki.articles import Kind
 
 @dataclass(frozen=True)
 class Topic:
-    """A document is in one topic. A large topic holds `subtopics` instead, and `size` counts their documents."""
+    """A document is in one topic. `size` counts its own documents and those of its `subtopics`."""
 
     id: str
     label: str
@@ -17,6 +17,7 @@ class Topic:
     size: int
     parent: str | None
     subtopics: tuple[str, ...]
+    pinned: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,19 +50,37 @@ class Reference:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """One document's sentences, or prose in their place. `label` is its title, to show before "this guide"."""
+    """One document's sentences, or prose in their place. `label` says where in the document they stand.
+
+    Where they are a list, `markers` has the number or bullet before each. Code keeps its lines and fences.
+    """
 
     label: str | None
     sentences: tuple[Sentence, ...]
+    markers: tuple[str, ...] = ()
+
+    @property
+    def blocks(self) -> list[tuple[str, list[Sentence]]]:
+        """Runs of prose, each with its marker, and each piece of code by itself."""
+        found: list[tuple[str, list[Sentence]]] = []
+        for marker, sentence in zip(self.markers or [""] * len(self.sentences), self.sentences, strict=True):
+            if marker or not found or "\n" in sentence.text or "\n" in found[-1][1][-1].text:
+                found.append((marker, []))
+            found[-1][1].append(sentence)
+        return found
 
 
 @dataclass(frozen=True)
 class Section:
-    """The lead has an empty title. `main_article` is the sub-topic that the section sums up."""
+    """The lead has an empty title. `main_article` is the sub-topic that the section sums up.
+
+    A table has `columns`. Each paragraph is then a row: one sentence, whose citations are its cells.
+    """
 
     title: str
     paragraphs: tuple[Paragraph, ...]
     main_article: Link | None
+    columns: tuple[str, ...] = ()
 
     @property
     def sentences(self) -> tuple[Sentence, ...]:

@@ -4,17 +4,18 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from vouch.text.lexicon import HONORIFICS, MONTH_NAMES
 from vouch.text.words import STOP_WORDS
-from vouch.wiki.subjects import SUBJECTS
+from vouch.wiki.statements import ParsedText, is_form_line
 
 Key = tuple[str, ...]
 
 _TOKEN = re.compile(r"`[^`\n]{1,80}`|\w+(?:[-'’.]\w+)*|\S")
 _WORD = re.compile(r"[^\W\d_]{2,24}(?:-[^\W\d_]{2,24})?|[^\W\d_]-[^\W\d_]{2,24}")
 _LONGEST_PHRASE = 3
+_SAMPLE_CHARS = 3_000
 # The share of a phrase's uses that must stand where a noun would.
 _LEAST_FRAMED = 0.25
 # What a spelling weighs inside a sentence, against one whose capital may only open a sentence or a title.
@@ -24,24 +25,22 @@ _USES_FOR_A_HALF = 1.5
 _FRAGMENT_SHARE = 0.6
 _PLURAL_SHARE, _PLURAL_SHARE_OF_A_NAME = 0.08, 0.5
 _STOPS = frozenset('.!?"“')
-_FRAMES = "the a an of in on for with about from at by its their his her our your thy"
+_FRAMES = "the a an of in on for with about from at by its their his her our your"
 _BEFORE_NOUNS = frozenset(_FRAMES.split())
 _SMALL = """across again against ago almost along already although always among another any anyone anything around
 away back become becomes behind below beyond came cannot come comes currently despite done down either else even ever
 every everyone everything far few first get gets give given go goes going got however include included includes
 including instead itself known last later least less let like likely made make makes many near need needs
 neither never new next nothing now off often once others per rather really said say says second see seen set several
-since someone something still take takes thee themselves third thou thus thy thyself today together told toward
-towards two three four five six seven eight nine ten unless upon use used uses using via want well whatever whether
-within without yet hast dost wilt shalt"""
-_SMALL_WORDS = STOP_WORDS | HONORIFICS | frozenset(_SMALL.split()) - {"new", "six"}
+since someone something still take takes themselves third thus today together told toward
+towards two three four five unless upon use used uses using via want well whatever whether
+within without yet"""
+SMALL_WORDS = STOP_WORDS | HONORIFICS | frozenset(_SMALL.split()) - {"new"}
 # Nouns that fit any subject, and so name none.
-_VAGUE = """approach area book case change chapter company day detail document end example fact firm group idea issue
-kind level lot man matter million month news number page part people person place plan point problem proposal reason
-report result section side sort thing time top type user version way week work world year new six future home figure
-monday tuesday wednesday thursday friday saturday sunday
-date support information feature ability use form addition purpose act other member
-implementation win victory public country show product record inside start winning former deal"""
+_VAGUE = """approach area case change chapter day detail document end example fact group idea issue kind level lot
+matter month number page part people person place point problem reason result section side sort thing time top type user
+version way week work year new information feature use form addition purpose other monday tuesday wednesday thursday
+friday saturday sunday"""
 _VAGUE_NOUNS = frozenset(_VAGUE.split()).union(MONTH_NAMES)
 _PARTICIPLE = re.compile(r".+[^e]ed|.{4,}[^ipb]ly")
 
@@ -53,11 +52,10 @@ class Phrase:
     key: Key
     text: str
     uses: dict[int, int]
-    is_subject: bool
 
 
-def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
-    """The noun phrases that are spread most widely over `texts`, and the broad subjects that they mention."""
+def common_phrases(texts: Sequence[str], limit: int, least_framed: float = _LEAST_FRAMED) -> list[Phrase]:
+    """The noun phrases that are spread most widely over `texts`."""
     uses: defaultdict[Key, Counter[int]] = defaultdict(Counter)
     forms: defaultdict[Key, Counter[str]] = defaultdict(Counter)
     framed: Counter[Key] = Counter()
@@ -74,13 +72,10 @@ def common_phrases(texts: Sequence[str], limit: int) -> list[Phrase]:
                     forms[key][" ".join(words[start:end])] += (
                         1 if in_title or (opens_sentence and start == 0) else _TELLING_FORM
                     )
-    nouns = [key for key, count in framed.items() if count >= _LEAST_FRAMED * uses[key].total() and not _is_vague(key)]
+    nouns = [key for key, count in framed.items() if count >= least_framed * uses[key].total() and not _is_vague(key)]
     nouns.sort(key=lambda key: (-spread(uses[key]) * (_COMPOUND_BONUS if len(key) > 1 else 1), key))
     whole = _without_fragments(nouns[: limit * 2], uses)
-    subjects = {key: text for key, text in _subjects().items() if uses.get(key)}
-    return [Phrase(key, text, dict(uses[key]), True) for key, text in subjects.items()] + [
-        Phrase(key, _usual_form(forms[key]), dict(uses[key]), False) for key in whole[:limit] if key not in subjects
-    ]
+    return [Phrase(key, _usual_form(forms[key]), dict(uses[key])) for key in whole[:limit]]
 
 
 def spread(uses: dict[int, int]) -> float:
@@ -103,9 +98,14 @@ def singular(word: str) -> str:
     return word[:-2] if hissing else word[:-1]
 
 
-@cache
-def _subjects() -> dict[Key, str]:
-    return {key_of(subject): subject for subject in SUBJECTS}
+def sample_text(parsed: ParsedText, limit_chars: int = _SAMPLE_CHARS) -> str:
+    """The prose that a text opens with, a paragraph to a line."""
+    lines, length = [], 0
+    for node in parsed.nodes:
+        if node.kind in ("paragraph", "item") and length < limit_chars and not is_form_line(node.span.of(parsed.text)):
+            lines.append(parsed.words(node.span)[:limit_chars])
+            length += len(lines[-1])
+    return "\n".join(lines)
 
 
 def _runs(text: str) -> Iterator[tuple[list[str], bool, bool, bool]]:
@@ -118,7 +118,7 @@ def _runs(text: str) -> Iterator[tuple[list[str], bool, bool, bool]]:
         for token in [*_TOKEN.findall(line), "."]:
             possessive = token.endswith(("'s", "’s"))
             word = token[:-2] if possessive else token
-            telling = _WORD.fullmatch(word) and (word.lower() not in _SMALL_WORDS or word in ("US", "IT"))
+            telling = _WORD.fullmatch(word) and (word.lower() not in SMALL_WORDS or word in ("US", "IT"))
             if telling and word[0].isupper() and run and run[-1].islower():  # A name, after its description.
                 yield run, before in _BEFORE_NOUNS, before in _STOPS, in_title
                 run, before = [], "the"

@@ -6,11 +6,11 @@ from math import inf
 
 from vouch.catalogue.overlaps import require_no_closure
 from vouch.catalogue.sync import sync
-from vouch.wiki import placing
-from vouch.wiki.compiling import compile_changed
+from vouch.wiki.articles.compiling import compile_changed
 from vouch.wiki.folder import write_folder
 from vouch.wiki.graph.cards import compile_cards
 from vouch.wiki.graph.updating import merge_aliases, update_graph
+from vouch.wiki.topics import placing
 from vouch.workspace import Workspace
 
 _BRIEF_BUDGET_S = 1

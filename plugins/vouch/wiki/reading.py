@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from vouch.catalogue.sync import sync
 from vouch.store.wiki import topics
-from vouch.wiki.pages import Article, ArticleSummary, Topic
+from vouch.wiki.pages import Article, ArticleSummary, Reference, Topic
 from vouch.wiki.shelf import Shelf
 from vouch.workspace import Workspace
 
@@ -16,7 +16,7 @@ def list_topics(ws: Workspace) -> list[Topic]:
         shelf, members = Shelf(db), topics.members(db)
     documents, children = defaultdict(list), defaultdict(list)
     for document_id in shelf.common:
-        if member := members.get(document_id):
+        if (member := members.get(document_id)) and not member.stray:
             documents[member.topic_id].append(document_id)
     for topic in sorted(shelf.topics.values(), key=lambda topic: -len(documents[topic.id])):
         if topic.parent_id and documents[topic.id]:
@@ -26,11 +26,19 @@ def list_topics(ws: Workspace) -> list[Topic]:
         topic, below = shelf.topics[topic_id], tuple(children[topic_id])
         size = sum(len(documents[each]) for each in (topic_id, *below))
         label = shelf.title(topic_id, topic.name)
-        return Topic(topic_id, label, tuple(documents[topic_id]), size, topic.parent_id, below)
+        pinned = tuple(key for key in documents[topic_id] if members[key].pinned)
+        return Topic(topic_id, label, tuple(documents[topic_id]), size, topic.parent_id, below, pinned)
 
     tops = [shown(topic.id) for topic in shelf.topics.values() if topic.parent_id is None]
     tops.sort(key=lambda topic: -topic.size)
     return [topic for top in tops if top.size for topic in (top, *map(shown, top.subtopics))]
+
+
+def list_unplaced(ws: Workspace) -> list[Reference]:
+    """The documents that fit no topic."""
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        return list(Shelf(db).unplaced())
 
 
 def list_articles(ws: Workspace) -> list[ArticleSummary]:

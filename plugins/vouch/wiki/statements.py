@@ -1,144 +1,137 @@
 """Find the sentences that still make sense when they are lifted out of their document."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from enum import IntEnum
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
-from vouch.records import Span
-from vouch.store.wiki.articles import Place
+from vouch.records import ServedText, Span
 from vouch.text.blocks import unwrap
-from vouch.text.lexicon import SHORT_HONORIFIC
 from vouch.text.masks import MASK
+from vouch.text.outline import Node, outline
 from vouch.text.sentences import sentences_of
 from vouch.text.words import terms
-from vouch.wiki.material import Material
 
-_LENGTHS_CHARS = range(25, 421)
-_FEWEST_WORDS = 5
-_SUMMARY_WITHIN_BLOCKS = 30
+_LENGTHS_CHARS = range(20, 421)
+_FEWEST_WORDS = 4
+_MOST_NODES = 3_000
 
 
 def _any_of(words: str) -> str:
     return "(?:" + "|".join(word.replace("_", " ") for word in words.split()) + r")\b"
 
 
-_WORKS = _any_of("article chapter document essay guide manual note page paper post proposal report spec specification")
-_SELF_REFERENCE = re.compile(rf"\b[Tt]his (?:is an? )?(?:[a-z]+ )?(?:{_WORKS}|[A-Z]{{3,5}}\b)")
+_WORKS = _any_of("""
+    article chapter doc document documentation essay example guide manual note notebook page paper post proposal report
+    runbook section spec specification tutorial walkthrough
+    """)
+_SELF_REFERENCE = re.compile(rf"\b[Tt]his (?:is an? )?(?:[\w-]+ ){{0,2}}(?:{_WORKS}|[A-Z]{{3,5}}\b)")
 _LEANING_OPENER = re.compile(
     _any_of("""
-    accordingly additionally afterwards again also alternatively and another as_a_result as_such as_well at_that
-    at_the_same_time at_the_time besides both but by_contrast consequently conversely earlier either elsewhere even_so
-    fifth finally first firstly fourth further furthermore he hence her here his however in_addition
-    in_both in_contrast in_fact in_other_words in_particular in_short in_turn indeed instead it its lastly
-    later likewise meanwhile moreover neither nevertheless next nonetheless nor note now obviously on_the_other
-    or other
-    others otherwise overall rather second secondly see separately she similarly since_then so specifically still
-    sixth seventh eighth ninth tenth
-    such that the_first the_former the_latter the_other the_same the_second the_two their then thereafter therefore
-    these they third thirdly this those thus too unfortunately well which yes yet
+    a_similar a_different afterwards again also and another as_a_result as_an_example
+    as_such as_well as_mentioned as_we as_you at_that
+    at_the_same_time besides both but by_contrast conversely earlier either elsewhere even_so finally first for_example
+    for_instance for_that further furthermore he hence her here his however in_addition in_both in_contrast in_fact
+    in_other_words in_particular in_short in_that in_turn indeed instead it its last later like likewise meanwhile
+    more_precisely moreover neither nevertheless next nonetheless nor note notice now on_the_other or other others
+    otherwise overall rather same second she since_then so still such that the_first the_former the_last the_latter
+    the_other the_rest the_same the_second the_two their then thereafter therefore these they third this those thus too
+    well which yes yet
     """)
-    + r"|for (?:the|it|he|she|they|if|in|to|a man|neither|nothing|as|what|all|even|there|by)\b[^,]{40}",
-    re.IGNORECASE,
-)
-_POINTS_ELSEWHERE = re.compile(
-    r"\b(?:the (?:above|following|latter|former\W)|as follows|(?:see|shown|described|listed|discussed|noted|given) "
-    r"(?:above|below|earlier|later)|aforementioned|however|therefore|for example|for instance"
-    r"|(?:this|next|previous) section)\b"
-    r"|\b(?:above|below|here)[.,)]|https?://|\S@\S|\]_|>`|:\w{1,12}:`|::",
+    + r"|\w+ly,",
     re.IGNORECASE,
 )
 # So early in a sentence, these have nothing of their own to refer to.
 _EARLY_BACKLINK = re.compile(
-    r"(?:\S+ ){0,3}?(?:he|she|him|them|they|it|these|those|such|also|too|then|this(?! (?:year|week|month|season)))\b"
+    r"(?:\S+ ){0,3}?(?:he|she|him|them|they|it|too|then)\b|(?:\S+ ){0,6}?(?:these|those|such(?! as)|also|this|now)\b"
+    r"|.*\b(?:however|therefore|all (?:two|three|four)|the example)\b"
 )
-_CARRIES_ON = re.compile(r"(?:It|Its|He|She|They|This|These)\b")
-_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us)\b")
-_KNOWN_PERSON = re.compile(rf"\b(?:{SHORT_HONORIFIC}|Sir|Lord)\.? [A-Z]|\b(?:s?he|they) (?:said|says|added|told)")
-# "The company" is one that was named before; "the price of oil" needs no introduction.
-_KNOWN_THING = re.compile(r"The (?!(?:[\w-]{1,24} ){1,2}of )[a-z\d]")
-_FORM_LINE = re.compile(r"[\w -]{1,24}: ")
-_BOILERPLATE = re.compile(
-    r"©|in the public domain|all rights reserved|we use cookies|subscribe to our|click here"
-    r"|^(?:listen to|watch|read|download) (?:the full|more|our)|^(?:sign up|follow us|share this)",
-    re.IGNORECASE,
+_SENDS_AWAY = re.compile(
+    r"^(?:Please |For [^,]{1,80},? |To learn [^,]{1,80}, |You can )?(?:please )?"
+    r"(?:[Ss]ee|[Cc]heck out|[Rr]efer to|[Rr]ead (?:more|on|the)|[Ll]earn "
+    r"more|[Cc]lick|[Vv]isit|[Cc]onsult|find more)\b"
+    r"|\b(?:above|below|here)[.,:)]|\b[Tt]he above\b|\b(?:shown|described|listed|discussed|given|seen?) (?:above|below|"
+    r"earlier|later|in (?:the )?(?:[A-Z]|[\w -]{1,40} (?:section|page|guide)))|\b(?:next|previous|"
+    r"last) (?:section|chapter)s?\b"
+    r"|\b(?:Section|Chapter|Table|Figure|Example|Appendix)\s[A-Z\d]|https?://|\S@\S|\]_|>`|:\w{1,12}:`|©"
 )
+_ANNOUNCES = re.compile(r"\b(?:[Tt]he following|as follows|[Bb]elow|like (?:this|so))\b")
+_ASIDE = re.compile(r" \((?:see|e\.g\.|cf\.)[^()]*\)")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us|[Ll]et['’]s)\b")
+_FORM_LINE = re.compile(r"(?:[\w-]{1,20} ?){1,3}: ")
 _BACK_MATTER = re.compile(
-    r"acknowledg|references$|reference impl|copyright$|licen[cs]e$|footnote|see also|reject|alternative|appendix"
-    r"|open (?:issue|question)|change ?log|history of changes|credits|thanks|objection|withdraw|deferr",
+    r"acknowledg|references$|copyright$|licen[cs]e$|footnote|see also|reject|alternative|authors?$|bugs$"
+    r"|open (?:issue|question)|change ?log|credits|thanks|next steps|learn more|further reading|exit (?:status|code)",
     re.IGNORECASE,
 )
-_SUMMARY_HEADING = re.compile(r"(?:[\d.]{1,8} )?(?:abstract|summary|overview|introduction|synopsis)\b", re.IGNORECASE)
-
-
-class Opens(IntEnum):
-    """The largest thing that a sentence begins. The more it begins, the less it takes as read."""
-
-    NOTHING = 0
-    PARAGRAPH = 1
-    SECTION = 2
-    DOCUMENT = 3
+_CALLOUTS = frozenset({"note", "tip", "hint", "warning", "caution", "important", "attention", "danger", "see also"})
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`number` counts the document's sentences, so consecutive numbers under one heading follow on.
+    """A sentence. `node` is the position of its paragraph in the outline, and `opens` says that it begins it."""
 
-    One that does not stand `alone` is clear only after the sentence before it.
-    """
-
-    material: Material
     span: Span
     text: str
-    number: int
-    heading: str
-    opens: Opens
-    alone: bool = True
-
-    @property
-    def place(self) -> Place:
-        return Place(self.material.served.version_id, *self.span)
-
-    @property
-    def passage(self) -> int:
-        return max(0, bisect_right(self.material.passages, self.span.start, key=lambda span: span.start) - 1)
+    node: int
+    opens: bool
 
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms(self.text))
 
-    @property
-    def needs_context(self) -> bool:
-        """Whether it speaks for an author, or of a person or thing, that only its document introduces."""
-        known = _KNOWN_PERSON.search(self.text) or _KNOWN_THING.match(self.text)
-        return bool(_FIRST_PERSON.search(self.text) or (known and self.opens is not Opens.DOCUMENT))
+    @cached_property
+    def is_quotable(self) -> bool:
+        return is_quotable(self.text)
+
+    @cached_property
+    def stands_alone(self) -> bool:
+        return self.is_quotable and not leans(self.text)
 
 
-def statements_of(
-    material: Material, barred: Sequence[Span], *, strict: bool = True, with_sequels: bool = False
-) -> list[Statement]:
-    """Without `strict`, any prose will do that is clear of masks and of `barred`.
+class ParsedText:
+    """A served text as its outline, with the sentences of each paragraph that are clear of masks."""
 
-    `with_sequels` adds those that are not `alone`, but carry on from the statement before them.
-    """
-    barred = [*barred, *material.served.masks]
-    clear = [s for s in _sentences(material) if not any(map(s.span.overlaps, barred)) and MASK not in s.text]
-    if not strict:
-        return [statement for statement in clear if len(statement.text) < _LENGTHS_CHARS.stop * 2]
-    found: list[Statement] = []
-    for statement in clear:
-        if _BACK_MATTER.match(statement.heading) or not _is_quotable(statement.text):
-            continue
-        # A document's first sentence has nothing before it to lean on.
-        if not leans(statement.text) or (
-            statement.opens is Opens.DOCUMENT and not _LEANING_OPENER.match(statement.text)
-        ):
-            found.append(statement)
-        elif with_sequels and found and found[-1].number == statement.number - 1 and _CARRIES_ON.match(statement.text):
-            found.append(replace(statement, alone=False))
-    return found
+    def __init__(self, served: ServedText) -> None:
+        self.served, self.text = served, served.text
+        self.nodes = outline(served.text)[:_MOST_NODES]
+        self.has_code = any(node.kind == "code" for node in self.nodes)
+        self._sentences: dict[int, list[Statement]] = {}
+
+    def words(self, span: Span) -> str:
+        return unwrap(span.of(self.text))
+
+    def sentences(self, node: int) -> list[Statement]:
+        """Those that no mask touches."""
+        if node not in self._sentences:
+            spans = sentences_of(self.text, self.nodes[node].as_block()) if not self.nodes[node].is_label else ()
+            made = (
+                Statement(span, self.words(span), node, span.start == self.nodes[node].span.start) for span in spans
+            )
+            self._sentences[node] = [each for each in made if self.is_clear(each.span)]
+        return self._sentences[node]
+
+    def statements(self) -> Iterator[Statement]:
+        return (each for node in range(len(self.nodes)) for each in self.sentences(node))
+
+    def is_clear(self, span: Span) -> bool:
+        return not self.served.hides(span) and MASK not in span.of(self.text)
+
+    def heading(self, node: int) -> str:
+        headings = self.nodes[node].headings
+        return self.words(headings[-1]) if headings else ""
+
+    def is_body(self, node: int) -> bool:
+        """Whether it is a paragraph of the running text: not in an entry, a callout or the matter at the back."""
+        own = self.nodes[node]
+        return own.kind == "paragraph" and not own.terms and not self.is_aside(node)
+
+    def is_aside(self, node: int) -> bool:
+        follows_callout = node > 0 and self._is_callout(self.nodes[node - 1])
+        return follows_callout or self._is_callout(self.nodes[node]) or bool(_BACK_MATTER.match(self.heading(node)))
+
+    def _is_callout(self, node: Node) -> bool:
+        return node.span.end - node.span.start < 12 and self.words(node.span).rstrip(":").lower() in _CALLOUTS
 
 
 def is_form_line(text: str) -> bool:
@@ -151,8 +144,12 @@ def speaks_of_itself(text: str) -> bool:
     return bool(_SELF_REFERENCE.search(text))
 
 
+def is_personal(text: str) -> bool:
+    return bool(_FIRST_PERSON.search(text))
+
+
 def stands_alone(text: str) -> bool:
-    return _is_quotable(text) and not leans(text)
+    return is_quotable(text) and not leans(text)
 
 
 def leans(text: str) -> bool:
@@ -161,36 +158,20 @@ def leans(text: str) -> bool:
     return bool(_LEANING_OPENER.match(text) or _EARLY_BACKLINK.match(text))
 
 
-def _is_quotable(text: str) -> bool:
-    if len(text) not in _LENGTHS_CHARS or text.count(" ") < _FEWEST_WORDS - 1 or not _is_whole(text):
+def is_quotable(text: str) -> bool:
+    """Whether it is a whole statement that needs nothing after it, and sends the reader nowhere else."""
+    if len(text) not in _LENGTHS_CHARS or text.count(" ") < _FEWEST_WORDS - 1 or not is_whole(text):
         return False
-    return not (_POINTS_ELSEWHERE.search(text) or _BOILERPLATE.search(text) or is_form_line(text))
+    return not (sends_away(text) or _ANNOUNCES.search(text) or is_form_line(text))
 
 
-def _is_whole(text: str) -> bool:
-    opens = (text[0].isalnum() and not text[0].islower()) or text[0] == "`"
+def sends_away(text: str) -> bool:
+    return bool(_SENDS_AWAY.search(_ASIDE.sub("", text)))
+
+
+def is_whole(text: str) -> bool:
+    # Manuals open sentences with names such as pg_dump, but a line of small words is a fragment.
+    opens = (text[0].isalnum() or text[0] == "`") and not (text[0].islower() and leans(text))
     paired = all(text.count(pair[0]) == text.count(pair[1]) for pair in ("()", "[]", "“”"))
     closes = text.rstrip("\"”’')").endswith((".", "。")) and not text.endswith("..")
     return opens and closes and paired and text.count('"') % 2 == 0 and text.count("`") % 2 == 0
-
-
-def _sentences(material: Material) -> Iterator[Statement]:
-    text = material.served.text
-    summary = next(
-        (b.heading for b in material.blocks[:_SUMMARY_WITHIN_BLOCKS] if _SUMMARY_HEADING.match(b.heading)), None
-    )
-    number, opens, begun = 0, Opens.SECTION, False
-    for block in material.blocks:
-        if block.kind == "heading":
-            opens = Opens.SECTION
-        elif block.kind == "item":
-            opens = Opens.NOTHING
-        number += block.kind != "paragraph"
-        for span in sentences_of(text, block):
-            sentence = unwrap(span.of(text))
-            if not begun and summary in (None, block.heading) and _is_whole(sentence) and not is_form_line(sentence):
-                opens, begun = Opens.DOCUMENT, True
-            yield Statement(material, span, sentence, number, block.heading, opens)
-            number, opens = number + 1, Opens.NOTHING
-        if block.kind != "heading":
-            opens = Opens.PARAGRAPH

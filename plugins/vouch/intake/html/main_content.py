@@ -8,6 +8,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import Literal
 
 from lxml import etree
@@ -22,7 +23,7 @@ Layout = Literal["manual", "plain", "busy", "thread"]
 
 _GENERATORS = re.compile(
     r"sphinx|docutils|docbook|mkdocs|docusaurus|asciidoctor|antora|pandoc|mdbook|rustdoc|doxygen|javadoc|texinfo"
-    r"|makeinfo|vitepress|vuepress|starlight|quarto|mediawiki|confluence",
+    r"|makeinfo|publican|vitepress|vuepress|starlight|quarto|mediawiki|confluence",
     re.IGNORECASE,
 )
 _SPHINX = "//script[contains(@src, 'documentation_options.js') or contains(@src, '/doctools.js')]"
@@ -34,7 +35,8 @@ _MAIN = (
     ("//*[@id='content' or @id='main' or @id='main-content']", 0.3),
 )
 _ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "complementary", "dialog", "alertdialog"})
-_MANUAL_FURNITURE = """navheader navfooter headerlink hash-link anchorjs-link sphinxsidebar toc breadcrumb breadcrumbs
+_MANUAL_FURNITURE = """navheader navfooter docnav
+headerlink hash-link anchorjs-link sphinxsidebar toc breadcrumb breadcrumbs
 linenos lineno linenodiv viewcode-link mw-editsection navbox catlinks printfooter nosearch noprint robots-nocontent"""
 _PAGE_FURNITURE = """nav navbar navigation menu sidebar footer masthead banner ad ads advert adverts advertisement promo
 sponsor sponsored comments disqus share sharing social related newsletter popup pagination consent cookie"""
@@ -92,6 +94,10 @@ def content_blocks(root: Element, layout: Layout) -> list[Block]:
         blocks = blocks_of(main)
         if layout != "manual" and main is body:
             blocks = _without_link_margins(blocks)
+        elif main is body:  # A bare link above a manual's first heading is its banner.
+            blocks = list(
+                dropwhile(lambda block: block.kind == "paragraph" and block.link_share >= _TEASER_LINK_SHARE, blocks)
+            )
     return [block for block in blocks if not _is_clock(block)]
 
 

@@ -5,7 +5,7 @@ Every row but an entity's id hangs from `served`, so a name leaves the store whe
 
 from typing import Any
 
-from sqlalchemy import JSON, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, Table, Text
 
 from vouch.store.tables.base import Id, counted_table, metadata, required, span
 
@@ -37,6 +37,7 @@ mentions = counted_table(
     required("named_id", Id, ForeignKey("entities.id"), comment="The entity of exactly this name."),
     Column("acronym_id", Id, ForeignKey("entities.id"), comment="The acronym that this version spells out as it."),
     Column("entity_id", Id, ForeignKey("entities.id"), index=True, comment="What it stands for; null if unclear."),
+    Column("defines", Boolean, comment="This version says what it is, so its word on the name and kind counts most."),
 )
 
 mention_statements = counted_table(

@@ -37,12 +37,17 @@ topics = Table(
     "topics",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("parent_id", Text, ForeignKey("topics.id"), comment="A parent holds sub-topics and no documents."),
+    Column("parent_id", Text, ForeignKey("topics.id"), comment="Topics have two levels."),
     *_name("label"),
     required("model", Text),
     required("centre", LargeBinary, comment="The direction of its documents' vectors, as little-endian float16."),
     required("created_at", Time),
     Column("retired_at", Time),
+    Column("source_id", Text, comment="The source whose manual it is a part of."),
+    Column("head_id", Text, comment="The document with which its authors introduce it."),
+    Column("edited_label", Text, comment="An operator's name for it."),
+    Column("curated", Boolean, comment="An operator has shaped it, so a rebuild keeps its documents together."),
+    Column("merged_into", Text),
 )
 
 topic_members = Table(
@@ -52,8 +57,9 @@ topic_members = Table(
     required("topic_id", Text, ForeignKey("topics.id"), index=True),
     version_id(comment="The version by which it was placed."),
     required("similarity", Float),
-    required("stray", Boolean, comment="The topic is only the nearest, so its article does not quote the document."),
+    required("stray", Boolean, comment="The topic is only the nearest, and the document is listed apart."),
     required("assigned_at", Time),
+    Column("pinned", Boolean, comment="An operator put it there."),
 )
 
 articles = Table(
@@ -93,6 +99,7 @@ article_sections = Table(
     Column("section", Integer, primary_key=True, comment="The lead is section 0."),
     *_name("title"),
     Column("main_article_id", Text, comment="The article that the section sums up."),
+    Column("role", Text, comment="What the section is for, which gives it its title and layout."),
 )
 
 article_citations = counted_table(
@@ -100,7 +107,7 @@ article_citations = counted_table(
     _revision_id(index=True),
     required("section", Integer),
     required("paragraph", Integer),
-    required("sentence", Integer),
+    required("sentence", Integer, comment="The heading that labels a paragraph is its sentence -1."),
     version_id(index=True),
     *span(),
 )

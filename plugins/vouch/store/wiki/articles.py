@@ -25,6 +25,10 @@ from vouch.store.tables.wiki import (
 from vouch.store.wiki.topics import Name, as_name, name_columns
 
 Kind = Literal["topic", "entity"]
+Role = Literal["lead", "ideas", "pages", "tasks", "reference", "settings", "team", "changes", "relations"]
+# The sections that are prose.
+PROSE: tuple[Role | None, ...] = ("lead", "ideas", "pages")
+_LABEL = -1
 
 
 class Place(NamedTuple):
@@ -35,6 +39,13 @@ class Place(NamedTuple):
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+
+class Quotation(NamedTuple):
+    """Pieces of one text that are shown together, and the heading that they stand under there."""
+
+    places: tuple[Place, ...]
+    label: Place | None = None
 
 
 class Disagreement(NamedTuple):
@@ -61,10 +72,13 @@ class Worded(NamedTuple):
 
 @dataclass(frozen=True)
 class DraftSection:
+    """It is titled by the article that it sums up, or by its `role`. One with neither has a `name`."""
+
     name: Name | None
-    paragraphs: tuple[tuple[Place, ...], ...]
+    paragraphs: tuple[Quotation, ...]
     main_article_id: str | None = None
     prose: tuple[Worded, ...] = ()
+    role: Role | None = None
 
 
 @dataclass(frozen=True)
@@ -136,14 +150,16 @@ def add_revision(
             for worded in section.prose
         ],
         article_sections: [
-            {"section": number, "main_article_id": section.main_article_id, **name_columns("title", section.name)}
+            {"section": number, "main_article_id": section.main_article_id, "role": section.role}
+            | name_columns("title", section.name)
             for number, section in enumerate(draft.sections)
         ],
         article_citations: [
             {"section": number, "paragraph": paragraph, "sentence": sentence, **place._asdict()}
             for number, section in enumerate(draft.sections)
-            for paragraph, places in enumerate(section.paragraphs)
-            for sentence, place in enumerate(places)
+            for paragraph, (places, label) in enumerate(section.paragraphs)
+            for sentence, place in enumerate((label, *places), _LABEL)
+            if place
         ],
         article_conflicts: [
             {"verdict": verdict, **claim._asdict(), **{f"against_{k}": v for k, v in against._asdict().items()}}
@@ -179,7 +195,9 @@ def draft_of(db: Connection, revision_id: int) -> Draft:
     rows = db.execute(cited.order_by(*article_citations.c["section", "paragraph", "sentence"]))
     paragraphs = defaultdict(list)
     for (section, _), group in groupby(rows, lambda row: (row.section, row.paragraph)):
-        paragraphs[section].append(tuple(Place(row.version_id, row.start, row.end) for row in group))
+        places = {row.sentence: Place(row.version_id, row.start, row.end) for row in group}
+        label = places.pop(_LABEL, None)
+        paragraphs[section].append(Quotation(tuple(places.values()), label))
     prose = defaultdict(list)
     worded = select(article_prose).where(article_prose.c.revision_id == revision_id)
     for row in db.execute(worded.order_by(article_prose.c.id)):
@@ -194,6 +212,7 @@ def draft_of(db: Connection, revision_id: int) -> Draft:
                 tuple(paragraphs[row.section]),
                 row.main_article_id,
                 tuple(prose[row.section]),
+                row.role,
             )
             for row in db.execute(sections.order_by(article_sections.c.section))
         ),
@@ -209,13 +228,14 @@ def draft_of(db: Connection, revision_id: int) -> Draft:
     )
 
 
-def cited_places(db: Connection) -> dict[str, list[Place]]:
+def cited_paragraphs(db: Connection) -> dict[str, list[list[Place]]]:
     """What each article in service cites, in reading order."""
-    query = select(articles.c.id, *article_citations.c["version_id", "start", "end"])
+    query = select(articles.c.id, *article_citations.c["section", "paragraph", "version_id", "start", "end"])
     query = query.join(articles, articles.c.revision_id == article_citations.c.revision_id)
+    rows = db.execute(query.where(article_citations.c.sentence != _LABEL).order_by(article_citations.c.id))
     found = defaultdict(list)
-    for article_id, *place in db.execute(query.order_by(article_citations.c.id)):
-        found[article_id].append(Place(*place))
+    for (article_id, *_), paragraph in groupby(rows, lambda row: row[:3]):
+        found[article_id].append([Place(*row[3:]) for row in paragraph])
     return dict(found)
 
 

@@ -29,6 +29,7 @@ class Named:
     acronym: str | None
     times: int
     statements: tuple[tuple[Span, int], ...]
+    defines: bool
 
 
 class Mention(NamedTuple):
@@ -42,6 +43,7 @@ class Mention(NamedTuple):
     named_id: int
     acronym_id: int | None
     entity_id: int | None
+    defines: bool | None
     document_id: str
     source_id: str
 
@@ -70,7 +72,9 @@ def forget(db: Connection, version_ids: Sequence[int]) -> None:
 
 
 def save(db: Connection, version_id: int, read_key: str, found: Sequence[Named]) -> dict[str, int]:
-    """Returns the mentions' ids by key. A version that left service while it was being read is not saved."""
+    """Returns the mentions' ids by key. A version that has left service, or been saved, meanwhile is passed over."""
+    if db.scalar(select(graph_versions.c.version_id).where(graph_versions.c.version_id == version_id)):
+        return {}
     if db.scalar(visible(None, versions.c.id).where(versions.c.id == version_id)) is None:
         return {}
     db.execute(insert(graph_versions), {"version_id": version_id, "read_key": read_key})
@@ -80,7 +84,7 @@ def save(db: Connection, version_id: int, read_key: str, found: Sequence[Named])
     rows = [
         {"version_id": version_id, **each.span._asdict(), "name": each.name, "aliases": each.aliases}
         | {"kind": each.kind, "times": each.times, "named_id": ids[each.key], "entity_id": ids[each.key]}
-        | {"acronym_id": ids.get(each.acronym or "")}
+        | {"acronym_id": ids.get(each.acronym or ""), "defines": each.defines}
         for each in found
     ]
     db.execute(insert(mentions), rows)
@@ -169,5 +173,5 @@ def documents_by_topic(db: Connection, entity_ids: Sequence[int]) -> list[tuple[
     """For each entity and topic, how many of the topic's documents name the entity."""
     pair = mentions.c.entity_id, topic_members.c.topic_id
     query = common_mentions(*pair, func.count()).join(topic_members, topic_members.c.document_id == documents.c.id)
-    query = query.group_by(*pair).order_by(*pair)
+    query = query.where(~topic_members.c.stray).group_by(*pair).order_by(*pair)
     return [(*row,) for ids in chunks(entity_ids) for row in db.execute(query.where(mentions.c.entity_id.in_(ids)))]

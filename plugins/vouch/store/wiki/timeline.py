@@ -29,7 +29,7 @@ def appearances(db: Connection, topic_id: str | None = None) -> Sequence[Appeara
         visible(None, documents.c.id, versions.c.id, topics.c.id, topics.c.parent_id, at, versions.c.published_at)
         .join(topic_members, topic_members.c.document_id == documents.c.id)
         .join(topics, topics.c.id == topic_members.c.topic_id)
-        .where(documents.c.duplicate_of.is_(None), topics.c.retired_at.is_(None))
+        .where(documents.c.duplicate_of.is_(None), topics.c.retired_at.is_(None), ~topic_members.c.stray)
     )
     if topic_id is not None:
         query = query.where((topics.c.id == topic_id) | (topics.c.parent_id == topic_id))

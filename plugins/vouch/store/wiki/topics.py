@@ -31,6 +31,10 @@ class StoredTopic:
     name: Name | None
     model: str
     centre: bytes
+    source_id: str | None = None
+    head_id: str | None = None
+    edited_label: str | None = None
+    curated: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Member:
     version_id: int
     similarity: float
     stray: bool
+    pinned: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,17 @@ def passage_vectors(db: Connection, model: str, version_ids: Sequence[int]) -> d
 def live(db: Connection) -> list[StoredTopic]:
     query = select(topics).where(topics.c.retired_at.is_(None)).order_by(func.length(topics.c.id), topics.c.id)
     return [
-        StoredTopic(row.id, row.parent_id, as_name(row.label, row.name_document_id), row.model, row.centre)
+        StoredTopic(
+            row.id,
+            row.parent_id,
+            as_name(row.label, row.name_document_id),
+            row.model,
+            row.centre,
+            row.source_id,
+            row.head_id,
+            row.edited_label,
+            bool(row.curated),
+        )
         for row in db.execute(query)
     ]
 
@@ -90,21 +105,34 @@ def count_ever(db: Connection) -> int:
 
 def members(db: Connection) -> dict[str, Member]:
     """By document, whether or not it is still served."""
-    query = select(*topic_members.c["document_id", "topic_id", "version_id", "similarity", "stray"])
-    return {row[0]: Member(*row) for row in db.execute(query.order_by(topic_members.c.document_id))}
+    query = select(*topic_members.c["document_id", "topic_id", "version_id", "similarity", "stray", "pinned"])
+    query = query.join(topics).where(topics.c.retired_at.is_(None))
+    return {
+        row[0]: Member(**{**row._asdict(), "pinned": bool(row.pinned)})
+        for row in db.execute(query.order_by(topic_members.c.document_id))
+    }
 
 
 def save(db: Connection, changed: Sequence[StoredTopic], at: datetime) -> None:
     for topic in sorted(changed, key=lambda topic: topic.parent_id is not None):
-        row = {"parent_id": topic.parent_id, "model": topic.model, "centre": topic.centre}
+        row: dict[str, object] = {"parent_id": topic.parent_id, "model": topic.model, "centre": topic.centre}
+        row |= {"source_id": topic.source_id, "head_id": topic.head_id}
+        row |= {"edited_label": topic.edited_label, "curated": topic.curated}
         row |= name_columns("label", topic.name)
         if not db.execute(update(topics).where(topics.c.id == topic.id).values(row)).rowcount:
             upsert(db, topics, [{**row, "id": topic.id, "created_at": at}])
 
 
-def retire(db: Connection, topic_ids: Sequence[str], at: datetime) -> None:
+def retire(db: Connection, topic_ids: Sequence[str], at: datetime, merged_into: str | None = None) -> None:
     for ids in chunks(topic_ids):
-        db.execute(update(topics).where(topics.c.id.in_(ids)).values(retired_at=at))
+        gone = {"retired_at": at, "edited_label": None, "merged_into": merged_into}
+        db.execute(update(topics).where(topics.c.id.in_(ids)).values(gone))
+        db.execute(update(topics).where(topics.c.merged_into.in_(ids)).values(merged_into=merged_into))
+
+
+def successor(db: Connection, topic_id: str) -> str:
+    """The topic that an operator merged this one into, or else itself."""
+    return db.scalar(select(topics.c.merged_into).where(topics.c.id == topic_id)) or topic_id
 
 
 def assign(db: Connection, placed: Sequence[Member], at: datetime) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from vouch.store import Connection
 from vouch.store.wiki import entities, relations
 from vouch.text.plurals import counted
+from vouch.wiki.graph.mentions import name_key
 from vouch.wiki.graph.profiles import profiles_of, public_id, stored_id
 
 _MOST_TOPICS, _MOST_CARDS, _MOST_ALIASES = 4, 8, 3
@@ -40,7 +41,9 @@ def card_scope(db: Connection, article_id: str, quoted: int) -> str:
         return ""
     name = profile.name.text.casefold()
     aliases = [
-        each for each in entities.aliases_of(db, key) if each.casefold() not in name and name not in each.casefold()
+        each
+        for each in entities.aliases_of(db, key)
+        if each.casefold() not in name and name_key(name) not in name_key(each.lower())
     ]
     also = f", also called {' or '.join(aliases[:_MOST_ALIASES])}" if aliases else ""
     named = counted(profile.document_count, "document")

@@ -1,7 +1,7 @@
 """Compile a card for each prominent entity whose input hash has changed. No model is needed."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from vouch.records import Span, sha256
@@ -10,17 +10,17 @@ from vouch.store.access import serving
 from vouch.store.wiki import articles, entities, relations, topics
 from vouch.store.wiki.articles import Disagreement, Draft, Place
 from vouch.store.wiki.entities import Mention
-from vouch.store.wiki.topics import CommonVersion, Name
-from vouch.wiki.graph.card_writing import CardInputs, weakest_lead, write_card
-from vouch.wiki.graph.extracting import RULES_VERSION
-from vouch.wiki.graph.profiles import profiles_of, public_id
+from vouch.store.wiki.topics import CommonVersion
+from vouch.wiki.graph.card_writing import CardInputs, is_identifier, write_card
+from vouch.wiki.graph.extracting import RULES_VERSION, Bearing
+from vouch.wiki.graph.profiles import Profile, profiles_of, public_id
 from vouch.workspace import Workspace
 
 # Raise this when the same inputs would give a different card.
-CARD_VERSION = 1
+CARD_VERSION = 2
 MOST_CARDS = 500
 FEWEST_DOCUMENTS = 2
-FEWEST_STATEMENTS = 5
+FEWEST_STATEMENTS = 3
 _MOST_DOCUMENTS_READ = 60
 
 
@@ -69,24 +69,23 @@ def _prominent(db: Connection, mentions: Sequence[Mention], common: Mapping[int,
     for subject, kind, other, place in relations.common(db):
         if not disputed(place):
             linked[subject][place], linked[other][place] = (kind, other), (kind, subject)
-    chosen = [
-        profiles[key]
-        for key, bearings in said.items()
-        if len(bearings) >= FEWEST_STATEMENTS and max(bearings.values()) >= weakest_lead(profiles[key])
-    ]
+    chosen = [profiles[key] for key, bearings in said.items() if _has_enough_to_say(bearings, profiles[key])]
     chosen = [each for each in chosen if all(mention.version_id in common for mention in each.mentions)]
-    labels = {topic.id: topic.name for topic in topics.live(db)}
-    topic_of = {each.version_id: labels.get(each.topic_id) for each in topics.members(db).values() if not each.stray}
     return [
-        CardInputs(
-            profile,
-            said[profile.id],
-            linked[profile.id],
-            {place.version_id: topic_of.get(place.version_id) for place in said[profile.id]},
-            tuple(sorted(contested[profile.id])),
-        )
+        CardInputs(profile, said[profile.id], linked[profile.id], tuple(sorted(contested[profile.id])))
         for profile in sorted(chosen, key=lambda each: (-each.document_count, each.id))[:MOST_CARDS]
     ]
+
+
+def _has_enough_to_say(bearings: Mapping[Place, int], profile: Profile) -> bool:
+    """Some page has to say what it is, and others more. A headword's own entry says much."""
+    # Manuals include one paragraph in many pages, and its length tells it well enough.
+    counts = Counter(bearing for bearing, _ in {(bearing, at.end - at.start) for at, bearing in bearings.items()})
+    if counts[Bearing.HEADWORD]:
+        others = counts[Bearing.SUBJECT] + counts[Bearing.NAMES] * is_identifier(profile.name.text)
+        return others > 1 or (profile.kind == "tool" and profile.document_count > FEWEST_DOCUMENTS and others > 0)
+    is_defined = counts[Bearing.DEFINES] or counts[Bearing.INTRODUCES]
+    return bool(is_defined) and counts[Bearing.SUBJECT] >= FEWEST_STATEMENTS
 
 
 def _facts_hash(version: CommonVersion, masks: Sequence[Span]) -> str:
@@ -96,13 +95,10 @@ def _facts_hash(version: CommonVersion, masks: Sequence[Span]) -> str:
 
 
 def _hash(inputs: CardInputs, facts: Mapping[int, str]) -> str:
-    def named(name: Name | None) -> tuple[str, str] | None:
-        return (name.text, name.document_id) if name else None
-
-    subject = CARD_VERSION, RULES_VERSION, named(inputs.profile.name), inputs.profile.kind
-    filed = [(key, named(name)) for key, name in inputs.topics.items()]
+    name = inputs.profile.name
+    subject = CARD_VERSION, RULES_VERSION, name.text, name.document_id, inputs.profile.kind
     said = [*inputs.bearings.items()], [*inputs.links.items()], inputs.disputes
-    return sha256(json.dumps([subject, sorted(facts.items()), filed, said]))
+    return sha256(json.dumps([subject, sorted(facts.items()), said]))
 
 
 def _worth_reading(inputs: CardInputs, common: Mapping[int, CommonVersion]) -> list[int]:

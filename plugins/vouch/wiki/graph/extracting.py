@@ -1,30 +1,44 @@
-"""Read one text for its entities and relations. A pure function of the text, with no model."""
+"""Read one text for its entities and relations. The result depends on that text and the models alone."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import islice
 
-from vouch.records import Span
-from vouch.store.wiki.entities import EntityKind, Named
+from vouch.models import Models
+from vouch.records import ServedText, Span
+from vouch.store.wiki.entities import Named
 from vouch.store.wiki.relations import Stated
-from vouch.text.blocks import split_blocks, unwrap
-from vouch.text.masks import MASK
-from vouch.text.sentences import split_sentences
-from vouch.wiki.graph.kinds import BYLINE, Bearing, bearing_of, could_be_a_person, kind_of
-from vouch.wiki.graph.lexicon import PARTICLES
+from vouch.text.words import STOP_WORDS, terms
+from vouch.wiki.excerpts import is_particular
+from vouch.wiki.graph.kinds import is_a_role
 from vouch.wiki.graph.linking import End, relations_in
-from vouch.wiki.graph.names import NUMBERED, Occurrence, find_names, initials, key_of
-from vouch.wiki.graph.quotable import describes_its_document, is_quotable
+from vouch.wiki.graph.mentions import Thing, find_things, name_key
+from vouch.wiki.material import Embed
+from vouch.wiki.phrases import SMALL_WORDS, singular
+from vouch.wiki.statements import ParsedText, Statement, is_personal, leans, speaks_of_itself
 
 # Raise this when the same text would give other results: every version is then read again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 MOST_SENTENCES = 5000
 MOST_ENTITIES = 200
 _LONGEST_SENTENCE_CHARS = 1000
-_MOST_STATEMENTS = 4
-_BYLINE_WITHIN, _ABSTRACT_WITHIN = 3, 30
-_MOST_OCCURRENCES_JUDGED = 40
+_MOST_STATEMENTS = 3
+_SUBJECT_WITHIN_WORDS = 4
+_ROLE_BEFORE = re.compile(r"(?:The )?((?:[\w'’-]+ ){1,6}?)$")
+_ROLE_AFTER = re.compile(r", (?:the|an?|one of|[A-Z]\w+['’]s) [^,()\"“”]{8,80}(?=, )")
+
+
+class Bearing(IntEnum):
+    """How directly a span says what an entity is. A headword's definition is under a heading that names it."""
+
+    NAMES = 0
+    SUBJECT = 1
+    INTRODUCES = 2
+    DEFINES = 3
+    HEADWORD = 4
 
 
 @dataclass(frozen=True)
@@ -33,133 +47,126 @@ class Extraction:
     relations: tuple[Stated, ...]
 
 
-def extract(text: str) -> Extraction:
-    """`text` is masked already, and a sentence that touches a mask is not read."""
-    clear = (x for x in split_sentences(text) if x.end - x.start <= _LONGEST_SENTENCE_CHARS and MASK not in x.of(text))
-    spans = list(islice(clear, MOST_SENTENCES))
-    if title := _designation(text):
-        spans.insert(0, title)
-    sentences = [span.of(text).replace("\n", " ") for span in spans]
-    groups = _merged(find_names(sentences), sentences)
-    kept = sorted(groups, key=lambda key: -len(groups[key]))[:MOST_ENTITIES]
-    named = [_named(key, groups[key], sentences, spans) for key in kept]
-    subject = next((each for each in named if title and each.span.start == title.start), None)
-    placed = sorted(
-        ((x.sentence, End(each.key, x.span, each.kind)) for each in named for x in groups[each.key]),
-        key=lambda pair: (pair[0], pair[1].span),
+@dataclass(frozen=True)
+class _Use:
+    """`span` is within the whole text."""
+
+    statement: Statement
+    span: Span
+
+
+def extract(served: ServedText, models: Models) -> Extraction:
+    """A sentence that touches a mask is not read."""
+    parsed = ParsedText(served)
+    statements = list(
+        islice((x for x in parsed.statements() if len(x.text) <= _LONGEST_SENTENCE_CHARS), MOST_SENTENCES)
     )
-    ends_in = {number: [end for _, end in pairs] for number, pairs in groupby(placed, lambda pair: pair[0])}
-    # From the last sentence to the first, so that a relation keeps the span that states it first.
-    stated = {
-        (one.key, kind, other.key): spans[number]
-        for number, ends in reversed(ends_in.items())
-        for one, kind, other in relations_in(sentences[number], ends)
-    }
-    if title and subject:
-        named[named.index(subject)] = replace(subject, statements=_self_description(sentences, spans))
-        for number, end in placed:
-            if number <= _BYLINE_WITHIN and end.kind == "person" and BYLINE.match(sentences[number]):
-                credit = Span(title.start, spans[number].end)
-                if MASK not in credit.of(text):
-                    stated[subject.key, "created by", end.key] = credit
-    return Extraction(tuple(named), tuple(Stated(*edge, span) for edge, span in stated.items()))
+    things = {_key(each, served): each for each in find_things(parsed, statements, models)}
+    uses = _uses(parsed, statements, things)
+    kept = sorted(
+        (key for key in things if uses[key] or things[key].term),
+        key=lambda key: (not things[key].definition, -len(uses[key])),
+    )
+    named = tuple(_named(parsed, key, things[key], uses[key], models.embedder.embed) for key in kept[:MOST_ENTITIES])
+    ends = defaultdict(list)
+    for each in named:
+        for use in uses[each.key]:
+            ends[use.statement].append(End(each.key, use.span, each.kind, not things[each.key].is_common_noun))
+    defined = {thing.definition.end: key for key, thing in things.items() if thing.definition and thing.is_headword}
+    about = next((each.key for each in named if name_key(re.sub(r"\(\d\)$", "", served.title)) == each.key), None)
+    stated: dict[tuple[str, str, str], Stated] = {}
+    for statement in statements:
+        subject = defined.get(statement.span.end) or _entry_above(parsed, statement, things) or about
+        for found in relations_in(served, statement, sorted(ends[statement], key=lambda end: end.span), subject):
+            stated.setdefault(found[:3], found)
+    return Extraction(named, tuple(stated.values()))
 
 
-def _designation(text: str) -> Span | None:
-    """The title of a numbered document, such as a standard, which others cite by that number."""
-    first = next(iter(split_blocks(text[:_LONGEST_SENTENCE_CHARS])), None)
-    title = first.span.of(text) if first and first.kind == "heading" else ""
-    return first.span if first and NUMBERED.match(title) and MASK not in title else None
+def _key(thing: Thing, served: ServedText) -> str:
+    """An index is one thing to a database and another to Git, so a common noun is an entity of its source alone."""
+    return f"{served.source_id}/{name_key(thing.name)}" if thing.is_common_noun else name_key(thing.name)
 
 
-def _self_description(sentences: Sequence[str], spans: Sequence[Span]) -> tuple[tuple[Span, int], ...]:
-    """Its first sentences about "this document"."""
-    own = (at for at, each in enumerate(sentences[:_ABSTRACT_WITHIN]) if describes_its_document(unwrap(each)))
-    return tuple((spans[at], int(Bearing.DEFINES)) for at in islice(own, 2))
+def _entry_above(parsed: ParsedText, statement: Statement, things: dict[str, Thing]) -> str | None:
+    labels = parsed.nodes[statement.node].path[-1:]
+    return next((key for key, each in things.items() if each.term and any(map(each.term.overlaps, labels))), None)
 
 
-def _merged(occurrences: Sequence[Occurrence], sentences: Sequence[str]) -> dict[str, list[Occurrence]]:
-    """By full name. A short form joins the one name that it fits, and is dropped if it fits several."""
-    groups = defaultdict(list)
-    for each in occurrences:
-        groups[key_of(each.text)].append(each)
-    fits = defaultdict(set)
-    for key, group in groups.items():
-        for short in _short_forms(group, sentences):
-            fits[short].add(key)
-    merged = {key: list(group) for key, group in groups.items() if key and not fits[key] - {key}}
-    for key, group in groups.items():
-        fuller = fits[key] - {key}
-        if len(fuller) == 1 and (full := fuller.pop()) in merged:
-            if any(each.acronym for each in groups[full]) or not _is_a_body(group, sentences):
-                merged[full] += group
-            else:
-                merged[key] = group
-        elif key in merged and " " not in key and any(_names_nobody(each, sentences) for each in group):
-            del merged[key]
-    return merged
+def _uses(
+    parsed: ParsedText, statements: Sequence[Statement], things: dict[str, Thing]
+) -> defaultdict[str, list[_Use]]:
+    """Where each is named. The longest name that fits wins."""
+    keys: dict[str, str] = {}
+    for key, thing in things.items():
+        spellings = {thing.name, *thing.aliases}
+        if thing.is_common_noun:
+            one = " ".join([*thing.name.split()[:-1], singular(thing.name.split()[-1])])
+            spellings |= {form for each in (thing.name, one, f"{one}s") for form in (each, each.capitalize())}
+        keys = dict.fromkeys(spellings, key) | keys
+    found = defaultdict[str, list[_Use]](list)
+    if keys:
+        names = "|".join(re.escape(name).replace(r"\ ", r"\s+") for name in sorted(keys, key=len, reverse=True))
+        pattern = re.compile(rf"(?<![\w./-])(?:{names})(?![\w/]|[.-]\w)")
+        for statement in statements:
+            for each in pattern.finditer(parsed.text, *statement.span):
+                found[keys[" ".join(each[0].split())]].append(_Use(statement, Span(*each.span())))
+    return found
 
 
-def _names_nobody(word: Occurrence, sentences: Sequence[str]) -> bool:
-    """A lone surname after a title may be anyone's, and a word that follows "this" is a common noun."""
-    return word.titled or sentences[word.sentence].endswith(("This ", "this "), 0, word.span.start)
-
-
-def _is_a_body(group: Sequence[Occurrence], sentences: Sequence[str]) -> bool:
-    """Whether a surname is used here for something else, as a firm is named after its founder."""
-    return not group[0].text.isupper() and _kind(group, sentences) in ("organisation", "tool")
-
-
-def _kind(group: Sequence[Occurrence], sentences: Sequence[str]) -> EntityKind | None:
-    return kind_of(group[0].text, group[:_MOST_OCCURRENCES_JUDGED], sentences, surname_used=False)
-
-
-def _short_forms(group: Sequence[Occurrence], sentences: Sequence[str]) -> Iterator[str]:
-    name, words = group[0].text, group[0].text.split()
-    yield from (key_of(each.acronym) for each in group if each.acronym)
-    if len(words) == 1 or name.islower():
-        return
-    kind = _kind(group, sentences)
-    if could_be_a_person(name) and kind in (None, "person"):
-        yield key_of(words[-1])
-        yield key_of(" ".join(words[next((at for at, x in enumerate(words) if x in PARTICLES), 1) :]))
-        if any(each.titled for each in group):
-            yield key_of(words[0])
-        if len(words) > 2 and words[1].endswith("."):
-            yield key_of(f"{words[0]} {words[-1]}")
-    elif kind in ("organisation", "tool"):
-        yield from (short.lower() for short in initials(name))
-
-
-def _named(key: str, group: Sequence[Occurrence], sentences: Sequence[str], spans: Sequence[Span]) -> Named:
-    first = group[0]
-    surname_used = len(key.split()) > 1 and any(key.endswith(f" {key_of(each.text)}") for each in group)
-    kind = kind_of(first.text, group[:_MOST_OCCURRENCES_JUDGED], sentences, surname_used)
-    acronym = next((each.acronym for each in group if each.acronym), None)
-    if acronym and kind == "person":
-        kind = None
-    acronym = acronym or next((each.text for each in group if each.text in initials(first.text)), None)
-    aliases = {unwrap(each.text) for each in group} | {acronym or first.text}
-    offset = spans[first.sentence].start
+def _named(parsed: ParsedText, key: str, thing: Thing, uses: Sequence[_Use], embed: Embed) -> Named:
+    in_full = (use.span for use in uses if parsed.words(use.span) not in thing.aliases)
+    span = thing.term or next(in_full, uses[0].span)
+    said = dict(sorted(_statements(parsed, thing, uses, embed), key=lambda pair: pair[1]))
+    if thing.definition:
+        said[thing.definition] = Bearing.HEADWORD if thing.is_headword else Bearing.DEFINES
+    best = sorted(said.items(), key=lambda pair: (-pair[1], pair[0]))[: _MOST_STATEMENTS + bool(thing.definition)]
+    acronym = name_key(thing.acronym) if thing.acronym else None
+    statements = tuple((place, int(bearing)) for place, bearing in best)
     return Named(
         key,
-        unwrap(first.text),
-        Span(offset + first.span.start, offset + first.span.end),
-        kind,
-        tuple(sorted(aliases - {unwrap(first.text)})),
-        key_of(acronym) if acronym else None,
-        len(group),
-        tuple(_statements(group, sentences, spans, kind)),
+        thing.name,
+        span,
+        thing.kind,
+        (*sorted(thing.aliases),),
+        acronym,
+        len(uses) or 1,
+        statements,
+        bool(thing.definition),
     )
 
 
-def _statements(
-    group: Sequence[Occurrence], sentences: Sequence[str], spans: Sequence[Span], kind: EntityKind | None
-) -> list[tuple[Span, int]]:
-    """The sentences that say most about it and can be quoted alone, the earliest winning a tie."""
-    best: dict[int, Bearing] = {}
-    for each in group[:_MOST_OCCURRENCES_JUDGED]:
-        sentence = sentences[each.sentence]
-        if is_quotable(unwrap(sentence), opens_document=each.sentence == 0):
-            best[each.sentence] = max(bearing_of(each, sentence, kind), best.get(each.sentence, Bearing.NAMES))
-    return [(spans[at], int(best[at])) for at in sorted(best, key=lambda at: (-best[at], at))[:_MOST_STATEMENTS]]
+def _statements(parsed: ParsedText, thing: Thing, uses: Sequence[_Use], embed: Embed) -> Iterator[tuple[Span, Bearing]]:
+    for use in uses:
+        statement, is_short_form = use.statement, parsed.words(use.span) in thing.aliases - {thing.acronym}
+        before = parsed.text[statement.span.start : use.span.start]
+        if (
+            thing.kind in ("person", "organisation")
+            and not is_short_form
+            and (role := _role(parsed, use, before, embed))
+        ):
+            yield role, Bearing.INTRODUCES
+        is_plain = not (is_personal(statement.text) or speaks_of_itself(statement.text) or '"' in statement.text)
+        if statement.stands_alone and is_plain and parsed.is_body(statement.node):
+            follows = before.split()[-1:]
+            is_subject = len(before.split()) <= _SUBJECT_WITHIN_WORDS and set(follows).isdisjoint(
+                STOP_WORDS - {"a", "an", "the"}
+            )
+            is_subject = is_subject and not is_particular(statement.text, set(terms(thing.name)))
+            yield statement.span, Bearing.SUBJECT if is_subject else Bearing.NAMES
+
+
+def _role(parsed: ParsedText, use: _Use, before: str, embed: Embed) -> Span | None:
+    """The name with the words in apposition to it: "the shipping firm Norvale", "Tess Oduya, the pilot"."""
+    if after := _ROLE_AFTER.match(parsed.text, use.span.end, use.statement.span.end):
+        return None if before else Span(use.span.start, after.end())
+    if not (found := _ROLE_BEFORE.fullmatch(before)) or leans(before):
+        return None
+    # Words that open a sentence and run straight into a name describe it, unless one of them is a verb.
+    said = found[1].split()
+    is_a_noun = len(said) > 1 and not re.search(r"(?:ing|ly|[^s]s) $|(?<![\w-])[a-z]+ed |\B- ", found[1])
+    is_plain = SMALL_WORDS.isdisjoint(word.lower() for word in said if word.islower() or word == said[0])
+    is_whole = parsed.text[use.span.end : use.span.end + 2].lstrip(" ").islower() or parsed.text.startswith(
+        ",", use.span.end
+    )
+    is_a_role_here = is_a_noun and is_plain and is_whole and (said[-1].istitle() or is_a_role(said[-1], embed))
+    return Span(use.statement.span.start, use.span.end) if is_a_role_here else None

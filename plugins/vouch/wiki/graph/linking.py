@@ -1,4 +1,4 @@
-"""Find the relations that a sentence states outright between two names that follow each other in it.
+"""Find the relations that a sentence gives: by a verb between two names, or by a link from one thing to another.
 
 A missed relation costs little and a wrong one misleads, so the words between the names must match a pattern whole.
 """
@@ -8,134 +8,88 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from vouch.records import Span
+from vouch.records import ServedText, Span
 from vouch.store.wiki.entities import EntityKind
-from vouch.store.wiki.relations import RelationKind
-from vouch.text.lexicon import HONORIFIC, NEGATION
-from vouch.wiki.graph.lexicon import FUNCTION_WORDS, NOUNS, ROLES, either
+from vouch.store.wiki.relations import RelationKind, Stated
+from vouch.text.blocks import unwrap
+from vouch.text.lexicon import NEGATION
+from vouch.text.words import STOP_WORDS
+from vouch.wiki.statements import Statement
 
 
 @dataclass(frozen=True)
 class End:
+    """`span` is within the whole text. A common noun is no `name`."""
+
     key: str
     span: Span
     kind: EntityKind | None
+    is_name: bool
 
 
-@dataclass(frozen=True)
-class _Rule:
-    kind: RelationKind
-    between: re.Pattern[str]
-    backwards: bool = False
-
-
-_MOST_CHARS_BETWEEN, _CLAUSE_OPENING_CHARS = 90, 40
-_THING = either(NOUNS["tool"] | NOUNS["project"] | NOUNS["concept"] | NOUNS["organisation"])
-_PLAIN_WORD = rf"(?!{either(FUNCTION_WORDS)} )[\w-]+ "
-_OPENING = rf"(?: [\d.]+)?(?: {_THING})?(?: \([^()]{{1,30}}\))?(?:,? (?:which|who))?"
-_ADVERB = r"(?:(?:also|already|currently|now|still|originally|first|recently|heavily|largely|mainly|itself) )?"
-_CLOSING = rf" (?:the |an? )?(?:(?:{_PLAIN_WORD}){{0,3}}{either(NOUNS['organisation'])} )?"
-
-
-def _active(kind: RelationKind, verbs: str, backwards: bool = False) -> _Rule:
-    return _Rule(kind, re.compile(rf"{_OPENING} (?:has |have |had |is )?{_ADVERB}(?:{verbs}){_CLOSING}"), backwards)
-
-
-def _passive(kind: RelationKind, phrases: str, backwards: bool = False) -> _Rule:
-    link = rf"(?:,| -| is| is being| was| are| has been)(?: an? (?:{_PLAIN_WORD}){{0,3}}{_THING})?"
-    return _Rule(kind, re.compile(rf"{_OPENING}{link} {_ADVERB}(?:{phrases}){_CLOSING}"), backwards)
-
-
-_MADE = "created|developed|designed|founded|co-founded|invented|built|launched"
-_VERBAL = (
-    _active("uses", "uses|use|used|using|makes (?:extensive |heavy )?use of|adopted"),
-    _passive("uses", "written in|implemented (?:in|using)|powered by"),
-    _passive("uses", "used (?:by|in)", backwards=True),
-    _active("depends on", "depends (?:on|upon)|relies (?:on|upon)|requires|builds (?:on|upon)"),
-    _passive("depends on", "built (?:on|upon)|built on top of|dependent on"),
-    _passive("depends on", "required by", backwards=True),
-    _passive(
-        "created by",
-        rf"(?:{_MADE}|written|co-written|(?:written and )?directed|made|set up|established)(?: in \d{{4}})? by",
+_MADE = "created|developed|designed|founded|co-founded|written|built"
+# For each kind, the verbs that lead from its subject to its object, and those that lead back.
+_VERBS: dict[RelationKind, tuple[str, str]] = {
+    "uses": ("uses?|used|makes use of|is (?:written in|powered by)", "is used (?:by|in)"),
+    "depends on": ("(?:depends|relies|builds|is built|is based) (?:on top of|on|upon)|requires", "is required by"),
+    "created by": (rf"is (?:{_MADE})(?: in \d{{4}})? by", f"{_MADE}|wrote"),
+    "belongs to": (
+        r"belongs to|works (?:for|at)|is (?:owned by|(?:an? |the )?(?:part|member|unit|subsidiary|division) of)",
+        "owns|includes|provides",
     ),
-    _active("created by", f"{_MADE}|wrote|set up", backwards=True),
-    _passive("belongs to", "(?:a )?part of|owned by|(?:an?|the) (?:unit|subsidiary|division|member|arm) of"),
-    _passive("belongs to", rf"(?:an?|the) (?:{_PLAIN_WORD}){{0,3}}{_THING} at"),
-    _active("belongs to", "belongs to|works (?:for|at)|plays for"),
-    _active("belongs to", "owns", backwards=True),
-    _passive("belongs to", "the (?:parent company|owner) of", backwards=True),
-    _active(
-        "related to",
-        "replace[sd]|supersede[sd]|extends|bought|acquired|sued|suing|merged with|(?:teamed up|partnered) with"
-        "|competes with|runs on|took over|taken over",
+    "related to": (
+        "replace[sd]|supersede[sd]|extends|supports|calls|runs(?: on)?|(?:integrates|works|merged) with|acquired"
+        "|is (?:similar to|derived from|compatible with|replaced by)",
+        "(?!)",
     ),
-    _passive(
-        "related to",
-        "similar to|(?:replaced|superseded|inspired|bought|acquired|sued) by"
-        "|derived from|based on|modell?ed (?:on|after)|compatible with",
-    ),
-)
-_STAFF = either(ROLES - {"champion", "star", "author", "actor", "actress", "singer", "writer", "creator", "inventor"})
-_RANK = (
-    r"(?:(?:chief|senior|managing|executive|deputy|vice|general|technical|finance|financial|marketing|research) ){0,2}"
-)
-_STAFF_BEFORE = re.compile(rf"(?: \(\w+\))?(?:['’]s?)? {_RANK}({_STAFF}),? (?:(?:{HONORIFIC}|Lord) )?", re.IGNORECASE)
-_STAFF_AFTER = re.compile(rf"(?:,| is) (?:an? |the )?{_RANK}({_STAFF}|member) (?:of|at|for|with){_CLOSING}")
-_PRODUCT = re.compile(r"['’]s ")
+}
+_BETWEEN = r"(?:\(\d\)| \([^()]{{1,30}}\))?(?:, which| that)? (?:\w+ly |also )?(?:{verbs}) (?:the |an? )?"
+_RULES = [
+    (kind, re.compile(_BETWEEN.format(verbs=verbs)), bool(backwards))
+    for kind, both in _VERBS.items()
+    for backwards, verbs in enumerate(both)
+]
+_TO_BE = re.compile(r"^,(?! which)|\b(?:was|are|were|has been)\b")
 _DOUBT = re.compile(
-    r"\b(?:if|unless|whether|suppose|assum\w+|imagine|den(?:y|ies|ied)|rumou?r\w*|alleg\w+"
-    rf"|claim\w*|say|false\w*|myth|propos\w+|should|would|could|might)\b|{NEGATION}",
-    re.IGNORECASE,
-)
-_NO_LONGER = re.compile(
-    r"\b(?:former|ex|then|one-time|onetime|old|outgoing|sacked|ousted)\b[^,;]{0,40}$", re.IGNORECASE
+    rf"\b(?:if|unless|whether|suppose|assum\w+|should|would|could|might|former)\b|{NEGATION}", re.IGNORECASE
 )
 # The first name must open its clause: in "users of X use Y", X uses nothing.
-_OPENS_CLAUSE = re.compile(
-    rf"(?:^|[,;:(\"“] ?|\b(?:that|but|because|since|while|when|as|said|{_THING}) )(?:[Tt]he )?$", re.IGNORECASE
-)
-# The second must end its phrase: in "X uses Y developers", X does not use Y.
-_ENDS_PHRASE = re.compile(
-    rf"(?: [\d.]*[\dx])?(?: {_THING})?(?:$|[,.;:)](?!\w)| [(-]| (?:{either(FUNCTION_WORDS - {'s'})}|said|says|told)\b)"
-)
+_OPENS_CLAUSE = re.compile(r"(?:^|[,;:(\"“] ?|\b(?:that|but|because|since|while|when) )(?:[Tt]he |[Aa]n? )?$")
+_POST = re.compile(r"(?:['’]s?)? (?:[a-z]+ ){1,3}")
 
 
-def relations_in(sentence: str, ends: Sequence[End]) -> Iterator[tuple[End, RelationKind, End]]:
-    if sentence.endswith("?"):
+def relations_in(
+    served: ServedText, statement: Statement, ends: Sequence[End], subject: str | None
+) -> Iterator[Stated]:
+    """`subject` is the entity whose page or entry the sentence is in."""
+    if statement.text.endswith("?"):
         return
+    text, found = served.text, list[tuple[End, RelationKind, End]]()
     for first, second in pairwise(ends):
-        before, after = sentence[: first.span.start], sentence[second.span.end :]
-        between = sentence[first.span.end : second.span.start]
-        if first.key == second.key or len(between) > _MOST_CHARS_BETWEEN or _DOUBT.search(before):
-            continue
-        if found := _staff(first, second, before, between, after) or _verbal(first, second, before, between, after):
-            yield found
+        before = unwrap(text[statement.span.start : first.span.start] + "x")[:-1]
+        between, after = (
+            re.sub(r"\s+", " ", text[first.span.end : second.span.start]),
+            text[second.span.end : statement.span.end],
+        )
+        if first.key != second.key and not _DOUBT.search(before) and not after.startswith(("'s", "’s")):
+            found += _stated(first, second, before, between)
+    yield from (Stated(one.key, kind, other.key, statement.span) for one, kind, other in found)
+    said = {end.key for one, _, other in found for end in (one, other)}
+    for end in ends if subject else ():
+        if subject and end.key != subject and end.key not in said and served.links_in(end.span):
+            yield Stated(subject, "related to", end.key, statement.span)
 
 
-def _staff(first: End, second: End, before: str, between: str, after: str) -> tuple[End, RelationKind, End] | None:
-    if second.kind == "person" != first.kind and (found := _STAFF_BEFORE.fullmatch(between)):
-        person, body = second, first
-    elif first.kind == "person" != second.kind and (found := _STAFF_AFTER.fullmatch(between)):
-        person, body = first, second
-        if not _ENDS_PHRASE.match(after):
-            return None
-    else:
-        return None
-    if found[1].lower().endswith("founder"):
-        return body, "created by", person
-    return None if _NO_LONGER.search(before) or body.kind == "concept" else (person, "belongs to", body)
-
-
-def _verbal(first: End, second: End, before: str, between: str, after: str) -> tuple[End, RelationKind, End] | None:
-    if not _ENDS_PHRASE.match(after):
-        return None
-    if (first.kind, second.kind) == ("organisation", "tool") and _PRODUCT.fullmatch(between):
-        return second, "belongs to", first
-    if not _OPENS_CLAUSE.search(before, max(0, len(before) - _CLAUSE_OPENING_CHARS)):
-        return None
-    for rule in _VERBAL:
-        if rule.between.fullmatch(between):
-            subject, other = (second, first) if rule.backwards else (first, second)
-            made_a_person = rule.kind == "created by" and subject.kind == "person"
-            return None if made_a_person else (subject, rule.kind, other)
-    return None
+def _stated(first: End, second: End, before: str, between: str) -> Iterator[tuple[End, RelationKind, End]]:
+    if (first.kind, second.kind) == ("organisation", "person") and _POST.fullmatch(between):
+        # As in "Norvale chairman Tess Oduya", and not "Norvale sacked Tess Oduya".
+        if not any(
+            word in STOP_WORDS or word.endswith(("ed", "ing", "s")) for word in between.split()[between[0] != " " :]
+        ):
+            yield (first, "created by", second) if "founder" in between else (second, "belongs to", first)
+    elif _OPENS_CLAUSE.search(before) and (first.is_name or second.is_name):
+        verb = _TO_BE.sub(lambda found: " is" if found[0] == "," else "is", between)
+        for kind, pattern, backwards in _RULES:
+            if pattern.fullmatch(verb):
+                yield (second, kind, first) if backwards else (first, kind, second)
+                return

@@ -1,4 +1,4 @@
-"""What an entity is called and what kind of thing it is, by the vote of the documents that name it."""
+"""What an entity is called and what kind of thing it is, by a vote of the documents that define or else name it."""
 
 import re
 from collections import Counter, defaultdict
@@ -31,8 +31,9 @@ def profiles_of(mentions: Iterable[Mention]) -> dict[int, Profile]:
             grouped[mention.entity_id].append(mention)
     found = {}
     for entity_id, group in grouped.items():
-        if kinds := [each.kind for each in group if each.kind]:
-            own = [each for each in group if each.named_id == entity_id] or group
+        defining = [each for each in group if each.defines]
+        if kinds := [each.kind for each in defining or group if each.kind]:
+            own = [each for each in defining or group if each.named_id == entity_id] or group
             name = Counter(each.name for each in own).most_common(1)[0][0]
             holder = next(each.document_id for each in own if each.name == name)
             found[entity_id] = Profile(entity_id, Name(name, holder), Counter(kinds).most_common(1)[0][0], (*group,))

@@ -1,8 +1,10 @@
 """Bring the graph up to date with what is served, within a budget. The caller holds the wiki's lock."""
 
+import logging
 import time
 from collections.abc import Sequence
 
+from vouch.errors import ModelError
 from vouch.records import Span, sha256
 from vouch.store.access import serving
 from vouch.store.database import chunks
@@ -11,7 +13,9 @@ from vouch.wiki.graph.extracting import RULES_VERSION, extract
 from vouch.wiki.graph.resolving import resolve
 from vouch.workspace import Workspace
 
-_VERSIONS_A_BATCH = 25
+log = logging.getLogger(__name__)
+
+_VERSIONS_A_BATCH = 10
 
 
 def update_graph(ws: Workspace, budget_s: float) -> int:
@@ -33,14 +37,25 @@ def update_graph(ws: Workspace, budget_s: float) -> int:
     for batch in chunks(unread, _VERSIONS_A_BATCH):
         if not budget_s or (read and time.monotonic() >= deadline):
             break
-        with ws.store.read() as db:
-            texts = serving.served_texts(db, batch, None)
-        found = {key: extract(served.text) for key, served in texts.items()}
-        with ws.store.write() as db:
-            for key, each in found.items():
-                relations.save(db, entities.save(db, key, _read_key(texts[key].masks), each.entities), each.relations)
+        if not read_versions(ws, batch):
+            break
         read += len(batch)
     return len(unread) - read
+
+
+def read_versions(ws: Workspace, version_ids: Sequence[int]) -> bool:
+    """False if a model is missing. The versions then wait, and the rest of the wiki does not."""
+    with ws.store.read() as db:
+        texts = serving.served_texts(db, version_ids, None)
+    try:
+        found = {key: extract(served, ws.models) for key, served in texts.items()}
+    except ModelError as error:
+        log.warning("Entities were not read. %s", error)
+        return False
+    with ws.store.write() as db:
+        for key, each in found.items():
+            relations.save(db, entities.save(db, key, _read_key(texts[key].masks), each.entities), each.relations)
+    return True
 
 
 def merge_aliases(ws: Workspace) -> list[entities.Mention]:

@@ -1,4 +1,4 @@
-"""Keep a text's anchors and links, what a served one says of its own age, and users' groups."""
+"""Keep a text's anchors and links, what a served one says of its own age, users' groups, and operators' topics."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,3 +16,11 @@ def upgrade() -> None:
     op.add_column("served", sa.Column("review_due", _TEXT, nullable=True))
     op.add_column("users", sa.Column("groups", sa.JSON(), nullable=True))
     op.add_column("users", sa.Column("claimed_groups", sa.JSON(), nullable=True))
+    op.add_column("topics", sa.Column("source_id", _TEXT, nullable=True))
+    op.add_column("topics", sa.Column("head_id", _TEXT, nullable=True))
+    op.add_column("topics", sa.Column("edited_label", _TEXT, nullable=True))
+    op.add_column("topics", sa.Column("curated", sa.Boolean(), nullable=True))
+    op.add_column("topics", sa.Column("merged_into", _TEXT, nullable=True))
+    op.add_column("topic_members", sa.Column("pinned", sa.Boolean(), nullable=True))
+    op.add_column("article_sections", sa.Column("role", _TEXT, nullable=True))
+    op.add_column("mentions", sa.Column("defines", sa.Boolean(), nullable=True))

@@ -18,6 +18,7 @@ LARGEST_TOPIC = 48
 SMALLEST_TOPIC = 5
 # The size of a sub-topic, which grows with the square root of the base, between these bounds.
 _USUAL_SIZES, _SIZE_PER_ROOT = (12, 22), 1.2
+_SIZES_IN_A_MANUAL = 8, 14
 _MOST_PIECES, _DOCUMENTS_A_PIECE = 200, 4
 # The mean cosine between two groups' documents above which they are one topic. Few documents need a plainer case.
 _KINSHIP, _PROVISIONAL_KINSHIP = 0.14, 0.25
@@ -45,6 +46,11 @@ def cluster(vectors: Vectors) -> list[list[Rows]]:
     if len(topics) == 1:  # A parent of everything would say nothing.
         topics = [[rows] for rows in topics[0]]
     return sorted(topics, key=lambda topic: -sum(map(len, topic)))
+
+
+def divide(vectors: Vectors) -> list[Rows]:
+    """The subjects of one manual's pages, which are all alike to begin with."""
+    return _divide(vectors, np.arange(len(vectors)), float(np.clip(np.sqrt(len(vectors)), *_SIZES_IN_A_MANUAL)), 0)
 
 
 def _kin(vectors: Vectors, kinship: float) -> list[Rows]:
@@ -78,10 +84,10 @@ def _settle(vectors: Vectors, groups: list[Rows]) -> list[Rows]:
     return groups
 
 
-def _divide(vectors: Vectors, rows: Rows, usual_size: float) -> list[Rows]:
+def _divide(vectors: Vectors, rows: Rows, usual_size: float, least: int = LARGEST_TOPIC) -> list[Rows]:
     from sklearn.decomposition import PCA
 
-    if len(rows) <= LARGEST_TOPIC or not np.ptp(vectors[rows], axis=0).any():
+    if len(rows) <= least or not np.ptp(vectors[rows], axis=0).any():
         return [rows]
     # What the whole topic has in common, and what is peculiar to one document, both hide its parts.
     reduced = unit(PCA(min(_COMPONENTS, vectors.shape[1]), random_state=0).fit_transform(vectors[rows]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from vouch.errors import ModelError
 from vouch.records import Citation, Origin, ServedText, Span
 from vouch.store.access import serving
-from vouch.store.wiki.articles import Draft, DraftSection, Place, Worded
+from vouch.store.wiki.articles import PROSE, Draft, DraftSection, Place, Worded
 from vouch.text.words import terms
 from vouch.wiki.statements import leans
 from vouch.workspace import Workspace
@@ -47,12 +47,13 @@ class Writer:
         from vouch.answer.phrasing.prompting import Context, statements_in_reply
         from vouch.models.language import complete
 
-        versions = {paragraph[0].version_id for paragraph in section.paragraphs}
+        paragraphs = [each.places for each in section.paragraphs if section.role in PROSE]
+        versions = {paragraph[0].version_id for paragraph in paragraphs}
         with self._ws.store.read() as db:
             texts = serving.served_texts(db, sorted(versions), None)
         if not versions or texts.keys() != versions:
             return ()
-        passages = [(texts[each[0].version_id], Span(each[0].start, each[-1].end)) for each in section.paragraphs]
+        passages = [(texts[each[0].version_id], Span(each[0].start, each[-1].end)) for each in paragraphs]
         reply = complete(self._ws.settings, INSTRUCTIONS, Context(tuple(passages), ()).quoted())
         written = statements_in_reply(reply.text, reply.cut_short)[:_MOST_SENTENCES]
         passed = [
@@ -61,7 +62,7 @@ class Writer:
             if sentence.origin is not Origin.SUGGESTION and sentence.citations and "\n" not in sentence.text
         ]
         flowing = list(_without_dangling(passed, written))
-        return tuple(each for each in flowing if _keeps_enough(section.paragraphs[each.paragraph], flowing, texts))
+        return tuple(each for each in flowing if _keeps_enough(paragraphs[each.paragraph], flowing, texts))
 
 
 def _located(

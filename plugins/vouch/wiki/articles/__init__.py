@@ -1,0 +1,1 @@
+"""Compile a cited article for each topic."""
