@@ -156,6 +156,7 @@ def section_html(section: Section, prose: Prose) -> str:
     main = section.main_article
     title = text.page_link("wiki", section.title, article=main.id) if main else text.plain(section.title)
     parts = [f"<h3>{title}</h3>"] if section.title else []
+    parts += [f"<p><em>{text.plain(section.scope)}</em></p>"] if section.scope else []
     if section.columns:
         return "".join([*parts, table_html(section, prose)])
     for paragraph in section.paragraphs:

@@ -16,6 +16,7 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
+
 from support.bench import Bench
 from vouch.catalogue.sync import sync
 from vouch.records import Content, Decision, Outcome, Stage, StageResult, Tier
@@ -25,12 +26,14 @@ from vouch.store.documents import documents, versions
 from vouch.store.search import vectors
 from vouch.store.vetting import assessments, decisions
 from vouch.store.wiki import topics
-from vouch.wiki.topics import placing
 from vouch.wiki.material import unit
 from vouch.wiki.publishing import publish
-from vouch.wiki.subjects import SUBJECTS
+from vouch.wiki.topics import placing
 
 DOCUMENTS_A_THEME = 25
+_SUBJECTS = """astronomy baking banking chemistry chess compilers cycling dance elections farming finance forestry
+genetics geology insurance law medicine mining music navigation painting poetry railways sailing taxation theatre"""
+SUBJECTS = _SUBJECTS.split()
 SYLLABLES = [start + vowel for start in "bdfgklmnprstvz" for vowel in "aeiou"]
 FORMS = [
     "A {} {} keeps the {} of each {} near a {}.",
@@ -44,7 +47,7 @@ class Filler:
         self.ws, self.random = bench.ws, np.random.default_rng(0)
         bench.add_source("filler", "https://filler.example/", tier="standard", enabled=False)
         sync(self.ws)
-        self.subjects = self.random.choice(SUBJECTS[::5], max(2, count // DOCUMENTS_A_THEME))
+        self.subjects = self.random.choice(SUBJECTS, max(2, count // DOCUMENTS_A_THEME))
         self.words = [["".join(self.random.choice(SYLLABLES, 3)) for _ in range(60)] for _ in self.subjects]
         fields = self.ws.models.embedder.embed(list(self.subjects))
         self.directions = unit(fields + 0.8 * self.noise(fields.shape))

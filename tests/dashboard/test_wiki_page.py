@@ -2,12 +2,13 @@ import pytest
 from playwright.sync_api import expect
 
 from support.bench import OPERATOR
+from support.manuals import RUNBOOK, manual
 from support.shelf import shelve
 from support.shelves import pages
 from support.texts import LIGHTHOUSE
 from vouch.pipeline import review
 from vouch.wiki.publishing import publish
-from vouch.wiki.reading import list_articles
+from vouch.wiki.reading import list_articles, list_topics
 
 pytestmark = pytest.mark.browser
 
@@ -45,3 +46,26 @@ def test_a_disagreement_cites_a_document_that_the_article_quotes_nowhere_else(be
     page.screenshot(path=tmp_path / "disagreement.png")
     page.locator("blockquote .v-cited").first.click()
     expect(page.get_by_role("dialog").locator("mark")).to_have_text("The Corran Light was first lit in 1921.")
+
+
+def test_an_article_has_tables_and_code_and_an_operator_shapes_its_topic(bench, ws, dashboard, tmp_path):
+    bench.add_folder("fernbase", manual())
+    bench.add_folder("team", {"restore.md": RUNBOOK})
+    bench.run("wiki")
+    ids = {topic.label: topic.id for topic in list_topics(ws)}
+
+    page = dashboard.open(f"wiki?article={ids['Fernbase: Backups']}")
+
+    expect(page.get_by_role("row").nth(1)).to_contain_text("backup_keep_daysThis is how long a backup is kept.")
+    expect(page.locator("samp").first).to_have_text("fern backup --to /srv/copy\nfern verify /srv/copy")
+    page.get_by_text("Edit topic").click()
+    page.get_by_role("textbox", name="Name").fill("Keeping <b>data</b> safe")
+    page.get_by_role("button", name="Rename").click()
+    expect(page.get_by_role("heading", name="Keeping <b>data</b> safe")).to_be_visible()
+    page.set_viewport_size({"width": 1400, "height": 1500})
+    page.screenshot(path=tmp_path / "article.png")
+    page.get_by_role("combobox", name="Merge into").click()
+    page.get_by_role("option", name="Fernbase: Indexes").click()
+    page.get_by_role("button", name="Merge").click()
+    expect(page.get_by_role("heading", name="Fernbase: Indexes", level=1)).to_be_visible()
+    assert [topic.size for topic in list_topics(ws)] == [9, 7]

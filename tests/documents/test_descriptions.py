@@ -170,3 +170,10 @@ def test_a_reader_changes_no_label(bench, ws):
         operator_edits.label(ws, ADA, mites, title="Mine")
     with pytest.raises(ForbiddenError):
         operator_edits.merge_tags(ws, ADA, ["varroa mites"], "mine")
+
+
+@pytest.mark.parametrize("status", ["Status: Accepted", "## Status\n\nAccepted"])
+def test_a_decisions_summary_gives_the_decision_and_its_status(bench, ws, status):
+    text = f"# Queues\n\n{status}\n\n## Context\n\nOrders must reach billing.\n\n## Decision\n\nWe use one queue."
+    found = opened(ws, shelve(bench, "adr", text))
+    assert [span.of(text) for span in found.summary] == ["We use one queue.", status.rpartition("\n")[2]]

@@ -44,7 +44,9 @@ _UNVETTED = """SELECT version_id FROM served JOIN versions v ON v.id = version_i
 def state_of(home):
     with closing(sqlite3.connect(home / "vouch.db")) as db:
         state = {name: sorted(db.execute(_NAMED + query), key=repr) for name, query in _QUERIES.items()}
-    state["wiki"] = sorted((path.name, path.read_text()) for path in home.glob("wiki/*"))
+    state["wiki"] = sorted(
+        (str(path.relative_to(home)), path.read_text()) for path in home.glob("wiki/**/*") if path.is_file()
+    )
     state["raw"] = sorted(path.name for path in home.glob("blobs/**/*.gz"))
     return state
 

@@ -89,7 +89,12 @@ class Tour:
         vouch("docs label", light, "--tag", "coast")
         vouch("tags merge", "coast", "--into", "shore")
         vouch("tags list")
-        vouch("topics list")
+        topic = vouch("topics list")[0]["id"]
+        vouch("topics rename", topic, "Coasts")
+        vouch("topics pin", light, topic)
+        vouch("topics unpin", light)
+        vouch("topics unplaced")
+        vouch("topics merge", vouch("topics list")[-1]["id"], "--into", topic)
         vouch("topics rebuild")
         article = vouch("wiki list")[0]["id"]
         for command in ("wiki show", "wiki history", "wiki diff"):

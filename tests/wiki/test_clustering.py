@@ -1,7 +1,7 @@
 import numpy as np
 
-from vouch.wiki.topics.clustering import LARGEST_TOPIC, cluster, inherit_ids
 from vouch.wiki.material import unit
+from vouch.wiki.topics.clustering import LARGEST_TOPIC, cluster, divide, inherit_ids
 
 
 def test_a_large_topic_gets_subtopics_and_a_small_distinct_one_survives():
@@ -20,3 +20,13 @@ def test_copies_of_one_text_are_one_topic():
 
 def test_the_larger_part_of_a_split_topic_keeps_its_id():
     assert inherit_ids(["ab", "cdexyz", "q"], {"topic-1": "abcde"}) == {1: "topic-1"}
+
+
+def test_links_bring_a_page_to_its_subject_and_an_odd_page_joins_none():
+    random = np.random.default_rng(0)
+    manual, first, second, odd, vague = unit(random.normal(size=(5, 384)))
+    pages = [manual + each for each in (*[first] * 4, *[second] * 4, odd, vague + first / 5)]
+    vectors = unit(np.array(pages) + random.normal(size=(10, 384)) / 30).astype(np.float32)
+    unlinked = [set() for _ in pages]
+    assert sorted(rows.tolist() for rows in divide(vectors, unlinked)) == [[0, 1, 2, 3], [4, 5, 6, 7]]
+    assert [0, 1, 2, 3, 9] in [rows.tolist() for rows in divide(vectors, [*unlinked[:9], {0, 1, 2, 3}])]

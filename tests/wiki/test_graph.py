@@ -3,6 +3,7 @@ import pytest
 from support.bench import OPERATOR
 from support.quillet import PAGES, shelve_pages
 from support.shelf import shelve
+from vouch.documents import operator_edits
 from vouch.errors import NotFoundError
 from vouch.records import Role, User, sha256
 from vouch.wiki import graph
@@ -61,7 +62,7 @@ def test_a_card_opens_with_a_definition_and_links_to_its_topic_and_back(ws, page
 
 def test_only_a_changed_version_is_read_and_only_a_changed_card_compiled(bench, ws, pages, monkeypatch):
     read, extract, before = [], updating.extract, card(ws)
-    monkeypatch.setattr(updating, "extract", lambda text: read.append(text) or extract(text))
+    monkeypatch.setattr(updating, "extract", lambda text, models: read.append(text) or extract(text, models))
     assert publish(ws).articles_compiled == 0
     shelve(bench, "bread", PAGES["bread"] + " Let the loaf rest for a day before slicing.")
     publish(ws)
@@ -95,11 +96,16 @@ def test_acronyms_merge_within_a_source_and_a_bare_surname_is_nobody(bench, ws):
     }
 
 
-def test_a_body_is_one_entity_in_the_plural_and_cut_short(bench, ws):
-    for number, name in enumerate(("Island Liberal", "Island Liberals", "Isl Lib")):
-        shelve(bench, f"vote-{number}", f"# Vote {number}\n\nIt was news to the party {name} that night.")
-    publish(ws)
-    assert [(each.name, each.document_count) for each in graph.list_entities(ws)] == [("Island Liberals", 3)]
+def test_a_new_title_keeps_a_documents_entities(ws, pages):
+    before = graph.entities_of(ws, None, pages["intro"])
+    operator_edits.label(ws, OPERATOR, pages["intro"], title="Our logger")
+    assert [each.id for each in graph.entities_of(ws, None, pages["intro"])] == [each.id for each in before] != []
+
+
+def test_without_the_model_entities_wait_and_articles_do_not(bench, ws, tmp_path):
+    shelve_pages(bench)
+    report = publish(bench.set(ner_model=str(tmp_path / "missing")).ws)
+    assert report.graph_backlog == 4 and report.articles_compiled > 0
 
 
 def test_masked_and_restricted_text_stays_out(bench, ws, pages):

@@ -9,9 +9,9 @@ from sqlalchemy import event
 
 from support.shelf import shelve
 from support.shelves import pages
-from vouch.wiki.topics import placing
 from vouch.wiki.publishing import publish, rebuild_topics
 from vouch.wiki.reading import list_topics, read_article
+from vouch.wiki.topics import placing
 
 
 class CrashError(BaseException):
@@ -77,7 +77,7 @@ def test_a_crash_while_writing_a_file_leaves_the_old_one_and_the_next_publish_me
         publish(ws)
     assert files() == old
     publish(ws)
-    assert "Cool smoke" in str(files()) and {path.name for path in (ws.home / "wiki").iterdir()} == files().keys()
+    assert "Cool smoke" in str(files()) and not (ws.home / "wiki/.partial").exists()
 
 
 def test_a_rebuild_that_stops_while_saving_leaves_the_old_topics(ws, published, monkeypatch):

@@ -1,93 +1,68 @@
-from datetime import UTC, datetime
-
-import numpy as np
 import pytest
-from markdown_it import MarkdownIt
+from sqlalchemy import select
 
+from support.language_model import language_model
 from support.shelf import shelve
-from vouch.records import ServedText, Span, Tier
-from vouch.text.masks import mask
-from vouch.wiki.markdown import escape
-from vouch.wiki.material import Material
-from vouch.wiki.naming import Sample
-from vouch.wiki.phrases import common_phrases
+from support.site import Reply
+from vouch.store.documents import documents
+from vouch.store.tables.wiki import article_prose
+from vouch.store.withdrawal import purge
+from vouch.wiki.history import compare, list_revisions
 from vouch.wiki.publishing import publish
 from vouch.wiki.reading import read_article
-from vouch.wiki.statements import stands_alone, statements_of
-from vouch.wiki.themes import find_themes
+
+__all__ = ["language_model"]
+
+QUOTED = "The Wendle canal has nineteen locks between Aldmoor and the sea."
+WORDED = "Between Aldmoor and the sea, the Wendle canal has nineteen locks."
+OTHER = "Boats on the Wendle canal pay a toll at every lock gate."
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "It was rebuilt in stone after the flood.",
-        "However, the lock gates still leak in summer.",
-        "The gates, however, still leak in the summer.",
-        "In 1990 they replaced both of the gates.",
-        "Each lock is worked as described above.",
-        'The keeper said: "Nothing has changed here in years.',
-        "and the water drains through the paddles.",
-        "A lock has the following parts:",
-    ],
-)
-def test_a_sentence_that_leans_on_its_neighbours_is_not_quoted(text):
-    assert not stands_alone(text)
+@pytest.fixture
+def canal(bench):
+    shelve(bench, "tolls", f"# Canal tolls\n\n{OTHER}")
+    return shelve(bench, "locks", f"# The Wendle canal\n\n{QUOTED}")
 
 
-@pytest.mark.parametrize(
-    "text", ["A lock lifts a boat between two levels of water.", "This guide explains how to work a lock safely."]
-)
-def test_a_whole_statement_is_quoted(text):
-    assert stands_alone(text)
+def said(ws):
+    return {sentence.text for sentence in read_article(ws, "topic-1").sentences}
 
 
-@pytest.mark.parametrize("strict", [True, False])
-def test_no_statement_crosses_a_mask(strict):
-    text = "Attackers hide a secret order in a web page. Filters can remove hidden text from pages."
-    masks = (Span(15, 29),)
-    now = datetime(2026, 1, 1, tzinfo=UTC)
-    served = ServedText("d", 1, 1, "s", "u", "t", Tier.VERIFIED, "h", now, mask(text, masks), masks)
-    found = statements_of(Material(served, (Span(0, len(text)),), np.ones((1, 2))), (), strict=strict)
-    assert [statement.text for statement in found] == ["Filters can remove hidden text from pages."]
-
-
-def test_phrases_are_whole_noun_phrases_in_their_usual_spelling():
-    texts = ["Boats queue at the Wendle Flight.", "Crews rest at the Wendle Flight, by the lock gates."]
-    assert {phrase.text for phrase in common_phrases(texts, 10)} == {"Wendle Flight", "lock gates"}
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "![x](https://example.org/a.png) <img src=x> [a](b) <https://example.org>",
-        "# not a heading, *nor* __bold__ &amp; \\",
-        "1. not a list",
-        "- nor this",
-        "`<b>` ``` ~~~",
-    ],
-)
-def test_fetched_text_stays_text_in_markdown(text):
-    opening, inline, _ = MarkdownIt().parse(escape(text))
-    assert opening.type == "paragraph_open"
-    assert [(child.type, child.content) for child in inline.children] == [("text", text)]
-
-
-def test_a_sentence_may_carry_on_from_the_one_before_but_never_opens_a_paragraph(bench, ws):
-    opening = "A pound lock lifts a boat between two levels. It has a gate at each end of the chamber."
-    shelve(bench, "locks", f"# Locks\n\n{opening}\n\nSee the list below.\n\nIt was rebuilt in stone after the flood.")
+def test_only_supported_prose_is_published_and_the_model_is_an_input(ws, canal, language_model):
+    wrong = "The Wendle canal has ninety locks between Aldmoor and the sea."
+    language_model.says(f"{WORDED} {wrong} Queen Victoria opened the waterway in person.")
     publish(ws)
-    assert " ".join(sentence.text for sentence in read_article(ws, "topic-1").sentences) == opening
+    article = read_article(ws, "topic-1")
+    assert said(ws) == {WORDED, OTHER} and "Worded by scripted" in article.notes[0]
+    assert {cited.quote for sentence in article.sentences for cited in sentence.citations} == {QUOTED, OTHER}
+    markdown = (ws.home / "wiki/topic-1.md").read_text()
+    assert WORDED in markdown and "ninety" not in markdown and "Victoria" not in markdown
+    assert publish(ws).articles_compiled == 0
+    language_model.configure(llm_model="another")
+    language_model.says(wrong)
+    assert publish(ws).articles_compiled == 1
+    assert said(ws) == {QUOTED, OTHER} and "nothing that the sources support" in read_article(ws, "topic-1").notes[0]
+    assert [cause.change for cause in list_revisions(ws, "topic-1")[0].causes] == ["reworded"]
 
 
-def test_a_heading_is_what_sets_its_texts_apart(ws):
-    texts = [
-        "Wendle boats wait at the lock gates while the chamber fills.",
-        "Oak lock gates on the Wendle last for twenty years.",
-        "Wendle crews close the lock gates behind them.",
-        "Wendle anglers stand on the towpath at dawn.",
-        "Cyclists share the towpath of the Wendle with walkers.",
-        "Horses once pulled Wendle barges from the towpath.",
-    ]
-    samples, embed = [Sample(str(at), f"\n{text}") for at, text in enumerate(texts)], ws.models.embedder.embed
-    themes = find_themes(samples, embed(texts), "Canals", embed, literal=True)
-    assert {theme.name.text: sorted(theme.rows) for theme in themes} == {"Lock gates": [0, 1, 2], "Towpath": [3, 4, 5]}
+def test_a_failing_model_leaves_quotations_says_so_and_is_tried_again(ws, canal, language_model):
+    language_model.replies(Reply("", status=500))
+    publish(ws)
+    assert said(ws) == {QUOTED, OTHER} and "HTTP 500" in read_article(ws, "topic-1").notes[0]
+    assert publish(ws).articles_compiled == 0 and len(language_model.site.requests) == 2
+    language_model.says(WORDED)
+    assert publish(ws).articles_compiled == 1
+    assert said(ws) == {WORDED, OTHER}
+
+
+def test_prose_is_hidden_and_purged_with_its_document(ws, canal, language_model):
+    language_model.says(WORDED)
+    publish(ws)
+    assert WORDED in repr(compare(ws, "topic-1"))
+    with ws.store.write() as db:
+        documents.set_state(db, canal, "withdrawn", ws.now())
+    assert said(ws) == {OTHER} and WORDED not in repr(compare(ws, "topic-1"))
+    with ws.store.write() as db:
+        assert db.scalars(select(article_prose.c.text)).all() == [WORDED]
+        purge.erase(db, canal)
+        assert db.scalars(select(article_prose.c.text)).all() == []

@@ -12,9 +12,9 @@ from vouch.records import Claim, Evidence, Verdict
 from vouch.store.documents import documents, versions
 from vouch.store.vetting import claims
 from vouch.store.wiki import articles, topics
-from vouch.wiki.topics import placing
 from vouch.wiki.publishing import publish, rebuild_topics
-from vouch.wiki.reading import list_articles, list_topics, read_article
+from vouch.wiki.reading import list_articles, list_topics, list_unplaced, read_article
+from vouch.wiki.topics import placing
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_arrivals_join_the_nearest_topic_and_strays_found_their_own(bench, ws, l
     bench.add_folder("library", pages("stars", 2))
     bench.run("wiki")
     assert {topic.id for topic in list_topics(ws)} == before
-    assert bench.document("stars-0.md").id in {each.document for each in article_about(bench, "stars-0.md").left_out}
+    assert [each.title for each in list_unplaced(ws)] == ["The stars of Aldmoor", "The stars of Brayling"]
     bench.add_folder("library", pages("stars", 4, first=2))
     bench.run("wiki")
     assert [(topic.size, topic.id in before) for topic in list_topics(ws)] == [(15, True), (15, True), (6, False)]
@@ -95,7 +95,7 @@ def test_a_rebuild_keeps_ids_and_a_failed_one_changes_nothing(ws, library, monke
         raise ModelError("The model is gone.")
 
     monkeypatch.setattr(placing, "inherit_ids", lambda *_: {})
-    monkeypatch.setattr(placing, "name_group", fail)
+    monkeypatch.setattr(placing, "name_topics", fail)
     with pytest.raises(ModelError):
         rebuild_topics(ws)
     assert (list_topics(ws), list_articles(ws)) == before

@@ -42,7 +42,7 @@ drift_warnings: run_id measure summary
 article_conflicts: verdict
 article_inputs: facts_hash
 article_revisions: input_hash language_model wording_failure
-article_sections: main_article_id
+article_sections: main_article_id role
 articles: id kind written_hash
 audit: who action subject detail hash
 claims: verdict
@@ -75,7 +75,7 @@ step_runs: run_id step counts error
 summaries: rules spans
 tag_merges: tag_hash
 tokens: token_hash local_name
-topics: id model
+topics: id model source_id head_id edited_label merged_into
 users: name role groups claimed_groups
 versions: content_hash scan_hash media_type tier status reason set_aside_by edited_by run_id
 """

@@ -7,7 +7,7 @@ from vouch.records import Span
 from vouch.text.words import STOP_WORDS
 from vouch.wiki.statements import Statement, is_personal, speaks_of_itself
 
-_ADVERB = r"(?:(?!only)\w+ly )?"
+_ADVERB = r"(?:(?:essentially|basically|simply) )?"
 _DEFINITION = re.compile(
     r"(?:In [A-Z]\w+(?: [A-Z]\w+)?, )?(?P<article>(?:An?|The|(?<=, )(?:an?|the)) )?(?:[A-Z]\w+['’]s )?"
     r"`?(?P<name>[^\W\d][\w.+/-]*(?: [\w.+/-]+){0,3}?)`?(?: \([^()]{1,70}\))?(?:, (?!as )[^,]{3,70},)? "

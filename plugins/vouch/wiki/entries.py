@@ -7,13 +7,15 @@ from itertools import takewhile
 from typing import Literal
 
 from vouch.records import Span
-from vouch.wiki.statements import ParsedText, Statement, is_form_line, sends_away
+from vouch.wiki.statements import ParsedText, Statement, announces, is_form_line, sends_away
 
 EntryKind = Literal["setting", "option", "command", "function", "term"]
 
-_OPTION = re.compile(r"`?--?[\w\[]")
+_OPTION = re.compile(r"`?--?[A-Za-z\[]")
 _SETTING = re.compile(r"`?([A-Za-z][\w-]*(?:[._][\w<>*-]+)+)`?(?: ?\([\w ,.]{1,30}\)| ?[:=] ?\S.{0,40})?")
 _TYPED_WORD = re.compile(r"`?([a-z]\w+)`? \(\w[\w ]{2,20}\)")
+# A file, or a class within its module.
+_NO_SETTING = re.compile(r"\.(?:py|ya?ml|md|log|out|err|txt|json|html|[A-Z][a-z]\w*)$")
 _SIGNATURE = re.compile(r"(?:[a-z]+ ){0,2}([A-Za-z_][\w.]*)\(.*", re.DOTALL)
 _DESCRIBED_ITEM = re.compile(r"(?P<term>\S{2,60}?(?: \([^()]{1,60}\))?|[A-Z][\w -]{2,40}?)(?::| [–—-]) (?=\S)")
 _NAME_LINE = re.compile(r"(?P<name>[\w.-]{2,40}(?: [A-Z]{2,20}){0,3}) [–—-] (?=\w)")
@@ -96,14 +98,12 @@ def _cells(parsed: ParsedText, row: Span) -> list[Span]:
 
 
 def _named(parsed: ParsedText, at: int, label: Span) -> tuple[EntryKind, Span] | None:
-    """Of terms that are stacked above one description, the last: for an option, that is its long form."""
-    start = label.start + label.of(parsed.text).rfind("\n\n") + 1
-    start += len(parsed.text[start : label.end]) - len(parsed.text[start : label.end].lstrip())
-    words, is_short = parsed.text[start : label.end], label.end - start <= _LONGEST_TERM_CHARS
-    if _OPTION.match(words) and is_short:
-        return "option", Span(start, label.end)
+    """Options that are stacked above one description are kept together, since it may speak of any of them."""
+    start, words = label.start, label.of(parsed.text)
+    if _OPTION.match(words):
+        return ("option", label) if len(words) <= _LONGEST_TERM_CHARS else None
     for kind, pattern in (("function", _SIGNATURE), ("setting", _SETTING), ("setting", _TYPED_WORD)):
-        if (found := pattern.fullmatch(words)) and (kind == "function" or not words.endswith((".py", ".yaml", ".md"))):
+        if (found := pattern.fullmatch(words)) and (kind == "function" or not _NO_SETTING.search(found[1])):
             return ("function" if kind == "function" else "setting"), Span(start + found.start(1), start + found.end(1))
     around = [parsed.served.title, *(parsed.words(each) for each in parsed.nodes[at].headings if each != label)]
     is_title = parsed.nodes[at].kind == "heading" and (at == 0 or bool(GLOSSARY.search(words)))
@@ -126,5 +126,9 @@ def _entry(
 def _describes(text: str) -> bool:
     fits = _SHORTEST_DESCRIPTION_CHARS <= len(text) <= _LONGEST_DESCRIPTION_CHARS and " " in text
     is_cut = text.endswith((":", ",")) or text.count("(") != text.count(")")
-    is_prose = 2 * sum(map(str.isalpha, text)) > len(text)
-    return fits and is_prose and not (is_cut or sends_away(text) or is_form_line(text) or _ADMINISTRATIVE.match(text))
+    is_prose = 2 * sum(map(str.isalpha, text)) > len(text) and not re.search(r" = |\w\[[A-Z]", text)
+    return (
+        fits
+        and is_prose
+        and not (is_cut or sends_away(text) or announces(text) or is_form_line(text) or _ADMINISTRATIVE.match(text))
+    )

@@ -86,6 +86,7 @@ def opening(parsed: ParsedText) -> Excerpt | None:
         [at for at in nodes if any(each.is_quotable for each in parsed.sentences(at))][:_OPENING_PARAGRAPHS]
     ):
         is_summary = bool(_SUMMARY_HEADING.match(without_number(parsed.heading(at))))
+        follows_code = not is_summary and any(node.kind == "code" for node in parsed.nodes[:at])
         is_further_in = not is_summary and parsed.nodes[at].headings != parsed.nodes[0].headings
         for each in parsed.sentences(at)[:3]:
             # Nothing comes before a page's first sentence for it to lean on, but its title.
@@ -93,7 +94,7 @@ def opening(parsed: ParsedText) -> Excerpt | None:
                 defined = definition_in(each)
                 score = 2 * bool(defined and set(terms(defined.subject)[-1:]) <= title) + bool(title & each.terms) / 2
                 score += is_summary / 2 + each.opens - 0.6 * rank - is_further_in - is_personal(each.text) / 2
-                score -= is_particular(each.text, title)
+                score -= is_particular(each.text, title) + follows_code
                 scored.append((score, each))
     best = max(scored, key=lambda pair: pair[0], default=None)
     if not best:

@@ -4,6 +4,8 @@ import re
 
 from vouch.text.blocks import unwrap
 
+# The title of a generated page about one function or class.
+DOTTED_NAME = re.compile(r"\w+(?:(?:\.|::)\w+)+")
 _NUMBER = re.compile(
     r"^(?:(?:[A-Z][a-z]+ )?(?:\d{1,3}|[IVX]{1,4}|[A-Z])(?:\.\d{1,3})*[.:)]|\d{1,3}(?:\.\d{1,3})+|0\d) +"
 )

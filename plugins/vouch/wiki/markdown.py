@@ -63,6 +63,8 @@ def _blocks(article: Article, path_of: PathOf) -> Iterator[str]:
     for section in article.sections:
         if section.title:
             yield f"## {_link(section.main_article, path_of) if section.main_article else escape(section.title)}"
+        if section.scope:
+            yield f"*{escape(section.scope)}*"
         if section.columns:
             yield _table(section, numbers)
         else:
@@ -106,12 +108,20 @@ def _table(section: Section, numbers: Mapping[str, int]) -> str:
         )
         rows.append(
             [
-                escape(f"`{name.quote.strip('`')}`" if re.fullmatch(r"[^<>|\\]+", name.quote) else name.quote),
+                _code(name.quote),
                 *cells,
                 page,
             ]
         )
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _code(names: str) -> str:
+    """In a table a code span cannot hold a bar, so such a name is set in HTML."""
+    each_name = (unwrap(each).replace("`", "") for each in names.split("\n\n"))
+    return ", ".join(
+        f"<code>{escape(each)}</code>" if re.search(r"[<>|\\]", each) else escape(f"`{each}`") for each in each_name
+    )
 
 
 def _listed(heading: str, lines: Iterable[str]) -> Iterator[str]:

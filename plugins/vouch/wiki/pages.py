@@ -72,7 +72,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Section:
-    """The lead has an empty title. `main_article` is the sub-topic that the section sums up.
+    """The lead has an empty title. `main_article` is the sub-topic that the section sums up, and `scope` its scope.
 
     A table has `columns`. Each paragraph is then a row: one sentence, whose citations are its cells.
     """
@@ -81,6 +81,7 @@ class Section:
     paragraphs: tuple[Paragraph, ...]
     main_article: Link | None
     columns: tuple[str, ...] = ()
+    scope: str = ""
 
     @property
     def sentences(self) -> tuple[Sentence, ...]:

@@ -79,10 +79,10 @@ def quotations(places: Iterable[Place], texts: Texts) -> tuple[Sentence, ...]:
 
 
 def in_a_row(sections: Sequence[Section]) -> tuple[Sentence, ...]:
-    """For a reader who gets no labels. A sentence is given its label if it opens the article or says "this guide"."""
+    """For a reader who gets no labels. A sentence is given its label if it is in the lead or says "this guide"."""
     return tuple(
         replace(each, text=f"{paragraph.label}: {each.text}")
-        if paragraph.label and not at and (paragraph is sections[0].paragraphs[0] or speaks_of_itself(each.text))
+        if paragraph.label and not at and (not section.title or speaks_of_itself(each.text))
         else each
         for section in sections
         for paragraph in section.paragraphs

@@ -2,29 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from vouch.errors import NotFoundError
-from vouch.records import ServedText
+from vouch.records import ServedText, Span
 from vouch.store import Connection
 from vouch.store.access import serving
-from vouch.store.wiki import articles, topics
+from vouch.store.wiki import articles, entities, topics
 from vouch.store.wiki.articles import Disagreement, Draft, Revision
-from vouch.store.wiki.topics import Member, Name, StoredTopic
+from vouch.store.wiki.topics import Member, Name
 from vouch.text.blocks import unwrap
-from vouch.text.plurals import counted
 from vouch.wiki.graph.card_links import card_links, card_scope
-from vouch.wiki.labels import short_label
 from vouch.wiki.material import Vectors, unpack
 from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Reference, Section
+from vouch.wiki.scope import MOST_NAMED, Holdings, scope_of
 from vouch.wiki.sections import fill, in_a_row, quotations
 from vouch.wiki.topics.naming import parts_of
 
 _MOST_RELATED = 5
 _RELATED_SIMILARITY = 0.4
-_MOST_NAMED, _LONGEST_TITLE_NAMED = 4, 45
 _UNNAMED_SECTION = "More"
 
 
@@ -42,8 +41,7 @@ class Shelf:
     def summaries(self) -> dict[str, ArticleSummary]:
         """The articles that have something to show."""
         cited = articles.cited_paragraphs(self._db)
-        masks = serving.masks_of(self._db, list(self._documents))
-        found = {}
+        masks, found = self._masks, {}
         for key, revision in self.revisions.items():
             documents = dict.fromkeys(
                 self._documents[places[0].version_id]
@@ -105,8 +103,7 @@ class Shelf:
         left_out = tuple(sorted(considered.values(), key=lambda each: (-each.tier.weight, each.title, each.url)))
         return Article(
             **vars(summary),
-            scope=card_scope(self._db, article_id, len(references))
-            or self._scope(article_id, [*references, *left_out]),
+            scope=card_scope(self._db, article_id, len(references)) or self.scope(article_id),
             sections=sections,
             sentences=in_a_row(sections),
             conflicts=_conflicts(draft.disagreements, texts),
@@ -123,7 +120,9 @@ class Shelf:
         for at, part in enumerate(draft.sections):
             main = self._link(part.main_article_id)
             title = (main.title if main else self._shown(part.name) or _UNNAMED_SECTION) if at else ""
-            sections.append(fill(part, texts, title, main, title or subject))
+            sections.append(
+                replace(fill(part, texts, title, main, title or subject), scope=self.scope(main.id) if main else "")
+            )
         return tuple(section for section in sections if section.paragraphs)
 
     def unplaced(self) -> tuple[Reference, ...]:
@@ -146,15 +145,30 @@ class Shelf:
     def _centres(self) -> Vectors:
         return unpack([topic.centre for topic in self.topics.values()])
 
-    def _scope(self, topic_id: str, references: Sequence[Reference]) -> str:
-        if topic_id not in self.topics:
+    def scope(self, topic_id: str) -> str:
+        """What a topic holds. A title that has a mask near it is left unsaid."""
+        if (topic := self.topics.get(topic_id)) is None:
             return ""
-        own = [
-            each for each in references if (member := self.members.get(each.document)) and member.topic_id == topic_id
-        ]
-        return _scope(
-            self.topics[topic_id], own, self.subtopics(topic_id), self.links(self._card_links.get(topic_id, ()))
-        )
+        own = [self.common[key] for key in self._by_topic[topic_id] if key in self.common]
+        parts = [link.title for link in self.subtopics(topic_id)]
+        shown = (each for each in own if each.source_id == topic.source_id and not self._masks[each.version_id])
+        titles = [each.title for each in shown if each.document_id != topic.head_id]
+        subjects = [] if topic.source_id or parts else entities.subjects_of(self._db, topic_id, 3 * MOST_NAMED)
+        manual = parts_of(self.title(topic_id, topic.name))[0] or (self.title(topic_id, topic.name) if parts else "")
+        sources = sorted({each.source_id for each in own})
+        return scope_of(Holdings(manual if topic.source_id else None, len(own), sources, parts, titles, subjects))
+
+    @cached_property
+    def _by_topic(self) -> defaultdict[str, list[str]]:
+        """Nearest first."""
+        found = defaultdict[str, list[str]](list)
+        for each in sorted(self.members.values(), key=lambda each: -each.similarity):
+            found[each.topic_id] += [] if each.stray else [each.document_id]
+        return found
+
+    @cached_property
+    def _masks(self) -> Mapping[int, Sequence[Span]]:
+        return serving.masks_of(self._db, list(self._documents))
 
     def _link(self, article_id: str | None) -> Link | None:
         return next(iter(self.links([article_id])), None)
@@ -194,30 +208,3 @@ def _conflicts(disagreements: Sequence[Disagreement], texts: Mapping[int, Served
 
 def _reference(served: ServedText) -> Reference:
     return Reference(served.document_id, unwrap(served.title) or served.url, served.url, served.source_id, served.tier)
-
-
-def _scope(topic: StoredTopic, pages: Sequence[Reference], parts: Sequence[Link], named: Sequence[Link]) -> str:
-    """The line under the title, in Vouch's own words: what the topic holds, and from where.
-
-    `pages` are its own, those that it quotes first, and `named` the entities that they name most.
-    """
-    sources = sorted({each.source for each in pages})
-    origin = _in_words(sources) if len(sources) <= _MOST_NAMED else counted(len(sources), "source")
-    held = [f"{counted(len(pages), 'page')} from {origin}"] if pages else []
-    held += [counted(len(parts), "sub-topic")] if parts else []
-    if parts:
-        covers, count = [parts_of(each.title)[1] for each in parts], len(parts)
-    elif topic.source_id:
-        titles = (short_label(each.title) for each in pages if each.document != topic.head_id)
-        covers, count = [each for each in dict.fromkeys(titles) if len(each) <= _LONGEST_TITLE_NAMED], len(pages) - 1
-    else:
-        covers, count = [each.title for each in named], len(named) + 1
-    covers = covers[: _MOST_NAMED + 1] + ["more"] * (count > min(len(covers), _MOST_NAMED + 1))
-    verb = "covers" if parts or topic.source_id else "often names"
-    separator = "; " if any("," in each or " and " in each for each in covers) else ", "
-    listed = f"{separator.join(covers[:-1])}{separator}and {covers[-1]}" if len(covers) > 2 else ""
-    return f"This topic has {' and '.join(held) or 'no pages'}." + (f" It {verb} {listed}." if listed else "")
-
-
-def _in_words(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))

@@ -28,15 +28,14 @@ _WORKS = _any_of("""
 _SELF_REFERENCE = re.compile(rf"\b[Tt]his (?:is an? )?(?:[\w-]+ ){{0,2}}(?:{_WORKS}|[A-Z]{{3,5}}\b)")
 _LEANING_OPENER = re.compile(
     _any_of("""
-    a_similar a_different afterwards again also and another as_a_result as_an_example
-    as_such as_well as_mentioned as_we as_you at_that
-    at_the_same_time besides both but by_contrast conversely earlier either elsewhere even_so finally first for_example
-    for_instance for_that further furthermore he hence her here his however in_addition in_both in_contrast in_fact
-    in_other_words in_particular in_short in_that in_turn indeed instead it its last later like likewise meanwhile
-    more_precisely moreover neither nevertheless next nonetheless nor note notice now on_the_other or other others
-    otherwise overall rather same second she since_then so still such that the_first the_former the_last the_latter
-    the_other the_rest the_same the_second the_two their then thereafter therefore these they third this those thus too
-    well which yes yet
+    a_different a_similar afterwards again also and another as_a_result as_an_example as_mentioned as_such as_we as_well
+    as_you at_that at_the_same_time besides both but by_contrast conversely earlier either elsewhere even_so finally
+    first for_example for_instance for_that further furthermore he hence her here his however in_addition in_both
+    in_contrast in_fact in_other_words in_particular in_short in_that in_the_first in_the_last in_the_second in_turn
+    indeed instead it its last later like likewise meanwhile more_precisely moreover neither nevertheless next
+    nonetheless nor note notice now on_the_other or other others otherwise overall rather same second she since_then so
+    still such that the_first the_former the_last the_latter the_other the_rest the_same the_second the_two their then
+    thereafter therefore these they third this those thus to_do_so to_do_that to_do_this too well which yes yet
     """)
     + r"|\w+ly,",
     re.IGNORECASE,
@@ -44,7 +43,7 @@ _LEANING_OPENER = re.compile(
 # So early in a sentence, these have nothing of their own to refer to.
 _EARLY_BACKLINK = re.compile(
     r"(?:\S+ ){0,3}?(?:he|she|him|them|they|it|too|then)\b|(?:\S+ ){0,6}?(?:these|those|such(?! as)|also|this|now)\b"
-    r"|.*\b(?:however|therefore|all (?:two|three|four)|the example)\b"
+    r"|.*\b(?:however|therefore|all (?:two|three|four)|the (?:previous |same )?example)\b"
 )
 _SENDS_AWAY = re.compile(
     r"^(?:Please |For [^,]{1,80},? |To learn [^,]{1,80}, |You can )?(?:please )?"
@@ -55,7 +54,9 @@ _SENDS_AWAY = re.compile(
     r"last) (?:section|chapter)s?\b"
     r"|\b(?:Section|Chapter|Table|Figure|Example|Appendix)\s[A-Z\d]|https?://|\S@\S|\]_|>`|:\w{1,12}:`|©"
 )
-_ANNOUNCES = re.compile(r"\b(?:[Tt]he following|as follows|[Bb]elow|like (?:this|so))\b")
+_ANNOUNCES = re.compile(
+    r"\b(?:[Tt]he following|as follows|[Bb]elow|like (?:this|so)|(?:a few|two|three|several) \w+s\.$)\b"
+)
 _ASIDE = re.compile(r" \((?:see|e\.g\.|cf\.)[^()]*\)")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|me|us|[Ll]et['’]s)\b")
 _FORM_LINE = re.compile(r"(?:[\w-]{1,20} ?){1,3}: ")
@@ -162,7 +163,12 @@ def is_quotable(text: str) -> bool:
     """Whether it is a whole statement that needs nothing after it, and sends the reader nowhere else."""
     if len(text) not in _LENGTHS_CHARS or text.count(" ") < _FEWEST_WORDS - 1 or not is_whole(text):
         return False
-    return not (sends_away(text) or _ANNOUNCES.search(text) or is_form_line(text))
+    is_a_list_of_names = 3 * len(re.findall(r"\b[a-z]", text)) < text.count(" ") and text.count(",") > 3
+    return not (is_a_list_of_names or sends_away(text) or announces(text) or is_form_line(text))
+
+
+def announces(text: str) -> bool:
+    return bool(_ANNOUNCES.search(text))
 
 
 def sends_away(text: str) -> bool:

@@ -175,3 +175,16 @@ def documents_by_topic(db: Connection, entity_ids: Sequence[int]) -> list[tuple[
     query = common_mentions(*pair, func.count()).join(topic_members, topic_members.c.document_id == documents.c.id)
     query = query.where(~topic_members.c.stray).group_by(*pair).order_by(*pair)
     return [(*row,) for ids in chunks(entity_ids) for row in db.execute(query.where(mentions.c.entity_id.in_(ids)))]
+
+
+def subjects_of(db: Connection, topic_id: str, limit: int) -> list[str]:
+    """The entities and phrases that several of a topic's documents name. What they dwell on comes first."""
+    query = common_mentions(func.max(mentions.c.name)).join(
+        topic_members, topic_members.c.document_id == documents.c.id
+    )
+    query = query.where(topic_members.c.topic_id == topic_id, ~topic_members.c.stray).group_by(mentions.c.entity_id)
+    query = query.having((func.count(mentions.c.kind) > 0) | func.max(mentions.c.name).contains(" "))
+    dwelling = func.sum(case((mentions.c.times > 2, 2), else_=1))
+    return list(
+        db.scalars(query.having(func.count() > 2).order_by(dwelling.desc(), func.max(mentions.c.name)).limit(limit))
+    )

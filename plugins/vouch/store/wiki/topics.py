@@ -49,7 +49,7 @@ class Member:
 
 @dataclass(frozen=True)
 class CommonVersion:
-    """A version served to everyone. `title` is unmasked: it is for hashing, never for showing."""
+    """A version served to everyone. `title` is unmasked: it may be shown only if the version has no masks."""
 
     document_id: str
     version_id: int
@@ -57,17 +57,20 @@ class CommonVersion:
     title: str
     tier: Tier
     url: str
+    source_id: str
 
 
 def common_versions(db: Connection, only: Sequence[str] | None = None) -> dict[str, CommonVersion]:
     """By document, in the order of their addresses. `only` is a few documents' ids."""
     columns = served.c.document_id, versions.c.id, versions.c.content_hash, shown_title, versions.c.tier
-    query = visible(None, *columns, documents.c.url).join(texts, texts.c.version_id == versions.c.id)
+    query = visible(None, *columns, documents.c.url, documents.c.source_id).join(
+        texts, texts.c.version_id == versions.c.id
+    )
     if only is not None:
         query = query.where(served.c.document_id.in_(only))
     return {
-        document_id: CommonVersion(document_id, version_id, content_hash, title, Tier(tier), url)
-        for document_id, version_id, content_hash, title, tier, url in db.execute(
+        document_id: CommonVersion(document_id, version_id, content_hash, title, Tier(tier), url, source_id)
+        for document_id, version_id, content_hash, title, tier, url, source_id in db.execute(
             query.order_by(documents.c.source_id, documents.c.url)
         )
     }

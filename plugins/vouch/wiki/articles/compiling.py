@@ -145,7 +145,9 @@ def _gather(
 
 def _draft(ws: Workspace, inputs: _Inputs) -> Draft:
     sections = compose(_subject(ws, inputs))
-    sections += _summaries(ws, inputs, sections)
+    # Where no author introduces it, its sub-topics say what it is, and its own pages are only those left over.
+    at = len(sections) if inputs.topic.head_id else 1
+    sections = (*sections[:at], *_summaries(ws, inputs, sections), *sections[at:])
     return Draft(sections, tuple(inputs.facts_hashes), tuple(inputs.disagreements))
 
 

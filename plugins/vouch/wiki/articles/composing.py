@@ -26,14 +26,21 @@ from vouch.wiki.excerpts import (
     section_openings,
     whole_sections,
 )
+from vouch.wiki.labels import DOTTED_NAME
 from vouch.wiki.material import Material, direction
 from vouch.wiki.statements import is_personal, is_whole, speaks_of_itself
+from vouch.wiki.topics.naming import parts_of
 
 _MOST_IDEAS, _MOST_STORIES, _MOST_TASKS, _MOST_ROWS, _MOST_TEAM_PAGES, _MOST_CHANGES = 7, 10, 4, 12, 4, 3
 _FEWEST_ROWS = 2
 _LEAST_OPENING_MERIT, _LEAST_IDEA_MERIT = -0.2, 0.7
 _REPEAT_OVERLAP, _FEWEST_TERMS_COMPARED = 0.7, 4
-_SAME_PAGE = 0.9
+_SAME_PAGE, _OPENING_CHARS = 0.9, 600
+_MOST_FROM_ONE_PAGE = 3
+_OF_SETTINGS = re.compile(r"config|setting|option|parameter|variable|limit|flag", re.IGNORECASE)
+_BACKGROUND = re.compile(
+    r"^(?:Usually|Normally|Ordinarily|By default|Note)\b|\b[Oo]nly (?:valid|applicable|useful|relevant)\b"
+)
 
 
 def compose(subject: Subject) -> tuple[DraftSection, ...]:
@@ -46,20 +53,29 @@ def compose(subject: Subject) -> tuple[DraftSection, ...]:
 class _Composer:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
-        pages = _without_editions(subject.materials or subject.below)
+        pages = _without_editions(subject)
         pages = [each for each in pages if not each.served.superseded] or pages
         self._team = [each for each in pages if each.served.version_id in subject.team]
         own = [each for each in pages if each not in self._team] or pages
         centre = direction(np.stack([each.vector for each in own]))
         linked = Counter(url for each in own for url in {link.url.partition("#")[0] for link in each.served.links})
 
+        named = set(terms(parts_of(subject.title)[1]))
+
         def importance(page: Material) -> float:
             cited = min(linked[page.served.url], 5) / 50
+            is_named = 0.15 * (not subject.is_manual and not named.isdisjoint(terms(page.served.text[:_OPENING_CHARS])))
             return (
-                float(page.vector @ centre) + cited + 0.1 * (page in subject.heads) + min(len(page.passages), 10) / 100
+                float(page.vector @ centre)
+                + is_named
+                + cited
+                + 0.1 * (page in subject.heads)
+                + min(len(page.passages), 10) / 100
             )
 
         self._pages = sorted(own, key=lambda each: (-each.served.tier.weight, -importance(each)))
+        # What is left over in a manual once its parts are taken out has no one subject.
+        self._is_miscellany = bool(subject.below) and not any(each in subject.heads for each in own)
         self._said: list[frozenset[str]] = []
         self._taken: dict[int, list[Span]] = {}
         self._texts: set[str] = set()
@@ -76,13 +92,23 @@ class _Composer:
                 self._changes(),
                 [] if subject.is_manual else self._short_pages(self._pages[:_MOST_STORIES]),
             )
-            reference, tasks = self._reference(), self._tasks()
+            reference, tasks = self._reference(), [] if self._is_miscellany else self._tasks()
             ideas = whole + self._ideas(has_lead=bool(parts["lead"]))
-            is_digest = not subject.is_manual or 2 * sum(speaks_of_itself(each.first) for each in ideas) > len(ideas)
-            if not parts["lead"] and all(name_line(each.parsed) for each in reference):  # Commands say what it is.
+            is_digest = (
+                not subject.is_manual
+                or self._is_miscellany
+                or 2 * sum(speaks_of_itself(each.first) for each in ideas) > len(ideas)
+            )
+            if not (parts["lead"] or subject.below) and all(
+                name_line(each.parsed) for each in reference
+            ):  # Commands say what it is.
                 parts["reference"] = reference
-            parts["pages" if is_digest and len(self._pages) > 1 else "ideas"] = ideas
-            parts |= {"tasks": tasks, "reference": reference, "settings": self._settings()}
+            parts["pages" if is_digest and (len(self._pages) > 1 or subject.below) else "ideas"] = ideas
+            parts |= {
+                "tasks": tasks,
+                "reference": reference,
+                "settings": [] if self._is_miscellany else self._settings(),
+            }
             parts |= {"team": self._team_pages(), "changes": changes}
         if subject.materials and not any(parts.values()):
             parts["lead"] = self._take(self._any_prose(), 1)
@@ -99,20 +125,28 @@ class _Composer:
         """Each page's opening in turn, and then the best of their sections while there is room."""
         ranked = []
         for page in self._pages:
+            if DOTTED_NAME.fullmatch(page.served.title):
+                continue
             first = None if own_entry(page.parsed) else opening(page.parsed)
             others = [each for each in section_openings(page.parsed) if each.merit >= _LEAST_IDEA_MERIT]
             others.sort(key=lambda each: -each.merit)
             is_idea = first and first.merit > 0 and not (speaks_of_itself(first.first) or is_personal(first.first))
             first = first if first and first.merit >= _LEAST_OPENING_MERIT else None
             ranked.append([*filter(None, [first] if is_idea or not others else [others.pop(0), first]), *others])
-        if len(self._pages) == 1:
+        if len(self._pages) == 1 and ranked and not self._subject.below:
             ranked = [[*ranked[0], *self._paragraphs(self._pages[0])]]
+        else:
+            ranked = [each[: 1 if self._is_miscellany else _MOST_FROM_ONE_PAGE] for each in ranked]
         in_turn = (each for rank in zip_longest(*ranked) for each in rank if each and self._is_free(each))
         chosen = self._take(in_turn, _MOST_IDEAS if self._subject.is_manual else _MOST_STORIES)
         order = {page.parsed: at for at, page in enumerate(self._pages)}
         # With no lead, the article opens with what names its subject best.
-        named = set(terms(self._subject.title)) if not has_lead else set()
-        if first := max(chosen, key=lambda each: (not each.heading, len(named & set(terms(each.first)))), default=None):
+        named = set(terms(parts_of(self._subject.title)[1])) if not has_lead else set()
+        if first := max(
+            chosen,
+            key=lambda each: (not each.heading, len(named & set(terms(f"{each.first} {each.parsed.served.title}")))),
+            default=None,
+        ):
             order[first.parsed] -= len(order)
             chosen.sort(key=lambda each: (order[each.parsed], each is not first, each.spans[0]))
         return chosen
@@ -130,9 +164,9 @@ class _Composer:
             for page in self._pages
         ]
         weighed = [
-            (each.merit - 0.15 * position - 1.0 * turn, each)
+            (each.merit - 0.25 * position - 1.0 * turn, each)
             for position, own in enumerate(ranked)
-            for turn, each in enumerate(own[:_MOST_TASKS])
+            for turn, each in enumerate(own[: _MOST_TASKS if len(self._pages) < 3 else 2])
         ]
         return self._take((each for _, each in sorted(weighed, key=lambda pair: -pair[0])), _MOST_TASKS)
 
@@ -141,7 +175,10 @@ class _Composer:
         names = {each.first for each in rows}
         # A method is no item of a table that has its class.
         rows = [each for each in rows if each.first.rpartition(".")[0] not in names and "._" not in each.first]
-        rows.sort(key=lambda each: each.first != each.parsed.served.title.partition("(")[0])
+        named = Counter(link.url.partition("#")[0] for page in self._pages for link in page.served.links)
+        rows.sort(
+            key=lambda each: (each.first != each.parsed.served.title.partition("(")[0], -named[each.parsed.served.url])
+        )
         return sorted(self._rows(rows), key=lambda each: each.first)
 
     def _settings(self) -> list[Excerpt]:
@@ -235,11 +272,17 @@ class _Composer:
 
 
 def _is_a_setting(page: Material, entry: Entry) -> bool:
-    """A function's parameters mean nothing without the function, unless it is the page's subject and configures."""
-    around = page.parsed.nodes[entry.node].terms[: -1 if page.parsed.nodes[entry.node].is_label else None]
-    is_nested = bool(around) and page.served.title.split(".")[-1] + "(" not in page.parsed.words(around[0])
-    configures = not around or bool(entry.default) or "config" in page.served.title.rpartition(".")[2].lower()
-    return entry.kind in ("setting", "option") and not is_nested and configures
+    """A list of names may as well be one of metrics, files or a function's arguments, so the page has to say."""
+    parsed, node = page.parsed, page.parsed.nodes[entry.node]
+    if _BACKGROUND.search(parsed.words(entry.description)):
+        return False
+    if around := node.terms[: -1 if node.is_label else None]:
+        owner = page.served.title.rpartition(".")[2]
+        return entry.kind == "setting" and f"{owner}(" in parsed.words(around[0]) and bool(_OF_SETTINGS.search(owner))
+    if entry.kind == "option":  # Only a command's own page says whose it is.
+        return name_line(parsed) is not None
+    labels = " ".join([page.served.title, *map(parsed.words, node.headings)])
+    return entry.kind == "setting" and bool(entry.default or _OF_SETTINGS.search(labels))
 
 
 def _worth(page: Material, entry: Entry, uses: Mapping[str, int]) -> float:
@@ -252,8 +295,11 @@ def _worth(page: Material, entry: Entry, uses: Mapping[str, int]) -> float:
     return named + bool(entry.default) + (entry.kind == "setting") / 2
 
 
-def _without_editions(materials: Sequence[Material]) -> list[Material]:
+def _without_editions(subject: Subject) -> list[Material]:
     """One language, and of pages that differ only by their version the newest."""
+    materials, team = subject.materials or subject.below, subject.team
+    names = {_file_name(each) for each in materials if each.served.version_id not in team}
+    materials = [each for each in materials if each.served.version_id not in team or _file_name(each) not in names]
     languages = {each: language_of(each.served.text[:4_000]) for each in materials}
     main = Counter(languages.values()).most_common(1)[0][0]
     main = "en" if 3 * list(languages.values()).count("en") >= len(languages) else main
@@ -261,9 +307,14 @@ def _without_editions(materials: Sequence[Material]) -> list[Material]:
         materials,
         key=lambda each: [-int(n) for n in re.findall(r"\d{1,9}", f"{each.served.source_id}/{each.served.url}")],
     )
+    newest.sort(key=lambda each: each not in subject.heads)
     kept: dict[str, list[Material]] = {}
     for each in (each for each in newest if languages[each] == main):
-        alike = kept.setdefault(each.served.url.rstrip("/").rpartition("/")[2], [])
+        alike = kept.setdefault(_file_name(each), [])
         if not any(float(each.vector @ other.vector) >= _SAME_PAGE for other in alike):
             alike.append(each)
     return [each for each in materials if any(each in alike for alike in kept.values())]
+
+
+def _file_name(page: Material) -> str:
+    return page.served.url.rstrip("/").rpartition("/")[2]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from vouch.text.words import terms
 from vouch.wiki.articles.subject import Subject
@@ -107,7 +108,12 @@ def _introductions(title: _Title, page: Material, subject: Subject) -> Iterator[
     if own and name_line(parsed):
         yield replace(own, merit=standing + title.share(own.first))
         return
-    early = filter(parsed.is_body, range(min(_EARLY_NODES, len(parsed.nodes))))
+    # After an example or the next heading, a page has gone into detail.
+    top = takewhile(
+        lambda at: at == 0 or parsed.nodes[at].kind not in ("code", "heading"),
+        range(min(_EARLY_NODES, len(parsed.nodes))),
+    )
+    early, own = filter(parsed.is_body, top), own if own and own.merit > 0 else None
     first = [
         Excerpt(parsed, run_from(parsed, each))
         for at in early

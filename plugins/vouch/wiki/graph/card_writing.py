@@ -1,5 +1,6 @@
 """Choose and arrange the quotations of one entity's card."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -40,8 +41,8 @@ def write_card(inputs: CardInputs, texts: Mapping[int, ServedText]) -> tuple[Dra
     return DraftSection(None, lead, role="lead"), *(each for each in sections if each.paragraphs)
 
 
-def is_identifier(name: str) -> bool:
-    return " " not in name and not name.isalnum()
+def is_a_setting(profile: Profile) -> bool:
+    return profile.kind == "concept" and bool(re.search(r"\w[._]\w", profile.name.text))
 
 
 class _Card:
@@ -101,7 +102,7 @@ class _Card:
         links = self._inputs.links
         times, stating = Counter(links.values()), dict[tuple[str, int], Place]()
         for place in sorted(
-            (place for place in links if place.version_id in self._texts and place in self._inputs.bearings),
+            (place for place in links if place.version_id in self._texts and self._inputs.bearings.get(place)),
             key=self._rank,
         ):
             said = self._words(place)
@@ -115,7 +116,7 @@ class _Card:
 
     def points(self) -> tuple[Quotation, ...]:
         """A sentence that names a setting at all says something of it. One that names a word or a person may not."""
-        passed_over = [Bearing.INTRODUCES, *([] if is_identifier(self._inputs.profile.name.text) else [Bearing.NAMES])]
+        passed_over = [Bearing.INTRODUCES, *([] if is_a_setting(self._inputs.profile) else [Bearing.NAMES])]
         bearings = self._inputs.bearings
         places = (place for place in bearings if place.version_id in self._texts and bearings[place] not in passed_over)
         return self._take(
@@ -133,7 +134,8 @@ class _Card:
         if entry and entry.kind == "command" and (line := opening(parsed)):
             self._own_page = parsed
             described = next((each for each in section_openings(parsed) if not each.heading), None)
-            return tuple(each.quotation for each in (line, described) if each)
+            adds = described and len(set(terms(described.text)) - set(terms(line.text))) > 2
+            return tuple(each.quotation for each in (line, described if adds else None) if each)
         return (Excerpt(parsed, spans, entry.term if entry else None).quotation,)
 
     def _take(self, places: Iterable[Place], most: int) -> tuple[Quotation, ...]:

@@ -11,7 +11,7 @@ from vouch.store.wiki import articles, entities, relations, topics
 from vouch.store.wiki.articles import Disagreement, Draft, Place
 from vouch.store.wiki.entities import Mention
 from vouch.store.wiki.topics import CommonVersion
-from vouch.wiki.graph.card_writing import CardInputs, is_identifier, write_card
+from vouch.wiki.graph.card_writing import CardInputs, is_a_setting, write_card
 from vouch.wiki.graph.extracting import RULES_VERSION, Bearing
 from vouch.wiki.graph.profiles import Profile, profiles_of, public_id
 from vouch.workspace import Workspace
@@ -82,7 +82,7 @@ def _has_enough_to_say(bearings: Mapping[Place, int], profile: Profile) -> bool:
     # Manuals include one paragraph in many pages, and its length tells it well enough.
     counts = Counter(bearing for bearing, _ in {(bearing, at.end - at.start) for at, bearing in bearings.items()})
     if counts[Bearing.HEADWORD]:
-        others = counts[Bearing.SUBJECT] + counts[Bearing.NAMES] * is_identifier(profile.name.text)
+        others = counts[Bearing.SUBJECT] + counts[Bearing.NAMES] * is_a_setting(profile)
         return others > 1 or (profile.kind == "tool" and profile.document_count > FEWEST_DOCUMENTS and others > 0)
     is_defined = counts[Bearing.DEFINES] or counts[Bearing.INTRODUCES]
     return bool(is_defined) and counts[Bearing.SUBJECT] >= FEWEST_STATEMENTS

@@ -11,7 +11,8 @@ from vouch.models import Models
 from vouch.records import ServedText, Span
 from vouch.store.wiki.entities import Named
 from vouch.store.wiki.relations import Stated
-from vouch.text.words import STOP_WORDS, terms
+from vouch.text.lexicon import SHORT_HONORIFIC
+from vouch.text.words import terms
 from vouch.wiki.excerpts import is_particular
 from vouch.wiki.graph.kinds import is_a_role
 from vouch.wiki.graph.linking import End, relations_in
@@ -26,7 +27,9 @@ MOST_SENTENCES = 5000
 MOST_ENTITIES = 200
 _LONGEST_SENTENCE_CHARS = 1000
 _MOST_STATEMENTS = 3
-_SUBJECT_WITHIN_WORDS = 4
+_ROLE_WORDS = 4
+_BEFORE_A_SUBJECT = re.compile(r"(?:[^,]{3,30}, )?(?:(?:[Aa]n?|[Tt]he|[Ee]ach) )?(?:[A-Z]\w+(?:['’]s)? |`)?")
+_UNINTRODUCED = re.compile(rf"\b(?:{SHORT_HONORIFIC}|he|she|his|her|these|those)\b")
 _ROLE_BEFORE = re.compile(r"(?:The )?((?:[\w'’-]+ ){1,6}?)$")
 _ROLE_AFTER = re.compile(r", (?:the|an?|one of|[A-Z]\w+['’]s) [^,()\"“”]{8,80}(?=, )")
 
@@ -146,10 +149,11 @@ def _statements(parsed: ParsedText, thing: Thing, uses: Sequence[_Use], embed: E
         ):
             yield role, Bearing.INTRODUCES
         is_plain = not (is_personal(statement.text) or speaks_of_itself(statement.text) or '"' in statement.text)
+        is_plain = is_plain and (thing.kind == "person" or not _UNINTRODUCED.search(statement.text))
         if statement.stands_alone and is_plain and parsed.is_body(statement.node):
-            follows = before.split()[-1:]
-            is_subject = len(before.split()) <= _SUBJECT_WITHIN_WORDS and set(follows).isdisjoint(
-                STOP_WORDS - {"a", "an", "the"}
+            has_a_role = thing.kind in ("person", "organisation") and SMALL_WORDS.isdisjoint(before.lower().split())
+            is_subject = bool(
+                _BEFORE_A_SUBJECT.fullmatch(before) or (has_a_role and len(before.split()) <= _ROLE_WORDS)
             )
             is_subject = is_subject and not is_particular(statement.text, set(terms(thing.name)))
             yield statement.span, Bearing.SUBJECT if is_subject else Bearing.NAMES

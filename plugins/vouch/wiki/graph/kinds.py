@@ -12,7 +12,7 @@ _EXAMPLES: dict[EntityKind, tuple[str, ...]] = {
     "person": ("a man or woman", "a politician", "a player", "an author or artist", "an engineer who works at a firm"),
     "organisation": ("a company", "an organisation", "a government agency", "a club or party"),
     "tool": ("a software tool", "a library", "a program or utility", "a framework", "a system or service", "a class"),
-    "project": ("a project", "an initiative or campaign"),
+    "project": ("a project", "a research project", "an initiative or campaign"),
     "concept": (
         "a method or technique",
         "an algorithm",

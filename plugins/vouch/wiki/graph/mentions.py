@@ -19,6 +19,7 @@ from vouch.wiki.statements import ParsedText, Statement
 
 # The model is dear, so it reads a few words around each of a text's commonest names, and not the text.
 _NAMES_READ, _CONTEXT_WORDS = 8, 3
+_MOST_NAMES = 24
 _MOST_PHRASES, _MOST_IDENTIFIERS, _MOST_DEFINED = 12, 40, 140
 _USES_OF_A_TERM, _WORDS_BESIDE_A_HEADWORD = 4, 3
 _PHRASE_CHARS = 12_000
@@ -153,7 +154,10 @@ def _recognised(parsed: ParsedText, statements: Sequence[Statement], lower: set[
                 # The model knows no software, and takes it for a firm or a person.
                 is_software = name.split()[0].lower() in code or (bool(code) and label == "MISC" and not name.istitle())
                 things.append(Thing(name, "tool" if is_software else _BY_LABEL.get(label)))
-    return _with_surnames(things)
+    # The model misses many names, and another page may say what these are.
+    seen = {word for each in things for word in each.name.split()}
+    unknown = (name for name in commonest[:_MOST_NAMES] if seen.isdisjoint(name.split()) and len(places[name]) > 1)
+    return _with_surnames(things) + [Thing(name) for name in unknown]
 
 
 def _window(text: str, span: Span) -> tuple[str, Span]:

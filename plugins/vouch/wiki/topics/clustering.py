@@ -1,8 +1,8 @@
-"""Group document vectors into topics. Documents are compared with a bounded number of centres, not with each other."""
+"""Group document vectors into topics. No document is compared with more than a bounded number of others."""
 
 import warnings
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,8 @@ LARGEST_TOPIC = 48
 SMALLEST_TOPIC = 5
 # The size of a sub-topic, which grows with the square root of the base, between these bounds.
 _USUAL_SIZES, _SIZE_PER_ROOT = (12, 22), 1.2
-_SIZES_IN_A_MANUAL = 8, 14
+# In a manual: the mean likeness of one subject's pages, what shared links add to it, and how many are compared at once.
+_ONE_SUBJECT, _WEIGHT_OF_LINKS, _SMALLEST_SUBJECT, _MOST_COMPARED = 0.1, 0.4, 3, 2_000
 _MOST_PIECES, _DOCUMENTS_A_PIECE = 200, 4
 # The mean cosine between two groups' documents above which they are one topic. Few documents need a plainer case.
 _KINSHIP, _PROVISIONAL_KINSHIP = 0.14, 0.25
@@ -48,9 +49,36 @@ def cluster(vectors: Vectors) -> list[list[Rows]]:
     return sorted(topics, key=lambda topic: -sum(map(len, topic)))
 
 
-def divide(vectors: Vectors) -> list[Rows]:
-    """The subjects of one manual's pages, which are all alike to begin with."""
-    return _divide(vectors, np.arange(len(vectors)), float(np.clip(np.sqrt(len(vectors)), *_SIZES_IN_A_MANUAL)), 0)
+def divide(vectors: Vectors, links: Sequence[Collection[int]]) -> list[Rows]:
+    """The subjects of one manual's pages, by their meaning and by the rows that each links to. Some are in none."""
+    if len(vectors) > _MOST_COMPARED:
+        parts = _k_means(vectors, 1 + 2 * len(vectors) // _MOST_COMPARED)
+        places = ({row: at for at, row in enumerate(part)} for part in parts)
+        inner = ([{place[to] for to in links[row] if to in place} for row in place] for place in places)
+        return [
+            part[rows]
+            for part, own in zip(parts, inner, strict=True)
+            for rows in _subjects(vectors[part][:_MOST_COMPARED], own[:_MOST_COMPARED])
+        ]
+    return _subjects(vectors, links)
+
+
+def _subjects(vectors: Vectors, links: Sequence[Collection[int]]) -> list[Rows]:
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(vectors) <= _SMALLEST_SUBJECT:
+        return []
+    # What every page of the manual has in common would hide its subjects, and so would a page that all link to.
+    own, neighbours = unit(vectors - vectors.mean(axis=0)), np.eye(len(vectors), dtype=np.float32)
+    for row, targets in enumerate(links):
+        rows = [each for each in targets if each < len(vectors)]
+        neighbours[row, rows] = neighbours[rows, row] = 1
+    neighbours = unit(neighbours / np.sqrt(neighbours.sum(axis=0)))
+    shared = neighbours @ neighbours.T
+    likeness = own @ own.T + _WEIGHT_OF_LINKS * (shared - shared.mean())
+    tree = linkage(np.maximum(1 - likeness, 0)[np.triu_indices(len(vectors), 1)], "average")
+    groups = _groups_of(fcluster(tree, 1 - _ONE_SUBJECT, "distance"))
+    return [rows for rows in groups if len(rows) >= _SMALLEST_SUBJECT]
 
 
 def _kin(vectors: Vectors, kinship: float) -> list[Rows]:
@@ -84,10 +112,10 @@ def _settle(vectors: Vectors, groups: list[Rows]) -> list[Rows]:
     return groups
 
 
-def _divide(vectors: Vectors, rows: Rows, usual_size: float, least: int = LARGEST_TOPIC) -> list[Rows]:
+def _divide(vectors: Vectors, rows: Rows, usual_size: float) -> list[Rows]:
     from sklearn.decomposition import PCA
 
-    if len(rows) <= least or not np.ptp(vectors[rows], axis=0).any():
+    if len(rows) <= LARGEST_TOPIC or not np.ptp(vectors[rows], axis=0).any():
         return [rows]
     # What the whole topic has in common, and what is peculiar to one document, both hide its parts.
     reduced = unit(PCA(min(_COMPONENTS, vectors.shape[1]), random_state=0).fit_transform(vectors[rows]))

@@ -1,32 +1,34 @@
 """Cut the base into a tree of two levels: as authors filed their pages, and by meaning where they did not."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from vouch.text.masks import MASK
 from vouch.text.words import words
-from vouch.wiki.labels import capitalised, short_label
+from vouch.wiki.labels import DOTTED_NAME, capitalised, short_label
 from vouch.wiki.material import Vectors, direction, unit
 from vouch.wiki.topics.clustering import SETTLED_DOCUMENTS, cluster, divide
 from vouch.wiki.topics.products import is_named
 from vouch.wiki.topics.sitemap import Page
+
+# For some documents, the positions among them of those that each links to.
+Links = Callable[[Sequence[str]], list[set[int]]]
 
 # A part of a manual is a topic from the first size, and is opened up past the second.
 _FEWEST_PAGES, _MOST_PAGES = 3, 24
 # Pages that their authors left side by side are divided by meaning past this many.
 _MOST_UNFILED = 40
 _LONGEST_LABEL_WORDS = 8
-_DOTTED_NAME, _SHARE_OF_A_STUB = re.compile(r"\w+(?:(?:\.|::)\w+)+"), 0.2
+_SHARE_OF_A_STUB = 0.2
 # A part this long needs one page fewer.
 _CHARS_OF_A_CHAPTER = 20_000
 # The cosine with a manual's topic at which another source's page joins it, and that which does if it names the product.
 JOINS, JOINS_BY_NAME = 0.55, 0.3
 # Below this cosine with the rest of its group, a page is there only because it had to go somewhere.
-_BELONGS, _BELONGS_AMONG_FEW = 0.25, 0.45
+_BELONGS, _BELONGS_AMONG_FEW = 0.33, 0.45
 
 
 @dataclass(eq=False)
@@ -48,12 +50,12 @@ class Group:
         return [*self.documents, *(key for part in self.parts for key in part.documents)]
 
 
-def group_pages(pages: Mapping[str, Page], vectors: Mapping[str, Vectors]) -> list[Group]:
+def group_pages(pages: Mapping[str, Page], vectors: Mapping[str, Vectors], links_of: Links) -> list[Group]:
     """Largest first. A page that fits nowhere is in no group."""
     manuals, loose = defaultdict[str, list[Page]](list), defaultdict[str, list[Page]](list)
     for page in (page for key, page in pages.items() if key in vectors and page.edition_of not in vectors):
         (manuals[page.product.casefold()] if page.product else loose[page.source_id]).append(page)
-    tops = [top for manual in manuals.values() for top in _Manual(manual, vectors).groups()]
+    tops = [top for manual in manuals.values() for top in _Manual(manual, vectors, links_of).groups()]
     moved = _join_manuals(tops, pages, vectors)
     pool: list[str] = []
     for source in loose.values():
@@ -70,6 +72,19 @@ def group_pages(pages: Mapping[str, Page], vectors: Mapping[str, Vectors]) -> li
     return sorted((top for top in tops if top.everything), key=lambda top: -len(top.everything))
 
 
+def by_field(tops: Sequence[Group], field_of: Callable[[Group], str]) -> list[Group]:
+    """Name each large family of unfiled pages by its field, and make one of those that share it."""
+    found: dict[str | Group, Group] = {}
+    for top in tops:
+        top.subject = top.subject or (field_of(top) if top.parts and not top.source_id else "")
+        first = found.setdefault(top if top.source_id or not (top.parts and top.subject) else top.subject, top)
+        if first is not top:
+            first.parts += top.parts
+        for part in top.parts if not top.source_id else ():
+            part.prefix = top.subject
+    return list(found.values())
+
+
 def joins_manual(page: Page, product: str, similarity: float) -> bool:
     """Whether a page from outside a product's manual is about one of its topics."""
     title = words(page.title)
@@ -79,7 +94,8 @@ def joins_manual(page: Page, product: str, similarity: float) -> bool:
 
 
 class _Manual:
-    def __init__(self, pages: Sequence[Page], vectors: Mapping[str, Vectors]) -> None:
+    def __init__(self, pages: Sequence[Page], vectors: Mapping[str, Vectors], links_of: Links) -> None:
+        self._links_of = links_of
         self._pages, self._vectors, self._product = pages, vectors, pages[0].product
         self._source_id = Counter(page.source_id for page in pages).most_common(1)[0][0]
         parts = {page.trail[:depth] for page in pages for depth in range(1, len(page.trail) + 1)}
@@ -125,11 +141,12 @@ class _Manual:
         own = Group(keys, prefix, subject, self._source_id, next(iter(heads), None))
         if _size(pages) <= _MOST_UNFILED:
             return [own]
-        own.documents, keys = heads[:1], [key for key in keys if key != own.head]
-        matrix, groups = np.stack([self._vectors[key] for key in keys]), [own]
-        for rows in divide(matrix):
-            groups.append(Group([keys[row] for row in rows], below, "", self._source_id))
-        return groups
+        keys = [key for key in keys if key != own.head]
+        subjects = divide(np.stack([self._vectors[key] for key in keys]), self._links_of(keys))
+        groups = [Group([keys[row] for row in rows], below, "", self._source_id) for rows in subjects]
+        placed = {key for group in groups for key in group.documents}
+        own.documents = [key for key in own.documents if key not in placed]
+        return [own, *groups]
 
 
 def _parts(pages: Sequence[Page], depth: int) -> tuple[dict[str, list[Page]], list[Page]]:
@@ -147,11 +164,11 @@ def _parts(pages: Sequence[Page], depth: int) -> tuple[dict[str, list[Page]], li
 
 def _size(pages: Sequence[Page]) -> float:
     """A generated page for one function is a small share of a page."""
-    return sum(_SHARE_OF_A_STUB if _DOTTED_NAME.fullmatch(page.title) else 1 for page in pages)
+    return sum(_SHARE_OF_A_STUB if DOTTED_NAME.fullmatch(page.title) else 1 for page in pages)
 
 
 def _long(pages: Sequence[Page]) -> bool:
-    return sum(page.length_chars for page in pages if not _DOTTED_NAME.fullmatch(page.title)) >= _CHARS_OF_A_CHAPTER
+    return sum(page.length_chars for page in pages if not DOTTED_NAME.fullmatch(page.title)) >= _CHARS_OF_A_CHAPTER
 
 
 def _subject(label: str) -> str:

@@ -25,8 +25,9 @@ _MOST_PAGES = 0.25
 _MOST_APART = 0.15
 # Scores are products, which a fit of zero or less would upset.
 _FLOOR = 0.01
-_PLAIN_BONUS, _WEIGHT_OF_USE = 1.3, 0.15
-_LEAST_SHARE, _LEAST_FRAMED = 0.25, 0.08
+_PLAIN_BONUS, _WEIGHT_OF_USE = 1.3, 0.25
+# The pages that must use a phrase. A name stands for no more than itself, so it needs more.
+_LEAST_SHARE, _LEAST_SHARE_OF_A_NAME, _LEAST_FRAMED = 0.2, 0.6, 0.08
 _USES_IN_A_TITLE = 3
 _SYNONYMS = 0.65
 # A second phrase is said if it scores this share of the first's, and adds this much where the first fits badly.
@@ -98,33 +99,47 @@ def field_of(centre: Vectors, embed: Embed) -> str:
     return capitalised(_FIELDS[int(fits.argmax())]) if fits.max() >= _LEAST_FIELD_FIT else ""
 
 
+def is_a_field(name: str) -> bool:
+    return name.lower() in _FIELDS
+
+
 def name_group(materials: Sequence[Material], prefix: str, around: Surroundings, embed: Embed) -> Name | None:
     """The phrase whose meaning suits most of the pages, with a second where one is too wide or too narrow."""
     samples, said = [sample_of(material) for material in materials], prefix.casefold().split()
     phrases = [
         each
         for each in common_phrases([each.text for each in samples], _SHORTLIST, _LEAST_FRAMED)
-        if len(each.uses) >= max(2, _LEAST_SHARE * len(samples))
+        if len(each.uses) >= max(2, len(samples) * (_LEAST_SHARE if each.text.islower() else _LEAST_SHARE_OF_A_NAME))
         if not any(word.startswith(own) for word in each.key for own in said)
     ]
     if not phrases:
         return None
     meanings, vectors = embed([each.text for each in phrases]), np.stack([each.vector for each in materials])
     fits, centre = np.maximum(meanings @ vectors.T, _FLOOR), direction(vectors)
-    apart = meanings @ centre - (meanings @ np.stack(around.centres or [centre]).T).max(axis=1)
+    rivals = meanings @ np.stack(around.centres or [centre]).T
+    apart, lift = meanings @ centre - rivals.max(axis=1), meanings @ centre - rivals.mean(axis=1)
     shares = np.array([_share(each, samples, around.samples) for each in phrases]) + _FLOOR
     is_plain = np.array([len(each.key) == 1 and each.text.islower() for each in phrases])
     telling = np.maximum(fits.mean(axis=1) + np.minimum(apart, _MOST_APART), _FLOOR) * np.sqrt(shares)
     # Within one manual the field goes without saying, and what sets the pages apart does not.
-    scores = telling if around.is_manual else np.quantile(fits, _MOST_PAGES, axis=1) * shares**_WEIGHT_OF_USE
+    scores = (
+        telling
+        if around.is_manual
+        else np.maximum(np.quantile(fits, _MOST_PAGES, axis=1) + lift / 2, _FLOOR) * shares**_WEIGHT_OF_USE
+    )
     scores = scores * np.where(is_plain, _PLAIN_BONUS, 1)
     taken = set(map(key_of, around.names))
     for best in np.argsort(-scores, kind="stable"):
         first = second = phrases[best]
         others = np.array([_goes_with(first, each) for each in phrases]) & (meanings @ meanings[best] < _SYNONYMS)
         text = full_name(prefix, capitalised(first.text))
+        agrees = np.array([each.text.endswith("s") == first.text.endswith("s") for each in phrases])
         gains = (
-            np.maximum(fits - fits[best], 0).mean(axis=1) * others * is_plain * (scores >= _SECOND_SHARE * scores[best])
+            np.maximum(fits - fits[best], 0).mean(axis=1)
+            * others
+            * agrees
+            * is_plain
+            * (scores >= _SECOND_SHARE * scores[best])
         )
         if key_of(text) in taken and others.any() and not around.is_manual:
             second = phrases[int(np.argmax(telling * others))]

@@ -12,10 +12,10 @@ from vouch.store.wiki import topics
 from vouch.store.wiki.topics import CommonVersion, Member, Name, StoredTopic
 from vouch.wiki.material import Vectors, direction, document_vectors, pack, unpack
 from vouch.wiki.topics.clustering import LARGEST_TOPIC, SETTLED_DOCUMENTS, SMALLEST_TOPIC, inherit_ids
-from vouch.wiki.topics.grouping import Group, group_pages, joins_manual
-from vouch.wiki.topics.naming import full_name
+from vouch.wiki.topics.grouping import Group, by_field, group_pages, joins_manual
+from vouch.wiki.topics.naming import field_of, full_name
 from vouch.wiki.topics.renaming import documents_by_topic, name_topics
-from vouch.wiki.topics.sitemap import Page, read_sitemap
+from vouch.wiki.topics.sitemap import Page, links_among, read_sitemap
 from vouch.workspace import Workspace
 
 # Raise this when the same documents would be grouped or named differently: topics are then rebuilt.
@@ -74,7 +74,7 @@ def rebuild(ws: Workspace) -> Placed:
     if state.common and not vectors:  # The index has yet to catch up with a new model.
         return Placed()
     known = {key: member for key, member in state.members.items() if key in vectors and not member.stray}
-    tops = group_pages(read_sitemap(ws), vectors)
+    tops = _grouped(ws, state, vectors)
     parents = {part: top for top in tops for part in top.parts}
     earlier = documents_by_topic(state.topics, known)
     ids = _ids([group for top in tops for group in (top, *top.parts)], earlier, known, state)
@@ -101,6 +101,16 @@ def rebuild(ws: Workspace) -> Placed:
         member = _member(state.common[key], topic_id, centres[topic_id] @ vector, stray=key not in home)
         members[key] = replace(member, pinned=key in known and known[key].pinned)
     return _commit(ws, state, live, members, {topic_id: group.prefix for group, topic_id in ids.items()}, rebuilt=True)
+
+
+def _grouped(ws: Workspace, state: _State, vectors: Mapping[str, Vectors]) -> list[Group]:
+    def links_of(keys: Sequence[str]) -> list[set[int]]:
+        return links_among(ws, [state.common[key].version_id for key in keys])
+
+    def field(group: Group) -> str:
+        return field_of(direction(np.stack([vectors[key] for key in group.everything])), ws.models.embedder.embed)
+
+    return by_field(group_pages(read_sitemap(ws), vectors, links_of), field)
 
 
 def _ids(

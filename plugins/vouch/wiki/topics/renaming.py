@@ -13,6 +13,7 @@ from vouch.wiki.topics.naming import (
     Surroundings,
     field_of,
     full_name,
+    is_a_field,
     name_group,
     parts_of,
     sample_of,
@@ -58,6 +59,8 @@ def name_topics(
 
     def kept(name: Name, keys: Sequence[str]) -> Name | None:
         """The old name, if one of the documents still has its words, or is filed under them."""
+        if is_a_field(name.text):
+            return Name(name.text, keys[0])
         wanted = set(key_of(parts_of(name.text)[1])) - {"and"}
         for key in sorted(keys, key=lambda key: key != name.document_id)[:_NAMING_SAMPLE]:
             if any(wanted <= set(key_of(sample_of(each).text)) for each in sampled([key])):
@@ -72,11 +75,8 @@ def name_topics(
         if topic.source_id and prefix is None:
             own = (page.product for key in keys if (page := sitemap().get(key)) and page.source_id == topic.source_id)
             prefix = next(own, "")
-        is_parent = any(each.parent_id == topic.id for each in others)
-        if not topic.source_id and (is_parent or topic.parent_id):
-            prefix = field_of(unpack([named[topic.parent_id or topic.id].centre])[0], embed)
-            if is_parent and prefix and prefix not in [each.name.text for each in others if each.name]:
-                return Name(prefix, keys[0])
+        if prefix is None and topic.parent_id:
+            prefix = field_of(unpack([named[topic.parent_id].centre])[0], embed)
         prefix = prefix or ""
         around = Surroundings(
             [sample for sample in neighbourhood(topic.parent_id) if sample.document_id not in keys],

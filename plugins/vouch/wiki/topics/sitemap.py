@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from vouch.records import BREADCRUMBS, MENU_LABEL, SITE_NAME
 from vouch.store.access import serving
+from vouch.store.database import chunks
 from vouch.store.wiki import filing
 from vouch.store.wiki.filing import Filed
 from vouch.text.language import language_of
@@ -18,7 +19,7 @@ from vouch.workspace import Workspace
 Path = tuple[str, ...]
 ReadTexts = Callable[[Sequence[Filed]], list[str]]
 
-_SAMPLE = 40
+_SAMPLE, _VERSIONS_A_READ = 40, 200
 _INDEX_PAGES = ("index", "_index", "readme", "")
 _VERSION = re.compile(r"v?\d+(?:\.[\dx]+)*|latest|stable|current")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
@@ -228,3 +229,14 @@ def _with_neighbours(trails: dict[Filed, Path], paths: Mapping[Filed, Path]) -> 
         if counts := next(filter(None, map(votes.get, folders)), None):
             found[each] = max((trail for trail, count in counts.items() if 2 * count > counts[()]), key=len)
     return found
+
+
+def links_among(ws: Workspace, version_ids: Sequence[int]) -> list[set[int]]:
+    """For each version, the positions of those that it links to."""
+    urls, targets = {}, {}
+    for ids in chunks(version_ids, _VERSIONS_A_READ):
+        with ws.store.read() as db:
+            for key, served in serving.served_texts(db, ids, None).items():
+                urls[key], targets[key] = served.url, {link.url.partition("#")[0] for link in served.links}
+    position = {urls[key]: at for at, key in enumerate(version_ids) if key in urls}
+    return [{position[url] for url in targets.get(key, ()) if url in position} for key in version_ids]
