@@ -81,7 +81,10 @@ def test_a_restored_workspace_has_every_row_and_works(bench, ws, office, vouch, 
     copy = restored(file, new)
 
     assert contents(copy) == contents(ws) and stat.S_IMODE(file.stat().st_mode) == 0o600
-    pages = [{path.name: path.read_text() for path in (each.home / "wiki").iterdir()} for each in (ws, copy)]
+    pages = [
+        {path.relative_to(each.home): path.read_text() for path in (each.home / "wiki").rglob("*.*")}
+        for each in (ws, copy)
+    ]
     assert pages[0] == pages[1] and len(pages[0]) > 1
     assert authenticate(copy, token).name == "ada" and vouch("audit", "verify", "--home", new)["problem"] is None
     with copy.store.read() as db:

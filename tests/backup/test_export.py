@@ -62,7 +62,7 @@ def test_a_refused_or_failed_export_changes_nothing(bench, ws, vouch, tmp_path, 
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(export, "render_index", full_disk)
+    monkeypatch.setattr(export.Site, "other_files", full_disk)
     with pytest.raises(StoreError, match="No space left"):
         export.export(ws, OPERATOR, tmp_path / "out")
 

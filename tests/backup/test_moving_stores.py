@@ -30,7 +30,7 @@ def contents(ws):
     with ws.store.read() as db:
         tables = [table for table in transfer.shapes(db) if table.name not in ("audit", "marks", "outside_copies")]
         assert audit.verify(db).problem is None
-        pages = {path.name: path.read_text() for path in (ws.home / "wiki").iterdir()}
+        pages = {path.relative_to(ws.home): path.read_text() for path in (ws.home / "wiki").rglob("*.*")}
         return [(table.name, table.last_id or 0) for table in tables], list(transfer.dump(db, tables)), pages
 
 

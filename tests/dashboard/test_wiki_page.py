@@ -67,5 +67,5 @@ def test_an_article_has_tables_and_code_and_an_operator_shapes_its_topic(bench, 
     page.get_by_role("combobox", name="Merge into").click()
     page.get_by_role("option", name="Fernbase: Indexes").click()
     page.get_by_role("button", name="Merge").click()
-    expect(page.get_by_role("heading", name="Fernbase: Indexes", level=1)).to_be_visible()
+    expect(page.get_by_role("heading", name="Indexes", level=1)).to_be_visible()
     assert [topic.size for topic in list_topics(ws)] == [9, 7]

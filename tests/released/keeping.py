@@ -121,6 +121,9 @@ def _meet_trouble(home):
         patch.setenv("VOUCH_LLM_MODEL", "echo")
         patch.setenv("VOUCH_WEBHOOK_URL", site.serve("/hook"))
         vouch(home, "run", "--source", "busy", "--until", "wiki")
+        topic = vouch(home, "topics", "list")[-1]["id"]
+        vouch(home, "topics", "pin", (home / "almanac/light.md").as_uri(), topic)
+        vouch(home, "topics", "rename", topic, "Odds and ends")
         vouch(home, "health", "--send")
 
 

@@ -32,6 +32,13 @@ def cut_to(found, told):
     return found
 
 
+def stored(told, is_article):
+    """An article's scope line and labels are worded as it is read, and were never stored."""
+    if isinstance(told, dict) and is_article:
+        return {name: stored(value, True) for name, value in told.items() if name not in ("scope", "label")}
+    return [stored(each, True) for each in told] if isinstance(told, list) and is_article else told
+
+
 def check_whole(home, revision):
     told = json.loads(gzip.decompress((KEPT / revision / "told.json.gz").read_bytes()))
     with closing((ws := open_workspace(home)).store):
@@ -45,7 +52,7 @@ def check_whole(home, revision):
             assert integrity.damage(db) == []
             assert all(ws.blobs.get(raw_hash) for raw_hash in integrity.kept_raw_hashes(db))
     for words, printed in told["readings"]:
-        assert cut_to(vouch(home, *words), printed) == printed, words
+        assert cut_to(vouch(home, *words), printed := stored(printed, words[0] == "wiki")) == printed, words
 
     answer = vouch(home, "ask", "Why was a flow battery chosen?")
     assert answer["sentences"][0]["citations"][0]["url"].endswith("/tidal/battery")

@@ -93,6 +93,8 @@ class Tour:
         vouch("topics rename", topic, "Coasts")
         vouch("topics pin", light, topic)
         vouch("topics unpin", light)
+        self.bench.add_folder("railway", pages("trains", 12) | {"loaf.md": BREAD.replace("starter", "leaven")})
+        vouch("run", "--until", "wiki")
         vouch("topics unplaced")
         vouch("topics merge", vouch("topics list")[-1]["id"], "--into", topic)
         vouch("topics rebuild")

@@ -25,7 +25,7 @@ def test_the_larger_part_of_a_split_topic_keeps_its_id():
 def test_links_bring_a_page_to_its_subject_and_an_odd_page_joins_none():
     random = np.random.default_rng(0)
     manual, first, second, odd, vague = unit(random.normal(size=(5, 384)))
-    pages = [manual + each for each in (*[first] * 4, *[second] * 4, odd, vague + first / 5)]
+    pages = [manual + each for each in (*[first] * 4, *[second] * 4, odd, vague + first / 3)]
     vectors = unit(np.array(pages) + random.normal(size=(10, 384)) / 30).astype(np.float32)
     unlinked = [set() for _ in pages]
     assert sorted(rows.tolist() for rows in divide(vectors, unlinked)) == [[0, 1, 2, 3], [4, 5, 6, 7]]

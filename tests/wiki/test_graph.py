@@ -146,7 +146,7 @@ def test_withdrawal_takes_names_and_relations_out_and_reinstating_keeps_their_id
     withdraw(ws, OPERATOR, pages["firm"], "retracted")
     assert ids_by_name(ws).keys() == {"Quillet", "Fernbase", "Ilse Varnhagen"}
     assert pages["firm"] not in card(ws).documents
-    assert not any("Norvale" in path.read_text() for path in (ws.home / "wiki").glob("*.md"))
+    assert not any("Norvale" in path.read_text() for path in (ws.home / "wiki").rglob("*.*"))
     reinstate(ws, OPERATOR, pages["firm"])
     assert ids_by_name(ws) == before
 

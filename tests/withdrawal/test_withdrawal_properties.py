@@ -108,7 +108,7 @@ class Life:
             assert served[cited.document]["version"] == cited.version
             assert served[cited.document]["text"][cited.start : cited.end] == cited.quote
         pasts = [history.compare(self.ws, each.id, 1, each.revision).lines for each in articles if each.revision > 1]
-        files = [path.read_text() for path in (self.ws.home / "wiki").glob("*.md")]
+        files = [path.read_text() for path in (self.ws.home / "wiki").rglob("*.*")]
         for document, sentence in self.withdrawn.items():
             read = to_json([articles, answers, pasts, files, self.through_the_doors(document, sentence)])
             assert sentence not in read and document not in read

@@ -155,6 +155,7 @@ def _write_lines(path: Path, records: Iterable[object]) -> int:
 
 
 def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(mode=0o700, exist_ok=True)
+    for folder in reversed([each for each in path.parents if not each.exists()]):
+        folder.mkdir(mode=0o700)
     path.touch(mode=0o600)  # The folder may have been there before, and open to all.
     path.write_bytes(text.encode())

@@ -28,7 +28,7 @@ _SHOWS_A_SHAPE = re.compile(r"\b(?:format|form|like this|output|looks?)\b[^.]{0,
 LEAST_TASK_MERIT = 2
 _STEP = re.compile(r"[ \t]*(\d{1,3}[.)]|[-*+•])[ \t]+")
 _MOST_CODE_LINES, _MOST_CODE_CHARS, _LONGEST_INTRO_CHARS = 16, 700, 300
-_LEAST_LETTERS = 0.45
+_LEAST_LETTERS, _DEEPEST_TASK = 0.45, 3
 _MOST_STEPS, _LONGEST_PROCEDURE_CHARS = 10, 1_200
 
 
@@ -86,7 +86,7 @@ def opening(parsed: ParsedText) -> Excerpt | None:
         [at for at in nodes if any(each.is_quotable for each in parsed.sentences(at))][:_OPENING_PARAGRAPHS]
     ):
         is_summary = bool(_SUMMARY_HEADING.match(without_number(parsed.heading(at))))
-        follows_code = not is_summary and any(node.kind == "code" for node in parsed.nodes[:at])
+        follows_code = any(x.kind == "code" and x.headings == parsed.nodes[at].headings for x in parsed.nodes[:at])
         is_further_in = not is_summary and parsed.nodes[at].headings != parsed.nodes[0].headings
         for each in parsed.sentences(at)[:3]:
             # Nothing comes before a page's first sentence for it to lean on, but its title.
@@ -94,7 +94,7 @@ def opening(parsed: ParsedText) -> Excerpt | None:
                 defined = definition_in(each)
                 score = 2 * bool(defined and set(terms(defined.subject)[-1:]) <= title) + bool(title & each.terms) / 2
                 score += is_summary / 2 + each.opens - 0.6 * rank - is_further_in - is_personal(each.text) / 2
-                score -= is_particular(each.text, title) + follows_code
+                score -= is_particular(each.text, title) + 2 * follows_code
                 scored.append((score, each))
     best = max(scored, key=lambda pair: pair[0], default=None)
     if not best:
@@ -159,14 +159,14 @@ def recipes(parsed: ParsedText) -> Iterator[Excerpt]:
             merit: float = (
                 bool(_TASK_HEADING.match(heading)) + bool(_PURPOSE.match(said)) + is_first - 2 * is_personal(said)
             )
-            merit += bool(set(terms(heading)) & set(terms(said))) / 2 + (node.kind == "item") / 2
+            merit += bool(set(terms(heading)) & set(terms(said))) / 2 - (len(node.headings) > _DEEPEST_TASK)
             merit -= 1.5 * bool(_SHOWS_A_SHAPE.search(said))
             is_own = len(node.headings) > 1 and parsed.is_clear(node.headings[-1])
             yield Excerpt(parsed, own, node.headings[-1] if is_own else None, merit)
 
 
 def whole_sections(parsed: ParsedText) -> list[Excerpt]:
-    """A short page, section by section, with nothing left out. Empty if it has no sections, a table or a mask."""
+    """A short page by sections, with nothing left out. Empty for plain prose, or if it has a table or a mask."""
     if len(parsed.text) > _LONGEST_PROCEDURE_CHARS or parsed.served.masks or any(n.kind == "row" for n in parsed.nodes):
         return []
     sections: dict[Span | None, list[Span]] = {}
@@ -174,7 +174,8 @@ def whole_sections(parsed: ParsedText) -> list[Excerpt]:
         if node.kind != "heading":
             heading = node.headings[-1] if len(node.headings) > 1 else None
             sections.setdefault(heading, []).extend([each.span for each in parsed.sentences(at)] or [node.span])
-    return [Excerpt(parsed, tuple(spans), heading) for heading, spans in sections.items() if any(sections)]
+    is_a_procedure = any(sections) or parsed.has_code or any(node.kind == "item" for node in parsed.nodes)
+    return [Excerpt(parsed, tuple(spans), heading) for heading, spans in sections.items() if is_a_procedure]
 
 
 def marker_of(text: str, span: Span) -> str:

@@ -29,7 +29,7 @@ _FRAMES = "the a an of in on for with about from at by its their his her our you
 _BEFORE_NOUNS = frozenset(_FRAMES.split())
 _SMALL = """across again against ago almost along already although always among another any anyone anything around
 away back become becomes behind below beyond came cannot come comes currently despite done down either else even ever
-every everyone everything far few first get gets give given go goes going got however include included includes
+every everyone everything far few first former get gets give given go goes going got however include included includes
 including instead itself known last later least less let like likely made make makes many near need needs
 neither never new next nothing now off often once others per rather really said say says second see seen set several
 since someone something still take takes themselves third thus today together told toward

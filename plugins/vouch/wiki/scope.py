@@ -38,7 +38,7 @@ def scope_of(held: Holdings) -> str:
         subjects = [
             each for each in held.subjects if not any(each != other and each in other for other in held.subjects)
         ]
-        about = f", mostly about {_listed(subjects[:MOST_NAMED])}" if len(subjects) > 1 else ""
+        about = f", which often name {_listed(subjects[:MOST_NAMED])}" if len(subjects) > 1 else ""
         return f"A digest of {pages} from {origin}{about}."
     # Titles that open alike, as "Pattern: ..." does, differ in what follows.
     openings = Counter(map(short_label, held.titles))

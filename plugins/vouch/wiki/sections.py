@@ -78,11 +78,11 @@ def quotations(places: Iterable[Place], texts: Texts) -> tuple[Sentence, ...]:
     )
 
 
-def in_a_row(sections: Sequence[Section]) -> tuple[Sentence, ...]:
+def in_a_row(sections: Sequence[Section], *, with_labels: bool) -> tuple[Sentence, ...]:
     """For a reader who gets no labels. A sentence is given its label if it is in the lead or says "this guide"."""
     return tuple(
         replace(each, text=f"{paragraph.label}: {each.text}")
-        if paragraph.label and not at and (not section.title or speaks_of_itself(each.text))
+        if with_labels and paragraph.label and not at and (not section.title or speaks_of_itself(each.text))
         else each
         for section in sections
         for paragraph in section.paragraphs

@@ -24,7 +24,7 @@ from vouch.wiki.topics.naming import parts_of
 
 _MOST_RELATED = 5
 _RELATED_SIMILARITY = 0.4
-_UNNAMED_SECTION = "More"
+_UNNAMED_SECTION = "Further points"
 
 
 class Shelf:
@@ -105,7 +105,7 @@ class Shelf:
             **vars(summary),
             scope=card_scope(self._db, article_id, len(references)) or self.scope(article_id),
             sections=sections,
-            sentences=in_a_row(sections),
+            sentences=in_a_row(sections, with_labels=any(part.role for part in draft.sections)),
             conflicts=_conflicts(draft.disagreements, texts),
             references=references,
             left_out=left_out,
@@ -123,7 +123,7 @@ class Shelf:
             sections.append(
                 replace(fill(part, texts, title, main, title or subject), scope=self.scope(main.id) if main else "")
             )
-        return tuple(section for section in sections if section.paragraphs)
+        return tuple(section for section in sections if section.paragraphs or section.main_article)
 
     def unplaced(self) -> tuple[Reference, ...]:
         """The documents that fit no topic."""
@@ -153,7 +153,11 @@ class Shelf:
         parts = [link.title for link in self.subtopics(topic_id)]
         shown = (each for each in own if each.source_id == topic.source_id and not self._masks[each.version_id])
         titles = [each.title for each in shown if each.document_id != topic.head_id]
-        subjects = [] if topic.source_id or parts else entities.subjects_of(self._db, topic_id, 3 * MOST_NAMED)
+        subjects = (
+            []
+            if topic.source_id or parts
+            else entities.subjects_of(self._db, topic_id, max(3, len(own) // 5), 2 * MOST_NAMED)
+        )
         manual = parts_of(self.title(topic_id, topic.name))[0] or (self.title(topic_id, topic.name) if parts else "")
         sources = sorted({each.source_id for each in own})
         return scope_of(Holdings(manual if topic.source_id else None, len(own), sources, parts, titles, subjects))

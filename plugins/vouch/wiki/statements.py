@@ -25,7 +25,10 @@ _WORKS = _any_of("""
     article chapter doc document documentation essay example guide manual note notebook page paper post proposal report
     runbook section spec specification tutorial walkthrough
     """)
-_SELF_REFERENCE = re.compile(rf"\b[Tt]his (?:is an? )?(?:[\w-]+ ){{0,2}}(?:{_WORKS}|[A-Z]{{3,5}}\b)")
+_SELF_REFERENCE = re.compile(
+    rf"\b[Tt]his (?:is an? )?(?:[\w-]+ ){{0,2}}(?:{_WORKS}|[A-Z]{{3,5}}\b)|^Here (?:is (?:a list|an "
+    rf"overview)|you (?:can |will )?find)"
+)
 _LEANING_OPENER = re.compile(
     _any_of("""
     a_different a_similar afterwards again also and another as_a_result as_an_example as_mentioned as_such as_we as_well

@@ -177,7 +177,7 @@ def documents_by_topic(db: Connection, entity_ids: Sequence[int]) -> list[tuple[
     return [(*row,) for ids in chunks(entity_ids) for row in db.execute(query.where(mentions.c.entity_id.in_(ids)))]
 
 
-def subjects_of(db: Connection, topic_id: str, limit: int) -> list[str]:
+def subjects_of(db: Connection, topic_id: str, fewest_documents: int, limit: int) -> list[str]:
     """The entities and phrases that several of a topic's documents name. What they dwell on comes first."""
     query = common_mentions(func.max(mentions.c.name)).join(
         topic_members, topic_members.c.document_id == documents.c.id
@@ -186,5 +186,9 @@ def subjects_of(db: Connection, topic_id: str, limit: int) -> list[str]:
     query = query.having((func.count(mentions.c.kind) > 0) | func.max(mentions.c.name).contains(" "))
     dwelling = func.sum(case((mentions.c.times > 2, 2), else_=1))
     return list(
-        db.scalars(query.having(func.count() > 2).order_by(dwelling.desc(), func.max(mentions.c.name)).limit(limit))
+        db.scalars(
+            query.having(func.count() >= fewest_documents)
+            .order_by(dwelling.desc(), func.max(mentions.c.name))
+            .limit(limit)
+        )
     )

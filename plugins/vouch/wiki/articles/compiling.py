@@ -183,7 +183,7 @@ def _subject(ws: Workspace, inputs: _Inputs) -> Subject:
 
 
 def _summaries(ws: Workspace, inputs: _Inputs, own: Sequence[DraftSection]) -> tuple[DraftSection, ...]:
-    """For each sub-topic, the first paragraph of its article that says something new."""
+    """For each sub-topic, its lead if that says something new."""
     if not inputs.subtopics:
         return ()
     quoted = [each for section in own for each in section.paragraphs]
@@ -201,10 +201,12 @@ def _summaries(ws: Workspace, inputs: _Inputs, own: Sequence[DraftSection]) -> t
         return {unwrap(at.span.of(texts[at.version_id].text)) for at in quotation.places if at.version_id in texts}
 
     sections, said = [], {text for each in quoted for text in words(each)}
+    # Where some have a lead, the others are better described by what they cover than by one of their pages.
+    roles = ("lead",) if any("lead" in each.values() for each in openings.values()) else PROSE
     for topic, paragraphs in openings.items():
-        if paragraph := next((each for each in paragraphs if said.isdisjoint(words(each))), None):
-            sections.append(DraftSection(topic.name, (paragraph,), topic.id, role=paragraphs[paragraph]))
-            said |= words(paragraph)
+        new = [each for each, role in paragraphs.items() if role in roles and said.isdisjoint(words(each))][:1]
+        sections.append(DraftSection(topic.name, tuple(new), topic.id, role=paragraphs[new[0]] if new else "lead"))
+        said.update(*map(words, new))
     return tuple(sections)
 
 

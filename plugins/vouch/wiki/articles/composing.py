@@ -35,11 +35,13 @@ _MOST_IDEAS, _MOST_STORIES, _MOST_TASKS, _MOST_ROWS, _MOST_TEAM_PAGES, _MOST_CHA
 _FEWEST_ROWS = 2
 _LEAST_OPENING_MERIT, _LEAST_IDEA_MERIT = -0.2, 0.7
 _REPEAT_OVERLAP, _FEWEST_TERMS_COMPARED = 0.7, 4
-_SAME_PAGE, _OPENING_CHARS = 0.9, 600
+_SAME_PAGE, _OPENING_CHARS = 0.9, 1_200
+_FEWEST_STORIES = 5
 _MOST_FROM_ONE_PAGE = 3
 _OF_SETTINGS = re.compile(r"config|setting|option|parameter|variable|limit|flag", re.IGNORECASE)
 _BACKGROUND = re.compile(
-    r"^(?:Usually|Normally|Ordinarily|By default|Note)\b|\b[Oo]nly (?:valid|applicable|useful|relevant)\b"
+    r"^(?:Usually|Normally|Ordinarily|By default|Note)\b|\b[Oo]nly (?:valid|applicable|useful|"
+    r"relevant)\b|^This option is valid"
 )
 
 
@@ -61,16 +63,17 @@ class _Composer:
         linked = Counter(url for each in own for url in {link.url.partition("#")[0] for link in each.served.links})
 
         named = set(terms(parts_of(subject.title)[1]))
+        # A digest keeps to its title. The topic's other pages are listed under it.
+        on_the_subject = [each for each in own if not named.isdisjoint(terms(each.served.text[:_OPENING_CHARS]))]
+        if not (subject.is_manual or subject.heads) and len(on_the_subject) >= max(
+            2, min(_FEWEST_STORIES, len(own) // 2)
+        ):
+            own = on_the_subject
 
         def importance(page: Material) -> float:
             cited = min(linked[page.served.url], 5) / 50
-            is_named = 0.15 * (not subject.is_manual and not named.isdisjoint(terms(page.served.text[:_OPENING_CHARS])))
             return (
-                float(page.vector @ centre)
-                + is_named
-                + cited
-                + 0.1 * (page in subject.heads)
-                + min(len(page.passages), 10) / 100
+                float(page.vector @ centre) + cited + 0.1 * (page in subject.heads) + min(len(page.passages), 10) / 100
             )
 
         self._pages = sorted(own, key=lambda each: (-each.served.tier.weight, -importance(each)))
@@ -141,10 +144,10 @@ class _Composer:
         chosen = self._take(in_turn, _MOST_IDEAS if self._subject.is_manual else _MOST_STORIES)
         order = {page.parsed: at for at, page in enumerate(self._pages)}
         # With no lead, the article opens with what names its subject best.
-        named = set(terms(parts_of(self._subject.title)[1])) if not has_lead else set()
+        named = set(terms(self._subject.title)) if not has_lead else set()
         if first := max(
             chosen,
-            key=lambda each: (not each.heading, len(named & set(terms(f"{each.first} {each.parsed.served.title}")))),
+            key=lambda each: (not each.heading, len(named & set(terms(each.first)))),
             default=None,
         ):
             order[first.parsed] -= len(order)
@@ -278,7 +281,12 @@ def _is_a_setting(page: Material, entry: Entry) -> bool:
         return False
     if around := node.terms[: -1 if node.is_label else None]:
         owner = page.served.title.rpartition(".")[2]
-        return entry.kind == "setting" and f"{owner}(" in parsed.words(around[0]) and bool(_OF_SETTINGS.search(owner))
+        return (
+            entry.kind == "setting"
+            and f"{owner}(" in parsed.words(around[0])
+            and owner[0].isupper()
+            and bool(_OF_SETTINGS.search(owner))
+        )
     if entry.kind == "option":  # Only a command's own page says whose it is.
         return name_line(parsed) is not None
     labels = " ".join([page.served.title, *map(parsed.words, node.headings)])

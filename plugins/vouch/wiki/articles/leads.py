@@ -35,13 +35,15 @@ def choose_lead(subject: Subject, pages: Sequence[Material], is_free: Callable[[
         return max(good, key=lambda each: each.merit, default=None)
 
     definition = best(each for page in trusted for each in _definitions(title, page, page in subject.heads))
-    if subject.is_vague and not definition:
-        wider = (opening(page.parsed) for page in subject.heads if page not in subject.materials)
-        definition = next((each for each in wider if each and is_free(each) and not speaks_of_itself(each.first)), None)
+    above = (opening(page.parsed) for page in subject.heads if page not in subject.materials)
+    wider = next((each for each in above if each and is_free(each) and not speaks_of_itself(each.first)), None)
+    definition = definition or (wider if subject.is_vague else None)
     introduction = best(each for page in own if page in subject.heads for each in _introductions(title, page, subject))
     if not (definition or introduction):
         definition = best(each for page in subject.glossaries for each in _in_a_glossary(title, page))
         introduction = best(each for page in own for each in _introductions(title, page, subject))
+    if not (definition or introduction) and wider and title.is_named_by(wider.first) and len(title.product) > 1:
+        return [wider]  # What its part of the product is, at least.
     if definition and introduction and title.is_named_by(introduction.first):
         # The two may be one paragraph, which then is quoted from its start.
         is_one = introduction.parsed is definition.parsed and definition.spans[0] in introduction.spans

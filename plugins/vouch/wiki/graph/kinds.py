@@ -24,11 +24,11 @@ _EXAMPLES: dict[EntityKind, tuple[str, ...]] = {
 }
 _ROLES = ("a leader", "a company", "a manager", "a player", "a star", "a maker", "an official", "a group", "an expert")
 _VERBS = ("to do", "they do", "it did", "they take", "he made", "we think", "to go", "they tell")
-# Of 42 nouns and 30 verbs found before names, this sorts 63 rightly, and takes 3 verbs for nouns.
-_ROLE_MARGIN = 0.03
+# A word that could be either, such as "host", is taken for a verb: a missed introduction costs less than a wrong one.
+_ROLE_MARGIN = 0.06
 _KINDS = [kind for kind, examples in _EXAMPLES.items() for _ in examples]
 # What follows these says what the thing is for, which would draw it towards its field.
-_HEAD_ENDS = frozenset({"for", "that", "which", "to", "used", "with", "from", "in", "by", "who", "where"})
+_HEAD_ENDS = frozenset({"of", "for", "that", "which", "to", "used", "with", "from", "in", "by", "who", "where"})
 
 
 def kinds_of(descriptions: Sequence[str], embed: Embed) -> list[EntityKind]:

@@ -170,13 +170,14 @@ def _window(text: str, span: Span) -> tuple[str, Span]:
 
 
 def _with_surnames(things: Sequence[Thing]) -> list[Thing]:
-    """A surname joins the one person here who has it. Alone, it could be anyone's."""
+    """A surname joins the one person here who has it. Alone, it could be anyone's, or a product's, and has no kind."""
     people = {each.name: each for each in things if each.kind == "person" and " " in each.name}
     bearers = Counter(name.split()[-1] for name in people)
     for name, person in people.items():
         if bearers[name.split()[-1]] == 1:
             person.aliases.add(name.split()[-1])
-    return [each for each in things if " " in each.name or not (each.kind == "person" or each.name in bearers)]
+    kept = [each for each in things if each.name not in bearers]
+    return [Thing(each.name) if each.kind == "person" and " " not in each.name else each for each in kept]
 
 
 def _spelled_out(statements: Sequence[Statement]) -> Iterator[Thing]:

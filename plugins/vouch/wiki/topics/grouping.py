@@ -28,7 +28,7 @@ _CHARS_OF_A_CHAPTER = 20_000
 # The cosine with a manual's topic at which another source's page joins it, and that which does if it names the product.
 JOINS, JOINS_BY_NAME = 0.55, 0.3
 # Below this cosine with the rest of its group, a page is there only because it had to go somewhere.
-_BELONGS, _BELONGS_AMONG_FEW = 0.33, 0.45
+_BELONGS, _BELONGS_AMONG_FEW, _FEW = 0.33, 0.45, 10
 
 
 @dataclass(eq=False)
@@ -231,5 +231,5 @@ def _by_meaning(keys: Sequence[str], vectors: Mapping[str, Vectors], *, is_provi
 def _belonging(matrix: Vectors, rows: np.ndarray) -> np.ndarray:
     """Judged against the others alone: in a small group, any page is near a centre that it helps to make."""
     others = unit(matrix[rows].sum(axis=0) - matrix[rows])
-    least = _BELONGS if len(matrix) >= SETTLED_DOCUMENTS else _BELONGS_AMONG_FEW
+    least = _BELONGS if len(rows) >= _FEW else _BELONGS_AMONG_FEW
     return np.asarray(rows[(matrix[rows] * others).sum(axis=1) >= least])

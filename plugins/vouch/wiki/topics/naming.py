@@ -10,6 +10,7 @@ import numpy as np
 from vouch.store.wiki.topics import Name
 from vouch.text.masks import MASK
 from vouch.text.words import stem
+from vouch.wiki.entries import name_line
 from vouch.wiki.labels import capitalised, without_number
 from vouch.wiki.material import Embed, Material, Vectors, direction
 from vouch.wiki.phrases import Key, Phrase, common_phrases, key_of, sample_text, spread
@@ -26,12 +27,14 @@ _MOST_APART = 0.15
 # Scores are products, which a fit of zero or less would upset.
 _FLOOR = 0.01
 _PLAIN_BONUS, _WEIGHT_OF_USE = 1.3, 0.25
-# The pages that must use a phrase. A name stands for no more than itself, so it needs more.
+# The pages that must use a phrase. A name or a compound is narrow, so it needs more.
 _LEAST_SHARE, _LEAST_SHARE_OF_A_NAME, _LEAST_FRAMED = 0.2, 0.6, 0.08
 _USES_IN_A_TITLE = 3
 _SYNONYMS = 0.65
-# A second phrase is said if it scores this share of the first's, and adds this much where the first fits badly.
-_SECOND_SHARE, _LEAST_GAIN = 0.75, 0.15
+# A second phrase must score this share of the first's. It is said
+# where the first covers too few pages, and it adds enough.
+_SECOND_SHARE, _ENOUGH_COVERED, _LEAST_ADDED = 0.45, 0.6, 0.2
+_LEAST_IN_TITLES = 0.2
 _LONGEST_NAME = 100
 
 
@@ -68,7 +71,9 @@ class Surroundings:
 
 
 def sample_of(material: Material) -> Sample:
-    title = without_number(material.served.title)
+    """A command's purpose counts as its title."""
+    line = name_line(material.parsed)
+    title = " ".join([without_number(material.served.title), material.parsed.words(line.description) if line else ""])
     return Sample(material.served.document_id, f"{title}\n{sample_text(material.parsed)}")
 
 
@@ -109,7 +114,7 @@ def name_group(materials: Sequence[Material], prefix: str, around: Surroundings,
     phrases = [
         each
         for each in common_phrases([each.text for each in samples], _SHORTLIST, _LEAST_FRAMED)
-        if len(each.uses) >= max(2, len(samples) * (_LEAST_SHARE if each.text.islower() else _LEAST_SHARE_OF_A_NAME))
+        if len(each.uses) >= max(2, (len(samples) - 1) * (_LEAST_SHARE if _is_plain(each) else _LEAST_SHARE_OF_A_NAME))
         if not any(word.startswith(own) for word in each.key for own in said)
     ]
     if not phrases:
@@ -119,7 +124,7 @@ def name_group(materials: Sequence[Material], prefix: str, around: Surroundings,
     rivals = meanings @ np.stack(around.centres or [centre]).T
     apart, lift = meanings @ centre - rivals.max(axis=1), meanings @ centre - rivals.mean(axis=1)
     shares = np.array([_share(each, samples, around.samples) for each in phrases]) + _FLOOR
-    is_plain = np.array([len(each.key) == 1 and each.text.islower() for each in phrases])
+    is_plain = np.array([_is_plain(each) for each in phrases])
     telling = np.maximum(fits.mean(axis=1) + np.minimum(apart, _MOST_APART), _FLOOR) * np.sqrt(shares)
     # Within one manual the field goes without saying, and what sets the pages apart does not.
     scores = (
@@ -128,24 +133,25 @@ def name_group(materials: Sequence[Material], prefix: str, around: Surroundings,
         else np.maximum(np.quantile(fits, _MOST_PAGES, axis=1) + lift / 2, _FLOOR) * shares**_WEIGHT_OF_USE
     )
     scores = scores * np.where(is_plain, _PLAIN_BONUS, 1)
+    # In a manual every page mentions everything, and only a title says what it is about.
+    dwells = np.array(
+        [
+            [x.has_in_title(each.key) or (not around.is_manual and row in each.uses) for row, x in enumerate(samples)]
+            for each in phrases
+        ]
+    )
+    scores = scores * (_LEAST_IN_TITLES + dwells.mean(axis=1)) if around.is_manual else scores
     taken = set(map(key_of, around.names))
     for best in np.argsort(-scores, kind="stable"):
         first = second = phrases[best]
         others = np.array([_goes_with(first, each) for each in phrases]) & (meanings @ meanings[best] < _SYNONYMS)
         text = full_name(prefix, capitalised(first.text))
-        agrees = np.array([each.text.endswith("s") == first.text.endswith("s") for each in phrases])
-        gains = (
-            np.maximum(fits - fits[best], 0).mean(axis=1)
-            * others
-            * agrees
-            * is_plain
-            * (scores >= _SECOND_SHARE * scores[best])
-        )
+        adds = (dwells & ~dwells[best]).mean(axis=1) * others * is_plain * (scores >= _SECOND_SHARE * scores[best])
         if key_of(text) in taken and others.any() and not around.is_manual:
             second = phrases[int(np.argmax(telling * others))]
             text = f"{text} ({second.text})"
-        elif key_of(text) not in taken and gains.max() >= _LEAST_GAIN * fits[best].mean():
-            second = phrases[int(gains.argmax())]
+        elif key_of(text) not in taken and dwells[best].mean() < _ENOUGH_COVERED and adds.max() >= _LEAST_ADDED:
+            second = phrases[int(np.argmax(scores * adds * (adds >= _LEAST_ADDED)))]
             text = f"{text} and {second.text}"
         if key_of(text) not in taken:
             return Name(text, samples[min(first.uses.keys() & second.uses)].document_id)
@@ -157,6 +163,10 @@ def _share(phrase: Phrase, samples: Sequence[Sample], others: Sequence[Sample]) 
     uses = {row: count + _USES_IN_A_TITLE * samples[row].has_in_title(phrase.key) for row, count in phrase.uses.items()}
     outside = spread({row: sample.count(phrase.key) for row, sample in enumerate(others)}) / max(1, len(others))
     return max(0, spread(uses) / len(samples) - outside)
+
+
+def _is_plain(phrase: Phrase) -> bool:
+    return len(phrase.key) == 1 and phrase.text.islower()
 
 
 def _goes_with(first: Phrase, second: Phrase) -> bool:

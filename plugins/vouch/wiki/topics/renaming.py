@@ -86,7 +86,9 @@ def name_topics(
         )
         if len(materials) > 1 and (name := name_group(materials, prefix, around, embed)):
             return name
-        title = next(filter(None, map(title_of, materials)), None)
+        title = next(
+            filter(None, map(title_of, sorted(materials, key=lambda each: bool(each.served.superseded)))), None
+        )
         return title and replace(title, text=full_name(prefix, title.text))
 
     for topic in sorted(live.values(), key=lambda topic: (topic.parent_id is not None, -len(documents[topic.id]))):

@@ -24,3 +24,5 @@ def upgrade() -> None:
     op.add_column("topic_members", sa.Column("pinned", sa.Boolean(), nullable=True))
     op.add_column("article_sections", sa.Column("role", _TEXT, nullable=True))
     op.add_column("mentions", sa.Column("defines", sa.Boolean(), nullable=True))
+    # A stray was listed in its nearest topic, and stays there until the next publish makes the topics afresh.
+    op.execute(sa.table("topic_members", sa.column("stray", sa.Boolean())).update().values(stray=False))
