@@ -195,7 +195,10 @@ services:
   dashboard:
     <<: *vouch
     command: [vouch, dashboard, --host, 0.0.0.0, --port, "8501"]
-    environment: *vouch-settings
+    environment:
+      <<: *vouch-settings
+      VOUCH_AIRFLOW_URL: http://airflow:8080
+      VOUCH_AIRFLOW_PASSWORD: ${AIRFLOW_PASSWORD:?run make .env}
     ports: ["127.0.0.1:8501:8501"]
     volumes: ["models:/models", "operators:/data"]
     healthcheck:

@@ -22,8 +22,8 @@ def plan_fetch() -> list[list[str]]:
     from vouch.pipeline import steps  # keeps DAG parsing fast
 
     params = get_current_context()["params"]
-    with current_run() as (ws, _):
-        return steps.plan_fetch(ws, force=params["force"], source_id=params["source"] or None)
+    with current_run() as (ws, run_id):
+        return steps.plan(ws, run_id, force=params["force"], source_id=params["source"] or None)
 
 
 @task(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui import sign_in, text
+from ui import navigation, sign_in, text
 from vouch.access.roles import allows
 from vouch.errors import VouchError
 from vouch.records import Role
@@ -42,6 +42,7 @@ def main() -> None:
         st.switch_page("app_pages/health.py" if allows(user, Role.REVIEWER) else "app_pages/ask.py")
     st.set_page_config(page_title=f"{page.title} · Vouch")
     sign_in.show_account(user)
+    navigation.let_the_sidebar_close_items()
     page.run()
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from parts.ask.answers import show_answer
 from parts.ask.drafts import show_draft_check
+from parts.ask.filters import choose_filters, in_words
 from parts.ask.gaps import show_gaps
 from parts.ask.memories import show_memory
 from ui import session, text
@@ -14,11 +15,13 @@ from vouch.answer.answers import Answer
 from vouch.answer.asking import ask
 from vouch.errors import VouchError
 from vouch.memory import Memory, save_turn
-from vouch.wiki.reading import list_topics
+from vouch.search.hits import Filters
+from vouch.wiki.reading import edition, topic_labels
 
 TURNS_KEPT = 10
 QUESTION_CHARS = 2_000
 WIDTH_PX = 900
+WATCH_S = 5
 ws, user = session.workspace(), session.user()
 
 
@@ -27,12 +30,14 @@ class Turn(NamedTuple):
     question: str
     answer: Answer | VouchError
     saved: str | VouchError | None = None  # The memory's id, or why there is none.
+    narrowed: str = ""
+    edition: int = 0  # Of what was served when it was asked.
 
 
-def take_turn(question: str, save: bool) -> Turn:
+def take_turn(question: str, save: bool, filters: Filters) -> Turn:
     key = f"answer-{secrets.token_hex(4)}"
     try:
-        answer = ask(ws, question, user, door="dashboard")
+        answer = ask(ws, question, user, filters, door="dashboard")
     except VouchError as error:
         return Turn(key, question, error)
     if not save or answer.status == "ambiguous":
@@ -50,12 +55,26 @@ def show_turn(turn: Turn) -> str | None:
         if isinstance(turn.answer, VouchError):
             text.error(turn.answer)
             return None
+        # The names on offer are documents' words, and nothing says whose.
+        if turn.answer.options and turn.edition != edition(ws)[0]:
+            st.caption("The sources have changed since this was asked. Ask again.")
+            return None
         chosen = show_answer(turn.answer, turn.key)
+        if turn.answer.options:
+            watch_the_sources(turn.edition)
+        if turn.narrowed:
+            st.caption(text.literal(f"Only from: {turn.narrowed}"))
         if isinstance(turn.saved, VouchError):
             st.warning(f"This turn was not saved. {text.message(str(turn.saved))}")
         elif turn.saved:
             st.caption(":material/bookmark: Saved to your memory.")
     return chosen
+
+
+@st.fragment(run_every=WATCH_S)
+def watch_the_sources(since: int) -> None:
+    if edition(ws)[0] != since:
+        st.rerun()
 
 
 def show_question(question: str) -> None:
@@ -69,7 +88,7 @@ def show_welcome() -> None:
             "Every sentence of an answer shows where it came from and the chance that it is right. "
             "**Click a sentence** to see it in its source. Short of a sure answer, Vouch shows the closest passages."
         )
-        if topics := [topic.label for topic in list_topics(ws) if topic.parent is None][:12]:
+        if topics := list(topic_labels(ws, with_subtopics=False).values())[:12]:
             text.draw(text.plain("The sources cover:"), *map(text.badge, topics), style="note")
 
 
@@ -91,6 +110,7 @@ turns: list[Turn] = st.session_state.setdefault("ask_turns", [])
 # Outside any container, or the page does not scroll to the newest answer.
 asked = (st.chat_input("Ask one whole question", max_chars=QUESTION_CHARS, width=WIDTH_PX) or "").strip()
 with st.bottom, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    filters = choose_filters()
     saving = not user.service and st.toggle(
         "Save to my memory", help="Keeps your question and the spans that its answer cites, for you alone."
     )
@@ -106,7 +126,8 @@ with st.container(width=WIDTH_PX):
     if asked:
         show_question(asked)
         with st.chat_message("assistant", avatar=":material/verified_user:"), st.spinner("Reading the sources…"):
-            turns.append(take_turn(asked, saving))
+            served = edition(ws)[0]
+            turns.append(take_turn(asked, saving, filters)._replace(narrowed=in_words(filters), edition=served))
             del turns[:-TURNS_KEPT]
         st.rerun()
 if opens_memory:

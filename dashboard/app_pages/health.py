@@ -1,15 +1,16 @@
 """Health: what needs an operator today from the store, and the metrics from the marts."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import streamlit as st
 
 from parts.health import health_metrics
-from ui import links, session, tables, text, times
+from ui import links, run_now, session, tables, text, times
 from ui.labels import in_words, reason_words, severity_badge, tier_badge
 from ui.text import Html, Tone, badge, plain
 from vouch.access.roles import allows
-from vouch.errors import VouchError
+from vouch.errors import ConflictError
 from vouch.health.concerns import Concern, SourceState
 from vouch.health.notifications.outbox import request_digest
 from vouch.health.status import RECENT_DAYS, Health, check_health
@@ -29,8 +30,12 @@ TONES: dict[str, Tone] = {
 }
 PAGE_FOR = {
     **dict.fromkeys(["review", "injection"], "review"),
-    **dict.fromkeys(["unreachable", "stale", "drift", "no_sources", "unfetched", "backlog"], "sources"),
+    **dict.fromkeys(["unreachable", "stale", "drift", "no_sources", "unfetched", "backlog", "quarantine"], "sources"),
     "team_project": "metrics",
+}
+RUN_FOR = {
+    **dict.fromkeys(["unreachable", "outage", "step"], "Retry"),
+    **dict.fromkeys(["unfetched", "unvetted", "stale", "overdue", "backlog"], "Run now"),
 }
 LISTED_AT_MOST = 200
 WORST_FIRST = ["failing", "stale", "flaky", "not fetched", "reachable", "disabled"]
@@ -41,34 +46,53 @@ def toned(word: str) -> Html:
     return badge(word, TONES.get(word, "muted"))
 
 
-def show_concerns(concerns: Sequence[Concern]) -> None:
-    if not concerns:
+def show_concerns(health: Health) -> None:
+    if not health.concerns:
         st.success("Nothing needs you today.", icon=":material/check_circle:")
         return
     st.header("Needs you today", anchor=False)
-    last_undelivered = next((concern for concern in reversed(concerns) if concern.code == "delivery"), None)
-    for concern in concerns:
-        left, right = st.columns([5, 1], vertical_alignment="center")
+    last_undelivered = next((concern for concern in reversed(health.concerns) if concern.code == "delivery"), None)
+    for number, concern in enumerate(health.concerns):
+        left, right = st.columns([4, 2], vertical_alignment="center")
         with left:
-            words = tables.noted(text.strong(concern.summary), text.with_code(concern.advice))
-            text.notice(words, TONES[concern.severity])
-        with right, st.container(horizontal_alignment="right"):
+            text.notice(
+                tables.noted(text.strong(concern.summary), text.advice(concern.advice)), TONES[concern.severity]
+            )
+        with right, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+            if allows(user, Role.ADMIN):
+                offer_remedy(health, concern, f"concern-{number}-{concern.code}")
+                if concern is last_undelivered:
+                    offer_sending()
             if page := PAGE_FOR.get(concern.code):
-                st.page_link(f"app_pages/{page}.py", label=f"Open {page.title()}", icon=":material/arrow_forward:")
-            elif concern.code == "gate" and allows(user, Role.ADMIN):
-                offer_retry()
-            elif concern is last_undelivered and allows(user, Role.ADMIN):
-                offer_sending()
+                where = {"source": concern.sources[0]} if len(concern.sources) == 1 else None
+                st.page_link(f"app_pages/{page}.py", label=f"Open {page.title()}", query_params=where)
 
 
-def offer_retry() -> None:
-    if st.button("Retry in the next run", icon=":material/refresh:"):
-        from vouch.pipeline.steps import retry_set_aside
+def offer_remedy(health: Health, concern: Concern, key: str) -> None:
+    only = concern.sources[0] if len(concern.sources) == 1 else None
+    for source in health.sources:
+        if concern.code == "unreachable" and source.id in concern.sources and source.cause == Cause.EMPTIED:
+            label = "Its files are really gone" if only else text.literal(f"The files of {source.id} are really gone")
+            st.button(label, key=f"{key}-{source.id}", on_click=confirm_loss, args=[source.id])
+    if concern.code == "gate":
+        st.button("Retry", key=key, icon=":material/play_circle:", on_click=retry_gates)
+    elif concern.code in RUN_FOR:
+        run_now.button(RUN_FOR[concern.code], only, key=key)
 
-        with st.spinner("Waiting for any run to finish its stage…"):
-            count = counted(retry_set_aside(ws, user), "version")
-        st.session_state["health_done"] = f"{count} will go through the stages again in the next run."
-        st.rerun()
+
+def retry_gates() -> None:
+    from vouch.pipeline.steps import retry_set_aside
+
+    retry_set_aside(ws, session.user())
+    run_now.start(None)
+
+
+def confirm_loss(source_id: str) -> None:
+    from vouch.pipeline.retry import retry_source
+
+    with suppress(ConflictError):  # A second click, or a colleague, has done it.
+        retry_source(ws, session.user(), source_id, confirm_loss=True, fetch=False)
+    run_now.start(source_id)
 
 
 def offer_sending() -> None:
@@ -77,34 +101,6 @@ def offer_sending() -> None:
             counts = request_digest(ws, user)
         st.session_state["health_done"] = "It failed again." if counts["failed"] else "Delivered."
         st.rerun()
-
-
-def offer_fetching(failing: Mapping[str, SourceState]) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        source_id = st.selectbox("Failing source", list(failing), width=320)
-        clicked = st.button("Retry source", icon=":material/refresh:")
-        emptied = failing[source_id].cause == Cause.EMPTIED
-        confirmed = emptied and st.button("Its files are really gone", icon=":material/delete:")
-    if not (clicked or confirmed):
-        return
-    from vouch.pipeline.retry import retry_source
-
-    try:
-        with st.spinner("Retrying, once any run has ended…"):
-            fetch_state = retry_source(ws, user, source_id, confirm_loss=confirmed)
-    except VouchError as error:
-        text.error(error)
-        return
-    if fetch_state.retry_asked:
-        outcome = "is due. The next run fetches it: the daily one, or vouch_ingest if you trigger it in Airflow."
-    elif fetch_state.last_error:
-        outcome = "failed again. Its row says why."
-    elif confirmed:
-        outcome = "was fetched, and its lost documents have left service."
-    else:
-        outcome = "was fetched. What is new goes through the stages in the next run."
-    st.session_state["health_done"] = text.literal(f"{source_id} {outcome}")
-    st.rerun()
 
 
 def show_queue(queue: Sequence[QueueGroup]) -> None:
@@ -141,7 +137,7 @@ def show_sources(health: Health, measured: Mapping[str, Row]) -> None:
     def row(source: SourceState) -> list[Html]:
         name, mart = Html(f"<strong>{links.source(source.id)}</strong>"), measured.get(source.id)
         if source.status == "failing":
-            name = tables.noted(name, text.with_code(f"{source.last_error} {source.advice}"))
+            name = tables.noted(name, text.advice(f"{source.last_error} {source.advice}"))
         elif source.in_outage:
             name = tables.noted(name, plain("Vouch's own network was down at its last fetch, which does not count."))
         elif source.backlog:
@@ -166,21 +162,18 @@ def show_sources(health: Health, measured: Mapping[str, Row]) -> None:
     if measured:
         columns += ["Fetches that worked", "Served"]
     tables.show(columns, map(row, sorted(health.sources, key=lambda source: WORST_FIRST.index(status(source)))))
-    failing = {source.id: source for source in health.sources if source.enabled and source.reachable is False}
-    if failing and allows(user, Role.ADMIN):
-        offer_fetching(failing)
 
 
 def show_failures(health: Health) -> None:
     if unread := health.unread_documents:
         with st.expander(f"{counted(len(unread), 'document')} could not be read, in sources that work"):
             rows = [
-                (text.link(each.url), links.source(each.source), text.with_code(each.error))
+                (text.link(each.url), links.source(each.source), text.advice(each.error))
                 for each in unread[:LISTED_AT_MOST]
             ]
             tables.show(["Address", "Source", "Cause"], rows)
             if len(unread) > LISTED_AT_MOST:
-                st.caption(f"Only the first {LISTED_AT_MOST} are listed. `vouch health --json` has them all.")
+                st.caption(f"Only the first {LISTED_AT_MOST} are listed. The Library has them all, as failed.")
     st.header("Gates", anchor=False)
     if not health.failed_checks:
         st.caption(f"No expectation has failed in the last {RECENT_DAYS} days.")
@@ -198,11 +191,14 @@ def show_failures(health: Health) -> None:
     tables.show(["When", "Gate", "Severity", "Expected", "Rows that broke it"], checks)
 
 
-st.title("Health", anchor=False)
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Health", anchor=False)
+    run_now.button("Run all now", key="run-all")
+run_now.show_progress()
 if done := st.session_state.pop("health_done", None):
     st.toast(done)
 report = check_health(ws, user)
-show_concerns(report.concerns)
+show_concerns(report)
 if report.queue:
     show_queue(report.queue)
 if report.aged_pages:

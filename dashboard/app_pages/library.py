@@ -4,14 +4,14 @@ import streamlit as st
 
 from parts.library import document_list, document_view
 from parts.library.navigation import document_button
-from ui import session, tables, tabs, text
+from ui import navigation, session, tables, tabs, text
 from ui.labels import tier_badge
 from vouch.access.roles import allows
 from vouch.documents import library, operator_edits
 from vouch.documents.recommendations import recommend
 from vouch.errors import NotFoundError, VouchError
 from vouch.health.why_not_served import MAX_ADDRESS_CHARS, explain
-from vouch.records import Role, sha256
+from vouch.records import Role
 from vouch.text.plurals import counted
 
 TAGS_SHOWN = 500
@@ -52,7 +52,7 @@ def show_tags() -> None:
             ["Tag", "Documents"], ([text.plain(each.tag), text.plain(f"{each.document_count:,}")] for each in found)
         )
         if len(found) == TAGS_SHOWN:
-            st.caption("These are the commonest. `vouch tags list` has them all.")
+            st.caption("These are the commonest. Type any other into the Tag filter, or into the form to merge it.")
     if allows(user, Role.REVIEWER):
         with merging.form("merge"):
             st.multiselect("Merge these tags", [each.tag for each in found], key="merged_tags", accept_new_options=True)
@@ -71,27 +71,25 @@ def show_why() -> None:
     for each in explain(session.workspace(), session.user(), url):
         with st.container(border=True):
             text.draw(
-                text.badge(each.cause.replace("_", " "), "good" if each.served else "warn"), text.with_code(each.why)
+                text.badge(each.cause.replace("_", " "), "good" if each.served else "warn"), text.advice(each.why)
             )
-            if each.next_step:
-                text.draw(text.strong("Next:"), text.with_code(each.next_step))
+            if step := text.advice(each.next_step or ""):
+                text.draw(text.strong("Next:"), step)
+            if each.cause in ("disabled", "never_fetched", "failed", "undecided", "out_of_scope"):
+                where = {"source": each.source} if each.source else None
+                st.page_link(
+                    "app_pages/sources.py", label="Open Sources", icon=":material/arrow_forward:", query_params=where
+                )
             if each.source:
                 text.draw(text.plain(f"Source: {each.source}"), style="note")
             if each.document:
                 document_button("Open the document", each.document, "why")
 
 
-def scroll_up_on_moving() -> None:
-    """Streamlit keeps the scroll position, and runs a script again only when its text changes."""
-    place = sha256(repr((st.query_params.get("document"), st.session_state.get("library_page"))))
-    with st.container(key="scroller"):
-        script = f"""<script>/* {place} */ document.querySelector('[data-testid="stMain"]').scrollTo(0, 0)</script>"""
-        st.html(script, unsafe_allow_javascript=True)
-
-
 def main() -> None:
     ws, user = session.workspace(), session.user()
-    scroll_up_on_moving()
+    place = st.query_params.get("document"), st.query_params.get("cited"), st.session_state.get("library_page")
+    navigation.scroll_on_moving(place, to_mark="cited" in st.query_params)
     if reference := st.query_params.get("document"):
         try:
             opened = library.open_document(ws, user, reference)

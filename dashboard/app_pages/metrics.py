@@ -3,7 +3,7 @@
 import streamlit as st
 
 from parts.metrics import gate_reports, mart_view
-from ui import session, text, times
+from ui import run_now, session, text, times
 from vouch.errors import VouchError
 from vouch.warehouse.dbt_artefacts import Mart
 from vouch.warehouse.marts import list_marts, measured_at
@@ -21,22 +21,32 @@ def label(mart: Mart) -> str:
 def choose(marts: dict[str, Mart]) -> Mart:
     """The address names the mart, so that it can be linked to."""
     names = sorted(marts, key=lambda name: (not marts[name].is_broken, marts[name].is_shipped, name))
-    if st.session_state.get("mart") not in marts:
-        wanted = st.query_params.get("mart")
-        if wanted and wanted not in marts:
-            st.toast("There is no such mart now.")
-        usual = FIRST_SHOWN if FIRST_SHOWN in marts and not marts[names[0]].is_broken else names[0]
-        st.session_state["mart"] = wanted if wanted in marts else usual
+    wanted = st.query_params.get("mart")
+    if wanted and wanted not in marts:
+        st.toast("There is no such mart now.")
+    usual = FIRST_SHOWN if FIRST_SHOWN in marts and not marts[names[0]].is_broken else names[0]
+    st.session_state["mart"] = wanted if wanted in marts else usual
+
+    def keep() -> None:
+        """Only on a choice: each change of the address is a step in the browser's history."""
+        st.query_params["mart"] = st.session_state["mart"]
+
     name = st.radio(
-        "Mart", names, format_func=lambda name: label(marts[name]), key="mart", label_visibility="collapsed"
+        "Mart",
+        names,
+        format_func=lambda name: label(marts[name]),
+        key="mart",
+        label_visibility="collapsed",
+        on_change=keep,
     )
-    st.query_params["mart"] = name
     return marts[name]
 
 
 def show_marts() -> None:
     if (contents := list_marts(ws, user)) is None:
-        st.info("Marts appear after the first publish, by `vouch run` or under `vouch up`.", icon=":material/table:")
+        st.info("Marts appear once a run has built them.", icon=":material/table:")
+        run_now.button(key="run-for-marts")
+        run_now.show_progress()
         return
     if as_of := measured_at(ws):
         st.caption(f"As of the last publish, {times.moment(as_of)}. Times in the rows are UTC.")
@@ -48,7 +58,7 @@ def show_marts() -> None:
     listing, chosen = st.columns([1, 4], gap="medium")
     with listing:
         mart = choose({mart.name: mart for mart in contents.marts})
-        st.caption("Add your own with `vouch dbt init DIR`.")
+        st.caption("To add your own, start a project on the server with `vouch dbt init DIR`.")
     with chosen:
         mart_view.show(mart)
 

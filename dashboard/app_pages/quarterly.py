@@ -8,7 +8,7 @@ from ui import links, session, tables, text, times
 from ui.text import Html, Tone, badge, page_link, plain
 from vouch.access.roles import allows
 from vouch.catalogue.checklist import CHECKLISTS
-from vouch.errors import VouchError
+from vouch.errors import ConflictError, UsageError, VouchError
 from vouch.records import Role, Tier
 from vouch.sources import quarterly
 from vouch.sources.quarterly import Action, Admission, Gap, Proposal, Report
@@ -30,7 +30,7 @@ def action_badge(proposal: Proposal) -> Html:
 
 
 def show_proposal(proposal: Proposal) -> None:
-    with st.container(border=True, key=f"proposal-{proposal.id}"):
+    with st.container(border=True, key=f"proposal-{proposal.source}"):
         tiers = f"{proposal.tier} → {proposal.new_tier}" if proposal.new_tier else proposal.tier
         text.draw(action_badge(proposal), Html(f"<strong>{links.source(proposal.source)}</strong>"), badge(tiers))
         for column, title, lines in zip(
@@ -42,35 +42,46 @@ def show_proposal(proposal: Proposal) -> None:
         for words in filter(None, (proposal.warning, proposal.stale and f"{proposal.stale} Run the review again.")):
             text.notice(plain(words), "warn")
         if allows(user, Role.ADMIN):
-            try:
-                offer_decisions(proposal)
-            except VouchError as error:
-                text.error(error)
+            offer_decisions(proposal)
 
 
 def offer_decisions(proposal: Proposal) -> None:
-    row, decided = st.container(horizontal=True), None
-    with row.popover("Apply", disabled=bool(proposal.stale)), st.form(f"apply-{proposal.id}", border=False):
-        answers = {}
+    """Decided in callbacks, which run even if another review has since taken the proposal off the page."""
+    row, key = st.container(horizontal=True), key_of(proposal)
+    with row.popover("Apply", disabled=bool(proposal.stale)), st.form(f"apply-{key}", border=False):
         if proposal.action is Action.PROMOTE:
             st.caption("Its record cannot show these. A verified source meets them all.")
-            items = CHECKLISTS[Tier.VERIFIED].items()
-            answers = {name: st.checkbox(words, key=f"{name}-{proposal.id}") for name, words in items}
-        remark = st.text_input("Reason", placeholder="Optional, for the audit log", key=f"remark-{proposal.id}")
-        applying = st.form_submit_button("Change sources.yml", type="primary")
-    with row.popover("Dismiss"), st.form(f"dismiss-{proposal.id}", border=False):
+            for name, words in CHECKLISTS[Tier.VERIFIED].items():
+                st.checkbox(words, key=f"{name}-{key}")
+        st.text_input("Reason", placeholder="Optional, for the audit log", key=f"remark-{key}")
+        st.form_submit_button("Change sources.yml", type="primary", on_click=decide, args=[proposal, True])
+    with row.popover("Dismiss"), st.form(f"dismiss-{key}", border=False):
         st.caption("Later reviews leave it out, unless they find a new reason for it.")
-        reason = st.text_input("Reason", placeholder="Why, for the audit log", key=f"reason-{proposal.id}")
-        dismissing = st.form_submit_button("Dismiss proposal", type="primary")
-    if applying and not all(answers.values()):
-        st.error("Confirm every item of the checklist, or dismiss the proposal.", icon=":material/error:")
-    elif applying:
-        decided = quarterly.apply(ws, user, proposal.source, remark, checklist=answers, proposal_id=proposal.id)
-    elif dismissing:
-        decided = quarterly.dismiss(ws, user, proposal.source, reason, proposal_id=proposal.id)
-    if decided:
-        st.session_state["quarterly_note"] = f"{decided.state.capitalize()}: {headline(decided)}."
-        st.rerun()
+        st.text_input("Reason", placeholder="Why, for the audit log", key=f"reason-{key}")
+        st.form_submit_button("Dismiss proposal", type="primary", on_click=decide, args=[proposal, False])
+
+
+def key_of(proposal: Proposal) -> str:
+    """The same for the same proposal from a later review."""
+    return "-".join([proposal.source, proposal.action, proposal.tier, *proposal.reasons])
+
+
+def decide(seen: Proposal, applying: bool) -> None:
+    state, key, by = st.session_state, key_of(seen), session.user()
+    answers = {name: bool(state.get(f"{name}-{key}")) for name in CHECKLISTS[Tier.VERIFIED]}
+    try:
+        report = quarterly.last_report(ws, by)
+        if (now := next((each for each in (report.undecided if report else ()) if key_of(each) == key), None)) is None:
+            raise ConflictError(f"Nothing was done: {seen.source} has been decided or reviewed again meanwhile.")
+        if applying and seen.action is Action.PROMOTE and not all(answers.values()):
+            raise UsageError("Confirm every item of the checklist, or dismiss the proposal.")
+        if applying:
+            made = quarterly.apply(ws, by, now.source, state[f"remark-{key}"], checklist=answers, proposal_id=now.id)
+        else:
+            made = quarterly.dismiss(ws, by, now.source, state[f"reason-{key}"], proposal_id=now.id)
+        state["quarterly_note"] = f"{made.state.capitalize()}: {headline(made)}."
+    except VouchError as error:
+        state["quarterly_refused"] = error
 
 
 def show_proposals(report: Report) -> None:
@@ -127,7 +138,7 @@ def show_decided(proposals: Sequence[Proposal]) -> None:
         ]
         for each in proposals
     ]
-    show_rows(["Proposal", "Outcome", "By"], rows, "Nothing has been applied or dismissed since the review.")
+    show_rows(["Proposal", "Outcome", "By"], rows, "Nothing has been applied or dismissed lately.")
 
 
 def show_rows(columns: Sequence[str], rows: Sequence[Sequence[Html]], empty: str) -> None:
@@ -140,6 +151,8 @@ def show_rows(columns: Sequence[str], rows: Sequence[Sequence[Html]], empty: str
 if note := st.session_state.pop("quarterly_note", None):
     st.toast(text.literal(note), icon=":material/check_circle:")
 st.title("Quarterly", anchor=False)
+if refusal := st.session_state.pop("quarterly_refused", None):
+    text.error(refusal)
 with st.container(horizontal=True, vertical_alignment="center"):
     reviewing = st.button("Run the review", icon=":material/refresh:")
     dateline = st.empty()

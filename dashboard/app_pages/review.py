@@ -7,19 +7,23 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parts.review import review_item
+from parts.review import outdated_dialog, past, review_item
 from parts.review.review_keys import guard_shortcuts
 from ui import links, session, text
-from ui.labels import reason_words
+from ui.labels import reason_words, status_badge
+from ui.text import Html
 from vouch.errors import ConflictError, NotFoundError, VouchError
 from vouch.pipeline import review
-from vouch.records import Document, Outcome, Reason, Status
+from vouch.records import Document, Effect, Outcome, Reason, Status
+from vouch.text.blocks import unwrap
 from vouch.text.plurals import counted
 from vouch.vetting.dry_run import typed
+from vouch.vetting.inspection import find_document
 from vouch.vetting.queue import Item, open_item, queue
 
 ws, user, state = session.workspace(), session.user(), st.session_state
 skipped: list[str] = state.setdefault("review_skipped", [])
+DECIDED = "Decided"
 Group = tuple[str, Reason | None]
 
 
@@ -27,6 +31,7 @@ def decide(action: Callable[..., Document], documents: list[Document], *argument
     """Each document is as it was drawn. Callbacks run before the page does, so the token is checked here again."""
     state["review_last"], state["review_refused"] = [], []
     state.pop("review_again", None)
+    st.query_params.pop("document", None)
     for document in documents:
         try:
             made = action(ws, session.user(), document.id, *arguments, last_decision=document.last_decision, **options)
@@ -35,8 +40,17 @@ def decide(action: Callable[..., Document], documents: list[Document], *argument
             state["review_refused"].append((document, error))
 
 
-def approve(documents: list[Document], evidence_outdated: bool = False) -> None:
-    decide(review.approve, documents, evidence_outdated=evidence_outdated)
+def approve(documents: list[Document]) -> None:
+    decide(review.approve, documents)
+
+
+def ask_what_is_outdated(document: Document) -> None:
+    state.pop(outdated_dialog.FOUND, None)
+    open_dialog(
+        outdated_dialog.show,
+        document,
+        lambda only: decide(review.approve, [document], evidence_outdated=True, only=only),
+    )
 
 
 def undo(documents: list[Document]) -> None:
@@ -74,12 +88,42 @@ def show_last() -> None:
             tone: text.Tone = "good" if last.status is Status.ADMITTED else "bad"
             more = f" and {len(decided) - 1} more" if len(decided) > 1 else ""
             text.draw(text.badge(last.status, tone), text.plain(f"{last.title or last.url}{more}"))
-            if last.status is Status.ADMITTED or last.reason is Reason.OPERATOR:
-                st.button("Undo", icon=":material/undo:", type="tertiary", shortcut="U", on_click=undo, args=[decided])
+            label, key = f"Undo all {len(decided)}" if more else "Undo", f"undo.{last.id}.{last.last_decision}"
+            st.button(
+                label, key=key, icon=":material/undo:", type="tertiary", shortcut="U", on_click=undo, args=[decided]
+            )
+        if last.status is not Status.ADMITTED and last.reason is not Reason.OPERATOR:
+            show_refusal(last)
         if isinstance(last, review.Approved) and last.outdated:
             with st.expander(f"{counted(len(last.outdated), 'outdated statement')} left service", expanded=True):
                 for each in last.outdated:
                     text.draw(text.plain(f"“{each.quote}” ·"), links.document(each.document, each.url), style="note")
+
+
+def show_refusal(edited: Document) -> None:
+    """Only an edit can come out otherwise than the reviewer meant."""
+    if item := open_item(ws, user, edited.id):
+        alarms = (each for each in item.findings if each.effect in (Effect.HOLD, Effect.REJECT))
+        quoted = " ".join(
+            f"“{unwrap(each.span.of(item.content.text))[:300]}”" for each in alarms if each.start < each.end
+        )
+        words = (
+            f"Your edit was saved, but not approved. {item.advice.why} {quoted} Undo brings back the text before it."
+        )
+        text.notice(text.plain(words), "warn")
+
+
+def show_linked(document_id: str) -> None:
+    """A link may be older than a colleague's decision."""
+    try:
+        document = find_document(ws, user, document_id)
+    except NotFoundError:
+        st.warning("There is no such document here.")
+    else:
+        name = links.document(document.id, document.title or document.url)
+        text.notice(Html(f"{name} does not wait for review. It is {status_badge(document.status)}"), "info")
+        past.show_of(document, undo)
+    st.button("Go to the queue", type="primary", on_click=st.query_params.clear)
 
 
 @st.dialog("Edit and approve", width="large")
@@ -117,9 +161,11 @@ def show_actions(item: Item) -> None:
             args=[[document]],
         )
         if item.claims:
-            hint = "Approve this, and take every statement of the old fact out of answers, the wiki and evidence."
+            hint = "See which statements of the old fact would leave answers, the wiki and evidence, and then approve."
             label = "The evidence is outdated"
-            st.button(label, key=f"outdated.{key}", shortcut="O", help=hint, on_click=approve, args=[[document], True])
+            st.button(
+                label, key=f"outdated.{key}", shortcut="O", help=hint, on_click=ask_what_is_outdated, args=[document]
+            )
         if item.corrections:
             label = text.literal(f"Correct to {', '.join(dict.fromkeys(each.right for each in item.corrections))}"[:60])
             hint, edit_to = (
@@ -190,10 +236,26 @@ held = queue(ws, user)
 rejected = [d for d in queue(ws, user, status=Status.REJECTED) if d.reason is not Reason.OPERATOR]
 lists = {"Waiting": held, "Rejected by the system": rejected}
 bar = st.container(horizontal=True, vertical_alignment="center")
-picked = bar.segmented_control("List", list(lists), default="Waiting", required=True, label_visibility="collapsed")
+linked = st.query_params.get("document")
+its_list = next((name for name, listed in lists.items() if any(each.id == linked for each in listed)), None)
+if its_list and state.get("review_linked") != linked:
+    state["review_list"], state["review_linked"] = its_list, linked
+state.setdefault("review_list", "Waiting")
+picked = bar.segmented_control(
+    "List",
+    [*lists, DECIDED],
+    key="review_list",
+    required=True,
+    label_visibility="collapsed",
+    on_change=st.query_params.clear,
+)
 show_last()
 if again := item_to_look_at_again():
     show_item(again)
+elif linked and not its_list:
+    show_linked(linked)
+elif picked == DECIDED:
+    past.show(undo)
 elif waiting := lists[picked or "Waiting"]:
     if item := open_item(ws, user, min(choose_group(waiting, bar), key=place_in_line).id):
         show_item(item)

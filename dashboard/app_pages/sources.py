@@ -1,11 +1,11 @@
 """Sources: the catalogue, each source's history, and adding one after a trial."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from parts.sources import add_form, source_detail
-from ui import links, session, tables, text, times
+from parts.sources import add_form, material, source_detail
+from ui import links, run_now, session, tables, tabs, text, times
 from ui.labels import tier_badge
 from ui.text import Html, plain
 from vouch.access.roles import allows
@@ -54,7 +54,7 @@ def row(listing: Listing) -> list[Html]:
     name = Html(f"<strong>{links.source(source.id)}</strong>{plain(f' · {source.name}' if source.name else '')}")
     backlog = f"A backlog of {counted(fetch_state.backlog, 'document')}." if fetch_state.backlog else None
     if trouble := " ".join(filter(None, [fetch_state.last_error, backlog])):
-        name = tables.noted(name, text.with_code(trouble))
+        name = tables.noted(name, text.advice(trouble))
     return [
         name,
         plain(source.kind),
@@ -65,18 +65,35 @@ def row(listing: Listing) -> list[Html]:
     ]
 
 
+def show_ways_in() -> None:
+    if not allows(user, Role.ADMIN):
+        with st.expander("Write a note"):
+            return material.show_note()
+    ways: dict[str, Callable[[], None]] = {
+        "Follow a source": lambda: add_form.show(ws, user),
+        "Upload files": material.show_upload,
+        "Write a note": material.show_note,
+        "Import a list": material.show_import,
+    }
+    with st.container(border=True):
+        return tabs.show(ways, key="sources_way")
+
+
 if note := st.session_state.pop("sources_note", None):
     st.toast(text.literal(note), icon=":material/check_circle:")
 if source_id := st.query_params.get("source"):
     source_detail.show(ws, user, source_id)
 else:
-    st.title("Sources", anchor=False)
     everything = list_sources(ws, user)
-    if allows(user, Role.ADMIN):
-        add_form.show(ws, user)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Sources", anchor=False)
+        if any(listing.source.enabled for listing in everything):
+            run_now.button("Run all now", key="run-all")
+    run_now.show_progress()
+    show_ways_in()
     if everything:
         show_list(everything)
     else:
-        how = "Paste an address above, or bring in feeds and bookmarks with `vouch sources import FILE`."
+        how = "Paste an address above, or import a list of feeds or bookmarks."
         who = how if allows(user, Role.ADMIN) else "An admin can add them here."
         st.info(f"No sources yet. {who}", icon=":material/rss_feed:")

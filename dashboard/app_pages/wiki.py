@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from parts.wiki import lists
 from parts.wiki.graph import show_graph
 from parts.wiki.timeline import show_timeline, show_trends
 from parts.wiki.topic_edits import show_topic_edits, show_unplaced
@@ -16,7 +17,7 @@ from vouch.errors import NotFoundError
 from vouch.records import Sentence
 from vouch.text.blocks import unwrap
 from vouch.text.plurals import counted
-from vouch.wiki import reading, timeline
+from vouch.wiki import timeline
 from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Reference, Section
 
 CARDS_SHOWN = 60
@@ -56,7 +57,7 @@ def show_topics(articles: Sequence[ArticleSummary]) -> None:
     if narrowed:
         return show_cards([(article, []) for article in found])
     by_id = {article.id: article for article in articles}
-    tops = [each for each in reading.list_topics(session.workspace()) if each.id in by_id and each.parent not in by_id]
+    tops = [each for each in lists.topics() if each.id in by_id and each.parent not in by_id]
     show_cards([(by_id[top.id], [by_id[key] for key in top.subtopics if key in by_id]) for top in tops])
     return show_unplaced()
 
@@ -173,8 +174,8 @@ def table_html(section: Section, prose: Prose) -> str:
     rows = []
     for sentence in section.sentences:
         name, *rest = sentence.citations
-        cells = [f"<code>{prose.passage(unwrap(name.quote).strip('`'), name)}</code>"]
-        cells += [prose.passage(unwrap(each.quote), each) for each in rest]
+        cells = [f"<code>{prose.cell(unwrap(name.quote).strip('`'), name)}</code>"]
+        cells += [prose.cell(unwrap(each.quote), each) for each in rest]
         cells += [""] * (len(section.columns) - len(cells)) + [f"<sup>{prose.numbers[name.document]}</sup>"]
         rows.append("".join(f"<td>{cell}</td>" for cell in cells))
     head = "".join(f"<th>{text.plain(column)}</th>" for column in (*section.columns, ""))
@@ -203,13 +204,12 @@ def references_html(references: Sequence[Reference]) -> str:
 
 
 def main() -> None:
-    ws = session.workspace()
     if article_id := st.query_params.get("article"):
         try:
-            return show_article(reading.read_article(ws, article_id))
+            return show_article(lists.article(article_id))
         except NotFoundError:
             st.warning("There is no such article now. Its topic may have been merged or retired.")
-    return show_index(reading.list_articles(ws))
+    return show_index(lists.articles())
 
 
 main()

@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ui import downloads, text
+import streamlit as st
+
+from ui import downloads, session, text
+from ui.documents import Rendering
 from ui.text import Highlight, Html
 from vouch.access.roles import allows
+from vouch.access.served import mask_reasons
 from vouch.documents.library import open_document
 from vouch.errors import ConflictError
-from vouch.records import Role, User
+from vouch.records import Role, ServedText, User
 from vouch.text.diff import word_diff
 from vouch.vetting.inspection import inspect
 from vouch.workspace import Workspace
 
 MOST_CHARS = 60_000
+_CHARS_AFTER_A_CITATION = 5_000
 _SHAPES = {
     "same": "{}",
     "removed": '<del><mark class="v-bad">{}</mark></del>',
@@ -22,8 +27,22 @@ _SHAPES = {
 
 
 def show_body(body: str, document_id: str, marks: Sequence[Highlight] = ()) -> None:
+    """Character for character, as a reviewer has to see it."""
     text.show(body[:MOST_CHARS], marks)
-    if len(body) > MOST_CHARS:
+    _offer_the_rest(body, document_id, MOST_CHARS)
+
+
+def show_document(served: ServedText, marks: Sequence[Highlight], reach: int = 0) -> Html | None:
+    """At least as far as `reach`. Returns its outline, if it needs one."""
+    most = max(MOST_CHARS, reach + _CHARS_AFTER_A_CITATION)
+    rendering = Rendering(served.text[:most], marks, mask_reasons(session.workspace(), served))
+    st.html(rendering.whole(served.title))
+    _offer_the_rest(served.text, served.document_id, most)
+    return rendering.contents()
+
+
+def _offer_the_rest(body: str, document_id: str, shown_chars: int) -> None:
+    if len(body) > shown_chars:
         make = partial(_if_still_readable, body=body, document_id=document_id)
         downloads.button("The text goes on. Download all of it", make, f"{document_id}.txt", "text/plain")
 

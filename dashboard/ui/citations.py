@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ui import session, text, times
+from ui import links, session, text, times
+from ui.documents import Rendering
 from ui.labels import tier_badge
 from ui.text import Highlight, Html
-from vouch.access.served import read_cited
+from vouch.access.served import mask_reasons, read_cited
 from vouch.answer.feedback import note_read
 from vouch.records import Citation, Origin, Sentence, Span
 from vouch.text.blocks import unfenced
@@ -38,20 +39,28 @@ class Prose:
         is_code = "\n" in sentence.text  # Prose arrives unwrapped.
         words = f"<samp>{text.plain(unfenced(sentence.text))}</samp>" if is_code else text.with_code(sentence.text)
         kind = "v-code" if is_code else ""
+        if sentence.citations and sentence.text.startswith("|"):
+            words, kind = Rendering(sentence.text).whole(), "v-block"
+        tag = "div" if kind == "v-block" else "span"
         if not sentence.citations:
             return Html(f'<span class="{kind}">{words}</span>')
         self._sentences.append(sentence)
         cited = sorted({self.numbers[each.document] for each in sentence.citations if each.document in self.numbers})
         return Html(
-            f'<span class="v-cited {kind}" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
-            f"{words}<sup>{','.join(map(str, cited))}</sup></span>"
+            f'<{tag} class="v-cited {kind}" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
+            f"{words}<sup>{','.join(map(str, cited))}</sup></{tag}>"
         )
 
     def passage(self, words: str, citation: Citation) -> Html:
-        """Text that keeps its lines."""
+        """Whole blocks of a document."""
+        self._sentences.append(sentence := Sentence(words, Origin.RETRIEVED, None, (citation,)))
+        opening = f'<div class="v-cited" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
+        return Html(f"{opening}{Rendering(words).whole()}</div>")
+
+    def cell(self, words: str, citation: Citation) -> Html:
         self._sentences.append(sentence := Sentence(words, Origin.RETRIEVED, None, (citation,)))
         opening = f'<span class="v-cited" role="button" tabindex="0" data-sentence="{_key(sentence)}">'
-        return Html(f"{opening}{'<br>'.join(map(text.with_code, words.splitlines()))}</span>")
+        return Html(f"{opening}{text.with_code(words)}</span>")
 
     def draw(self, html: Html, key: str) -> None:
         component = st.components.v2.component(
@@ -78,11 +87,14 @@ def show_in_context(citations: Sequence[Citation]) -> None:
             continue
         text.draw(text.strong(source.title or source.url), tier_badge(source.tier))
         with st.container(border=True):
-            text.excerpt(source.text, [Highlight(Span(citation.start, citation.end))], context_chars=450)
+            span = Span(citation.start, citation.end)
+            st.html(Rendering(source.text, [Highlight(span)], mask_reasons(ws, source)).around(span, context_chars=300))
         page = f", page {citation.page}" if citation.page else ""
         place = f"version {source.version}{page}, characters {citation.start:,} to {citation.end:,}"
         fetched = f"fetched {times.moment(source.updated_at)}"
         text.draw(
+            links.cited(citation, "Open in Library"),
+            Html("·"),
             text.link(citation.link or source.url),
             Html("<br>"),
             text.plain(f"{source.source_id} · {place} · {fetched}"),

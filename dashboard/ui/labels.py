@@ -42,7 +42,9 @@ def severity_badge(severity: str) -> Html:
     return badge(severity, "bad" if severity == "critical" else "warn")
 
 
-def status_badge(status: Status, reason: str | None = None) -> Html:
+def status_badge(status: Status, reason: str | None = None, *, quarantined: bool = False) -> Html:
+    if quarantined:
+        return badge("quarantined", "bad")
     if reason is None:
         return badge(status, _STATUS_TONES[status])
     # Admitted text has a reason only when something, such as a block, keeps it out of service.

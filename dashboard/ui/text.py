@@ -13,6 +13,7 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
+from ui.advice import without_commands
 from vouch.errors import VouchError
 from vouch.records import Span
 
@@ -50,6 +51,11 @@ def strong(text: str) -> Html:
 def with_code(text: str) -> Html:
     """Like `plain`, with what stands in backticks set as code."""
     return Html(re.sub(r"(`{1,2})([^`\n]+)\1", r"<code>\2</code>", plain(text)))
+
+
+def advice(words: str) -> Html:
+    """One of Vouch's own messages."""
+    return with_code(without_commands(words))
 
 
 def badge(label: str, tone: Tone = "muted") -> Html:
@@ -114,7 +120,7 @@ def excerpt(text: str, highlights: Sequence[Highlight], context_chars: int = 300
 
 def message(words: str) -> str:
     """Markdown for one of Vouch's own messages, which may name outside things and puts commands in backticks."""
-    parts = re.split(r"(`[^`\n]+`)", words)
+    parts = re.split(r"(`[^`\n]+`)", without_commands(words) or words)
     return " ".join(part if index % 2 else literal(part) for index, part in enumerate(parts)).replace("` \\", "`\\")
 
 

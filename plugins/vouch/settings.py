@@ -104,6 +104,9 @@ class Settings(BaseModel):
     expectations_folder: Path | None = Field(default=None, description="The team's own copy of the gates' suites.")
     airflow_port: int = Field(default=8080, ge=1, le=65535, description="Airflow's port under `vouch up`.")
     dashboard_port: int = Field(default=8501, ge=1, le=65535, description="The dashboard's port.")
+    airflow_url: str | None = Field(default=None, description="The Airflow that Run now triggers; `vouch up` sets it.")
+    airflow_user: str = Field(default="admin", description="Who signs in there.")
+    airflow_password: SecretStr | None = Field(default=None, description="That user's password. Never shown.")
     dashboard_url: str | None = Field(default=None, description="Where Airflow links to, if not the local dashboard.")
 
     webhook_url: SecretStr | None = Field(default=None, description="Where to post the digest and alerts. Never shown.")

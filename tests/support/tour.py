@@ -159,6 +159,8 @@ class Tour:
         vouch("sources show", "shelf")
         vouch("sources quarantine", "forum", "--since", "2026-01-01")
         vouch("sources release", "forum")
+        vouch("sources quarantine", "forum", "--since", "2026-01-01")
+        vouch("sources end-quarantine", "forum")
 
     def _keep_up(self):
         vouch, folder = self.vouch, self.bench.folder

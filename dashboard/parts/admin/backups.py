@@ -28,9 +28,9 @@ def show(ws: Workspace, user: User) -> None:
         st.warning("No backups are scheduled. Set `backup_url` in `vouch.toml` to a folder on another disk, or a URL.")
     if backups := list_backups(ws, user):
         tables.show(["Made", "Kind", "File", "State"], map(_row, backups[:MOST_ROWS]))
-        st.caption("To restore one, run `vouch restore FILE --home NEW_FOLDER`.")
+        st.caption("To restore one, on the server run `vouch restore FILE --home NEW_FOLDER`.")
     else:
-        st.caption("There is no backup yet. `vouch backup FILE` writes one anywhere.")
+        st.caption("There is no backup yet.")
 
 
 def _back_up(ws: Workspace, user: User) -> None:

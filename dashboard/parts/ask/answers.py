@@ -5,18 +5,23 @@ from itertools import starmap
 
 import streamlit as st
 
-from ui import session, text, times
+from parts.ask.memories import remove_shared
+from ui import links, session, text, times
 from ui.citations import Prose
 from ui.labels import tier_badge
 from ui.text import Html, Tone
+from vouch.access.roles import allows
 from vouch.access.served import read_cited
 from vouch.answer.answers import Answer, Disagreement
 from vouch.answer.feedback import MAX_REMARK_CHARS, flag
 from vouch.answer.plain_text import link_lines, percent
 from vouch.errors import VouchError
-from vouch.records import Citation, Link, Origin, Sentence, ServedText
+from vouch.memory import list_shared
+from vouch.memory.retrieval import SHARED_LEAD
+from vouch.records import Citation, Link, Origin, Role, Sentence, ServedText
 from vouch.search.hits import Hit
-from vouch.text.blocks import split_blocks, unfenced, unwrap
+from vouch.store.memories import SharedMemory
+from vouch.text.blocks import unwrap
 from vouch.text.passages import SEPARATOR
 
 _ORIGINS: dict[Origin, tuple[Tone, str]] = {
@@ -35,7 +40,8 @@ def show_answer(answer: Answer, key: str) -> str | None:
     citations = [citation for sentence in answer.sentences for citation in sentence.citations]
     shown = [*citations, *(hit.cite() for hit in answer.passages)]
     served = read_cited(session.workspace(), session.user(), shown)
-    if any(citation not in served for citation in shown):
+    remembered = _shared_memories(answer)
+    if any(citation not in served for citation in shown) or None in remembered:
         st.caption("This answer quoted text that has since changed or left service. Ask again.")
         return None
     if answer.status == "unknown" and answer.passages:
@@ -47,6 +53,16 @@ def show_answer(answer: Answer, key: str) -> str | None:
     sources = {each.document: (served[each], each) for each in reversed(citations)}
     if answer.sentences:
         _show_sentences(answer, [sources[id] for id in dict.fromkeys(each.document for each in citations)], key)
+    for each in dict.fromkeys(filter(None, remembered)) if allows(session.user(), Role.ADMIN) else ():
+        label = "Remove this shared memory"
+        st.button(
+            label,
+            key=f"{key}-{each.id}",
+            icon=":material/delete:",
+            type="tertiary",
+            on_click=remove_shared,
+            args=[each.id],
+        )
     for note in answer.notes:
         st.caption(f":material/info: {text.message(note)}")
     if answer.status == "answered" and answer.passages:
@@ -55,6 +71,17 @@ def show_answer(answer: Answer, key: str) -> str | None:
     if cited := {each.document: each.title for sentence in answer.sentences for each in sentence.citations}:
         _offer_flag(cited, f"{key}-flag")
     return None
+
+
+def _is_shared(sentence: Sentence) -> bool:
+    return not sentence.citations and sentence.text.startswith(SHARED_LEAD)
+
+
+def _shared_memories(answer: Answer) -> list[SharedMemory | None]:
+    """None for each that has been removed since."""
+    said = [each.text.removeprefix(SHARED_LEAD) for each in answer.sentences if _is_shared(each)]
+    kept = list_shared(session.workspace()) if said else []
+    return [next((each for each in kept if words in unwrap(each.text)), None) for words in said]
 
 
 def _offer(answer: Answer, key: str) -> str | None:
@@ -83,13 +110,9 @@ def _show_sentences(answer: Answer, sources: Sequence[tuple[ServedText, Citation
 def _show_passages(passages: Sequence[Hit], key: str) -> None:
     prose, parts = Prose([]), []
     for hit in passages:
-        name = text.link(hit.link, SEPARATOR.join(filter(None, [hit.title, hit.section])))
+        name = links.cited(hit.cite(), SEPARATOR.join(filter(None, [hit.title, hit.section])))
         words = "\n".join(filter(None, [hit.header, hit.text]))
-        blocks = (
-            block.span.of(words) if block.kind in ("code", "row") else unwrap(block.span.of(words))
-            for block in split_blocks(words)
-        )
-        body = prose.passage("\n".join(map(unfenced, blocks)), hit.cite())
+        body = prose.passage(words, hit.cite())
         parts.append(
             f'<blockquote><div class="v-note">{name} {tier_badge(hit.tier)}</div>{body}{_links(hit.links)}</blockquote>'
         )
@@ -101,12 +124,17 @@ def _sentence(sentence: Sentence, prose: Prose, before: Sentence | None = None) 
     if before and before.citations and sentence.citations:
         ours, theirs = ((each.origin, each.confidence, each.citations[0].document) for each in (sentence, before))
         if ours == theirs:
-            return f"<p>{prose.sentence(sentence)}</p>"
+            return f'<div class="v-said">{prose.sentence(sentence)}</div>'
     tone, meaning = _ORIGINS[sentence.origin]
     # Rounding must never claim certainty.
     confidence = "" if sentence.confidence is None else f" · {percent(sentence.confidence)}"
     badge = text.badge(sentence.origin + confidence, tone)
-    return f'<p><span title="{meaning}">{badge}</span> {prose.sentence(sentence)}</p>'
+    if _is_shared(sentence):
+        meaning, badge = (
+            "A colleague shared this. No source vouches for it.",
+            text.badge("shared memory · not vetted", "warn"),
+        )
+    return f'<div class="v-said"><span title="{meaning}">{badge}</span> {prose.sentence(sentence)}</div>'
 
 
 def _disagreement(disagreement: Disagreement, prose: Prose) -> str:
@@ -115,15 +143,16 @@ def _disagreement(disagreement: Disagreement, prose: Prose) -> str:
     return f'<blockquote><div class="v-note">{heading}:</div>{_sentence(disagreement.against, prose)}</blockquote>'
 
 
-def _links(links: Iterable[Link]) -> str:
+def _links(found: Iterable[Link]) -> str:
     """As text, since a source chose these addresses and nobody has vetted what is there."""
-    return "".join(f'<div class="v-note">{text.plain(line)}</div>' for line in link_lines(links))
+    return "".join(f'<div class="v-note">{text.plain(line)}</div>' for line in link_lines(found))
 
 
 def _source(source: ServedText, first: Citation) -> str:
     name = SEPARATOR.join(filter(None, [source.title, first.section]))
     about = text.plain(f"{source.source_id} · fetched {times.day(times.local(source.updated_at).date())}")
-    return f"<li>{text.link(first.link, name)} · {about} {tier_badge(source.tier)}</li>"
+    original = f" · {text.link(first.link, 'original')}" if first.link.startswith(("http://", "https://")) else ""
+    return f"<li>{links.cited(first, name)}{original} · {about} {tier_badge(source.tier)}</li>"
 
 
 def _offer_flag(titles: dict[str, str], key: str) -> None:

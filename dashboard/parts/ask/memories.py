@@ -7,8 +7,10 @@ import streamlit as st
 from ui import session, text, times
 from ui.text import Html
 from vouch import memory
-from vouch.errors import VouchError
+from vouch.access.roles import allows
+from vouch.errors import NotFoundError, VouchError
 from vouch.memory import Memory
+from vouch.records import Role
 
 _SHOWN = 20
 
@@ -20,6 +22,8 @@ def show_memory(on_forget: Callable[[Memory], None]) -> None:
         st.caption("Only you can read a private memory. Your answers put it before any document.")
         _add()
         _list(on_forget)
+        if allows(session.user(), Role.ADMIN):
+            _list_shared()
     except VouchError as error:
         text.error(error)
 
@@ -89,6 +93,25 @@ def _list(on_forget: Callable[[Memory], None]) -> None:
         st.caption(f"Showing {min(len(kept), _SHOWN)} of {len(kept):,}.")
     for each in sorted(kept, key=lambda each: each.confirmed)[:_SHOWN]:
         _show(each, on_forget)
+
+
+def remove_shared(memory_id: str) -> None:
+    try:
+        memory.forget(session.workspace(), session.user(), memory_id)
+    except NotFoundError:  # A second click, or a colleague, has done it.
+        return
+
+
+def _list_shared() -> None:
+    if shared := memory.list_shared(session.workspace()):
+        with st.expander(f"Shared by anyone ({len(shared):,})"):
+            wanted = st.text_input("Find a shared memory", autocomplete="off").casefold() if shared[_SHOWN:] else ""
+            for each in [each for each in shared if wanted in each.text.casefold()][:_SHOWN]:
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    text.show(each.text)
+                    st.button(
+                        "Remove", key=f"remove-{each.id}", type="tertiary", on_click=remove_shared, args=[each.id]
+                    )
 
 
 def _show(kept: Memory, on_forget: Callable[[Memory], None]) -> None:

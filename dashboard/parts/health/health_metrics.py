@@ -24,7 +24,7 @@ def show() -> Metrics | None:
         text.error(error)
         return None
     if metrics is None:
-        st.caption("Targets and the funnel appear after the first publish, by `vouch run` or under `vouch up`.")
+        st.caption("Targets and the funnel appear once a run has built the marts.")
         return None
     st.caption(f"As of the last publish, {times.moment(metrics.as_of)}. The rest of this page is live.")
     _show_targets(metrics.targets)
@@ -131,4 +131,4 @@ def _show_documents(window_days: int, step_number: int) -> None:
     ]
     tables.show(["Document", "Source", "At this step", "Reason"], rows)
     if len(rows) == _LISTED_AT_MOST:
-        st.caption(f"Only the first {_LISTED_AT_MOST} are listed. `vouch docs list` has them all.")
+        st.caption(f"Only the first {_LISTED_AT_MOST} are listed. The Library has them all.")

@@ -13,6 +13,7 @@ from vouch.documents.library import PAGE_SIZE, Entry, Page, Wanted, browse
 from vouch.records import Role, Status, Tier
 from vouch.search.hits import Filters, search
 from vouch.text.plurals import counted
+from vouch.vetting.inspection import find_document
 
 _EXCERPT_CHARS = 320
 
@@ -25,7 +26,8 @@ def show() -> None:
     wanted, number = state.setdefault("library_wanted", Wanted()), state.setdefault("library_page", 0)
     page = browse(session.workspace(), session.user(), wanted, number)
     _show_filters(wanted, page)
-    if wanted.words.strip() and st.toggle("Search inside the documents", key="library_inside"):
+    state.library_inside = state.get("library_searches_text", False)
+    if wanted.words.strip() and st.toggle("Search inside the documents", key="library_inside", on_change=_keep_toggle):
         return _show_hits(wanted)
     if not page.entries and number:
         _turn_to(0)
@@ -48,6 +50,10 @@ def show() -> None:
 
 def _turn_to(number: int) -> None:
     st.session_state.library_page = number
+
+
+def _keep_toggle() -> None:
+    st.session_state.library_searches_text = st.session_state.library_inside
 
 
 def _filter(name: str) -> None:
@@ -91,7 +97,12 @@ def _show_entry(entry: Entry) -> None:
             text.draw(text.with_code(entry.summary))
         marks = [tier_badge(entry.tier)]
         if entry.status is not Status.ADMITTED or entry.reason:
-            marks.append(status_badge(entry.status, entry.reason))
+            # A document that was withdrawn whole is listed with no reason, so one that has a reason lost a version.
+            marks.append(
+                status_badge(
+                    entry.status, entry.reason, quarantined=entry.status is Status.WITHDRAWN and bool(entry.reason)
+                )
+            )
         where = text.plain(f"{entry.source} · {times.day(times.local(entry.dated).date())}")
         text.draw(*marks, where, *tag_badges(entry.tags), style="note")
 
@@ -103,6 +114,17 @@ def _show_hits(wanted: Wanted) -> None:
         tags=(wanted.tag,) if wanted.tag else (),
     )
     hits = search(session.workspace(), wanted.words, session.user(), PAGE_SIZE, filters, door="dashboard")
+    if wanted.status:
+        hits = [
+            hit
+            for hit in hits
+            if find_document(session.workspace(), session.user(), hit.document).status == wanted.status
+        ]
+    if not hits and wanted.status not in (None, Status.ADMITTED):
+        st.caption(
+            f"Nothing matches. Only text in service is searched, which most {wanted.status} documents have none of."
+        )
+        return
     st.caption("The best passage of each document in service, by keywords and meaning." if hits else "Nothing matches.")
     for hit in hits:
         with st.container(border=True, gap="xxsmall"):

@@ -1,11 +1,16 @@
 """One document of the Library: its text and neighbours for everyone, and its record for operators."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from parts.library import provenance_view, withdrawal_controls
 from parts.library.navigation import document_button, go_to, tag_badges
 from ui import links, session, tabs, text, times
-from ui.bodies import show_body
+from ui.bodies import show_document
 from ui.labels import status_badge, tier_badge
 from ui.text import Highlight, Html
 from vouch.access.roles import allows
@@ -14,10 +19,12 @@ from vouch.documents import operator_edits as document_labels
 from vouch.documents.library import Opened, summary_of
 from vouch.errors import VouchError
 from vouch.health.why_not_served import explain
-from vouch.records import Role, ServedText, Status
+from vouch.records import Role, ServedText, Span, Status
 from vouch.wiki import graph
+from vouch.withdrawal import is_quarantined
 
 _ENTITIES_SHOWN = 15
+_CITED = re.compile(r"(\d{1,9})-(\d{1,9})-(\d{1,9})")
 
 
 def show(opened: Opened) -> None:
@@ -27,17 +34,17 @@ def show(opened: Opened) -> None:
     body, side = st.columns([3, 1], gap="large")
     with body:
         _show_heading(opened, operating)
-        if not operating:
-            _show_text(opened)
-        else:
+        show_text = partial(_show_text, outline_in=side)
+        views: dict[str, Callable[[Opened], None]] = {"Text": show_text, "Provenance": provenance_view.show_to_reader}
+        if operating:
             views = {
-                "Text": _show_text,
+                "Text": show_text,
                 "Versions": provenance_view.show_versions,
                 "Provenance": provenance_view.show_provenance,
                 "Title, tags and note": _show_labels,
                 "Withdrawal": withdrawal_controls.show,
             }
-            tabs.show(views, opened, key=f"view-{opened.document.id}")
+        tabs.show(views, opened, key=f"view-{opened.document.id}")
     if opened.served:
         with side:
             _show_neighbours(opened.served)
@@ -55,7 +62,7 @@ def _show_heading(opened: Opened, operating: bool) -> None:
     st.title(text.literal((opened.served or document).title or document.url), anchor=False)
     marks = [tier_badge(document.tier)]
     if operating:
-        marks.append(status_badge(document.status))
+        marks.append(status_badge(document.status, quarantined=is_quarantined(ws, document)))
     fetched = opened.served.updated_at if opened.served else document.updated_at
     facts = [text.link(document.url), links.source(document.source) if operating else text.plain(document.source)]
     facts += [text.plain(f"fetched {times.moment(fetched)}")] if fetched else []
@@ -80,11 +87,21 @@ def _show_heading(opened: Opened, operating: bool) -> None:
         text.draw(*tag_badges(opened.tags))
 
 
-def _show_text(opened: Opened) -> None:
-    if opened.served is None:
+def _show_text(opened: Opened, outline_in: DeltaGenerator) -> None:
+    if (served := opened.served) is None:
         return provenance_view.show_unserved(opened)
-    marks = [Highlight(span, "info", "In the summary") for span in opened.summary]
-    return show_body(opened.served.text, opened.document.id, marks)
+    marks, reach = [Highlight(span, "muted", "In the summary") for span in opened.summary], 0
+    if cited := _CITED.fullmatch(st.query_params.get("cited", "")):
+        version, start, end = map(int, cited.groups())
+        if version == served.version:
+            marks, reach = [Highlight(Span(start, end), "info", "Cited")], end
+        else:
+            st.info(f"The citation was of version {version}. This is version {served.version}, so nothing is marked.")
+    if contents := show_document(served, marks, reach):
+        with outline_in.container(border=True, gap="xxsmall"):
+            st.caption("On this page")
+            st.html(contents)
+    return None
 
 
 def _show_neighbours(served: ServedText) -> None:

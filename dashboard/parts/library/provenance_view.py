@@ -1,4 +1,6 @@
-"""A document's versions and provenance, for operators."""
+"""A document's versions, for operators, and its provenance."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -6,8 +8,8 @@ from ui import session, tables, text, times
 from ui.bodies import show_body, show_diff
 from ui.labels import in_words, status_badge
 from ui.text import Highlight
-from vouch.documents.library import Opened, history_of
-from vouch.vetting.inspection import inspect
+from vouch.documents.library import Opened, history_of, provenance_for_readers
+from vouch.vetting.inspection import Provenance, inspect
 
 _NO_TEXT = "There is no text: it was never read, or was erased."
 
@@ -60,8 +62,16 @@ def show_provenance(opened: Opened) -> None:
     if len(numbers) > 1:
         number = st.selectbox("Version", numbers, index=numbers.index(number), width=160)
     detail = inspect(session.workspace(), session.user(), document.id, number)
-    if (origin := detail.provenance) is None:
-        return
+    if detail.provenance:
+        _show_facts(detail.provenance, number, [finding.message for finding in detail.assessment.findings])
+
+
+def show_to_reader(opened: Opened) -> None:
+    if opened.served:
+        _show_facts(provenance_for_readers(session.workspace(), opened.served), opened.served.version, [])
+
+
+def _show_facts(origin: Provenance, number: int, findings: Sequence[str]) -> None:
     approval = origin.approval
     facts = {
         "Source": ", ".join(filter(None, (origin.source, origin.tier, origin.pillar))),
@@ -75,7 +85,7 @@ def show_provenance(opened: Opened) -> None:
         "Bias score": _score(origin.bias_score, "not assessed"),
         "Fact-check confidence": _score(origin.fact_check_confidence, "no claim had evidence"),
         "Approval": f"{approval.who}, {times.moment(approval.at)}. {approval.reason or ''}" if approval else "none",
-        "Findings": " ".join(dict.fromkeys(finding.message for finding in detail.assessment.findings)),
+        "Findings": " ".join(dict.fromkeys(findings)),
     }
     tables.show(
         [f"Version {number}", ""], ([text.strong(name), text.plain(fact)] for name, fact in facts.items() if fact)

@@ -23,7 +23,8 @@ def show(opened: Opened) -> None:
     ws, user, key = session.workspace(), session.user(), opened.document.id
     receipts = withdrawal.list_receipts(ws, user, key, _RECEIPTS_SHOWN)
     last = receipts[0] if receipts else None
-    actions = ["reinstate" if opened.document.status is Status.WITHDRAWN else "withdraw", "purge"]
+    is_withdrawn = opened.document.status is Status.WITHDRAWN and not withdrawal.is_quarantined(ws, opened.document)
+    actions = ["reinstate" if is_withdrawn else "withdraw", "purge"]
     if last and last.finished_at is None:
         st.warning("The last step did not finish. Doing it again resumes it.")
         actions = list(dict.fromkeys([last.action, "purge"]))

@@ -67,7 +67,7 @@ def _badges(mart: Mart) -> list[Html]:
 def _show_data(mart: Mart) -> dict[str, str]:
     """Returns the columns' types. A mart that cannot be read costs this tab only."""
     if mart.relation is None:
-        st.caption("There are no rows until it builds. `vouch dbt build` tries again, without fetching.")
+        st.caption("There are no rows until it builds. Each run tries again.")
         return {}
     try:
         with open_mart(session.workspace(), session.user(), mart) as rows:
@@ -135,6 +135,8 @@ def _show_rows(mart: Mart, rows: Rows, count: int, equal: dict[str, Any]) -> Non
         st.caption(f"Page {page:,} of {pages:,} · {count:,} rows" if pages > 1 else counted(count, "row"))
         downloads.button("Download CSV", partial(as_csv, mart=mart, equal=equal), f"{mart.name}.csv", "text/csv")
     frame = pd.DataFrame(rows.page((page - 1) * _PAGE_ROWS, _PAGE_ROWS), columns=list(rows.types))
+    for name in (name for name, kind in rows.types.items() if kind.endswith("HUGEINT") and frame[name].dtype == object):
+        frame[name] = frame[name].map(str, na_action="ignore")  # Arrow has no integer this wide.
     hints = {
         name: st.column_config.Column(help=text.message(mart.columns.get(name, "")) or None) for name in rows.types
     }

@@ -15,7 +15,7 @@ export default function () {
     if (dialog || event.timeStamp - askedAt < OPENING_MS) {
       event.stopImmediatePropagation();
       dialog?.querySelector("input, textarea")?.focus();
-    } else if (/[ex]/i.test(event.key)) askedAt = event.timeStamp;
+    } else if (/[eox]/i.test(event.key)) askedAt = event.timeStamp;
   };
   addEventListener("keydown", guard, true);
   return () => removeEventListener("keydown", guard, true);

@@ -16,35 +16,33 @@ from vouch.sources.source_preview import Sampled
 from vouch.sources.tier_advice import recommend
 from vouch.workspace import Workspace
 
-_PREVIEW, _FIND, _USUAL = "sources_preview", "detect", "default"
+_PREVIEW, _TRIED, _FIND, _USUAL = "sources_preview", "sources_tried", "detect", "default"
 _TONES: dict[str, Tone] = {"add": "good", "check": "warn", "lower": "warn", "decline": "bad"}
 
 
 def show(ws: Workspace, user: User) -> None:
-    with st.container(border=True):
-        with st.form("sources_try", border=False):
-            wide, by_tier, by_kind, button = st.columns([5, 1.5, 1.5, 1.3], vertical_alignment="bottom")
-            address = wide.text_input(
-                "Add a source", placeholder="Paste the address of a site, feed, page, repository or space"
-            )
-            tier = by_tier.selectbox(
-                "Trust it as",
-                [_USUAL, *(tier.value for tier in Tier)],
-                help="By default a folder is standard, and anything else is untrusted.",
-            )
-            kind = by_kind.selectbox("Kind", [_FIND, *(kind.value for kind in LISTED_KINDS)])
-            asked = button.form_submit_button("Preview", width="stretch")
-        try:
-            if asked:
-                st.session_state.pop(_PREVIEW, None)
-                with st.spinner("Fetching a sample and vetting it. Nothing is stored.", show_time=True):
-                    fields = ({} if tier == _USUAL else {"tier": tier}) | ({} if kind == _FIND else {"kind": kind})
-                    st.session_state[_PREVIEW] = try_source(ws, user, address, fields)
-            if preview := st.session_state.get(_PREVIEW):
-                _show_trial(preview)
-                _offer(ws, user, preview)
-        except VouchError as error:
-            text.error(error)
+    wide, by_tier, by_kind = st.columns([6.3, 1.5, 1.5], vertical_alignment="bottom")
+    with wide.form("sources_try", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        address = st.text_input(
+            "Add a source", placeholder="Paste the address of a site, feed, page, repository or space"
+        )
+        asked = st.form_submit_button("Preview")
+    hint = "By default a folder is standard, and anything else is untrusted."
+    tier = by_tier.selectbox("Trust it as", [_USUAL, *(tier.value for tier in Tier)], help=hint)
+    kind = by_kind.selectbox("Kind", [_FIND, *(kind.value for kind in LISTED_KINDS)])
+    fields = ({} if tier == _USUAL else {"tier": tier}) | ({} if kind == _FIND else {"kind": kind})
+    state = st.session_state
+    try:
+        # The tier decides the trial, so another one is tried afresh.
+        if asked or (_PREVIEW in state and state[_TRIED] != fields):
+            state.pop(_PREVIEW, None)
+            with st.spinner("Fetching a sample and vetting it. Nothing is stored.", show_time=True):
+                state[_PREVIEW], state[_TRIED] = try_source(ws, user, address, fields), fields
+        if preview := state.get(_PREVIEW):
+            _show_trial(preview)
+            _offer(ws, user, preview)
+    except VouchError as error:
+        text.error(error)
 
 
 def _show_trial(preview: Preview) -> None:

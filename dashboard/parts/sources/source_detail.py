@@ -5,11 +5,13 @@ from collections.abc import Mapping
 import streamlit as st
 
 from parts.sources import source_quarantine
-from ui import charts, tables, text, times
+from ui import charts, run_now, tables, text, times
 from ui.labels import tier_badge
 from ui.text import Html, Tone, badge, plain
+from vouch.access.accounts import list_users
+from vouch.access.groups import list_groups
 from vouch.access.roles import allows
-from vouch.catalogue.entries import Frequency, Value
+from vouch.catalogue.entries import EVERYONE, Frequency, Value
 from vouch.errors import VouchError
 from vouch.records import Role, Tier, User
 from vouch.sources.changes import History, Listing, change_source, describe, remove_source, source_history
@@ -28,7 +30,8 @@ def show(ws: Workspace, user: User, source_id: str) -> None:
     st.button("All sources", icon=":material/arrow_back:", type="tertiary", on_click=st.query_params.clear)
     history = source_history(ws, user, source_id, _FETCHES_SHOWN)
     _show_facts(history.listing)
-    source_quarantine.show_quarantine(ws, user, history.listing.source.id)
+    run_now.show_progress()
+    source_quarantine.show_quarantine(ws, user, history.listing.source.id, is_enabled=history.listing.source.enabled)
     if allows(user, Role.ADMIN) and history.listing.fetch_state.listed:
         try:
             _offer_actions(ws, user, history.listing)
@@ -63,7 +66,7 @@ def _show_facts(listing: Listing) -> None:
     documents = text.page_link("library", "its documents", source=source.id)
     text.draw(plain(" · ".join(filter(None, facts)) + " ·"), documents, style="note")
     if fetch_state.last_error:
-        words = tables.noted(text.strong("Its last fetch failed."), text.with_code(fetch_state.last_error))
+        words = tables.noted(text.strong("Its last fetch failed."), text.advice(fetch_state.last_error))
         text.notice(words, "bad")
 
 
@@ -88,6 +91,11 @@ def _offer_actions(ws: Workspace, user: User, listing: Listing) -> None:
             done(note if before != after else "nothing changed")
 
     row = st.container(horizontal=True)
+    if source.enabled and source.tier is not Tier.BLOCKED:
+        with row:
+            run_now.button(
+                "Retry" if listing.status == "failing" else "Run now", source.id, key="run-source", primary=True
+            )
 
     def action(label: str, icon: str) -> "st.delta_generator.DeltaGenerator":
         popover = row.popover(label, icon=f":material/{icon}:", key=f"open-{label}-{stamp}")
@@ -96,7 +104,7 @@ def _offer_actions(ws: Workspace, user: User, listing: Listing) -> None:
     if source.tier is not Tier.BLOCKED:
         word = "Disable" if source.enabled else "Enable"
         with action(word, "pause" if source.enabled else "play_arrow"):
-            st.caption("Fetching stops, and what was admitted stays." if source.enabled else "The next run fetches it.")
+            st.caption("Fetching stops, and what was admitted stays." if source.enabled else "It can then be run.")
             change(f"{word} source", {"enabled": not source.enabled}, f"{word.lower()}d")
     with action("Change tier", "verified_user"):
         tier = st.radio("Tier", [each.value for each in Tier], list(Tier).index(source.tier))
@@ -105,6 +113,16 @@ def _offer_actions(ws: Workspace, user: User, listing: Listing) -> None:
     with action("Change frequency", "schedule"):
         frequency = st.radio("Frequency", [each.value for each in Frequency], list(Frequency).index(source.frequency))
         change("Save frequency", {"frequency": frequency}, f"now {frequency}")
+    with action("Change address", "link"):
+        url = st.text_input("Address", source.url, key=f"address-{stamp}").strip()
+        st.caption("The next run fetches from there.")
+        change("Save address", {"url": url or source.url}, "address changed")
+    with action("Change readers", "lock"):
+        known = [*(each.name for each in list_users(ws, user) if not each.revoked_at), *list_groups(ws, user)]
+        options = list(dict.fromkeys([*source.readers, *known]))
+        readers = st.multiselect("Readers", options, source.readers, placeholder="Everyone", accept_new_options=True)
+        st.caption("With none, everyone may read it. Unless you are among them, it is then closed to you too.")
+        change("Save readers", {"readers": readers or EVERYONE}, "readers changed")
     if listing.probation:
         with action("End probation", "task_alt"):
             change("End it now", {"probation_until": None}, "probation ended")
@@ -119,7 +137,7 @@ def _offer_actions(ws: Workspace, user: User, listing: Listing) -> None:
 def _show_metrics(ws: Workspace, user: User, source_id: str) -> None:
     metrics = read_metrics(ws, user)
     if metrics is None or (mart := metrics.sources.get(source_id)) is None:
-        st.caption("Its metrics appear after the next publish, by `vouch run` or under `vouch up`.")
+        st.caption("Its metrics appear once the next run has built the marts.")
         return
     st.header("Metrics", anchor=False)
     st.caption(f"As of the last publish, {times.moment(metrics.as_of)}.")

@@ -1,4 +1,4 @@
-"""Quarantine a source and release it, each after a preview."""
+"""Quarantine a source, and end that or release it."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
@@ -12,14 +12,17 @@ from vouch.records import User
 from vouch.workspace import Workspace
 
 
-def show_quarantine(ws: Workspace, user: User, source_id: str) -> None:
+def show_quarantine(ws: Workspace, user: User, source_id: str, *, is_enabled: bool) -> None:
     if (since := withdrawal.quarantined_since(ws, source_id)) is None:
         return
     latest = withdrawal.list_receipts(ws, user, source_id, 1)
     lines = [line for receipt in latest for line in withdrawal.describe(ws, user, receipt)]
-    heading = text.strong(f"In quarantine: suspect from {times.moment(since)}.")
-    words = tables.noted(heading, text.plain(" ".join(lines)))
-    text.notice(words, "bad")
+    if is_enabled:
+        heading = f"Fetched again. What it sent from {times.moment(since)} until it was enabled stays out."
+        text.notice(tables.noted(text.strong(heading), text.plain("End the quarantine to make that final.")), "info")
+    else:
+        heading = f"In quarantine: suspect from {times.moment(since)}."
+        text.notice(tables.noted(text.strong(heading), text.plain(" ".join(lines))), "bad")
 
 
 def offer(
@@ -35,6 +38,16 @@ def offer(
         if _quarantined(ws, user, source_id, stamp):
             done("quarantined")
     if withdrawal.quarantined_since(ws, source_id):
+        with (
+            row.popover("End quarantine", icon=":material/task_alt:", key=f"open-end-{stamp}"),
+            st.container(width=360),
+        ):
+            st.caption(
+                "For a source that is clean again. What it sent while suspect stays out for good, and fetching resumes."
+            )
+            if (reason := _confirmed("It is clean: end it", stamp)) is not None:
+                withdrawal.end_quarantine(ws, user, source_id, reason)
+                done("quarantine ended")
         with row.popover("Release", icon=":material/undo:", key=f"open-release-{stamp}"), st.container(width=360):
             if _released(ws, user, source_id, stamp):
                 done("released")
@@ -55,7 +68,7 @@ def _quarantined(ws: Workspace, user: User, source_id: str, stamp: str) -> bool:
 
 
 def _released(ws: Workspace, user: User, source_id: str, stamp: str) -> bool:
-    st.caption("For a false alarm. To fetch a cleaned source and keep these versions out, enable it instead.")
+    st.caption("Only for a false alarm: these are served again. For a cleaned source, end the quarantine.")
     show_receipt(ws, user, withdrawal.preview_release(ws, user, source_id))
     reason = _confirmed("Release source", stamp)
     if reason is not None:

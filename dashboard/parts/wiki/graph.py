@@ -21,7 +21,9 @@ _LONGEST_LABEL = 26
 _RADIUS = 8
 _COLOURS = {"person": "#2f7dd1", "organisation": "#d9822b", "tool": "#1f9d76", "project": "#9061c9", "concept": "#888"}
 _STYLE = """
-.v-graph svg { width: 100%; max-width: 980px; font-size: 13px; }
+.v-graph { overflow-x: auto; }
+/* On a narrow screen it scrolls, since its labels would shrink with it. */
+.v-graph svg { width: 100%; min-width: 780px; max-width: 980px; font-size: 13px; }
 .v-graph text { fill: currentColor; text-anchor: middle; paint-order: stroke; stroke-width: 4px;
   stroke: var(--st-background-color); }
 .v-graph [role=button] { cursor: pointer; outline: none; }

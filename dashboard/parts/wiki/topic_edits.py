@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from parts.wiki import lists
 from ui import links, session, text
 from ui.text import Html
 from vouch.access.roles import allows
@@ -11,7 +12,6 @@ from vouch.documents import topic_edits
 from vouch.errors import VouchError
 from vouch.records import Role
 from vouch.text.plurals import counted
-from vouch.wiki import reading
 from vouch.wiki.pages import Article, Reference
 
 _MOST_LISTED = 100
@@ -21,7 +21,7 @@ def show_topic_edits(article: Article, go_to: Callable[[str], None]) -> None:
     ws, user = session.workspace(), session.user()
     if not allows(user, Role.REVIEWER):
         return
-    topics = {each.id: each for each in reading.list_topics(ws)}
+    topics = {each.id: each for each in lists.topics()}
     others = {key: each.label for key, each in topics.items() if key != article.id}
     with st.expander("Edit topic"):
         name = st.text_input("Name", article.title, key=f"name-{article.id}", help="Empty for Vouch's own.")
@@ -45,15 +45,14 @@ def show_topic_edits(article: Article, go_to: Callable[[str], None]) -> None:
 
 
 def show_unplaced() -> None:
-    ws = session.workspace()
-    if pages := reading.list_unplaced(ws):
+    if pages := lists.unplaced():
         with st.expander(f"{counted(len(pages), 'document')} in no topic"):
             items = (
                 f"<li>{links.document(x.document, x.title)} · {text.plain(x.source)}</li>" for x in pages[:_MOST_LISTED]
             )
             text.draw(Html(f"<ul>{''.join(items)}</ul>"))
             if allows(session.user(), Role.REVIEWER):
-                _pin(pages, {each.id: each.label for each in reading.list_topics(ws)}, "unplaced")
+                _pin(pages, {each.id: each.label for each in lists.topics()}, "unplaced")
 
 
 def _pin(pages: list[Reference], labels: dict[str, str], key: str) -> None:

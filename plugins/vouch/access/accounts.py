@@ -1,6 +1,7 @@
 """Adding, listing and revoking users."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Literal
 
 from vouch.access import tokens
@@ -17,6 +18,8 @@ from vouch.store.access.users import Account
 from vouch.store.health import problems
 from vouch.store.withdrawal import vacuum
 from vouch.workspace import Workspace
+
+_JUST_ADDED = timedelta(days=1)
 
 
 def add_user(
@@ -43,7 +46,7 @@ def add_user(
     now = ws.now()
     with ws.store.write() as db:
         known = next((other for other in users.list_accounts(db) if other.name.casefold() == name.casefold()), None)
-        _check_name(db, by, name, known, reuse)
+        _check_name(db, by, name, known, reuse, now)
         account = Account(name, role or Role.READER, service, now)
         if known and reuse == "same person":
             account = replace(known, role=role or known.role, service=service or known.service, revoked_at=None)
@@ -60,7 +63,7 @@ def add_user(
     return token
 
 
-def _check_name(db: Connection, by: User, name: str, known: Account | None, reuse: str | None) -> None:
+def _check_name(db: Connection, by: User, name: str, known: Account | None, reuse: str | None, now: datetime) -> None:
     if known and known.name != name:
         raise ConflictError(f"{known.name} is a user already. Choose a name that differs by more than letter case.")
     if name.casefold() in map(str.casefold, users.members_by_group(db)):
@@ -72,8 +75,13 @@ def _check_name(db: Connection, by: User, name: str, known: Account | None, reus
     granted = sorted(source.id for source in stored_sources(db).values() if name in source.readers)
     # A token for such a name would open private data, or a source, that the admin may not read.
     opens_more = not problems.visible_source_ids(db, by).issuperset(granted)
-    if not by.local and (is_used or opens_more or name == local_operator().name):
-        raise ForbiddenError(f"The name {name} has been used. Only `vouch users add` can give it a token.")
+    # An admin who lost the token that they were just shown takes nothing from anyone by making another.
+    is_just_added = reuse == "same person" and known and not known.revoked_at and users.added_by(db, name) == by.name
+    is_untouched = is_just_added and known and now - known.added_at < _JUST_ADDED and not users.has_records(db, name)
+    if not by.local and ((is_used and not is_untouched) or opens_more or name == local_operator().name):
+        raise ForbiddenError(
+            f"The name {name} has been used. Only `vouch users add`, on the server, can give it a token."
+        )
     if is_used and reuse is None:
         raise ConflictError(
             f"The name {name} has been used. With --same-person, its memory, history and restricted sources are theirs "

@@ -6,7 +6,7 @@ from contextlib import suppress
 from vouch.catalogue.sync import sync
 from vouch.catalogue.urls import canonical
 from vouch.errors import NotFoundError
-from vouch.records import Citation, Document, ServedText, User
+from vouch.records import Citation, Document, ServedText, Span, User
 from vouch.store import Connection
 from vouch.store.access import serving
 from vouch.store.documents.served_documents import find_served
@@ -33,3 +33,8 @@ def read_cited(ws: Workspace, user: User, citations: Iterable[Citation]) -> dict
         texts = serving.served_texts(db, [id for id in in_service if id is not None], user)
     by_version = {(text.document_id, text.version): text for text in texts.values()}
     return {cited: text for cited in citations if (text := by_version.get((cited.document, cited.version)))}
+
+
+def mask_reasons(ws: Workspace, served: ServedText) -> dict[Span, str]:
+    with ws.store.read() as db:
+        return serving.mask_reasons(db, served.version_id) if served.masks else {}

@@ -46,6 +46,7 @@ def register(app: typer.Typer) -> None:
     group.command("remove")(remove)
     group.command("confirm-loss")(confirm_loss)
     group.command("quarantine")(withdrawal.quarantine)
+    group.command("end-quarantine")(withdrawal.end_quarantine)
     group.command("release")(withdrawal.release)
     app.add_typer(group, name="sources")
 

@@ -97,10 +97,19 @@ def quarantine(
     else:
         receipt = withdrawal.quarantine(ws, who, source_id, start, reason)
     next_step = (
-        f"Once it is clean, `vouch sources enable {receipt.subject}` resumes fetching and keeps these versions out. "
+        f"Once it is clean, `vouch sources end-quarantine {receipt.subject}` resumes fetching without these versions. "
         f"After a false alarm, `vouch sources release {receipt.subject}` puts them back."
     )
     emit(receipt, lambda _: _show(ws, who, receipt, next_step))
+
+
+def end_quarantine(source_id: SourceId, reason: Why = None, user: As = None) -> None:
+    """End a cleaned source's quarantine. What it withdrew stays out for good."""
+    from vouch import withdrawal
+
+    ws = workspace()
+    ended = withdrawal.end_quarantine(ws, operator(ws, user), source_id, reason)
+    emit({"id": ended.source.id, "status": ended.status}, lambda _: say(f"{ended.source.id} is {ended.status}."))
 
 
 def release(source_id: SourceId, reason: Why = None, dry_run: DryRun = False, user: As = None) -> None:

@@ -1,6 +1,6 @@
 """The library: a page of documents, and one document. A reader sees only what is served to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from vouch.access.roles import allows, require
@@ -12,8 +12,9 @@ from vouch.store.access import serving
 from vouch.store.documents import library, tags, versions
 from vouch.store.documents.library import Listed, Wanted
 from vouch.store.documents.served_documents import find_served
+from vouch.store.vetting import assessments
 from vouch.text.blocks import unwrap
-from vouch.vetting.inspection import find_document
+from vouch.vetting.inspection import Provenance, find_document, provenance_of
 from vouch.workspace import Workspace
 
 __all__ = ["Entry", "Opened", "Page", "Wanted", "browse", "history_of", "open_document", "summary_of"]
@@ -72,6 +73,11 @@ def browse(ws: Workspace, user: User, wanted: Wanted, page: int = 0) -> Page:
     return Page(tuple(entries), min(count, most), count <= most, tuple(offered), tuple(sources))
 
 
+def sources_of(ws: Workspace, user: User) -> list[str]:
+    with ws.store.read() as db:
+        return library.source_ids(db, user)
+
+
 def open_document(ws: Workspace, user: User, reference: str) -> Opened:
     operated = find_document(ws, user, reference) if allows(user, Role.REVIEWER) else None
     sync(ws, strict=False)
@@ -92,6 +98,18 @@ def summary_of(opened: Opened) -> tuple[Sentence, ...]:
     return tuple(
         Sentence(unwrap(span.of(served.text)), Origin.RETRIEVED, None, (served.cite(span),)) for span in opened.summary
     )
+
+
+def provenance_for_readers(ws: Workspace, served: ServedText) -> Provenance:
+    """Of the version that they are served. Reviewers' names and remarks are for operators."""
+    with ws.store.read() as db:
+        version = versions.of_document(db, served.document_id)[served.version - 1]
+        content = versions.content_of(db, version.id)
+        found = provenance_of(db, version, content, assessments.load(db, version.id, content.text))
+    approval = found.approval
+    if approval and approval.by == "operator":
+        approval = replace(approval, who="a reviewer", reason=None)
+    return replace(found, approval=approval, edited_by=found.edited_by and "a reviewer")
 
 
 def history_of(ws: Workspace, user: User, reference: str) -> list[Version]:

@@ -27,12 +27,13 @@ _RESUMING = {
 
 @dataclass(frozen=True)
 class Concern:
-    """`code` is stable, for scripts. `advice` puts commands and settings in backticks."""
+    """`code` is stable, for scripts. `advice` puts commands and settings in backticks. `sources` are those meant."""
 
     code: str
     severity: Literal["error", "warning", "info"]
     summary: str
     advice: str
+    sources: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def of_uncommitted(uncommitted: bool) -> Iterator[Concern]:
 
 def of_team_project(broken_count: int) -> Iterator[Concern]:
     if broken_count:
-        advice = "Serving and the shipped marts go on. The Metrics page and `vouch dbt build` show the cause."
+        advice = "Serving and the shipped marts go on. The Metrics page shows the cause. So does `vouch dbt build`."
         summary = f"The team's dbt project has {counted(broken_count, 'failure')}"
         yield Concern("team_project", "warning", summary, advice)
 
@@ -115,7 +116,7 @@ def of_deliveries(
     for error, alike in by_error.items():
         waiting, channels = {(each.kind, each.key) for each in alike}, sorted({each.channel for each in alike})
         summary = f"{counted(len(waiting), 'message')} not delivered to {first_few(channels)}"
-        yield Concern("delivery", "warning", summary, f"{error} Each run tries again, as does `vouch health --send`.")
+        yield Concern("delivery", "warning", summary, f"{error} Each run tries again. So does `vouch health --send`.")
 
 
 def of_drift(warnings: Sequence[Drift]) -> Iterator[Concern]:
@@ -160,7 +161,7 @@ def of_pipeline(failures: Sequence[FailedStep], set_aside: int) -> Iterator[Conc
     for error, steps in steps_by_error.items():
         yield Concern("step", "error", f"The last run failed at: {first_few(list(dict.fromkeys(steps)))}", error)
     if set_aside:
-        advice = "They are not served. Fix the cause, then `vouch run --retry`."
+        advice = "They are not served. Fix the cause, and retry them. `vouch run --retry` does that."
         yield Concern("gate", "error", f"Gates set {counted(set_aside, 'version')} aside", advice)
 
 
@@ -170,6 +171,20 @@ def of_unfinished(receipts: Sequence[StoredReceipt]) -> Iterator[Concern]:
         if last.finished_at is None:
             advice = f"Unless it is still running, repeat it: `{_RESUMING[last.action].format(last.subject)}`."
             yield Concern("unfinished", "error", f"Not finished: {last.action} {last.subject}", advice)
+
+
+def of_quarantines(enabled_since: Mapping[str, bool]) -> Iterator[Concern]:
+    for source_id, is_enabled in enabled_since.items():
+        state = "It is fetched again, and what it sent while suspect stays out." if is_enabled else "It is not fetched."
+        advice = f"{state} End the quarantine once it is clean. `vouch sources end-quarantine {source_id}` does that."
+        severity: Literal["info", "warning"] = "info" if is_enabled else "warning"
+        yield Concern("quarantine", severity, f"The source {source_id} is in quarantine", advice, (source_id,))
+
+
+def of_unvetted(count: int) -> Iterator[Concern]:
+    if count:
+        advice = "They are not served until a run has taken them through the stages. `vouch run` starts one."
+        yield Concern("unvetted", "warning", f"{counted(count, 'fetched document')} not yet vetted", advice)
 
 
 def of_queue(queue: Sequence[QueueGroup]) -> Iterator[Concern]:
@@ -199,7 +214,7 @@ def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:
     if cut_off := [source.id for source in enabled if source.in_outage]:
         remedy = (
             f"No host answered, so it counts against none of {counted(len(cut_off), 'source')}. "
-            "Check the network, DNS and proxy where it fetches, then `vouch run --force`."
+            "Check the network, DNS and proxy where it fetches. Then `vouch run --force`."
         )
         yield Concern("outage", "warning", "Vouch's own network was down at the last fetch", remedy)
     failing = defaultdict(list)
@@ -210,15 +225,26 @@ def of_sources(sources: Sequence[SourceState]) -> Iterator[Concern]:
         summary = f"Cannot fetch {first_few([source.id for source in alike])}"
         errors = {source.last_error for source in alike}
         shared_error = errors.pop() if len(errors) == 1 else None
-        yield Concern("unreachable", "warning", summary, " ".join(filter(None, [shared_error, advice])))
+        yield Concern(
+            "unreachable",
+            "warning",
+            summary,
+            " ".join(filter(None, [shared_error, advice])),
+            tuple(source.id for source in alike),
+        )
     if stale := [source.id for source in enabled if source.stale]:
         advice = "Not read for over twice their frequency. What was admitted is still served, and may be out of date."
-        yield Concern("stale", "warning", f"Stale: {first_few(stale)}", advice)
+        yield Concern("stale", "warning", f"Stale: {first_few(stale)}", advice, tuple(stale))
     if not sources:
-        yield Concern("no_sources", "info", "There are no sources yet", "List some in `sources.yml`, then `vouch run`.")
+        yield Concern(
+            "no_sources",
+            "info",
+            "There are no sources yet",
+            "Add one on the Sources page, or in `sources.yml`. Then `vouch run`.",
+        )
     if waiting := [source.id for source in enabled if source.reachable is None and not source.in_outage]:
-        advice = "The next scheduled run takes every new source, and so does `vouch run`."
-        yield Concern("unfetched", "info", f"Not fetched yet: {first_few(waiting)}", advice)
+        advice = "The next scheduled run takes every new source. So does `vouch run`."
+        yield Concern("unfetched", "info", f"Not fetched yet: {first_few(waiting)}", advice, tuple(waiting))
     if behind := [source for source in enabled if source.backlog]:
         summary = f"A backlog of {counted(sum(source.backlog for source in behind), 'document')}"
         advice = f"Daily runs work it off. To go faster, raise `max_documents` for {first_few([s.id for s in behind])}."

@@ -74,7 +74,9 @@ def check_health(ws: Workspace, user: User) -> Health:
         aged = aged_pages(db, user, ws.today())
         unsent = deliveries.unsent(db)
         receipts = withdrawals.list_receipts(db, user)
+        unvetted, quarantined = problems.count_unvetted(db, user), problems.quarantined(db, user)
         last_ingest_at = problems.last_scheduled_ingest(db)
+    steps = [each for each in steps if not (catalogue_error and each.step == "plan")]  # That is told once.
     if not user.local:  # A step that met a wrong catalogue quotes it, and its entries may be restricted.
         steps = [replace(each, error=_WRONG_CATALOGUE) if "sources.yml" in each.error else each for each in steps]
 
@@ -92,6 +94,8 @@ def check_health(ws: Workspace, user: User) -> Health:
         *concerns.of_schedule(last_ingest_at, states, now, ws.today()),
         *concerns.of_deliveries(unsent, channels_of(ws.settings), bool(ws.settings.database_url), now),
         *concerns.of_team_project(_count_broken(ws)),
+        *concerns.of_quarantines(quarantined),
+        *concerns.of_unvetted(unvetted),
         *concerns.of_drift(drifted),
         *concerns.of_queue(queue),
         *concerns.of_aged_pages(aged),

@@ -16,6 +16,7 @@ from vouch.store.access import restrictions
 from vouch.store.catalogue import sources
 from vouch.store.documents import documents
 from vouch.store.health import address_history, problems
+from vouch.store.withdrawal import withdrawals
 from vouch.workspace import Workspace
 
 MAX_ADDRESS_CHARS = 4_000
@@ -127,8 +128,20 @@ def _of_document(db: Connection, user: User, document: Document, source: Source)
         why = f"It broke a check of the {stored.set_aside_by} gate.{kept}"
         return Explanation("set_aside", why, "See the failed gate on the Health page, and retry it there.")
     match document.status:
+        case Status.WITHDRAWN if stored.state == "active":
+            why = (
+                f"Version {document.version} arrived while its source was suspect, and a quarantine took it out.{kept}"
+            )
+            step = "Other text from the source will replace it. After a false alarm, release the source's quarantine."
+            return Explanation(
+                "withdrawn", why, step if withdrawals.quarantine_of(db, source.id) else step.partition(" After")[0]
+            )
         case Status.WITHDRAWN:
-            return Explanation("withdrawn", "An operator withdrew it.", f"Put it back with `vouch reinstate {key}`.")
+            return Explanation(
+                "withdrawn",
+                "An operator withdrew it.",
+                f"Reinstate it to put it back. `vouch reinstate {key}` does that.",
+            )
         case Status.GONE:
             step = "It returns if its source offers it again. If it has moved, add the new address."
             return Explanation("gone", "It is no longer at its source.", step)
@@ -136,7 +149,7 @@ def _of_document(db: Connection, user: User, document: Document, source: Source)
             step = advise(source.kind, address_history.last_cause(db, source.id, [document.url]))
             return Explanation("failed", f"It has never been read. {document.last_error or ''}".strip(), step)
         case Status.HELD:
-            step = f"Decide on the Review page, or with `vouch review approve {key}`."
+            step = f"Decide on the Review page. Or use `vouch review approve {key}`."
             return Explanation("held", f"Version {document.version} waits for review, because {because}.{kept}", step)
         case Status.REJECTED:
             step = f"Read it with `vouch docs show {key}`. `vouch review approve {key}` releases it."

@@ -6,14 +6,15 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
 
 from vouch.catalogue.entries import Catalogue, Kind, Source
 from vouch.catalogue.scope import is_blocked, refusal, scope_of
 from vouch.catalogue.urls import canonical, normal, origin_of, path_of
 from vouch.errors import UsageError
-from vouch.intake.attempts import Attempt, FetchError, Part, Result
+from vouch.intake.attempts import Attempt, FetchError, Part, Result, too_large
 from vouch.intake.extraction import extract_parts, finish, read_file
 from vouch.intake.kinds import arxiv
 from vouch.intake.recorder import record
@@ -28,17 +29,19 @@ if TYPE_CHECKING:
 
 ADDED = Source("added", "note:", Kind.ADDED, Tier.STANDARD, name="Added files and notes", enabled=False)
 LONGEST_NOTE_CHARS = 100_000
+_UPLOAD = "upload:"
 _BOOKMARK_EXPORT = re.compile(rb"\W*<!DOCTYPE NETSCAPE-Bookmark-file", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class OneOff:
-    """Something to read for `source`: a note if it has `content`, else a file, a page or an arXiv query."""
+    """For `source`: a note if it has `content`, an upload if it has `data`, else a file, a page or an arXiv query."""
 
     source: Source
     url: str
     content: Content | None = None
     kind: NoteKind | None = None
+    data: bytes | None = None
 
 
 def note(text: str, kind: NoteKind, tier: Tier) -> OneOff:
@@ -50,6 +53,11 @@ def note(text: str, kind: NoteKind, tier: Tier) -> OneOff:
     # An unvetted proposal must not take over the address, and so the tier, of an operator's equal note.
     address = sha256(f"{tier is Tier.UNTRUSTED} {content.text}")[:16]
     return OneOff(replace(ADDED, tier=tier), f"note:{address}", content, kind)
+
+
+def upload(name: str, data: bytes, tier: Tier) -> OneOff:
+    """A file of the same name is the same document, in a new version."""
+    return OneOff(replace(ADDED, tier=tier), _UPLOAD + quote(PureWindowsPath(name).name, errors="replace"), data=data)
 
 
 # These are read through their own protocols, which a single address would go round.
@@ -145,7 +153,7 @@ def _attempts(visit: Visit, one_off: OneOff) -> Iterator[Attempt]:
     if one_off.content is not None:
         yield Attempt(one_off.url, Result.READ, (Part(one_off.content),))
     elif one_off.source.kind is Kind.ADDED:
-        yield _read_file(visit.ws, one_off.url)
+        yield _read_file(visit.ws, one_off.url, one_off.data)
     elif one_off.source.kind is Kind.ARXIV:
         yield from arxiv.queried(visit, set())
     else:
@@ -156,10 +164,13 @@ def _attempts(visit: Visit, one_off: OneOff) -> Iterator[Attempt]:
         yield read_page(visit, url, one_off.url)
 
 
-def _read_file(ws: Workspace, url: str) -> Attempt:
-    path = path_of(url)
+def _read_file(ws: Workspace, url: str, data: bytes | None) -> Attempt:
+    path = path_of(url) if data is None else Path(unquote(url.removeprefix(_UPLOAD)))
     try:
-        data = read_file(path, ws.settings)
+        if data is None:
+            data = read_file(path, ws.settings)
+        elif len(data) > ws.settings.max_document_mb * 2**20:
+            raise too_large(ws.settings.max_document_mb)
         return Attempt(url, Result.READ, extract_parts(data, name=path.name), data, size_bytes=len(data))
     except FetchError as error:
         return Attempt(url, Result.FAILED, error=error)

@@ -1,5 +1,6 @@
-"""A client for the few routes of Airflow's REST API that starting up needs."""
+"""A client for the few routes of Airflow's REST API that Vouch needs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -74,8 +75,13 @@ class AirflowApi:
             for row in sorted(rows, key=lambda row: (row["end_date"] is None, row["end_date"] or ""))
         ]
 
-    def trigger(self, dag_id: str) -> None:
-        self._request("POST", f"/dags/{dag_id}/dagRuns", json={"logical_date": None})
+    def run(self, dag_id: str, run_id: str) -> Run:
+        row = self._get(f"/dags/{dag_id}/dagRuns/{quote(run_id, safe='')}")
+        return Run(dag_id, run_id, row["state"], _time(row["queued_at"]))
+
+    def trigger(self, dag_id: str, run_id: str | None = None, params: Mapping[str, object] | None = None) -> None:
+        body = {"logical_date": None, "dag_run_id": run_id, "conf": params or {}}
+        self._request("POST", f"/dags/{dag_id}/dagRuns", json=body)
 
     def _get(self, path: str, **query: str | int) -> Any:
         return self._request("GET", path, params=query)

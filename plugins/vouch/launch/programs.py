@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from vouch.launch.addresses import LOOPBACK, Address
@@ -32,7 +33,8 @@ def child_environment(home: Path, *own_hosts: str) -> dict[str, str]:
     return {**os.environ, **_NO_TELEMETRY, **ours}
 
 
-def dashboard(home: Path, address: Address) -> Program:
+def dashboard(home: Path, address: Address, settings: Mapping[str, str] | None = None) -> Program:
+    """`settings` go before the workspace's own."""
     options = {
         "server.address": address.host,
         "server.port": address.port,
@@ -45,6 +47,7 @@ def dashboard(home: Path, address: Address) -> Program:
     flags = [f"--{name}={value}" for name, value in options.items()]
     # Streamlit reads .streamlit/config.toml from its working directory, where nothing may be written.
     env = child_environment(home) | {"PYTHONDONTWRITEBYTECODE": "1"}
+    env |= {f"VOUCH_{name.upper()}": value for name, value in (settings or {}).items()}
     return Program(
         "dashboard", python_module("streamlit", "run", "streamlit_app.py", *flags), env, shipped("dashboard")
     )

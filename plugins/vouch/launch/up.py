@@ -20,7 +20,6 @@ from vouch.launch.airflow_api import AirflowApi
 from vouch.launch.airflow_home import AirflowHome
 from vouch.launch.progress import FirstRuns, Say, answered, dags_parsed, describe_outcomes
 from vouch.launch.supervisor import Program, Supervisor
-from vouch.models.engine import Task
 from vouch.pipeline.steps import plan_fetch
 from vouch.store.documents import documents
 from vouch.workspace import Workspace
@@ -107,7 +106,12 @@ def run_everything(
         since = datetime.now(UTC)
         supervisor.start(airflow.program("api-server"))
         supervisor.start(airflow.program("dag-processor"))
-        _start_server(supervisor, programs.dashboard(ws.home, dashboard), f"{dashboard.url}/_stcore/health")
+        login = {
+            "airflow_url": airflow_address.url,
+            "airflow_user": airflow_home.USER,
+            "airflow_password": airflow.password,
+        }
+        _start_server(supervisor, programs.dashboard(ws.home, dashboard, login), f"{dashboard.url}/_stcore/health")
         _start_server(supervisor, programs.api(ws.home, server), f"{server.url}/healthz")
         supervisor.wait_ready("airflow-api-server", _answers(f"{airflow_address.url}/api/v2/version"))
         # Parsing moves a missed start up to the latest 08:00. A scheduler that started first would run both.
@@ -130,10 +134,8 @@ def run_everything(
 def _prepare_models(ws: Workspace, supervisor: Supervisor, say: Say) -> None:
     say("Getting the models ready. The first time, each is downloaded and tuned, which takes a few minutes.")
     for engine in ws.models.engines:
-        # Only sharing a memory needs it, which many workspaces never do.
-        if engine.task is not Task.NER:
-            say(f"  {engine.task:<10} {engine.name}")
-            supervisor.run(programs.warmup(ws.home, engine.task, engine.name))
+        say(f"  {engine.task:<10} {engine.name}")
+        supervisor.run(programs.warmup(ws.home, engine.task, engine.name))
 
 
 def _start_server(supervisor: Supervisor, program: Program, health_url: str) -> None:

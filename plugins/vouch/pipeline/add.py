@@ -1,6 +1,6 @@
 """Take one-off material through the same stages and gates as everything else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from vouch.access.roles import require
@@ -33,6 +33,15 @@ def add(
     if tier is not None and any(one_off.source.id != one_offs.ADDED.id for one_off in wanted):
         raise UsageError("--tier is for files and notes. A page or paper has its source's tier.")
     return _through_the_stages(ws, user, wanted, tagged, on_progress)
+
+
+def add_uploads(
+    ws: Workspace, user: User, files: Mapping[str, bytes], tier: Tier | None = None, tagged: Sequence[str] = ()
+) -> list[Document]:
+    """Files by name, which need not be on this machine. An unreadable one has `last_error`."""
+    require(user, Role.ADMIN)
+    wanted = [one_offs.upload(name, data, _given(tier)) for name, data in files.items()]
+    return _through_the_stages(ws, user, wanted, tagged, steps.quiet)
 
 
 def add_note(

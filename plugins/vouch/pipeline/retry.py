@@ -17,11 +17,14 @@ from vouch.vetting.tampering import is_tampered
 from vouch.workspace import Workspace
 
 
-def retry_source(ws: Workspace, user: User, source_id: str, *, confirm_loss: bool = False) -> FetchState:
+def retry_source(
+    ws: Workspace, user: User, source_id: str, *, confirm_loss: bool = False, fetch: bool = True
+) -> FetchState:
     """Fetch it now; what it brings is vetted in the next run.
 
     With `confirm_loss`, a folder that lost all its documents is believed, and they leave service.
-    With a shared store it is only made due, since this machine may lack the workers' network and folders.
+    Without `fetch` it is only made due. So it is with a shared store,
+    since this machine may lack the workers' network and folders.
     """
     from vouch.intake.fetcher import fetch_sources
 
@@ -37,7 +40,7 @@ def retry_source(ws: Workspace, user: User, source_id: str, *, confirm_loss: boo
             fetches.confirm_loss(db, source_id)
         sources.ask_retry(db, source_id)
         audit.append(db, ws.now(), user.name, "source.loss_confirmed" if confirm_loss else "source.retried", source_id)
-    if not ws.settings.database_url:
+    if fetch and not ws.settings.database_url:
         with ws.store.lock("ingest"):
             fetch_sources(ws, [source_id], new_run_id(), is_tampered=partial(is_tampered, ws))
     with ws.store.read() as db:

@@ -40,3 +40,4 @@ approve = _followed_up(operator_decisions.record_approval)
 reject = _followed_up(operator_decisions.record_rejection)
 edit = _followed_up(operator_decisions.record_edit)
 undo = _followed_up(operator_decisions.record_undo)
+preview_outdated = operator_decisions.preview_outdated

@@ -39,13 +39,14 @@ def run(
     force: bool = False,
     until: Until | None = None,
     on_progress: steps.OnProgress = steps.quiet,
+    run_id: str | None = None,
 ) -> RunReport:
     """A stage or gate that fails on some versions fails the run, but only after the others are in service."""
-    run_id, compiled, unread = new_run_id(), 0, list[steps.Failure]()
+    run_id, compiled, unread = run_id or new_run_id(), 0, list[steps.Failure]()
     # A second run waits, so that it never decides against half of the first one's batch.
     with ws.store.lock("ingest"):
         before = _count_vectors(ws)
-        due = [source for group in steps.plan_fetch(ws, force, source_id) for source in group]
+        due = [source for group in steps.plan(ws, run_id, force, source_id) for source in group]
         documents = steps.fetch(ws, run_id, due, on_progress, unread.extend)
         outcomes, failures = vet_and_index(ws, run_id, on_progress)
         embedded = max(0, _count_vectors(ws) - before)

@@ -30,8 +30,8 @@ from vouch.workspace import Workspace
 Counts = dict[str, int]
 # Called with a step's name, how much of it is done, and its total if that is known.
 OnProgress = Callable[[str, int, int | None], None]
-# A released hold can bring new evidence into service, but such chains are short; the next run takes what is left.
 _MOST_FETCH_TASKS = 4
+# A released hold can bring new evidence into service, but such chains are short; the next run takes what is left.
 _REJUDGING_ROUNDS = 3
 
 
@@ -53,6 +53,18 @@ def plan_fetch(ws: Workspace, force: bool = False, source_id: str | None = None)
     return host_groups(
         due_sources(ws, force=force, source_id=source_id), min(_MOST_FETCH_TASKS, ws.settings.parallel_fetches)
     )
+
+
+def plan(ws: Workspace, run_id: str, force: bool = False, source_id: str | None = None) -> list[list[str]]:
+    """`plan_fetch` as a run's first step, so that its failure is on record."""
+    groups: list[list[str]] = []
+
+    def work() -> Counts:
+        groups.extend(plan_fetch(ws, force, source_id))
+        return {"due": sum(map(len, groups))}
+
+    recorded(ws, run_id, "plan", work)
+    return groups
 
 
 def prepare_fetch(

@@ -48,17 +48,19 @@ def record_approval(
     last_decision: str | None = None,
     remark: str | None = None,
     evidence_outdated: bool = False,
+    only: Sequence[Restatement] | None = None,
 ) -> Approved:
     """Admit the latest version at its own tier, and dismiss its alarms for as long as their passages are unchanged.
 
     With `evidence_outdated`, every statement of what contradicts it also leaves answers, the wiki and evidence.
+    `only` narrows that to some of `preview_outdated`'s statements, or to parts of them.
     """
     document, remasked = find_document(ws, user, reference), list[str]()
     retired: tuple[Restatement, ...] = ()
     if evidence_outdated:
         with ws.store.read() as db:
             seen = _decidable(db, user, document, version, last_decision)
-        version, retired = seen.number, _statements_against(ws, user, seen)
+        version, retired = seen.number, _narrowed(_statements_against(ws, user, seen), only)
     with ws.store.write() as db:
         latest = _decidable(db, user, document, version, last_decision, None if retired else Outcome.ADMIT)
         ruling = decisions.in_force(db, latest.id)[-1]
@@ -75,6 +77,14 @@ def record_approval(
                         outdated.mark_outdated(db, version_id, Span(each.start, each.end), decision_id)
         made = decisions.last_id(db, document.id)
     return Approved(**vars(_in_service(ws, user, document, made, remasked)), outdated=retired)
+
+
+def preview_outdated(ws: Workspace, user: User, reference: str) -> tuple[Restatement, ...]:
+    """What an approval with `evidence_outdated` would take out of service."""
+    document = find_document(ws, user, reference)
+    with ws.store.read() as db:
+        latest = _decidable(db, user, document, None, document.last_decision)
+    return _statements_against(ws, user, latest)
 
 
 def record_rejection(
@@ -155,24 +165,24 @@ def record_undo(ws: Workspace, user: User, reference: str, *, last_decision: str
     with ws.store.write() as db:
         latest = _decidable(db, user, document, None, last_decision)
         *earlier, last = decisions.in_force(db, latest.id)
-        if last.operator is None:
+        if last.operator is None and not (latest.edited_by and not earlier):
             raise ConflictError(
                 f"No operator has decided on version {latest.number} of {document.id}. "
                 "To change its status, approve or reject it."
             )
         decisions.undismiss(db, last.id)
-        # An approved edit has no earlier decision to return to, so it waits for one.
+        # An edit has no earlier decision to return to. It is left unserved, behind the text that it replaced.
         decision, operator = (earlier[-1].decision, earlier[-1].operator) if earlier else (_HOLD, None)
         if decision.outcome is Outcome.ADMIT and operator is None:
-            # The tier may have dropped, or evidence returned, since the system admitted it.
-            admitted, source = replace(latest, status=Status.ADMITTED), stored_sources(db)[latest.source_id]
-            case = system_decisions.case_of(db, admitted, versions.content_of(db, latest.id), source)
-            decision = tier_rules.decide(case, ws.settings)
+            decision = _admitted_anew(ws, db, latest)
         with _remasking(db, remasked):
             outdated.unmark_outdated(db, last.id)
             made = decisions.record(db, latest, decision, ws.now(), operator, undoes_id=last.id)
         audit.append(db, ws.now(), user.name, "undo", document.id, version=latest.number, decision=last.id)
         system_decisions.close_stage(ws, db, latest, decision)
+        if latest.edited_by and not earlier:
+            _restore_original(ws, db, latest)
+            made = decisions.last_id(db, document.id)
     return _in_service(ws, user, document, made, remasked)
 
 
@@ -202,6 +212,40 @@ def _statements_against(ws: Workspace, user: User, version: Version) -> tuple[Re
     if not (found := statements_against(ws, user, content, version.url, claims)):
         raise UsageError("No evidence contradicts this version. Approve it without marking any as outdated.")
     return found
+
+
+def _narrowed(found: tuple[Restatement, ...], only: Sequence[Restatement] | None) -> tuple[Restatement, ...]:
+    if only is None:
+        return found
+    if not only:
+        raise UsageError("Nothing is left to mark as outdated. Keep some words, or approve it as it stands.")
+    if not all(any(whole.holds(part) for whole in found) for part in only):
+        raise ConflictError("The statements against it have changed, so nothing was decided. Look at it again.")
+    return tuple(only)
+
+
+def _restore_original(ws: Workspace, db: Connection, edit: Version) -> None:
+    """Versions are never taken away, so the text that an edit replaced comes back as the next one, as it stood."""
+    original = versions.of_document(db, edit.document_id)[edit.number - 2]
+    content = versions.content_of(db, original.id)
+    arrival = versions.Arrival(original.url, ws.now(), original.redirects, original.raw_hash, None, original.edited_by)
+    restored = versions.add(db, edit.document_id, content, edit.tier, arrival)
+    duplicates.link(db, restored.content_hash)
+    assessments.copy(db, original.id, restored.id)
+    stood = decisions.in_force(db, original.id)[-1]
+    decision = stood.decision
+    if stood.operator is None and decision.outcome is Outcome.ADMIT:
+        decision = _admitted_anew(ws, db, restored)
+    decisions.record(db, restored, decision, ws.now(), stood.operator, stood.remark)
+    system_decisions.close_stage(ws, db, restored, decision)
+
+
+def _admitted_anew(ws: Workspace, db: Connection, version: Version) -> Decision:
+    """The tier may have dropped, or evidence returned, since the system admitted it."""
+    admitted, source = replace(version, status=Status.ADMITTED), stored_sources(db)[version.source_id]
+    return tier_rules.decide(
+        system_decisions.case_of(db, admitted, versions.content_of(db, version.id), source), ws.settings
+    )
 
 
 def _lasting_title(content: Content) -> str:

@@ -168,7 +168,9 @@ class Artefacts:
         return found
 
     def _tests(self, id: str) -> list[str]:
-        return [child for child in self._manifest["child_map"][id] if child.startswith(("test.", "unit_test."))]
+        """A `relationships` test reads two models, and is about the one that declares it."""
+        tests = (child for child in self._manifest["child_map"][id] if child.startswith(("test.", "unit_test.")))
+        return [test for test in tests if self._nodes.get(test, {}).get("attached_node") in (None, id)]
 
     def _label(self, id: str) -> str:
         node = self._nodes.get(id, {})

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Literal
 
 from vouch.records import Span
+from vouch.text.tables import cell_spans
 from vouch.wiki.statements import ParsedText, Statement, announces, is_form_line, sends_away
 
 EntryKind = Literal["setting", "option", "command", "function", "term"]
@@ -84,17 +85,16 @@ def _in_an_item(parsed: ParsedText, at: int) -> Iterator[Entry]:
 
 
 def _in_a_row(parsed: ParsedText, at: int, header: Span) -> Iterator[Entry]:
-    cells, titles = _cells(parsed, parsed.nodes[at].span), [parsed.words(each) for each in _cells(parsed, header)]
+    cells, titles = (
+        cell_spans(parsed.text, parsed.nodes[at].span),
+        [parsed.words(each) for each in cell_spans(parsed.text, header)],
+    )
     if len(cells) == len(titles) > 1 and (named := _named(parsed, at, cells[0])):
         defaults = [cell for cell, title in zip(cells, titles, strict=True) if "default" in title.lower()]
         if others := [cell for cell in cells[1:] if cell not in defaults]:
             description = max(others, key=lambda cell: cell.end - cell.start)
             if _describes(parsed.words(description)):
                 yield Entry(*named, description, next((each for each in defaults if each.end > each.start), None), at)
-
-
-def _cells(parsed: ParsedText, row: Span) -> list[Span]:
-    return [Span(*each.span(1)) for each in re.compile(r"\| *((?:\\.|[^|\\])*?) *(?=\|)").finditer(parsed.text, *row)]
 
 
 def _named(parsed: ParsedText, at: int, label: Span) -> tuple[EntryKind, Span] | None:

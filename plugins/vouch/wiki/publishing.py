@@ -6,10 +6,12 @@ from math import inf
 
 from vouch.catalogue.overlaps import require_no_closure
 from vouch.catalogue.sync import sync
+from vouch.store import marks
 from vouch.wiki.articles.compiling import compile_changed
 from vouch.wiki.folder import write_folder
 from vouch.wiki.graph.cards import compile_cards
 from vouch.wiki.graph.updating import merge_aliases, update_graph
+from vouch.wiki.reading import EDITION
 from vouch.wiki.topics import placing
 from vouch.workspace import Workspace
 
@@ -31,15 +33,18 @@ def publish(ws: Workspace, *, brief: bool = False) -> WikiReport:
 
     With `brief`, for a caller whom someone waits on, the graph's backlog is left to the next run.
     """
-    return _publish(ws, placing.update_topics, min(ws.settings.graph_budget_s, _BRIEF_BUDGET_S if brief else inf))
+    budget_s = min(ws.settings.graph_budget_s, _BRIEF_BUDGET_S if brief else inf)
+    return _publish(ws, placing.update_topics, budget_s, was_edited=brief)
 
 
 def rebuild_topics(ws: Workspace) -> WikiReport:
     """Group all documents afresh, keeping the ids of topics that are much the same, and publish."""
-    return _publish(ws, placing.rebuild, ws.settings.graph_budget_s)
+    return _publish(ws, placing.rebuild, ws.settings.graph_budget_s, was_edited=True)
 
 
-def _publish(ws: Workspace, place: Callable[[Workspace], placing.Placed], graph_budget_s: float) -> WikiReport:
+def _publish(
+    ws: Workspace, place: Callable[[Workspace], placing.Placed], graph_budget_s: float, *, was_edited: bool
+) -> WikiReport:
     sync(ws, strict=False)
     with ws.store.read() as db:
         require_no_closure(db)
@@ -48,4 +53,7 @@ def _publish(ws: Workspace, place: Callable[[Workspace], placing.Placed], graph_
         compiled = compile_changed(ws)
         backlog = update_graph(ws, graph_budget_s)
         compiled += compile_cards(ws, merge_aliases(ws))
+        if compiled or was_edited or placed != placing.Placed():
+            with ws.store.write() as db:
+                marks.put(db, EDITION, str(int(marks.get(db, EDITION) or 0) + 1))
         return WikiReport(placed.documents, placed.created, placed.retired, compiled, write_folder(ws), backlog)

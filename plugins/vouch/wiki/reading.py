@@ -3,10 +3,20 @@
 from collections import defaultdict
 
 from vouch.catalogue.sync import sync
+from vouch.store import marks
 from vouch.store.wiki import topics
 from vouch.wiki.pages import Article, ArticleSummary, Reference, Topic
-from vouch.wiki.shelf import Shelf
+from vouch.wiki.shelf import Shelf, unnamed
 from vouch.workspace import Workspace
+
+EDITION = "wiki_edition"
+
+
+def edition(ws: Workspace) -> tuple[int, str | None]:
+    """Changes whenever what may be served does, or a publish changes the wiki, so that a reader may keep its lists."""
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        return marks.generation(db), marks.get(db, EDITION)
 
 
 def list_topics(ws: Workspace) -> list[Topic]:
@@ -32,6 +42,16 @@ def list_topics(ws: Workspace) -> list[Topic]:
     tops = [shown(topic.id) for topic in shelf.topics.values() if topic.parent_id is None]
     tops.sort(key=lambda topic: -topic.size)
     return [topic for top in tops if top.size for topic in (top, *map(shown, top.subtopics))]
+
+
+def topic_labels(ws: Workspace, *, with_subtopics: bool = True) -> dict[str, str]:
+    """By id, without the cost of counting documents. A label is made of their words, and goes when they do."""
+    sync(ws, strict=False)
+    with ws.store.read() as db:
+        live = [each for each in topics.live(db) if with_subtopics or each.parent_id is None]
+        common = topics.common_versions(db, [each.name.document_id for each in live if each.name])
+    named = {each.id: each.name.text for each in live if each.name and each.name.document_id in common}
+    return {each.id: each.edited_label or named.get(each.id) or unnamed(each.id) for each in live}
 
 
 def list_unplaced(ws: Workspace) -> list[Reference]:

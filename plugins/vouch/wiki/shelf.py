@@ -64,7 +64,7 @@ class Shelf:
 
     def title(self, topic_id: str, name: Name | None) -> str:
         edited = self.topics[topic_id].edited_label if topic_id in self.topics else None
-        return edited or self._shown(name) or topic_id.replace("-", " ").capitalize()
+        return edited or self._shown(name) or unnamed(topic_id)
 
     def links(self, article_ids: Iterable[str | None]) -> tuple[Link, ...]:
         return tuple(Link(key, self.summaries[key].title) for key in article_ids if key and key in self.summaries)
@@ -179,6 +179,10 @@ class Shelf:
 
     def _shown(self, name: Name | None) -> str | None:
         return name.text if name and name.document_id in self.common else None
+
+
+def unnamed(article_id: str) -> str:
+    return article_id.replace("-", " ").capitalize()
 
 
 def titles_of(db: Connection, article_ids: Sequence[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Quarantine a compromised source, which disables it and rolls it back to a given time, and release it."""
+"""Quarantine a compromised source, which disables it and rolls it back to a given time; end that, or undo it."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -6,9 +6,10 @@ from datetime import datetime
 from vouch.access.roles import require
 from vouch.catalogue.sync import stored_sources
 from vouch.errors import ConflictError, UsageError, VouchError
-from vouch.records import Role, User
+from vouch.records import Document, Role, Status, User
 from vouch.sources import changes
-from vouch.store import Connection
+from vouch.store import Connection, audit
+from vouch.store.documents import documents
 from vouch.store.withdrawal import withdrawals
 from vouch.store.withdrawal.withdrawals import Quarantine
 from vouch.vetting.allow_list import follow_tiers
@@ -24,6 +25,12 @@ def quarantined_since(ws: Workspace, source_id: str) -> datetime | None:
     with ws.store.read() as db:
         active = withdrawals.quarantine_of(db, source_id)
     return active.since if active else None
+
+
+def is_quarantined(ws: Workspace, document: Document) -> bool:
+    """Whether a quarantine took its latest version out, and nobody withdrew the document itself."""
+    with ws.store.read() as db:
+        return document.status is Status.WITHDRAWN and documents.state_of(db, document.id) == "active"
 
 
 def preview_quarantine(ws: Workspace, user: User, source_id: str, since: datetime) -> Receipt:
@@ -80,6 +87,24 @@ def release(ws: Workspace, user: User, source_id: str, reason: str | None = None
             follow_tiers(db, stored_sources(db))  # The source may have been demoted meanwhile.
     steps = follow_up.bring_into_service, follow_up.rejudge, follow_up.recompile, follow_up.rewrite_wiki_folder
     return follow_up.settle(ws, user, act, steps, f"The quarantine of {source_id} is lifted")
+
+
+def end_quarantine(ws: Workspace, user: User, source_id: str, reason: str | None = None) -> changes.Listing:
+    """For a cleaned source: what it sent while suspect stays out for good, and it is fetched as before."""
+    source_id, reason = _listing(ws, user, source_id).source.id, checked_reason(reason) if reason else None
+    with ws.store.read() as db:
+        if (active := withdrawals.quarantine_of(db, source_id)) is None:
+            raise ConflictError(f"The source {source_id} is not in quarantine, so there is nothing to end.")
+        if receipts.unfinished(db, user, source_id, "quarantine"):
+            raise ConflictError(f"The quarantine of {source_id} did not finish. Repeat it first.")
+    if active.was_enabled:
+        _enable(ws, user, source_id, True, reason)
+    with ws.store.write() as db:
+        withdrawals.close_quarantine(db, source_id)
+        audit.append(
+            db, ws.now(), user.name, "source.quarantine_ended", source_id, audit.add_remark(db, source_id, reason)
+        )
+    return _listing(ws, user, source_id)
 
 
 def _listing(ws: Workspace, user: User, source_id: str, since: datetime | None = None) -> changes.Listing:

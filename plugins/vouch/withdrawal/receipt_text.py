@@ -1,6 +1,7 @@
 """Format a receipt or a preview as text, the same at every door."""
 
 from vouch.records import User
+from vouch.store.database import chunks
 from vouch.store.documents import documents
 from vouch.text.blocks import unwrap
 from vouch.text.plurals import counted, first_few
@@ -43,9 +44,17 @@ def describe(ws: Workspace, user: User, receipt: Receipt) -> list[str]:
         lines.append(f"Served to {asker or 'unnamed askers'} {times} ({doors}), last on {last_at:%Y-%m-%d %H:%M} UTC.")
     lines += [f"A duplicate still has the text: {each.document}, {each.url}" for each in receipt.duplicates]
     lines += [f"The {each.kind} of {each.made_at:%Y-%m-%d} may still have it: {each.place}" for each in receipt.copies]
+    if not done and receipt.action in ("quarantine", "release"):
+        lines += _each_document(ws, user, receipt)
     if done and receipt.finished_at is None:
         lines.append("Not finished. Repeat the command to resume it.")
     return lines
+
+
+def _each_document(ws: Workspace, user: User, receipt: Receipt) -> list[str]:
+    with ws.store.read() as db:
+        found = [each for ids in chunks(receipt.documents) for each in documents.find(db, user, *ids)]
+    return [f"• {unwrap(each.title or '')} {each.url}" for each in sorted(found, key=lambda each: each.url)]
 
 
 def _names(ws: Workspace, user: User, receipt: Receipt) -> dict[str, str]:

@@ -12,11 +12,12 @@ from vouch.errors import ConflictError, NotFoundError, UsageError
 from vouch.records import Role, Tier, User
 from vouch.sources.quarterly import validity
 from vouch.sources.quarterly.records import Action, Proposal
-from vouch.sources.quarterly.report import shown, topic_labels
+from vouch.sources.quarterly.report import shown
 from vouch.store import audit
 from vouch.store.catalogue import proposals
 from vouch.store.catalogue.proposals import State, Stored
 from vouch.store.health import problems
+from vouch.wiki.reading import topic_labels
 from vouch.workspace import Workspace
 
 

@@ -1,7 +1,7 @@
 """The last review as one user may see it."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from vouch.access.roles import require
 from vouch.catalogue.sync import sync
@@ -14,8 +14,10 @@ from vouch.store.database import chunks
 from vouch.store.documents import documents
 from vouch.store.health import problems
 from vouch.warehouse.builds import read_mart
-from vouch.wiki.reading import list_topics
+from vouch.wiki.reading import topic_labels
 from vouch.workspace import Workspace
+
+_A_YEAR = timedelta(days=366)
 
 
 def last_report(ws: Workspace, user: User) -> Report | None:
@@ -35,7 +37,8 @@ def report_of(ws: Workspace, user: User, reviewed_at: datetime) -> Report:
     decided = [
         each
         for each in stored
-        if each.decided_at and (each.proposed_at >= reviewed_at or validity.dismissal_holds(each, now))
+        if each.decided_at
+        and (each.proposed_at >= reviewed_at or validity.dismissal_holds(each, now) or _was_applied_lately(each, now))
     ]
     undecided = [
         shown(each, labels, validity.why_stale(each, sources.get(each.source_id), current, now))
@@ -54,9 +57,8 @@ def report_of(ws: Workspace, user: User, reviewed_at: datetime) -> Report:
     )
 
 
-def topic_labels(ws: Workspace) -> dict[str, str]:
-    """Read each time, since a label is made of documents' words and goes when they do."""
-    return {topic.id: topic.label for topic in list_topics(ws)}
+def _was_applied_lately(proposal: Stored, now: datetime) -> bool:
+    return proposal.state == "applied" and proposal.decided_at is not None and now - proposal.decided_at <= _A_YEAR
 
 
 def shown(stored: Stored, labels: Mapping[str, str], stale: str | None = None) -> Proposal:

@@ -29,7 +29,7 @@ def review(ws: Workspace, user: User | None = None) -> Report:
         builds.build(ws)
         builds.swap(ws)
         records = {row["source_id"]: row for row in builds.read_mart(ws, "source_quarters") or ()}
-        rows, now = validity.current_rows(ws), ws.now()
+        rows, now = validity.current_rows(ws) or {}, ws.now()
         with ws.store.write() as db:
             proposals.begin_review(db, now)
             decided = proposals.everything(db)

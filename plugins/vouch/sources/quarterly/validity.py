@@ -19,18 +19,21 @@ def entry_hash(source: Source) -> str:
     return sha256(json.dumps([source.url, source.tier, source.enabled, source.probation_until]))
 
 
-def current_rows(ws: Workspace) -> dict[str, dict[str, Any]]:
-    """What the rules propose over the last publish, by source."""
-    return {row["source_id"]: row for row in read_mart(ws, "quarterly_proposals") or ()}
+def current_rows(ws: Workspace) -> dict[str, dict[str, Any]] | None:
+    """What the rules propose over the last publish, by source. None while there is no warehouse."""
+    rows = read_mart(ws, "quarterly_proposals")
+    return None if rows is None else {row["source_id"]: row for row in rows}
 
 
 def why_stale(
-    proposal: Stored, source: Source | None, current: Mapping[str, Mapping[str, Any]], now: datetime
+    proposal: Stored, source: Source | None, current: Mapping[str, Mapping[str, Any]] | None, now: datetime
 ) -> str | None:
     if source is None or entry_hash(source) != proposal.entry_hash:
         return "Its entry in sources.yml has changed since the review."
     if now - proposal.proposed_at > timedelta(days=proposal.facts["window_days"]):
         return "All of its evidence is more than a quarter old."
+    if current is None:
+        return "There are no marts at present, so it cannot be checked against its record."
     if current.get(proposal.source_id, {}).get("proposed_action") != proposal.action:
         return "Its record since the review no longer supports this."
     return None

@@ -119,3 +119,12 @@ def masks_of(db: Connection, version_ids: Sequence[int]) -> defaultdict[int, lis
         for row in db.execute(_MASKS, {"ids": list(ids)}):
             masks[row.version_id].append(Span(row.start, row.end))
     return masks
+
+
+def mask_reasons(db: Connection, version_id: int) -> dict[Span, str]:
+    """Why each of a version's masks is there, in words that quote nothing."""
+    quoted = {
+        Span(row.start, row.end): "it quotes an instruction to an AI"
+        for row in db.execute(_MASKS, {"ids": [version_id]})
+    }
+    return dict.fromkeys(outdated_spans(db, [version_id])[version_id], "a reviewer marked it as outdated") | quoted

@@ -9,6 +9,7 @@ from vouch.records import Role, User
 from vouch.store import marks
 from vouch.store.database import upsert
 from vouch.store.tables.memory import memories
+from vouch.store.tables.operations import audit
 from vouch.store.tables.use import flags, gaps, reads
 from vouch.store.tables.users import tokens, users
 
@@ -62,6 +63,12 @@ def put_account(db: Connection, account: Account) -> None:
 
 def has_records(db: Connection, name: str) -> bool:
     return any(db.scalar(select(column).where(column == name).limit(1)) for column in _KEPT_BY_NAME)
+
+
+def added_by(db: Connection, name: str) -> str | None:
+    """Who last gave the user a token."""
+    query = select(audit.c.who).where(audit.c.action == "user.add", audit.c.subject == name)
+    return db.scalar(query.order_by(audit.c.sequence.desc()).limit(1))
 
 
 def release_name(db: Connection, name: str, at: datetime) -> None:

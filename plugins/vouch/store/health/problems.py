@@ -12,6 +12,7 @@ from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import source_fetches
 from vouch.store.tables.operations import alerts, step_runs
 from vouch.store.tables.vetting import gate_results
+from vouch.store.tables.withdrawals import quarantines
 from vouch.store.vetting import contested
 
 
@@ -94,7 +95,7 @@ def queue(db: Connection, user: User) -> list[QueueGroup]:
     group, count = (sources.c.id, reason), func.count()
     query = select(*group, count, func.min(versions.c.fetched_at)).select_from(_LATEST).group_by(*group)
     waits = (versions.c.status == Status.HELD) | documents.c.id.in_(contested.documents_in_question(db))
-    query = query.where(_ACTIVE, _seen_by(user), waits).order_by(count.desc(), *group)
+    query = query.where(_ACTIVE, seen_by(user), waits).order_by(count.desc(), *group)
     return [QueueGroup(source, Reason(why), *rest) for source, why, *rest in db.execute(query)]
 
 
@@ -109,7 +110,7 @@ def last_scheduled_ingest(db: Connection) -> datetime | None:
 
 def count_set_aside(db: Connection, user: User) -> int:
     query = select(func.count()).select_from(_LATEST).where(versions.c.set_aside_by.is_not(None))
-    return db.execute(query.where(_ACTIVE, _seen_by(user))).scalar_one()
+    return db.execute(query.where(_ACTIVE, seen_by(user))).scalar_one()
 
 
 def injected_sources(db: Connection, user: User, since: datetime) -> dict[str, int]:
@@ -117,13 +118,13 @@ def injected_sources(db: Connection, user: User, since: datetime) -> dict[str, i
     alerted = select(alerts.c.subject).where(alerts.c.code == Reason.INJECTION, alerts.c.raised_at > since)
     query = select(sources.c.id, func.count()).select_from(_LATEST).group_by(sources.c.id).order_by(sources.c.id)
     stopped = documents.c.id.in_(alerted) & (versions.c.reason == Reason.INJECTION)
-    return {row[0]: row[1] for row in db.execute(query.where(_ACTIVE, _seen_by(user), stopped))}
+    return {row[0]: row[1] for row in db.execute(query.where(_ACTIVE, seen_by(user), stopped))}
 
 
 def unread_documents(db: Connection, user: User) -> list[UnreadDocument]:
     """Those whose last fetch failed though their source works."""
     query = select(sources.c.id, documents.c.url, documents.c.last_error).select_from(documents.join(sources))
-    query = query.where(_ACTIVE, _seen_by(user), sources.c.enabled, sources.c.last_error.is_(None))
+    query = query.where(_ACTIVE, seen_by(user), sources.c.enabled, sources.c.last_error.is_(None))
     query = query.where(documents.c.last_error.is_not(None)).order_by(sources.c.id, documents.c.url)
     return [UnreadDocument(row.id, row.url, row.last_error) for row in db.execute(query)]
 
@@ -150,5 +151,17 @@ def _source_seen_by(user: User) -> ColumnElement[bool]:
     return true() if user.local else source_readable_by(user)
 
 
-def _seen_by(user: User) -> ColumnElement[bool]:
+def seen_by(user: User) -> ColumnElement[bool]:
     return true() if user.local else readable_by(user)
+
+
+def count_unvetted(db: Connection, user: User) -> int:
+    """Documents whose latest version has been fetched, and waits for the stages."""
+    query = select(func.count()).select_from(_LATEST).where(versions.c.status == Status.UNDECIDED)
+    return db.execute(query.where(_ACTIVE, seen_by(user), versions.c.set_aside_by.is_(None))).scalar_one()
+
+
+def quarantined(db: Connection, user: User) -> dict[str, bool]:
+    """The sources in quarantine, and whether each has been enabled since."""
+    query = select(sources.c.id, sources.c.enabled).join(quarantines, quarantines.c.source_id == sources.c.id)
+    return dict(db.execute(query.where(_source_seen_by(user)).order_by(sources.c.id)).all())

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, delete, exi
 
 from vouch.records import Assessment, Bias, Effect, Finding, Stage, StageResult, Status, Tier, Version
 from vouch.store.database import chunks, upsert
-from vouch.store.documents.versions import DECIDING_ORDER, as_version, select_versions
+from vouch.store.documents.versions import DECIDING_ORDER, as_version, content_of, select_versions
 from vouch.store.search import passages
 from vouch.store.tables.catalogue import sources
 from vouch.store.tables.documents import documents, versions
@@ -169,3 +169,12 @@ def _in_play() -> Select[Any]:
 
 def _has(stage: Stage, condition: ColumnElement[bool]) -> ColumnElement[bool]:
     return exists().where(stage_results.c.version_id == versions.c.id, stage_results.c.stage == stage, condition)
+
+
+def copy(db: Connection, from_id: int, to_id: int) -> None:
+    """Give a version the results of another that has the same text."""
+    for table in (stage_results, findings):
+        rows = db.execute(select(table).where(table.c.version_id == from_id)).mappings()
+        if copied := [{name: row[name] for name in row if name != "id"} | {"version_id": to_id} for row in rows]:
+            db.execute(insert(table), copied)
+    claims.replace(db, to_id, claims.load(db, from_id, content_of(db, from_id).text))

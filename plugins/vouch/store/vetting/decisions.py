@@ -4,14 +4,15 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, insert, or_, select, update
 
 from vouch.records import Decision, Outcome, Reason, Status, Version
 from vouch.store import audit
 from vouch.store.tables import operations
-from vouch.store.tables.documents import versions
+from vouch.store.tables.catalogue import sources
+from vouch.store.tables.documents import documents, texts, versions
 from vouch.store.tables.vetting import decisions, dismissals
 from vouch.store.vetting.overruled import is_overruled
 
@@ -118,3 +119,28 @@ def _recorded(row: Row[Any]) -> Recorded:
     decision = Decision(Outcome(row.outcome), row.reason and Reason(row.reason), row.warning and Reason(row.warning))
     operator = row.who if row.decided_by == "operator" else None
     return Recorded(row.id, row.version_id, decision, operator, row.decided_at, row.text, row.undoes_id)
+
+
+class Past(NamedTuple):
+    document_id: str
+    version: int
+    is_edit: bool
+    recorded: Recorded
+
+
+def by_operators(db: Connection, readable: ColumnElement[bool], words: str, offset: int, limit: int) -> list[Past]:
+    """Newest first, without undos. `words` must be in the title, the address or the operator's name."""
+    query = _select().add_columns(*versions.c["document_id", "number", "edited_by"]).join(versions)
+    query = (
+        query.join(documents, documents.c.id == versions.c.document_id)
+        .join(sources)
+        .outerjoin(texts, texts.c.version_id == versions.c.id)
+    )
+    query = query.where(decisions.c.decided_by == "operator", decisions.c.undoes_id.is_(None), readable)
+    query = query.where(documents.c.state != "purged", decisions.c.outcome.in_([Outcome.ADMIT, Outcome.REJECT]))
+    for word in words.split():
+        query = query.where(
+            or_(*(x.icontains(word, autoescape=True) for x in (texts.c.title, documents.c.url, decisions.c.who)))
+        )
+    rows = db.execute(query.order_by(None).order_by(decisions.c.id.desc()).offset(offset).limit(limit))
+    return [Past(row.document_id, row.number, bool(row.edited_by), _recorded(row)) for row in rows]

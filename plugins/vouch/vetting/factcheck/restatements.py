@@ -1,7 +1,8 @@
 """Find every served statement of the fact that a claim's contrary evidence states."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vouch.records import Claim, Content, Span, User
 from vouch.search.query import MAX_QUERY_CHARS
@@ -28,6 +29,21 @@ class Restatement:
     start: int
     end: int
     quote: str
+
+    def holds(self, part: "Restatement") -> bool:
+        return (self.document, self.version) == (
+            part.document,
+            part.version,
+        ) and self.start <= part.start < part.end <= self.end
+
+    def narrowed_to(self, words: str) -> "Restatement | None":
+        """The part that has these words, however they are spaced, or None if they do not stand in it so."""
+        found = re.search(r"\s+".join(map(re.escape, words.split())), self.quote)
+        return (
+            replace(self, start=self.start + found.start(), end=self.start + found.end(), quote=found[0])
+            if found and found[0]
+            else None
+        )
 
 
 def statements_against(

@@ -145,7 +145,7 @@ def _statements(parsed: ParsedText, thing: Thing, uses: Sequence[_Use], embed: E
         if (
             thing.kind in ("person", "organisation")
             and not is_short_form
-            and (role := _role(parsed, use, before, embed))
+            and (role := _role(parsed, thing, use, before, embed))
         ):
             yield role, Bearing.INTRODUCES
         is_plain = not (is_personal(statement.text) or speaks_of_itself(statement.text) or '"' in statement.text)
@@ -159,7 +159,7 @@ def _statements(parsed: ParsedText, thing: Thing, uses: Sequence[_Use], embed: E
             yield statement.span, Bearing.SUBJECT if is_subject else Bearing.NAMES
 
 
-def _role(parsed: ParsedText, use: _Use, before: str, embed: Embed) -> Span | None:
+def _role(parsed: ParsedText, thing: Thing, use: _Use, before: str, embed: Embed) -> Span | None:
     """The name with the words in apposition to it: "the shipping firm Norvale", "Tess Oduya, the pilot"."""
     if after := _ROLE_AFTER.match(parsed.text, use.span.end, use.statement.span.end):
         return None if before else Span(use.span.start, after.end())
@@ -172,5 +172,10 @@ def _role(parsed: ParsedText, use: _Use, before: str, embed: Embed) -> Span | No
     is_whole = parsed.text[use.span.end : use.span.end + 2].lstrip(" ").islower() or parsed.text.startswith(
         ",", use.span.end
     )
-    is_a_role_here = is_a_noun and is_plain and is_whole and (said[-1].istitle() or is_a_role(said[-1], embed))
+    is_a_role_here = (
+        is_a_noun
+        and is_plain
+        and is_whole
+        and (thing.kind == "person" if said[-1].istitle() else is_a_role(said[-1], embed))
+    )
     return Span(use.statement.span.start, use.span.end) if is_a_role_here else None

@@ -84,7 +84,8 @@ def _defined(parsed: ParsedText, statements: Sequence[Statement], lower: set[str
             # A parameter of a function has a common name, and another meaning in each function.
             if entry.kind == "setting" and parsed.nodes[entry.node].terms[: -parsed.nodes[entry.node].is_label or None]:
                 continue
-            if entry.kind == "setting" and name.isalpha():
+            # A table's first column may as well hold values or examples.
+            if entry.kind == "setting" and (name.isalpha() or (parsed.nodes[entry.node].header and not entry.default)):
                 continue
             kind: EntityKind = "tool" if entry.kind in ("command", "function") else "concept"
             name = name.lower() if entry.kind == "term" and name == name.capitalize() else name
