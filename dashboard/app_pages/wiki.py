@@ -20,7 +20,7 @@ from vouch.text.plurals import counted
 from vouch.wiki import timeline
 from vouch.wiki.pages import Article, ArticleSummary, Conflict, Link, Reference, Section
 
-CARDS_SHOWN = 60
+CARDS_SHOWN, PARTS_SHOWN = 60, 6
 ICONS = {"topic": ":material/article:", "entity": ":material/label:"}
 
 
@@ -90,8 +90,10 @@ def show_cards(cards: Sequence[tuple[ArticleSummary, Sequence[ArticleSummary]]])
                 st.caption(
                     f"{counted(len(below), 'sub-topic') if below else cites} · {times.moment(article.compiled_at)}"
                 )
-                for each in below:
+                for each in below[:PARTS_SHOWN]:
                     link_button(text.literal(each.title), each.id, f"part-{each.id}", ":material/chevron_right:")
+                if more := below[PARTS_SHOWN:]:
+                    link_button(f"and {len(more):,} more", article.id, f"parts-{article.id}")
     if len(cards) > CARDS_SHOWN:
         st.caption(f"{len(cards) - CARDS_SHOWN} more. Type a title to narrow the list.")
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.bench import OPERATOR
-from support.browser import settle
+from support.browser import choose, settle
 from support.language_model import PATH, completion
 from vouch.access.accounts import add_user
 from vouch.access.tokens import authenticate
@@ -25,10 +25,21 @@ def test_an_admin_manages_users_tests_the_model_backs_up_and_verifies(bench, ws,
     page = dashboard.open("admin", token=add_user(ws, OPERATOR, "root.admin", Role.ADMIN))
 
     page.get_by_role("textbox", name="Name").fill("ada")
-    page.get_by_role("button", name="Add user").click()
-    token = page.get_by_test_id("stCode").locator("code").inner_text().strip()
-    assert authenticate(ws, token).name == "ada"
+    page.get_by_role("button", name="Add user").dblclick(delay=150)
+    shown = page.get_by_test_id("stCode").locator("code")
+    expect(shown).to_be_visible()
     settle(page)
+    lost = shown.inner_text().strip()
+    assert authenticate(ws, lost).name == "ada"
+    page.get_by_role("button", name="Issue a new token").click()
+    choose(page, "For", "ada")
+    page.get_by_role("button", name="Issue token").click()
+    expect(shown).not_to_have_text(lost)
+    token = shown.inner_text().strip()
+    assert authenticate(ws, token).name == "ada" and authenticate(ws, lost) is None
+    page.keyboard.press("Escape")
+    settle(page)
+    page.screenshot(path=tmp_path / "admin.png")
     page.get_by_role("button", name="Revoke a user").click()
     page.get_by_test_id("stPopoverBody").get_by_role("combobox").click()
     page.get_by_role("option", name="ada").click()

@@ -67,7 +67,7 @@ def test_a_reader_finds_reads_and_is_recommended_only_what_is_served(bench, ws, 
     expect(page.get_by_text("1 to 2 of 2 documents")).to_be_visible()
     click(page, "button", "The bees of Aldmoor")
     expect(page.get_by_text("Summary", exact=True)).to_be_visible()
-    expect(page.get_by_role("tab")).to_have_count(0)
+    expect(page.get_by_role("tab")).to_have_text(["Text", "Provenance"])
     click(page, "button", "All documents")
     expect(page.get_by_label("Find")).to_have_value("bees")
     click(page, "tab", "For you")

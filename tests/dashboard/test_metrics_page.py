@@ -12,7 +12,8 @@ from vouch.records import Role
 
 pytestmark = pytest.mark.browser
 
-FAILING_TEST = "models: [{name: blanks, columns: [{name: n, data_tests: [not_null]}]}]"
+FAILING_TEST = """models: [{name: blanks, columns: [{name: n, data_tests: [not_null]}, {name: source, data_tests: [
+  {relationships: {arguments: {to: "ref('provenance')", field: source_id}}}]}]}]"""
 
 
 def choose(page, title):
@@ -25,7 +26,7 @@ def test_a_team_mart_appears_and_breaks_without_taking_health_along(bench, ws, s
     vouch, project = Command(bench, capsys, monkeypatch), bench.folder / "team"
     shelve(bench, "light", LIGHTHOUSE)
     page = dashboard.open("metrics")
-    expect(page.get_by_text("Marts appear after the first publish")).to_be_visible()
+    expect(page.get_by_text("Marts appear once a run has built them")).to_be_visible()
 
     vouch("dbt", "init", project)
     bench.set(dbt_project=project)
@@ -39,7 +40,8 @@ def test_a_team_mart_appears_and_breaks_without_taking_health_along(bench, ws, s
     )
     (marts / "typo.sql").write_text("select no_such_column")
     (marts / "after_typo.sql").write_text("select * from {{ ref('typo') }}")
-    (marts / "blanks.sql").write_text("select null::int as n")
+    (marts / "blanks.sql").write_text("select null::int as n, 'nowhere' as source")
+    (marts / "wide.sql").write_text("select (2 ** 100)::hugeint as big")
     (marts / "blanks.yml").write_text(FAILING_TEST)
     built = vouch.attempt("dbt", "build")
     assert built.status == 1 and "no_such_column" in built.out
@@ -55,6 +57,14 @@ def test_a_team_mart_appears_and_breaks_without_taking_health_along(bench, ws, s
     dashboard.expect_refused_download(leaver, "Download CSV", "no longer valid")
     page.get_by_role("tab", name="Lineage").click()
     expect(page.get_by_test_id("stGraphVizChart")).to_contain_text("vouch.versions")
+    choose(page, "Wide")
+    page.get_by_role("tab", name="Data").click()
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text(str(2**100))
+    page.go_back()
+    expect(page.get_by_role("heading", name="Tiers")).to_be_visible()
+    phone = dashboard.open("metrics?mart=tiers", viewport={"width": 390, "height": 800})
+    phone.screenshot(path=bench.folder / "phone.png")
+    expect(phone.get_by_role("heading", name="Tiers")).to_be_in_viewport()
     choose(page, "After typo")
     expect(page.get_by_text("because of model typo")).to_be_visible()
     choose(page, "Blanks")

@@ -9,10 +9,7 @@ from support.texts import BREAD, LIGHTHOUSE
 from vouch.launch.demo import CONTENT
 from vouch.pipeline import steps
 from vouch.pipeline.run import build_warehouse
-from vouch.records import Stage
-from vouch.store.access import serving
 from vouch.store.documents import documents
-from vouch.store.gates import batches
 from vouch.store.health import runs
 from vouch.wiki.reading import list_articles, read_article
 
@@ -37,7 +34,7 @@ def test_health_helps_before_any_mart_exists_and_then_shows_the_funnel(bench, ws
     page.reload()
     expect(page.get_by_role("row").filter(has_text="lost")).to_contain_text(re.compile("404.*Find where it moved"))
     expect(page.get_by_text(markup)).to_be_visible()
-    expect(page.get_by_text("appear after the first publish")).to_be_visible()
+    expect(page.get_by_text("appear once a run has built the marts")).to_be_visible()
 
     shelve(bench, "light", LIGHTHOUSE)
     build_warehouse(ws, "run")
@@ -46,51 +43,6 @@ def test_health_helps_before_any_mart_exists_and_then_shows_the_funnel(bench, ws
     page.get_by_text("Served: 1").click()
     expect(page.get_by_role("link", name="The Corran Light")).to_be_visible()
     assert site.statuses("/pixel") == []
-
-
-def test_a_failed_gate_and_a_failed_source_can_be_retried(bench, ws, site, dashboard):
-    shelve(bench, "light", LIGHTHOUSE)
-    bench.add_source("lost", f"{site.url}/lost")
-    steps.fetch(ws, "run", ["lost"])
-    check = batches.Check("bias", "between", "overall", "Scores lie between 0 and 1.", "critical", False, 8, 1)
-    with ws.store.write() as db:
-        batches.record(db, "run", Stage.BIAS, ws.now(), [check])
-        batches.set_aside(db, Stage.BIAS, serving.visible_version_ids(db, None))
-    page = dashboard.open()
-    expect(page.get_by_text("Gates set 1 version aside")).to_be_visible()
-    expect(page.get_by_role("row").filter(has_text="Scores lie between 0 and 1.")).to_contain_text("1 of 8")
-
-    page.get_by_role("button", name="Retry in the next run").click()
-    expect(page.get_by_text("Gates set 1 version aside")).to_have_count(0)
-    with ws.store.read() as db:
-        assert batches.set_aside_ids(db) == []
-
-    settle(page)
-    page.get_by_role("button", name="Retry source").click()
-    if ws.settings.database_url:  # Fetching is the workers' job there.
-        expect(page.get_by_text("lost is due.")).to_be_visible()
-        return
-    expect(page.get_by_text("lost failed again.")).to_be_visible()
-    settle(page)
-
-    site.serve("/lost", f"<p>{BREAD}</p>")
-    page.get_by_role("button", name="Retry source").click()
-    expect(page.get_by_text("Cannot fetch lost")).to_have_count(0)
-
-
-def test_an_emptied_folder_needs_an_operator(bench, ws, dashboard):
-    folder = bench.add_folder("drive", {f"{number}.txt": f"Rope number {number}." for number in range(3)})
-    bench.run()
-    for path in folder.iterdir():
-        path.unlink()
-    bench.run()
-    page = dashboard.open()
-    expect(page.get_by_text("Cannot fetch drive")).to_be_visible()
-    settle(page)
-    page.get_by_role("button", name="Its files are really gone").click()
-    expect(page.get_by_text("drive is due." if ws.settings.database_url else "have left service")).to_be_visible()
-    bench.run()
-    assert {document.status for document in bench.documents()} == {"gone"}
 
 
 def test_an_answer_opens_its_span_and_leaves_with_its_document(bench, ws, dashboard):

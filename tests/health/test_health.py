@@ -1,5 +1,6 @@
 import json
 import subprocess
+from unittest.mock import Mock
 
 import pytest
 
@@ -37,6 +38,8 @@ def test_a_working_source_needs_nobody_until_its_day_has_passed(bench, ws, site)
     assert check_health(ws, OPERATOR).sources[0].reachable is None
 
     fetch(ws)
+    assert concerns(ws)["unvetted"].summary == "1 fetched document not yet vetted"
+    bench.run(force=False)
     assert concerns(bench.day(7).ws) == {}
     assert concerns(bench.day(9).ws)["overdue"].summary == "Fetching is 2 days overdue"
 
@@ -54,7 +57,7 @@ def test_a_dead_source_has_a_cause_and_advice_until_it_is_disabled(bench, ws, si
 
 def test_one_unreadable_file_is_listed_and_does_not_fail_its_source(bench, ws):
     bench.add_folder("notes", {"bread.md": BREAD, "blank.md": ""})
-    fetch(ws)
+    bench.run()
     health = check_health(ws, OPERATOR)
     assert health.concerns == ()
     assert [unread.url.rpartition("/")[2] for unread in health.unread_documents] == ["blank.md"]
@@ -192,3 +195,12 @@ def test_an_admin_retries_a_failed_source(bench, ws, site, shared):
     assert check_health(ws, OPERATOR).sources[0].reachable and steps.plan_fetch(ws) == []
     with pytest.raises(ConflictError, match="not failing"):
         retry_source(ws, OPERATOR, "lost")
+
+
+def test_a_run_that_could_not_be_planned_is_a_concern_until_one_can(bench, ws, monkeypatch):
+    with monkeypatch.context() as patched, pytest.raises(OSError):
+        patched.setattr(steps, "due_sources", Mock(side_effect=OSError("The disk is full")))
+        steps.plan(ws, "first")
+    assert concerns(ws)["step"].summary == "The last run failed at: plan"
+    steps.plan(bench.day(1).ws, "second")
+    assert "step" not in concerns(ws)

@@ -2,6 +2,7 @@
 
 import signal
 import stat
+import time
 from contextlib import closing
 
 import httpx
@@ -11,6 +12,7 @@ from support.installed import Installed, build
 from support.launching import Launched, alive, free_ports
 from vouch.access.users import local_operator
 from vouch.launch.airflow_api import AirflowApi
+from vouch.launch.on_demand import request_run, requested_run
 from vouch.sources.quarterly import last_report
 from vouch.store.documents import documents
 from vouch.warehouse import builds
@@ -27,6 +29,17 @@ NOT_ADMITTED = {
     **{f"courier/{name}-rant": ("rejected", "operator") for name in ("council", "clinic", "visitors")},
 }
 PROPOSED = {"courier": "demote", "coastguard": "prune", "ferry-timetable": "prune", "library-guide": "promote"}
+
+
+def run_now(home, url, user, password):
+    """As the dashboard's button does. It ends when the ingest has, and leaves the next publish to be stopped."""
+    ws = open_workspace(home, airflow_url=url, airflow_user=user, airflow_password=password)
+    with closing(ws.store):
+        progress = request_run(ws, local_operator(), "team-notes")
+        while not progress.has_ended:
+            time.sleep(1)
+            progress = requested_run(ws, local_operator())
+    assert (progress.by_airflow, progress.state) == (True, "served")
 
 
 @pytest.mark.airflow
@@ -49,6 +62,8 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
         assert [host for host, _ in demo.listening()] == ["127.0.0.1"] * 4, (
             "Airflow, the dashboard, the API and the site"
         )
+
+        run_now(home, *login)
 
         descendants = demo.descendants()
         demo.process.send_signal(signal.SIGTERM)

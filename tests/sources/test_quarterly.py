@@ -1,5 +1,6 @@
 """The review over real runs and real dbt. Its rules have unit tests of their own, beside the models."""
 
+import shutil
 from dataclasses import replace
 from datetime import timedelta
 
@@ -148,3 +149,9 @@ def test_plain_http_on_a_public_host_cannot_be_promoted(ws, bench):
 
     assert not may_be_verified(ws, public)
     assert may_be_verified(ws, replace(public, url="https://example.org/light"))
+
+
+def test_with_no_warehouse_the_record_is_not_said_to_be_against_a_proposal(ws):
+    shutil.rmtree(ws.home / "warehouse")
+    reasons = {each.stale for each in quarterly.last_report(ws, OPERATOR).undecided}
+    assert reasons == {"There are no marts at present, so it cannot be checked against its record."}

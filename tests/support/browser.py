@@ -130,6 +130,12 @@ def downloaded(page, label):
     return download.value.path().read_text()
 
 
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+    settle(page)
+
+
 def close_dialog(page):
     """By its button, since Escape goes unheard for a moment after the element that had the focus is removed."""
     dialog = page.get_by_role("dialog")
