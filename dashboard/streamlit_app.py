@@ -18,6 +18,7 @@ PAGES = [
     ("library", "local_library", Role.READER),
     ("ask", "forum", Role.READER),
     ("wiki", "menu_book", Role.READER),
+    ("quality", "fact_check", Role.REVIEWER),
     ("metrics", "query_stats", Role.REVIEWER),
     ("quarterly", "event_repeat", Role.REVIEWER),
     ("admin", "admin_panel_settings", Role.ADMIN),
@@ -32,7 +33,7 @@ def main() -> None:
         for name, icon, role in PAGES
         if user is None or allows(user, role)
     ]
-    # The default page has no address of its own, so none of the nine can be it.
+    # The default page has no address of its own, so none of these can be it.
     entrance = st.Page(lambda: None, title="Vouch", url_path="start", default=True, visibility="hidden")
     page = st.navigation([entrance, *pages], position="sidebar" if user else "hidden")
     if user is None:

@@ -17,7 +17,6 @@ vars:
   min_fresh_share: 0.9
   max_vetting_s_per_version: 1
   pillars: [logos, ethos, pathos]
-  high_bias_score: 0.7
   drift_recent_days: 30
   drift_baseline_days: 180
   min_drift_versions: 3

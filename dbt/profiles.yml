@@ -11,3 +11,5 @@ vouch:
       keep_open: true
       config_options:
         autoinstall_known_extensions: false
+        # So that a team's DuckDB 1.x clients open the file.
+        storage_compatibility_version: v1.0.0

@@ -49,6 +49,12 @@ class MetricsLink(_PageLink):
     task_ids = frozenset(["review_bias", "build_data_docs", *(f"gate_{stage}" for stage in Stage)])
 
 
+class QualityLink(_PageLink):
+    name = "Quality"
+    page = "quality"
+    task_ids = frozenset(["ask_questions", "gate_answers"])
+
+
 class QuarterlyLink(_PageLink):
     name = "Proposals"
     page = "quarterly"
@@ -64,4 +70,11 @@ class VouchPlugin(AirflowPlugin):
         self.external_views = [
             {"name": name, "href": _dashboard_url(page), "destination": "nav"} for name, page in _MENU.items()
         ]
-        self.global_operator_extra_links = [HealthLink(), ReviewLink(), WikiLink(), MetricsLink(), QuarterlyLink()]
+        self.global_operator_extra_links = [
+            HealthLink(),
+            ReviewLink(),
+            WikiLink(),
+            MetricsLink(),
+            QualityLink(),
+            QuarterlyLink(),
+        ]

@@ -59,7 +59,7 @@ def show_turn(turn: Turn) -> str | None:
         if turn.answer.options and turn.edition != edition(ws)[0]:
             st.caption("The sources have changed since this was asked. Ask again.")
             return None
-        chosen = show_answer(turn.answer, turn.key)
+        chosen = show_answer(turn.question, turn.answer, turn.key)
         if turn.answer.options:
             watch_the_sources(turn.edition)
         if turn.narrowed:

@@ -32,6 +32,7 @@ PAGE_FOR = {
     **dict.fromkeys(["review", "injection"], "review"),
     **dict.fromkeys(["unreachable", "stale", "drift", "no_sources", "unfetched", "backlog", "quarantine"], "sources"),
     "team_project": "metrics",
+    "answers": "quality",
 }
 RUN_FOR = {
     **dict.fromkeys(["unreachable", "outage", "step"], "Retry"),

@@ -1,7 +1,7 @@
 """Charts over the marts."""
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import altair as alt
@@ -80,6 +80,13 @@ def daily_fetches(days: Sequence[Mapping[str, Any]]) -> alt.Chart:
             tooltip=["day:O", "outcome:N", "documents:Q"],
         )
     )
+
+
+def right_shares(measured: Sequence[tuple[datetime, float]]) -> alt.Chart:
+    rows = [{"at": f"{at:%Y-%m-%dT%H:%M:%S}", "share": share} for at, share in measured]
+    y = alt.Y("share:Q", title="Right", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=3))
+    chart: alt.Chart = alt.Chart(alt.InlineData(values=rows), height=170).mark_line(point=True)
+    return chart.encode(alt.X("at:T", title=None), y)
 
 
 def _whole_numbers() -> alt.Axis:

@@ -16,6 +16,7 @@ from vouch.wiki.publishing import rebuild_topics
 
 pytestmark = pytest.mark.anyio
 TOOLS = {"search", "locate", "ask", "read_document", "read_article", "remember", "forget", "propose", "verify"}
+TOOLS |= {"send_question"}
 SPAN = "How long is the main span of the Marrow Bridge?"
 
 
@@ -99,6 +100,13 @@ async def test_what_an_assistant_remembers_waits_for_its_owner(server):
         assert server.post(f"/api/memory/{kept['id']}/confirm").json()["confirmed"]
         await call(client, "forget", id=kept["id"])
         assert "no memory with that id" in await failure(client, "forget", id=kept["id"])
+
+
+async def test_a_question_reaches_the_operators_once_through_either_door(server, vouch):
+    async with server.mcp() as client:
+        sent = await call(client, "send_question", question="When does the chess club meet?")
+    assert server.post("/api/questions", question="when does the chess club meet?").json() == sent
+    assert vouch("questions", "list")["sent"] == [sent]
 
 
 async def test_a_proposal_is_held_text_even_from_an_admin(server, site, tmp_path):

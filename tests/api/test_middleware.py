@@ -67,6 +67,7 @@ def test_no_odd_value_breaks_a_route(server, bridge):
         CHAT: {"model": "vouch", "messages": [{"role": "user", "content": "Why?"}], "stream": False, "n": 1},
         "/api/locate": {"question": "Why?", "kind": "fact"},
         "/api/flags": {"documents": [bridge], "reason": "Wrong."},
+        "/api/questions": {"question": "Why?"},
         "/api/memory": {"text": "I like tea.", "shared": False},
         f"/api/review/{bridge}/reject": {"reason": "No.", "version": 7},
         f"/api/review/{bridge}/edit": {"text": "No.", "version": 7},

@@ -19,6 +19,9 @@ def loaded(airflow, tmp_path_factory):
     return airflow.describe(VOUCH_HOME=home, VOUCH_TIME_ZONE="Asia/Tokyo", AIRFLOW__CORE__PLUGINS_FOLDER=plugins)
 
 
+BY_ASSET = ["vouch_publish", "vouch_quality"]
+
+
 @pytest.fixture
 def dags(loaded):
     assert loaded["import_errors"] == {}
@@ -49,14 +52,14 @@ def test_every_task_alerts_when_it_fails(dags):
 
 def test_only_ingest_is_due_at_the_first_start(dags):
     assert [name for name, dag in dags.items() if dag["due"]] == ["vouch_ingest"]
-    assert {dag["timetable"].get("timezone") for name, dag in dags.items() if name != "vouch_publish"} == {"Asia/Tokyo"}
+    assert {dag["timetable"].get("timezone") for name, dag in dags.items() if name not in BY_ASSET} == {"Asia/Tokyo"}
 
 
 def test_a_time_missed_since_the_first_task_is_made_up(airflow, tmp_path):
     (tmp_path / "scheduled-since").touch()
     os.utime(tmp_path / "scheduled-since", (1e9, 1e9))
     dags = airflow.describe(VOUCH_HOME=str(tmp_path))["dags"]
-    assert [name for name, dag in dags.items() if not dag["due"]] == ["vouch_publish"]
+    assert [name for name, dag in dags.items() if not dag["due"]] == BY_ASSET
 
 
 def test_any_failed_task_fails_its_run(dags):

@@ -7,9 +7,10 @@ import pytest
 from support.bench import OPERATOR
 from support.texts import BREAD, CANAL
 from vouch.errors import GateError, UsageError
+from vouch.gates.checkpoints import judge
 from vouch.gates.data_docs import build_data_docs
 from vouch.gates.reports import data_docs, read_reports
-from vouch.gates.suites import GATES, judge, suite_files
+from vouch.gates.suites import GATES, suite_files
 from vouch.resources import shipped
 from vouch.vetting import bias
 
@@ -20,7 +21,7 @@ SOUND = {
     **{"leaning": "neutral", "spans_outside_text": 0, "lowest_confidence": 0.0, "highest_confidence": 1.0},
     **{"gates_passed": 4, "decision_outcome": "admit", "decision_reason": None, "decision_tier": "verified"},
     **{"decided_by": "system", "decision_binds_text": True, "decider_chars": 6, "language": "en"},
-    **{"volume_ratio": 1.0, "length_ratio": 1.0, "reject_rate_rise": 0.0},
+    **{"volume_ratio": 1.0, "length_ratio": 1.0, "reject_rate_rise": 0.0, "is_lost": False},
 }
 BROKEN = [
     *({column: None} for column in ("tier", "scan_hash", "overall", "political", "emotional", "logical", "quality")),
@@ -32,7 +33,7 @@ BROKEN = [
     *({"decision_outcome": outcome} for outcome in ("hold", "reject")),
     *({"tier": tier} for tier in ("blocked", "untrusted")),
     *({"rules": ""}, {"alarms": 1}, {"spans_outside_text": 1}, {"lowest_confidence": -1.0}),
-    *({"decision_binds_text": False}, {"version_id": 1}),
+    *({"decision_binds_text": False}, {"is_lost": True}, {"version_id": 1}),
 ]
 
 
@@ -134,6 +135,23 @@ def test_data_docs_show_every_stored_result_and_neither_text_nor_anything_remote
     assert [report.suite for report in reports if report.verdict == "warned"] == ["allow_list.ours"]
     assert [check.description for r in reports for check in r.checks if check.description not in words] == []
     assert [cell.text for cell in page.xpath("//td//b[@class='failed']")] == ["failed"]
+    assert "100% unexpected" in words and {check.result["kwargs"].get("min_value") for check in reports[-1].checks} != {
+        None
+    }
     assert "yeast" not in words and "bread" not in words.lower()
     assert {link[0] for _, _, link, _ in page.iterlinks()} == {"#"} and not page.xpath("//script")
     assert build_data_docs(ws) == {"reports": 0}
+
+
+def test_a_team_s_action_gets_the_checkpoint_s_result_and_its_failure_stops_nothing(bench, site, monkeypatch):
+    def judged(url):
+        monkeypatch.setenv("TEAM_HOOK", url)
+        action = {"type": "slack", "name": "Tell the team", "slack_webhook": "${TEAM_HOOK}", "notify_on": "failure"}
+        (bench.folder / "all.alerts.json").write_text(json.dumps({"actions": [action]}))
+        suites = suite_files(bench.ws.home, bench.set(expectations_folder=bench.folder).ws.settings, "bias")
+        return [each for each in judge([SOUND | {"version_id": 1, "overall": 2}], suites) if not each.check.success]
+
+    assert [each.broken for each in judged(site.serve("/hook"))] == [{1}]
+    assert b"bias" in site.requests[-1].body
+    gate, action = judged("no-scheme-and-a-secret")
+    assert gate.blocks and not action.blocks and "secret" not in action.check.description

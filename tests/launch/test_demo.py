@@ -11,8 +11,10 @@ import pytest
 from support.installed import Installed, build
 from support.launching import Launched, alive, free_ports
 from vouch.access.users import local_operator
+from vouch.health.status import check_health
 from vouch.launch.airflow_api import AirflowApi
 from vouch.launch.on_demand import request_run, requested_run
+from vouch.quality.sent import lately_answered
 from vouch.sources.quarterly import last_report
 from vouch.store.documents import documents
 from vouch.warehouse import builds
@@ -64,6 +66,10 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
         )
 
         run_now(home, *login)
+        with closing(AirflowApi(*login)) as api:
+            while not (ended := [run.state for run in api.runs("vouch_quality") if run.ended]):
+                time.sleep(1)
+        assert ended[-1] == "success"
 
         descendants = demo.descendants()
         demo.process.send_signal(signal.SIGTERM)
@@ -82,6 +88,12 @@ def test_the_demo_shows_every_outcome_and_stops_cleanly(tmp_path, monkeypatch):
             found = documents.list_documents(db, local_operator())
         topics, provenance = list_topics(ws), builds.read_mart(ws, "provenance")
         review = last_report(ws, local_operator())
+        concerns, answers = check_health(ws, local_operator()).concerns, builds.read_mart(ws, "answer_history")
+        closed = lately_answered(ws, local_operator())
+    (lost,) = [each.summary for each in concerns if each.code == "answers"]
+    assert "clear nights" in lost and "of observatory, changed to version 2" in lost
+    assert [row["source_id"] for row in answers if row["is_newly_lost"]] == ["observatory"]
+    assert [each.text[:15] for each in closed] == ["How many people"]
     assert {each.source: each.action for each in review.proposals if not each.stale} == PROPOSED
     assert review.gaps and [each.source for each in review.untrusted if each.quoted_count] == ["forum"]
     fetched_on = {row["fetched_at"].date() for row in provenance}

@@ -8,7 +8,7 @@ from functools import cache
 from unittest.mock import patch
 
 from vouch.gates import batches
-from vouch.gates.suites import judge
+from vouch.gates.checkpoints import judge
 from vouch.models.runtime import OnnxEngine
 from vouch.resources import shipped
 

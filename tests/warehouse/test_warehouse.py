@@ -169,6 +169,11 @@ def test_an_empty_workspace_passes_every_data_and_unit_test(ws):
     assert [target.is_met for target in read_metrics(ws, OPERATOR).targets] == [None, None, True, None, None]
 
 
+def test_the_warehouse_is_in_the_format_of_duckdb_1_0(published):
+    header = (published.ws.home / "warehouse/warehouse.duckdb").read_bytes()[8:20]
+    assert header == b"DUCK" + (64).to_bytes(8, "little")
+
+
 def test_overlapping_publishes_both_succeed(published):
     def publish():
         export_tables(published)

@@ -22,6 +22,7 @@ memories: text tags vector
 mentions: name aliases kind
 pair_scores: pair_hash scores
 passages: text_hash context text
+questions: text page answer user_name answered_when_sent
 remarks: text
 retry_waits: target
 served: superseded review_due
@@ -53,7 +54,7 @@ evidence: stance
 fetches: run_id outcome cause
 flags: user_name
 gaps: user_name topic_id
-gate_results: run_id gate suite expectation column_name description severity
+gate_results: run_id gate suite expectation column_name description severity result
 graph_versions: read_key
 marks: name value
 memories: id owner model
@@ -62,6 +63,7 @@ outside_copies: kind place
 quarantined_versions: status reason
 proposals: action entry_hash facts state decided_by
 queries: door status
+question_results: run_id outcome cause
 reads: user_name door manner
 receipts: action subject who effects
 relations: kind

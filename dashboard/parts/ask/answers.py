@@ -18,6 +18,7 @@ from vouch.answer.plain_text import link_lines, percent
 from vouch.errors import VouchError
 from vouch.memory import list_shared
 from vouch.memory.retrieval import SHARED_LEAD
+from vouch.quality.sent import send
 from vouch.records import Citation, Link, Origin, Role, Sentence, ServedText
 from vouch.search.hits import Hit
 from vouch.store.memories import SharedMemory
@@ -33,7 +34,7 @@ _ORIGINS: dict[Origin, tuple[Tone, str]] = {
 _UNSOURCED = "No source supports what follows. It may be wrong or out of date."
 
 
-def show_answer(answer: Answer, key: str) -> str | None:
+def show_answer(question: str, answer: Answer, key: str) -> str | None:
     """Returns the option that was just chosen, if the answer is a question back."""
     if answer.status == "ambiguous":
         return _offer(answer, key)
@@ -69,7 +70,9 @@ def show_answer(answer: Answer, key: str) -> str | None:
         with st.expander("Other close passages"):
             _show_passages(answer.passages, f"{key}-passages")
     if cited := {each.document: each.title for sentence in answer.sentences for each in sentence.citations}:
-        _offer_flag(cited, f"{key}-flag")
+        _offer_flag(question, cited, f"{key}-flag")
+    elif answer.status == "unknown":
+        _offer_sending(question, f"{key}-send")
     return None
 
 
@@ -155,7 +158,22 @@ def _source(source: ServedText, first: Citation) -> str:
     return f"<li>{links.cited(first, name)}{original} · {about} {tier_badge(source.tier)}</li>"
 
 
-def _offer_flag(titles: dict[str, str], key: str) -> None:
+def _offer_sending(question: str, key: str) -> None:
+    done: set[str] = st.session_state.setdefault("ask_sent", set())
+    hint = "They see the question's words, and not who sent it. Nothing is kept otherwise."
+    if key in done:
+        st.caption(":material/outgoing_mail: Sent to the operators.")
+    elif st.button("Send to the operators", key=key, icon=":material/outgoing_mail:", type="tertiary", help=hint):
+        try:
+            send(session.workspace(), session.user(), question)
+        except VouchError as error:
+            text.error(error)
+        else:
+            done.add(key)
+            st.rerun()
+
+
+def _offer_flag(question: str, titles: dict[str, str], key: str) -> None:
     flagged: set[str] = st.session_state.setdefault("ask_flagged", set())
     if key in flagged:
         st.caption(":material/flag: Flagged as wrong. Thank you.")
@@ -172,10 +190,13 @@ def _offer_flag(titles: dict[str, str], key: str) -> None:
             if len(titles) == 1 or st.checkbox(text.literal(title or document), True, key=f"{key}-{document}")
         ]
         remark = st.text_area("What is wrong? (optional)", max_chars=MAX_REMARK_CHARS, key=f"{key}-remark", width=380)
-        st.caption("The flag keeps your name and remark, but not your question.")
+        sending = st.checkbox("Send my question to the operators too", key=f"{key}-too")
+        st.caption("The flag keeps your name and remark.")
         if st.form_submit_button("Flag this answer", type="primary"):
             try:
                 flag(session.workspace(), session.user(), wrong, remark)
+                if sending:
+                    send(session.workspace(), session.user(), question)
             except VouchError as error:
                 text.error(error)
             else:

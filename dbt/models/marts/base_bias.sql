@@ -2,7 +2,7 @@ select
     scored.leaning,
     count(*) as document_count,
     count(*) / sum(count(*)) over () as document_share,
-    count(*) filter (where scored.bias_score > {{ var('high_bias_score') }}) as high_bias_count,
+    count(*) filter (where scored.bias_score > {{ bias_threshold() }}) as high_bias_count,
     {%- for score in ['bias', 'political', 'emotional', 'logical', 'quality'] %}
     avg(scored.{{ score }}_score) as mean_{{ score }}_score,
     {%- endfor %}

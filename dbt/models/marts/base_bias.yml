@@ -17,7 +17,7 @@ models:
       - {name: leaning, data_type: varchar, description: '{{ doc("leaning") }}'}
       - {name: document_count, data_type: bigint, description: Documents in service.}
       - {name: document_share, data_type: double, description: Their share of the base.}
-      - {name: high_bias_count, data_type: bigint, description: "Those that score above `high_bias_score`."}
+      - {name: high_bias_count, data_type: bigint, description: "Those that score above `bias_threshold`."}
       - {name: mean_bias_score, data_type: double, description: '{{ doc("bias_score") }}'}
       - {name: mean_political_score, data_type: double, description: '{{ doc("political_score") }}'}
       - {name: mean_emotional_score, data_type: double, description: '{{ doc("emotional_score") }}'}

@@ -5,7 +5,7 @@ select
     avg({{ score }}_score) as mean_{{ score }}_score,
     {%- endfor %}
     count(*) as version_count,
-    count(*) filter (where bias_score > {{ var('high_bias_score') }}) as high_bias_count
+    count(*) filter (where bias_score > {{ bias_threshold() }}) as high_bias_count
 from {{ ref('int_versions_scored') }}
 where bias_score is not null
 group by all

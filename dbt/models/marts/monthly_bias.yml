@@ -21,4 +21,4 @@ models:
       - {name: mean_logical_score, data_type: double, description: '{{ doc("logical_score") }}'}
       - {name: mean_quality_score, data_type: double, description: '{{ doc("quality_score") }}'}
       - {name: version_count, data_type: bigint, description: Versions that were scored.}
-      - {name: high_bias_count, data_type: bigint, description: "Those that score above `high_bias_score`."}
+      - {name: high_bias_count, data_type: bigint, description: "Those that score above `bias_threshold`."}

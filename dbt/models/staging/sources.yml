@@ -42,5 +42,6 @@ sources:
       - {name: gaps, description: "The questions that nothing answered, by topic."}
       - {name: reads, description: "Each time that a version was served, without its reader."}
       - {name: flags, description: The versions cited in answers that users flagged as wrong.}
+      - {name: question_results, description: "Each outcome of each question of the set, without its words."}
       - {name: step_runs, description: Each step of each run.}
       - {name: gate_results, description: Each expectation's result at each gate.}

@@ -7,4 +7,8 @@ models:
     columns:
       - {name: citation_id, description: Counts up.}
       - {name: revision_id, description: The revision that cites.}
-      - {name: version_id, description: The version that is cited.}
+      - name: version_id
+        description: The version that is cited.
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_versions'), field: version_id}

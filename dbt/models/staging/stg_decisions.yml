@@ -6,7 +6,11 @@ models:
           arguments: {columns: [decision_id]}
     columns:
       - {name: decision_id, description: "Counts up, so a version's highest is the one in force."}
-      - {name: version_id, description: '{{ doc("version_id") }}'}
+      - name: version_id
+        description: '{{ doc("version_id") }}'
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_versions'), field: version_id}
       - {name: outcome, description: "admit, hold, reject or withdraw."}
       - {name: reason, description: '{{ doc("reason") }}'}
       - {name: warning, description: The reason for a warning on an admitted version.}

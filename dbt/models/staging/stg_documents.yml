@@ -6,7 +6,11 @@ models:
           arguments: {columns: [document_id]}
     columns:
       - {name: document_id, description: '{{ doc("document_id") }}'}
-      - {name: source_id, description: '{{ doc("source_id") }}'}
+      - name: source_id
+        description: '{{ doc("source_id") }}'
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_sources'), field: source_id}
       - {name: state, description: "active, gone, withdrawn or purged."}
       - {name: latest_version_id, description: Its newest version; null if it was never read.}
       - {name: original_document_id, description: "The first of its copies, if it is a duplicate."}

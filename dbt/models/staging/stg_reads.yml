@@ -7,6 +7,10 @@ models:
     columns:
       - {name: read_id, description: Counts up.}
       - {name: read_at, description: When it was served.}
-      - {name: version_id, description: '{{ doc("version_id") }}'}
+      - name: version_id
+        description: '{{ doc("version_id") }}'
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_versions'), field: version_id}
       - {name: door, description: '{{ doc("door") }}'}
       - {name: manner, description: "listed by a search, quoted in an answer, or opened."}

@@ -6,6 +6,10 @@ models:
           arguments: {columns: [interval_id]}
     columns:
       - {name: interval_id, description: Counts up.}
-      - {name: version_id, description: '{{ doc("version_id") }}'}
+      - name: version_id
+        description: '{{ doc("version_id") }}'
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_versions'), field: version_id}
       - {name: started_at, description: When it went into service.}
       - {name: ended_at, description: When it left; null while it is there.}

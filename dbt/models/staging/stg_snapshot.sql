@@ -1,4 +1,5 @@
 select
     as_of,
-    time_zone
+    time_zone,
+    bias_threshold
 from {{ source('vouch', 'snapshot') }}

@@ -7,7 +7,11 @@ models:
     columns:
       - {name: source_fetch_id, description: Counts up in the order of fetching.}
       - {name: run_id, description: The run that it was part of.}
-      - {name: source_id, description: '{{ doc("source_id") }}'}
+      - name: source_id
+        description: '{{ doc("source_id") }}'
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_sources'), field: source_id}
       - {name: fetched_at, description: When the fetch ended.}
       - {name: outcome, description: "succeeded, failed, or partial when only some documents were read."}
       - {name: cause, description: "A stable code, such as dns, not_found or wall, for what could not be read."}

@@ -5,7 +5,11 @@ models:
       - grain:
           arguments: {columns: [version_id, stage]}
     columns:
-      - {name: version_id, description: '{{ doc("version_id") }}'}
+      - name: version_id
+        description: '{{ doc("version_id") }}'
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_versions'), field: version_id}
       - {name: stage, description: "allow_list, sanitise, bias, fact_check or review."}
       - {name: outcome, description: "passed, flagged or error; for review, the decision's outcome."}
       - {name: rules, description: The version of the stage's rules and models.}

@@ -6,7 +6,11 @@ models:
           arguments: {columns: [version_id]}
     columns:
       - {name: version_id, description: '{{ doc("version_id") }}'}
-      - {name: document_id, description: '{{ doc("document_id") }}'}
+      - name: document_id
+        description: '{{ doc("document_id") }}'
+        data_tests:
+          - relationships:
+              arguments: {to: ref('stg_documents'), field: document_id}
       - {name: version_number, description: Counts from 1 within the document.}
       - {name: run_id, description: The run that it was part of.}
       - {name: fetched_at, description: When it arrived.}

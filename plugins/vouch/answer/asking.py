@@ -37,6 +37,14 @@ def ask(
     return answer
 
 
+def answer_plainly(inquiry: Inquiry, question: str) -> Answer:
+    """In the sources' own words, and with no record of use."""
+    if not (parts := resolve(inquiry, question)):
+        return Answer("unknown")
+    answer = _joined(parts)
+    return replace(answer, passages=closest_passages(parts, answer.sentences))
+
+
 def _joined(parts: Sequence[Resolution]) -> Answer:
     """What can be answered is. Only a message with no answered part gets the question back as its status."""
     statuses = {part.status for part in parts}

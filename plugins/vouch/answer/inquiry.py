@@ -22,6 +22,7 @@ class Inquiry:
     ws: Workspace
     user: User | None
     filters: Filters = NO_FILTERS
+    remembers: bool = True
     lookups: dict[str, Lookup] = field(default_factory=dict)
 
     def look_up(self, question: str) -> Lookup:
@@ -38,11 +39,12 @@ class Inquiry:
 
     def recall(self, question: str) -> list[Sentence]:
         """Memories are of no kind, so a filter leaves them out."""
-        return list(recall(self.ws, question[:MAX_QUERY_CHARS], self.user)) if self.filters == NO_FILTERS else []
+        uses_memory = self.remembers and self.filters == NO_FILTERS
+        return list(recall(self.ws, question[:MAX_QUERY_CHARS], self.user)) if uses_memory else []
 
     def memories(self) -> list[str]:
         """What the asker has told Vouch in private. Shared memories name nobody."""
-        if self.user is None or self.filters != NO_FILTERS:
+        if self.user is None or not self.remembers or self.filters != NO_FILTERS:
             return []
         with self.ws.store.read() as db:
             kept = [memory for memory in memories.owned(db, self.user) if memory.confirmed and not memory.shared]

@@ -20,6 +20,7 @@ from vouch.api.service import Service
 from vouch.documents.served import read_section
 from vouch.errors import UsageError, VouchError
 from vouch.json_form import to_json
+from vouch.quality import sent
 from vouch.records import NoteKind, Span, User
 from vouch.search.query import filters_of
 from vouch.wiki import markdown, reading
@@ -62,6 +63,7 @@ def create_mcp(service: Service, asker: Asker) -> MCPServer:
         tools.remember: _ADDS,
         tools.forget: _ERASES,
         tools.propose: _ADDS,
+        tools.send_question: _ADDS,
     }
     for tool, hints in offered.items():
         server.add_tool(_explaining(tool), description=getdoc(tool), annotations=hints)
@@ -172,6 +174,12 @@ class _Tools:
         document = await self._service.propose(await self._asker(context) or local_operator(), text, kind)
         # No title: it would hand unvetted text back as though Vouch had said it.
         return _result({"id": document.id, "status": document.status, "reason": document.reason})
+
+    async def send_question(self, context: Context, question: Question) -> CallToolResult:
+        """Send the team's operators a question that `ask` could not answer, so that they can write the missing page.
+        They will read its words, so call this only when the user has agreed."""
+        user = await self._asker(context)
+        return _result(await self._service.writes.run(lambda: sent.send(self._ws, user, question)))
 
     async def _owner(self, context: Context) -> User:
         if (user := await self._asker(context)) is None:

@@ -26,7 +26,7 @@ _SECTIONS = {
     "Take in and review": ["sources", "add", "review", "extract", "check"],
     "Ask and read": ["ask", "documents", "wiki", "graph", "tags", "memory"],
     "Connect assistants": ["connect", "serve", "users", "groups"],
-    "Look after": ["health", "doctor", "withdrawal", "report", "dbt", "backup", "audit"],
+    "Look after": ["health", "doctor", "quality", "withdrawal", "report", "dbt", "backup", "audit"],
 }
 MODULES = [name for names in _SECTIONS.values() for name in names]
 # Building every command takes a tenth of a search, so the ones that people wait for most are built alone.

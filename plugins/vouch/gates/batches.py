@@ -1,7 +1,8 @@
 """Run a gate: validate the batch that has been through a stage against that stage's Great Expectations suites."""
 
 from vouch.errors import GateError
-from vouch.gates.suites import judge, suite_files
+from vouch.gates.checkpoints import judge
+from vouch.gates.suites import suite_files
 from vouch.records import Stage
 from vouch.store.gates import batches
 from vouch.workspace import Workspace

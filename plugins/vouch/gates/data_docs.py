@@ -37,7 +37,7 @@ def build_data_docs(ws: Workspace) -> dict[str, int]:
             stamp = f"<!-- Up to result {last_id}. -->"
             if not last_id or written.endswith(stamp.encode()):
                 return {"reports": 0}
-            reports = gate_reports.reports(db, FAILED_AT_MOST)
+            reports = [each for each in gate_reports.reports(db, FAILED_AT_MOST) if each.checks[0].result]
         contents = "".join(f'<li><a href="#r{n}">{_title(report)}</a></li>' for n, report in enumerate(reports))
         sections = "".join(f'<h2 id="r{n}">{_title(report)}</h2>{_section(report)}' for n, report in enumerate(reports))
         page.path.parent.mkdir(exist_ok=True)
@@ -60,7 +60,7 @@ def _section(report: Report) -> str:
     run = gx.RunIdentifier(report.run_id, report.checked_at)
     validation = gx.core.ExpectationSuiteValidationResult(
         success=report.verdict == "passed",
-        results=[_result(gx, check) for check in report.checks],
+        results=[_result(gx, check) for check in report.checks if check.result],
         suite_name=report.suite,
         meta={"run_id": run, "expectation_suite_name": report.suite, "great_expectations_version": gx.__version__},
     )
@@ -73,14 +73,14 @@ def _section(report: Report) -> str:
 def _result(gx: Any, check: Check) -> Any:
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
+    stored = check.result or {}
     # The renderer passes markup through.
-    column = {"column": escape(check.column_name or "The whole batch")}
+    kwargs = stored["kwargs"] | ({"column": escape(check.column_name)} if check.column_name else {})
     description = escape(f"{check.description} ({check.severity})", quote=False).replace("$", "&#36;")
-    # Only the description and the counts are drawn, so a type with no arguments stands for one that may have changed.
-    config = ExpectationConfiguration("expect_column_values_to_be_unique", column, description=description)
-    broken = {"unexpected_count": check.broken_count, "unexpected_percent": 100 * check.broken_count / check.row_count}
-    result = {"element_count": check.row_count} | broken
-    return gx.core.ExpectationValidationResult(success=check.success, expectation_config=config, result=result)
+    config = ExpectationConfiguration(check.expectation, kwargs, description=description)
+    return gx.core.ExpectationValidationResult(
+        success=check.success, expectation_config=config, result=stored["result"]
+    )
 
 
 def _bare(section: Any) -> str:

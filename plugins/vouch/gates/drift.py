@@ -6,7 +6,8 @@ from itertools import pairwise
 from statistics import mean, median
 from typing import Any, NamedTuple
 
-from vouch.gates.suites import DRIFT, judge, suite_files
+from vouch.gates.checkpoints import judge
+from vouch.gates.suites import DRIFT, suite_files
 from vouch.store.gates import batches, drift
 from vouch.store.gates.drift import Drift, FetchVolume, History
 from vouch.workspace import Workspace

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal
 
+from vouch.quality.standing import Standing
 from vouch.records import Tier, User
 from vouch.store.gates.drift import Drift
 from vouch.store.health.ageing import AgedPage
@@ -16,6 +17,7 @@ from vouch.text.plurals import counted, first_few
 
 # A day, and room for a change of the clocks and a slow run.
 _SILENT_AT_MOST = timedelta(hours=30)
+_LOST_NAMED = 5
 _RESUMING = {
     "withdraw": "vouch withdraw {} --reason REASON",
     "purge": "vouch withdraw {} --reason REASON --purge",
@@ -185,6 +187,18 @@ def of_unvetted(count: int) -> Iterator[Concern]:
     if count:
         advice = "They are not served until a run has taken them through the stages. `vouch run` starts one."
         yield Concern("unvetted", "warning", f"{counted(count, 'fetched document')} not yet vetted", advice)
+
+
+def of_answers(stood: Sequence[Standing]) -> Iterator[Concern]:
+    """The summary goes into the digest, so the document's address is in the advice."""
+    lost = [each for each in stood if each.change]
+    for each in lost[:_LOST_NAMED]:
+        summary = f"No longer answered rightly: “{each.question.text}” {each.change}"
+        advice = " ".join(filter(None, [each.why, f"See {each.document.url}" if each.document else None]))
+        yield Concern("answers", "warning", summary, advice)
+    if more := len(lost[_LOST_NAMED:]):
+        summary = f"No longer answered rightly: {counted(more, 'more question')}"
+        yield Concern("answers", "warning", summary, "The Quality page has them all.")
 
 
 def of_queue(queue: Sequence[QueueGroup]) -> Iterator[Concern]:

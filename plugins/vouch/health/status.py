@@ -19,6 +19,7 @@ from vouch.health.advice import advise
 from vouch.health.concerns import Concern, SourceState, TierReach
 from vouch.health.notifications.channels import channels_of
 from vouch.intake.schedule import is_fetchable, next_fetch_day
+from vouch.quality.standing import standings
 from vouch.records import Role, User
 from vouch.store.catalogue import sources
 from vouch.store.catalogue.sources import FetchState
@@ -96,6 +97,7 @@ def check_health(ws: Workspace, user: User) -> Health:
         *concerns.of_team_project(_count_broken(ws)),
         *concerns.of_quarantines(quarantined),
         *concerns.of_unvetted(unvetted),
+        *concerns.of_answers(standings(ws, user)),
         *concerns.of_drift(drifted),
         *concerns.of_queue(queue),
         *concerns.of_aged_pages(aged),

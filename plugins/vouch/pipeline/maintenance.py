@@ -1,4 +1,4 @@
-"""The steps of the health, review and upkeep DAGs. Like ingest's, they can be repeated, and return counts."""
+"""The steps of the health, quality, review and upkeep DAGs. Like ingest's, they can be repeated, and return counts."""
 
 from dataclasses import asdict
 from datetime import timedelta
@@ -67,3 +67,15 @@ def trim_history(ws: Workspace, run_id: str) -> Counts:
     from vouch.health.retention import trim
 
     return recorded(ws, run_id, "retention", lambda: trim(ws))
+
+
+def measure_answers(ws: Workspace, run_id: str) -> Counts:
+    from vouch.quality import measuring
+
+    return recorded(ws, run_id, "answers", lambda: measuring.measure(ws, run_id))
+
+
+def check_answers(ws: Workspace, run_id: str) -> Counts:
+    from vouch.quality import measuring
+
+    return recorded(ws, run_id, "answers_gate", lambda: measuring.check_answers(ws, run_id))

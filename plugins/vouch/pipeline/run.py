@@ -55,6 +55,7 @@ def run(
         compiled = steps.compile_wiki(ws, run_id)["articles_compiled"]
         on_progress("wiki", 1, 1)
     if until is None:
+        failures += measure_answers(ws, run_id)
         build_warehouse(ws, run_id, on_progress)
         maintenance.build_data_docs(ws, run_id)
     raise_together(failures)
@@ -95,6 +96,16 @@ def vet_and_index(
             attempt(partial(steps.gate, ws, run_id, stage))
     attempt(partial(steps.index, ws, run_id, on_progress))
     return counts[Stage.REVIEW], failures
+
+
+def measure_answers(ws: Workspace, run_id: str) -> list[VouchError]:
+    """Returns the failure of its gate, which stops nothing else."""
+    try:
+        if maintenance.measure_answers(ws, run_id):
+            maintenance.check_answers(ws, run_id)
+    except GateError as failure:
+        return [failure]
+    return []
 
 
 def build_warehouse(ws: Workspace, run_id: str, on_progress: steps.OnProgress = steps.quiet) -> None:

@@ -16,6 +16,7 @@ from vouch.store.tables.documents import documents, versions
 from vouch.store.tables.fetches import fetches, source_fetches
 from vouch.store.tables.index import served, service_intervals
 from vouch.store.tables.operations import audit, marks, step_runs
+from vouch.store.tables.quality import question_results
 from vouch.store.tables.use import flags, gaps, queries, reads
 from vouch.store.tables.vetting import decisions, findings, gate_results, stage_results
 from vouch.store.tables.wiki import article_citations, article_revisions, articles, topic_members, topics
@@ -102,6 +103,7 @@ TABLES = dict(
         _pick(gaps, "id asked_at topic_id"),
         _pick(reads, "id read_at version_id door manner"),
         _pick(flags, "version_id document_id source_id flagged_at"),
+        _pick(question_results, "id question_id run_id evaluated_at outcome cause document_id version"),
         _pick(step_runs, "id run_id step started_at duration_s", step_runs.c.error.is_not(None).label("failed")),
         _pick(
             gate_results,

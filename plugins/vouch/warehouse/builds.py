@@ -17,13 +17,12 @@ from vouch.resources import shipped
 from vouch.store.files.published import Published
 from vouch.warehouse import dbt_history, dbt_process, team_project
 from vouch.warehouse.dbt_artefacts import Artefacts, Contents, Mart
-from vouch.warehouse.dbt_history import HistoryError, quoted
+from vouch.warehouse.dbt_history import DUCKDB_CONFIG, HistoryError, quoted
 from vouch.warehouse.dbt_process import Ended, Job, OnLine
 from vouch.workspace import Workspace
 
 # DuckDB names a database after its file and writes that name into views, so the file keeps it in every folder.
 _FILE = "warehouse.duckdb"
-_OFFLINE = {"autoinstall_known_extensions": False}
 _FAILURES_NAMED = 5
 # Unit tests check the SQL, which is the same from one publish to the next.
 _PUBLISH = ("build", "--exclude-resource-type", "unit_test", "--exclude", "tag:held_by_the_store")
@@ -125,7 +124,7 @@ def opened(ws: Workspace) -> Iterator[Any]:
 
     # Connecting by path would reuse this process's open copy, which after a swap is the old file.
     try:
-        with duckdb.connect(config=dict(_OFFLINE)) as db:
+        with duckdb.connect(config=dict(DUCKDB_CONFIG)) as db:
             db.execute("attach '{}' as warehouse (read_only)".format(str(live.path).replace("'", "''")))
             db.execute("set file_search_path = ?", [str(folder(ws))])
             yield db
@@ -245,7 +244,7 @@ def _write_contents(database: Path, contents: Contents) -> None:
 
     text = TypeAdapter(Contents).dump_json(contents).decode()
     try:
-        with duckdb.connect(database, config=dict(_OFFLINE)) as db:
+        with duckdb.connect(database, config=dict(DUCKDB_CONFIG)) as db:
             db.execute("create schema if not exists warehouse.vouch")
             db.execute("create or replace table warehouse.vouch.contents as select ? as contents", [text])
     except duckdb.OperationalError as error:

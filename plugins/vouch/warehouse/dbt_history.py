@@ -12,6 +12,8 @@ from vouch.workspace import Workspace
 
 FILE = "dbt_history.duckdb"
 _OWN_SCHEMA = "vouch"
+# As in profiles.yml: nothing is downloaded, and DuckDB 1.x clients open what is written.
+DUCKDB_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "storage_compatibility_version": "v1.0.0"}
 
 
 class HistoryError(VouchError):
@@ -70,7 +72,7 @@ def _attached(origin: Path, target: Path | None = None) -> Iterator[Any]:
     import duckdb
 
     try:
-        with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
+        with duckdb.connect(config=dict(DUCKDB_CONFIG)) as db:
             db.execute("attach '{}' as origin (read_only)".format(str(origin).replace("'", "''")))
             if target:
                 db.execute("attach '{}' as target".format(str(target).replace("'", "''")))

@@ -35,8 +35,9 @@ def _write_snapshot(ws: Workspace, folder: Path) -> dict[str, int]:
             for name in stored_tables.TABLES
         }
     # Taken last, so that no exported row is newer. Marts measure from this and never read the clock.
-    as_of = [(ws.now(), ws.settings.time_zone)]
-    return counts | {"snapshot": _write(folder / "snapshot.parquet", {"as_of": datetime, "time_zone": str}, [as_of])}
+    as_of = [(ws.now(), ws.settings.time_zone, ws.settings.bias_threshold)]
+    columns = {"as_of": datetime, "time_zone": str, "bias_threshold": float}
+    return counts | {"snapshot": _write(folder / "snapshot.parquet", columns, [as_of])}
 
 
 def _write(path: Path, columns: Mapping[str, type], batches: Iterable[Sequence[Sequence[Any]]]) -> int:

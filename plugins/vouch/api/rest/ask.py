@@ -1,4 +1,4 @@
-"""REST routes for search, ask, locate, and flags on wrong answers."""
+"""REST routes for search, ask, locate, flags on wrong answers, and questions for the operators."""
 
 from typing import Annotated
 
@@ -11,6 +11,7 @@ from vouch.answer.locating import Location
 from vouch.api.dependencies import Body, Caller, TheService
 from vouch.api.responses import Json, Paging
 from vouch.api.schemas import Name, Names, Question, Text, Tiers
+from vouch.quality import sent
 from vouch.records import Claim
 from vouch.search.hits import Hit
 from vouch.search.query import filters_of
@@ -50,6 +51,10 @@ class Draft(Body):
     text: Text
 
 
+class NewQuestion(Body):
+    question: Question
+
+
 class NewFlag(Body):
     documents: Names = Field(description="The ids or URLs of the documents that the wrong answer cited.")
     reason: Text | None = None
@@ -86,3 +91,9 @@ async def verify(body: Draft, user: Caller, service: TheService) -> Json:
 async def flag(body: NewFlag, user: Caller, service: TheService) -> Json:
     """Say that an answer was wrong. Flags add up by source."""
     return Json(await service.writes.run(lambda: feedback.flag(service.ws, user, body.documents, body.reason)))
+
+
+@router.post("/questions", response_model=sent.Sent)
+async def send_question(body: NewQuestion, user: Caller, service: TheService) -> Json:
+    """Send the operators a question that Vouch should be able to answer. No other question's words are kept."""
+    return Json(await service.writes.run(lambda: sent.send(service.ws, user, body.question)))

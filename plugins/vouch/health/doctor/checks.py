@@ -13,7 +13,7 @@ from vouch.catalogue import replication
 from vouch.catalogue.entries import Catalogue
 from vouch.catalogue.parser import parse_catalogue
 from vouch.errors import DeliveryError, ModelError, StoreError, UsageError, VouchError
-from vouch.gates.suites import GATES, load_suite, suite_files
+from vouch.gates.suites import GATES, load_actions, load_suite, suite_files
 from vouch.health.doctor.results import Result, Verdict, counted
 from vouch.health.doctor.sources import check_sources
 from vouch.health.notifications.channels import channels_of, mail_server
@@ -267,8 +267,8 @@ CHECKS: dict[str, Callable[[_Subject], Result]] = {
 def check_suites(home: Path, settings: Settings) -> Result:
     if settings.expectations_folder is None:
         return Result(Verdict.OK, "They use Vouch's own suites.")
-    suites = [load_suite(path) for gate in GATES for path in suite_files(home, settings, gate)]
-    expectations = sum(len(suite.expectations) for suite in suites)
+    suites = [(load_suite(path), load_actions(path)) for gate in GATES for path in suite_files(home, settings, gate)]
+    expectations = sum(len(suite.expectations) for suite, _ in suites)
     return Result(Verdict.OK, f"{counted(len(suites), 'suite')} load, with {counted(expectations, 'expectation')}.")
 
 

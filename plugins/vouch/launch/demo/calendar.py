@@ -19,12 +19,13 @@ class Revision:
 
 @dataclass(frozen=True)
 class Calendar:
-    """`published` and `revised` are keyed by a page's path, `down` by a publisher, and `asked` by a day."""
+    """`published` and `revised` are keyed by a page's path, `down` by a publisher, and `asked` and `sent` by a day."""
 
     published: dict[str, int]
     revised: dict[str, Revision]
     down: dict[str, list[int]]
     asked: dict[int, list[str]]
+    sent: dict[int, list[str]]
 
 
 def read_calendar() -> Calendar:
@@ -34,4 +35,5 @@ def read_calendar() -> Calendar:
         revised={f"/{page}": Revision(**revision) for page, revision in written["revised"].items()},
         down=written["down"],
         asked={int(day): questions for day, questions in written["asked"].items()},
+        sent={int(day): questions for day, questions in written["sent"].items()},
     )

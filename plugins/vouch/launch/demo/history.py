@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from vouch.errors import VouchError
 from vouch.launch.addresses import LOOPBACK, Address
+from vouch.launch.demo import CONTENT
 from vouch.launch.demo.calendar import FIRST_DAY, read_calendar
 from vouch.launch.demo.site import serving
 from vouch.records import Reason, Role, User
@@ -15,6 +16,7 @@ from vouch.workspace import Workspace, open_workspace
 _DAYS = (*range(FIRST_DAY, 30, -7), *range(30, 0, -1))
 # Before the first question, so that its gaps have topics.
 _WIKI_DAY = 14
+_MEASURED_ON = _WIKI_DAY, 7, 1
 _OPERATOR = User("demo", Role.ADMIN, local=True)
 _MARK = "demo_history"
 
@@ -29,18 +31,27 @@ def replay(ws: Workspace, address: Address, today: datetime) -> None:
     """Ends with yesterday's quarterly review and Data Docs. An interrupted replay goes on from where it was."""
     from vouch.answer.asking import ask
     from vouch.pipeline.maintenance import build_data_docs
-    from vouch.pipeline.run import new_run_id, run
+    from vouch.pipeline.run import measure_answers, new_run_id, run
+    from vouch.quality.question_files import read_questions
+    from vouch.quality.question_set import add_questions
+    from vouch.quality.sent import send
     from vouch.sources import quarterly
 
-    asked = read_calendar().asked
+    calendar = read_calendar()
     with serving(address, today) as site:
         for day in days_left(ws):
             site.days_ago = day
             ws.settings = ws.settings.model_copy(update={"now": today - timedelta(days=day)})
             _clear_queue(ws)
             run(ws, until="wiki" if day == _WIKI_DAY else "index")
-            for question in asked.get(day, ()):
+            for question in calendar.asked.get(day, ()):
                 ask(ws, question, door="dashboard")
+            if day == _WIKI_DAY:
+                add_questions(ws, _OPERATOR, read_questions(CONTENT / "question-set.csv"))
+            for question in calendar.sent.get(day, ()):
+                send(ws, None, question)
+            if day in _MEASURED_ON:
+                measure_answers(ws, new_run_id())
             if day == _DAYS[-1]:
                 quarterly.review(ws)
                 build_data_docs(ws, new_run_id())

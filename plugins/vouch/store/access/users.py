@@ -10,10 +10,11 @@ from vouch.store import marks
 from vouch.store.database import upsert
 from vouch.store.tables.memory import memories
 from vouch.store.tables.operations import audit
+from vouch.store.tables.quality import questions
 from vouch.store.tables.use import flags, gaps, reads
 from vouch.store.tables.users import tokens, users
 
-_KEPT_BY_NAME = (memories.c.owner, gaps.c.user_name, reads.c.user_name, flags.c.user_name)
+_KEPT_BY_NAME = (memories.c.owner, gaps.c.user_name, reads.c.user_name, flags.c.user_name, questions.c.user_name)
 _RELEASED = "name_released:"
 
 

@@ -1,7 +1,7 @@
 """The batches that gates judge, and what they found. Rows hold lengths, hashes and scores, never text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -19,7 +19,7 @@ from vouch.store.vetting.assessments import ERROR
 
 @dataclass(frozen=True)
 class Check:
-    """One expectation's result over one batch."""
+    """One expectation's result over one batch. `result` is what Data Docs draw, where that was kept."""
 
     suite: str
     expectation: str
@@ -29,6 +29,7 @@ class Check:
     success: bool
     row_count: int
     broken_count: int
+    result: dict[str, Any] | None = field(default=None, compare=False)
 
 
 def batch(db: Connection, stage: Stage) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ AREAS = [
     "index",
     "memory",
     "operations",
+    "quality",
     "quarterly",
     "use",
     "users",

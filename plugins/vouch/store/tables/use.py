@@ -1,4 +1,4 @@
-"""Usage records. No question is kept, and a null user is an asker with no identity."""
+"""Usage records. No question is kept here, and a null user is an asker with no identity."""
 
 from sqlalchemy import CheckConstraint, Column, Float, ForeignKey, Integer, Table, Text
 

@@ -68,6 +68,7 @@ gate_results = counted_table(
     required("success", Boolean),
     required("row_count", Integer),
     required("broken_count", Integer),
+    Column("result", JSON(none_as_null=True), comment="The expectation's arguments, and its result's figures."),
 )
 
 drift_warnings = counted_table(

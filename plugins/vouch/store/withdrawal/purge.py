@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, delete, exists, select, update
 
-from vouch.store import marks
+from vouch.store import marks, questions
 from vouch.store.database import chunks
 from vouch.store.documents import labels
 from vouch.store.intake import fetches
@@ -107,6 +107,7 @@ STEPS: list[Callable[[Connection, str], None]] = [
     _vectors,
     _assessments,
     _peoples_words,
+    questions.erase_those_about,
     labels.erase,
     erase_wiki_words,
     _addresses,

@@ -1,0 +1,1 @@
+"""Measure answers against a team's own questions, and take in the questions that askers send."""
