@@ -53,7 +53,7 @@ x-airflow-settings: &airflow-settings
   AIRFLOW__CELERY__BROKER_URL: redis://:${REDIS_PASSWORD:?run make .env}@redis:6379/0
   AIRFLOW__CELERY__WORKER_CONCURRENCY: "5"
   # Each task is a fork of its worker. Unless these are loaded there, every gate spends seconds on imports.
-  AIRFLOW__CELERY__EXTRA_CELERY_CONFIG: '{"include": ["great_expectations", "s3fs", "vouch.pipeline.steps", "vouch.intake.fetcher", "vouch.vetting.dry_run"]}'
+  AIRFLOW__CELERY__EXTRA_CELERY_CONFIG: '{"include": ["great_expectations", "s3fs", "vouch.pipeline.tasks", "vouch.intake.fetcher", "vouch.vetting.dry_run"]}'
   # Longer than any task may run, or Redis would hand a running task to a second worker.
   AIRFLOW__CELERY_BROKER_TRANSPORT_OPTIONS__VISIBILITY_TIMEOUT: "86400"
   # A lost worker's task is tried again after this many seconds of silence.

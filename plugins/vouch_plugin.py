@@ -23,7 +23,8 @@ class _PageLink(BaseOperatorLink):
     task_ids: frozenset[str] | None = None
 
     def get_link(self, operator: Any, *, ti_key: Any) -> str:
-        wanted = ti_key.dag_id.startswith("vouch_") and (self.task_ids is None or ti_key.task_id in self.task_ids)
+        is_ours = ti_key.dag_id.startswith(f"{load_settings(find_home()).airflow_prefix}_")
+        wanted = is_ours and (self.task_ids is None or ti_key.task_id in self.task_ids)
         return _dashboard_url(self.page) if wanted else ""
 
 

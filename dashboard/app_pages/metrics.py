@@ -3,10 +3,10 @@
 import streamlit as st
 
 from parts.metrics import gate_reports, mart_view
-from ui import run_now, session, text, times
+from ui import downloads, run_now, session, text, times
 from vouch.errors import VouchError
 from vouch.warehouse.dbt_artefacts import Mart
-from vouch.warehouse.marts import list_marts, measured_at
+from vouch.warehouse.marts import list_marts, measured_at, read_dbt_docs
 
 FIRST_SHOWN = "source_health"
 ws, user = session.workspace(), session.user()
@@ -48,8 +48,14 @@ def show_marts() -> None:
         run_now.button(key="run-for-marts")
         run_now.show_progress()
         return
-    if as_of := measured_at(ws):
-        st.caption(f"As of the last publish, {times.moment(as_of)}. Times in the rows are UTC.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if as_of := measured_at(ws):
+            st.caption(f"As of the last publish, {times.moment(as_of)}. Times in the rows are UTC.")
+        downloads.button("dbt docs", read_dbt_docs, "dbt-docs.html", "text/html")
+    if contents.stale:
+        st.warning(
+            text.message(f"dbt found no recent rows in: {', '.join(contents.stale)}."), icon=":material/schedule:"
+        )
     for problem in contents.problems:
         summary, _, detail = problem.partition("\n")
         st.error(text.message(summary), icon=":material/error:")

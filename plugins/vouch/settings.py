@@ -37,7 +37,9 @@ class Settings(BaseModel):
     blob_url: str | None = Field(
         default=None, description="An fsspec URL for raw bytes, Parquet, the warehouse and the wiki's files."
     )
-    embedding_workers: int = Field(default=1, ge=1, description="Celery workers that share an ingest's embedding.")
+    embedding_workers: int = Field(
+        default=1, ge=1, description="Celery workers that share an ingest's model stages and indexing."
+    )
 
     allow_private_hosts: bool = Field(
         default=False, description="Allow private and loopback sources, and plain HTTP for verified ones there."
@@ -105,6 +107,9 @@ class Settings(BaseModel):
     airflow_port: int = Field(default=8080, ge=1, le=65535, description="Airflow's port under `vouch up`.")
     dashboard_port: int = Field(default=8501, ge=1, le=65535, description="The dashboard's port.")
     airflow_url: str | None = Field(default=None, description="The Airflow that Run now triggers; `vouch up` sets it.")
+    airflow_prefix: str = Field(
+        default="vouch", pattern=r"^[a-z][a-z0-9_-]*$", description="What the ids of this workspace's DAGs start with."
+    )
     airflow_user: str = Field(default="admin", description="Who signs in there.")
     airflow_password: SecretStr | None = Field(default=None, description="That user's password. Never shown.")
     dashboard_url: str | None = Field(default=None, description="Where Airflow links to, if not the local dashboard.")

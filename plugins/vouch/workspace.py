@@ -101,20 +101,20 @@ class Workspace:
         return self.now().astimezone(ZoneInfo(self.settings.time_zone)).date()
 
 
-def existing_home(home: Path | None = None) -> Path:
+def existing_home(home: Path | None = None, database_url: str | None = None) -> Path:
     """The workspace at `home`, else at `VOUCH_HOME`, else in the user's data folder."""
     home = find_home(home)
     if (home / RESTORING).exists():
         raise StoreError(f"A restore into {home} has not finished. If it was stopped, run `vouch restore FILE` again.")
     if not any((home / name).exists() for name in ("sources.yml", "vouch.toml", "vouch.db")):
-        if not os.environ.get("VOUCH_DATABASE_URL"):
+        if not (database_url or os.environ.get("VOUCH_DATABASE_URL")):
             raise UsageError(f"There is no workspace at {home}. Create one with `vouch init`, or name one with --home.")
         _furnish(home)  # The workspace is elsewhere, and a machine that joins it needs only a place for its copies.
     return home
 
 
 def open_workspace(home: Path | None = None, **settings: Any) -> Workspace:
-    home = existing_home(home)
+    home = existing_home(home, settings.get("database_url"))
     return Workspace(home, load_settings(home, **settings))
 
 

@@ -18,18 +18,21 @@ from support.postgres import Postgres
 from vouch.gates.suites import library
 from vouch.pipeline import steps
 from vouch.records import Stage
+from vouch.vetting.shares import Share
 from vouch.workspace import open_workspace
 
 MILLION = 1_000_000
 
 
 def in_dag_order(ws):
-    yield "fetch", partial(steps.fetch, ws, "run", list(TIERS))
+    yield "fetch*", partial(steps.fetch, ws, "run", list(TIERS))
     for stage in Stage:
-        if stage is Stage.BIAS:
-            yield "embed", partial(steps.embed, ws, "run", 0, 1)
-        yield stage, partial(steps.vet, ws, "run", stage)
+        if stage in (Stage.ALLOW_LIST, Stage.REVIEW):
+            yield stage, partial(steps.vet, ws, "run", stage)
+        else:
+            yield f"{stage}*", partial(steps.vet_share, ws, "run", stage, Share(0, 1))
         yield "gates", partial(steps.gate, ws, "run", stage)
+    yield "index*", partial(steps.index_share, ws, "run", Share(0, 1))
     yield "index", partial(steps.index, ws, "run")
     yield "wiki", partial(steps.compile_wiki, ws, "run")
 
@@ -54,6 +57,8 @@ def main(manuals, folder, server):
     print(f"{pages} pages, {one('SELECT count(*) FROM passages') / pages:.1f} passages each")
     for name, seconds in took_s.items():
         print(f"{name:12}{1000 * seconds / pages:8.1f} ms a page{seconds / pages * MILLION / 3600:8.1f} h a million")
+    serial_s = sum(seconds for name, seconds in took_s.items() if name[-1] != "*" and name != "wiki")
+    print(f"Workers share the steps with a star. The rest of ingest takes {1000 * serial_s / pages:.1f} ms a page.")
     sizes = {
         "store": one("SELECT pg_database_size(current_database())") - empty_bytes,
         "HNSW, GIN": one(

@@ -87,7 +87,7 @@ def _kill_the_worker_that_checks_facts(deployment):
             return in_airflow(_RUNNING)
         return None
 
-    ((pid,),) = wait_for(checking, "the fact check", pause_s=0.1)
+    (pid,), *_ = wait_for(checking, "the fact check", pause_s=0.1)
     ancestors = {process.pid for process in psutil.Process(pid).parents()}
     (victim,) = [name for name in WORKERS if deployment.containers[name].pid in ancestors]
     deployment.kill(victim)
@@ -106,8 +106,9 @@ def _first_run(airflow, dag):
 def test_the_lost_task_is_tried_again_and_both_dags_succeed(cluster):
     assert {dag: each.state for dag, each in cluster.runs.items()} == dict.fromkeys(cluster.runs, "success")
     tries = cluster.airflow.tries(cluster.runs["vouch_ingest"])
-    assert [each.number for each in tries if each.task_id == "fact_check"] == [2]
-    assert [each.state for each in tries if each.task_id == "embed"] == ["success"] * len(WORKERS)
+    assert max(each.number for each in tries if each.task_id == "fact_check") == 2
+    for shared in ("sanitise", "bias", "fact_check", "index_share"):
+        assert [each.state for each in tries if each.task_id == shared] == ["success"] * len(WORKERS)
 
 
 def test_documents_and_decisions_are_those_of_an_embedded_run(cluster):
@@ -140,9 +141,9 @@ def test_machines_that_ran_no_task_serve_answers_and_marts(cluster):
 def test_airflow_shows_logs_that_were_written_on_another_disk(cluster):
     ingest = cluster.runs["vouch_ingest"]
     # Not an earlier task's: the lost worker may have been uploading that one's log.
-    for log_path in ("fact_check/logs/2", "index/logs/1"):
+    for log_path in ("review/logs/1", "index/logs/1"):
         log = cluster.airflow._get(f"/dags/{ingest.dag_id}/dagRuns/{ingest.id}/taskInstances/{log_path}")
-        assert "Done. Returned value" in str(log["content"])
+        assert "Counts: " in str(log["content"])
 
 
 def test_the_health_checks_tell_the_living_from_the_dead_and_all_listen_on_loopback(cluster):

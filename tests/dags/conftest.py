@@ -1,3 +1,4 @@
+import copy
 import json
 import os
 import subprocess
@@ -15,11 +16,11 @@ from vouch.settings import Settings
 class Probe:
     """A process that runs probe.py."""
 
-    def __init__(self, env, folder, log):
+    def __init__(self, python, env, folder, log):
         reading, writing = os.pipe()
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", Path(__file__).with_name("probe.py"), str(writing)],
+                [python, "-P", Path(__file__).with_name("probe.py"), str(writing)],
                 env=env,
                 cwd=folder,
                 stdin=subprocess.PIPE,
@@ -53,21 +54,31 @@ class Airflow:
     def __init__(self, folder, logs):
         self.folder, self.logs = folder, logs
         self.home = AirflowHome(folder, Settings(), Address(LOOPBACK, 8080), "http://127.0.0.1:9999")
-        self.runner = None
+        self.python, self.env, self.runner = sys.executable, self.home.env, None
+
+    def elsewhere(self, python, dags, variables):
+        """The same database, for another environment and other DAGs."""
+        other = copy.copy(self)
+        other.python, other.runner = python, None
+        other.env = {name: value for name, value in self.env.items() if not name.startswith(("PYTHON", "VOUCH_HOME"))}
+        other.env |= variables | {"AIRFLOW__CORE__DAGS_FOLDER": str(dags)}
+        return closing(other)
 
     def describe(self, **variables):
         """In a new process, so that its modules are those that parsing loads."""
-        with closing(Probe(self.home.env | variables, self.folder, self.logs / "describe.log")) as probe:
+        with closing(Probe(self.python, self.env | variables, self.folder, self.logs / "describe.log")) as probe:
             return probe.ask({}, "describe")
 
-    def run(self, ws, dag_id, secrets=None, **conf):
+    def run(self, ws, dag_id, secrets=None, is_named=False, **conf):
         """In one process for all runs, since Airflow's start takes longer than most of them."""
-        if self.runner is None:
+        if not (migrated := self.folder / "migrated").exists():
             subprocess.run(self.home.program("db", "migrate").command, env=self.home.env, cwd=self.folder, check=True)
+            migrated.touch()
         if self.runner is None or self.runner.process.poll() is not None:
-            self.runner = Probe(self.home.env, self.folder, self.logs / "run.log")
+            self.runner = Probe(self.python, self.env, self.folder, self.logs / "run.log")
         settings = ws.settings.model_dump(mode="json", exclude_defaults=True)
-        variables = {f"VOUCH_{name.upper()}": str(value) for name, value in (settings | {"home": ws.home}).items()}
+        settings |= {} if is_named else {"home": ws.home}  # A DAG may name its workspace.
+        variables = {f"VOUCH_{name.upper()}": str(value) for name, value in settings.items()}
         return self.runner.ask(variables | (secrets or {}), "run", dag_id, conf)
 
     def close(self):

@@ -57,10 +57,11 @@ def describe_dag(dag):
             task.task_id: {
                 "upstream": sorted(task.upstream_task_ids),
                 "outlets": [asset.name for asset in task.outlets],
+                "inlets": [asset.name for asset in task.inlets],
                 "timeout_s": task.execution_timeout and task.execution_timeout.total_seconds(),
                 "alerts": [callback.__name__ for callback in task.on_failure_callback],
                 "links": links(dag.dag_id, task.task_id),
-                **{name: getattr(task, name) for name in ("retries", "doc_md", "owner", "pool")},
+                **{name: getattr(task, name) for name in ("retries", "doc_md", "owner", "pool", "queue")},
             }
             for task in dag.tasks
         },
@@ -78,7 +79,16 @@ def links(dag_id, task_id):
 def run(bag, dag_id, conf):
     done = bag.dags[dag_id].test(run_conf=conf)
     tasks = [[task.task_id, task.state, task.try_number] for task in done.get_task_instances()]
-    return {"state": done.state, "tasks": tasks}
+    return {"state": done.state, "tasks": tasks, "events": events_of(done)}
+
+
+def events_of(done):
+    from airflow.models.asset import AssetEvent
+    from airflow.utils.session import create_session
+
+    with create_session() as session:
+        events = session.query(AssetEvent).filter_by(source_dag_id=done.dag_id, source_run_id=done.run_id)
+        return {event.asset.name: event.extra for event in events}
 
 
 if __name__ == "__main__":

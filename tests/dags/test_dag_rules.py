@@ -30,7 +30,7 @@ def dags(loaded):
 
 
 def test_each_file_defines_the_dag_of_its_name(dags):
-    assert set(dags) == {path.stem for path in shipped("dags").glob("*.py")} - {"vouch_wiring"}
+    assert set(dags) == {path.stem for path in shipped("dags").glob("*.py")}
 
 
 def test_dags_are_documented_and_never_pile_up(dags):
@@ -80,14 +80,17 @@ def test_ingest_runs_at_eight_in_the_workspaces_zone(dags):
 
 
 def test_each_stage_is_followed_by_its_gate(dags):
-    order = ["plan_fetch", "fetch", *(name for stage in Stage for name in (stage, f"gate_{stage}")), "index"]
+    assert dags["vouch_ingest"]["tasks"]["allow_list"]["upstream"] == ["fetch", "serve_first_pages"]
+    order = [*(name for stage in Stage for name in (stage, f"gate_{stage}")), "index"]
     for before, after in pairwise(order):
         assert dags["vouch_ingest"]["tasks"][after]["upstream"] == [before]
 
 
-def test_publish_waits_for_the_asset_that_index_emits(dags):
-    awaited = dags["vouch_publish"]["timetable"]["asset_condition"]["objects"]
-    assert [asset["name"] for asset in awaited] == dags["vouch_ingest"]["tasks"]["index"]["outlets"] != []
+def test_each_asset_that_a_dag_waits_for_or_may_get_an_event_is_an_inlet(dags):
+    inlets = {name for dag in dags.values() for task in dag["tasks"].values() for name in task["inlets"]}
+    awaited = [asset["name"] for name in BY_ASSET for asset in dags[name]["timetable"]["asset_condition"]["objects"]]
+    assert awaited == ["vouch_records", "vouch_warehouse"]
+    assert {*awaited, "vouch_served_documents", "vouch_wiki"} <= inlets
 
 
 def test_the_plugin_loads_once_and_links_to_the_dashboard(loaded):

@@ -37,10 +37,16 @@ def test_ingest_serves_what_it_admits_and_publish_builds_the_marts(airflow, benc
     assert bench.document("/light").served_version == 1
     assert (bench.document("/bread").status, bench.document("/bread").served_version) == ("held", None)
 
+    assert ingest["events"]["vouch_served_documents"]["documents"] == 1
+    assert ingest["events"]["vouch_records"]["decisions"] == 2
+
     publish = airflow.run(bench.ws, "vouch_publish")
 
     assert (publish["state"], not_successful(publish)) == ("success", {})
     assert {row["source_id"] for row in builds.read_mart(bench.ws, "source_health")} == set(bench.sources)
+    assert publish["events"]["vouch_warehouse"]["source_health"] == 4
+    assert airflow.run(bench.ws, "vouch_ingest")["events"] == {}, "nothing was due, so nothing changed"
+    assert {state for _, state, _ in airflow.run(bench.ws, "vouch_quality")["tasks"]} == {"skipped", "success"}
 
 
 def test_force_and_source_fetch_one_source_that_is_not_due(airflow, bench, site):

@@ -26,4 +26,4 @@ def test_no_host_is_in_two_groups():
         Source(str(n), f"https://{host}.example/{n}", Kind.PAGE, Tier.STANDARD) for n, host in enumerate("abacd")
     ]
     sources.append(Source("5", "https://c.example/", Kind.FEED, Tier.STANDARD, allow=("https://d.example/",)))
-    assert sorted(map(sorted, host_groups(sources, most=2))) == [["0", "1", "2"], ["3", "4", "5"]]
+    assert sorted(map(sorted, host_groups(sources))) == [["0", "2"], ["1"], ["3", "4", "5"]]

@@ -48,11 +48,6 @@ class Auth:
     def variable(self) -> str:
         return f"VOUCH_SECRET_{self.secret.upper().replace('-', '_')}"
 
-    @property
-    def connection(self) -> str:
-        """Prefixed, so that sources.yml cannot name Airflow's other Connections."""
-        return f"vouch_{self.secret}"
-
 
 @dataclass(frozen=True)
 class Source:

@@ -52,6 +52,8 @@ def _run(args: list[str]) -> int:
     team_project.prepared(ws)
     if not builds.export(ws).fetch():
         export_tables(ws)
+    if args[:2] == ["docs", "serve"]:
+        builds.generate_docs(ws)
     if args not in (["build"], ["build", "--full-refresh"]):
         return builds.try_out(ws, args, _forward)
     built = builds.build_aloud(ws, _forward, full_refresh="--full-refresh" in args)

@@ -1,4 +1,4 @@
-"""`vouch demo`, `up` and `dashboard`: the commands that run until they are stopped."""
+"""`vouch demo`, `up` and `dashboard`, which run until they are stopped, and `dags` for a team's own Airflow."""
 
 import shlex
 import sys
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vouch.cli.common import emit, invocation, say
+from vouch.cli.common import emit, invocation, say, workspace
 from vouch.launch.addresses import LOOPBACK
 
 if TYPE_CHECKING:
@@ -22,8 +22,17 @@ Host = Annotated[str, typer.Option(help="The address to listen on. Traffic is pl
 
 
 def register(app: typer.Typer) -> None:
-    for command in (demo, up, dashboard):
+    for command in (demo, up, dashboard, dags):
         app.command()(command)
+
+
+def dags(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Airflow's DAG folder.")]) -> None:
+    """Add this workspace's DAGs to your own Airflow, which needs nothing installed. Repeat it after an upgrade."""
+    from vouch.launch.dag_files import write_dag_files
+
+    written = write_dag_files(workspace(), folder.expanduser())
+    words = "Wrote {}. Its tasks run in this environment." if written.created else "Kept {}, and renewed its factories."
+    emit(written, lambda _: say(words.format(written.file)))
 
 
 def demo(

@@ -9,9 +9,17 @@ from vouch.catalogue.scope import is_upgrade
 from vouch.catalogue.urls import origin_of
 from vouch.intake.attempts import Cause, FetchError
 
-# By a secret's name: what Airflow's Connections hold, for the task that is running.
-PROVIDED: dict[str, str] = {}
 _SHORTEST_BLANKED = 8
+
+
+@dataclass(frozen=True)
+class Provided:
+    connection: str
+    password: str | None = field(repr=False)
+
+
+# By a secret's name: what Airflow's Connections hold, for the task that is running.
+PROVIDED: dict[str, Provided] = {}
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ def credential_for(source: Source, url: str) -> Credential | None:
     if source.auth is None or not own:
         return None
     auth = source.auth
-    secret = (os.environ.get(auth.variable) or PROVIDED.get(auth.secret) or "").strip()
+    secret = (os.environ.get(auth.variable) or _provided(auth).password or "").strip()
     if not secret or not secret.isprintable() or not (secret.isascii() or auth.kind == "basic"):
         problem = "holds a character that no header can" if secret else "is not set"
         raise FetchError(Cause.LOGIN, f"Its secret {problem}. {where_to_set(auth)}")
@@ -49,4 +57,9 @@ def refused(source: Source, what: str, status: int | None = None) -> FetchError:
 
 
 def where_to_set(auth: Auth) -> str:
-    return f"Set `{auth.variable}` where Vouch fetches, or the password of the Airflow Connection `{auth.connection}`."
+    connection = _provided(auth).connection
+    return f"Set `{auth.variable}` where Vouch fetches, or the password of the Airflow Connection `{connection}`."
+
+
+def _provided(auth: Auth) -> Provided:
+    return PROVIDED.get(auth.secret) or Provided(f"vouch_{auth.secret}", None)

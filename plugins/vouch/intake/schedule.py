@@ -64,15 +64,12 @@ def next_fetch_day(frequency: Frequency, fetch_state: FetchState, today: date, z
     return None
 
 
-def host_groups(sources: Sequence[Source], most: int = 4) -> list[list[str]]:
-    """Source ids in at most `most` even groups. No host is in two, so that its pause holds across processes."""
+def host_groups(sources: Sequence[Source]) -> list[list[str]]:
+    """Source ids by host. A source that reads two hosts joins their groups, so that each pause holds across tasks."""
     linked: defaultdict[frozenset[str], list[str]] = defaultdict(list)
     for source in sources:
         hosts = frozenset(host_of(url) or source.url for url in (source.url, *scope_of(source)))
         touching = [others for others in linked if others & hosts]
         ids = [source_id for others in touching for source_id in linked.pop(others)]
         linked[hosts.union(*touching)] = [*ids, source.id]
-    groups: list[list[str]] = [[] for _ in range(min(most, len(linked)))]
-    for ids in sorted(linked.values(), key=len, reverse=True):
-        min(groups, key=len).extend(ids)
-    return groups
+    return sorted(linked.values(), key=len, reverse=True)

@@ -23,8 +23,8 @@ _PRELOADED = (
     "airflow.sdk.execution_time.supervisor",
     "airflow.sdk.execution_time.task_runner",
     "airflow.dag_processing.dagbag",
-    "airflow.providers.standard.decorators.python",
-    "vouch.pipeline.steps",
+    "vouch_airflow",
+    "vouch.pipeline.tasks",
     "vouch.intake.fetcher",
     "vouch.vetting.dry_run",
     "great_expectations",
@@ -45,7 +45,8 @@ class AirflowHome:
             f"AIRFLOW__{name.replace('.', '__').upper()}": str(value)
             for name, value in self._options(settings, address).items()
         }
-        self.env = inherited | options | {"AIRFLOW_HOME": str(self.folder), "VOUCH_DASHBOARD_URL": dashboard_url}
+        ours = {"AIRFLOW_HOME": str(self.folder), "VOUCH_DASHBOARD_URL": dashboard_url, "VOUCH_AIRFLOW_PREFIX": "vouch"}
+        self.env = inherited | options | ours
 
     def program(self, *arguments: str) -> Program:
         return Program(f"airflow-{arguments[0]}", python_module("airflow", *arguments), self.env, self.folder)
@@ -83,8 +84,8 @@ class AirflowHome:
             "core.load_examples": False,
             "core.dags_are_paused_at_creation": False,
             "core.executor": "LocalExecutor",
-            "core.parallelism": settings.parallel_fetches + 2,
-            "core.max_active_tasks_per_dag": settings.parallel_fetches + 2,
+            "core.parallelism": settings.parallel_fetches + 3,
+            "core.max_active_tasks_per_dag": settings.parallel_fetches + 3,
             "core.max_map_length": 100_000,
             "scheduler.mp_start_method": "forkserver",
             "scheduler.mp_forkserver_preload": ",".join(_PRELOADED),

@@ -17,7 +17,6 @@ from vouch.errors import ConflictError, StoreError, VouchError
 from vouch.intake.schedule import due_sources
 from vouch.launch.airflow_api import AirflowApi
 from vouch.launch.programs import child_environment, python_module
-from vouch.launch.progress import INGEST
 from vouch.pipeline.run import new_run_id, run
 from vouch.records import Role, Stage, User
 from vouch.sources.changes import source_history
@@ -106,7 +105,8 @@ def _progress(ws: Workspace, request: _Request) -> Progress:
     last = {step.name: step for step in steps}
     reached = max((STEPS.index(name) + 1 for name in last if name in STEPS), default=0)
     is_served = "index" in last and not any(step.error for step in last.values())
-    counts = sum((Counter(step.counts) for step in steps if step.name in ("fetch", Stage.REVIEW)), Counter[str]())
+    counted = "fetch", "first_pages", Stage.REVIEW
+    counts = sum((Counter(step.counts) for step in steps if step.name in counted), Counter[str]())
     state: Literal["running", "served", "failed"] = "served" if is_served else "failed" if has_ended else "running"
     step = STEPS[min(reached, len(STEPS) - 1)] if state == "running" else None
     where = request.run_id, request.source_id, request.by_airflow
@@ -118,7 +118,7 @@ def _is_alive(ws: Workspace, request: _Request) -> bool:
     if request.by_airflow:
         try:
             with closing(_airflow(ws)) as api:
-                return not api.run(INGEST, request.run_id).ended
+                return not api.run(_ingest(ws), request.run_id).ended
         except (httpx.HTTPStatusError, httpx.ConnectError, VouchError):
             return is_starting
         except httpx.HTTPError:  # It is only too busy to answer.
@@ -137,6 +137,10 @@ def _note_end(ws: Workspace, run_id: str) -> None:
             marks.put(db, _MARK, json.dumps(asdict(replace(request, ended_at=time.time()))))
 
 
+def _ingest(ws: Workspace) -> str:
+    return f"{ws.settings.airflow_prefix}_ingest"
+
+
 def _airflow(ws: Workspace) -> AirflowApi:
     settings = ws.settings
     if settings.airflow_url is None or settings.airflow_password is None:
@@ -147,9 +151,9 @@ def _airflow(ws: Workspace) -> AirflowApi:
 def _trigger(ws: Workspace, request: _Request) -> None:
     try:
         with closing(_airflow(ws)) as api:
-            if api.dag(INGEST).paused:
-                raise ConflictError(f"{INGEST} is paused in Airflow, so no run was started. Unpause it there.")
-            api.trigger(INGEST, request.run_id, {"force": True, "source": request.source_id})
+            if api.dag(_ingest(ws)).paused:
+                raise ConflictError(f"{_ingest(ws)} is paused in Airflow, so no run was started. Unpause it there.")
+            api.trigger(_ingest(ws), request.run_id, {"force": True, "source": request.source_id})
     except httpx.HTTPStatusError as error:
         status = error.response.status_code
         raise VouchError(f"Airflow refused the run (HTTP {status}). Check its DAGs, and `airflow_password`.") from None

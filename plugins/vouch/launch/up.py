@@ -108,6 +108,7 @@ def run_everything(
         supervisor.start(airflow.program("dag-processor"))
         login = {
             "airflow_url": airflow_address.url,
+            "airflow_prefix": "vouch",
             "airflow_user": airflow_home.USER,
             "airflow_password": airflow.password,
         }

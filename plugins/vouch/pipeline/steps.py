@@ -24,13 +24,13 @@ from vouch.store.health import runs
 from vouch.store.vetting import assessments
 from vouch.vetting import stages
 from vouch.vetting.pre_embed import PreEmbedder
+from vouch.vetting.shares import Share
 from vouch.vetting.tampering import is_tampered
 from vouch.workspace import Workspace
 
 Counts = dict[str, int]
 # Called with a step's name, how much of it is done, and its total if that is known.
 OnProgress = Callable[[str, int, int | None], None]
-_MOST_FETCH_TASKS = 4
 # A released hold can bring new evidence into service, but such chains are short; the next run takes what is left.
 _REJUDGING_ROUNDS = 3
 
@@ -47,12 +47,10 @@ def quiet(step: str, done: int, total: int | None) -> None:
 
 
 def plan_fetch(ws: Workspace, force: bool = False, source_id: str | None = None) -> list[list[str]]:
-    """The ids of the due sources, grouped so that no two groups share a host."""
+    """The ids of the due sources, in a group for each host."""
     sync(ws)
     reread(ws)
-    return host_groups(
-        due_sources(ws, force=force, source_id=source_id), min(_MOST_FETCH_TASKS, ws.settings.parallel_fetches)
-    )
+    return host_groups(due_sources(ws, force=force, source_id=source_id))
 
 
 def plan(ws: Workspace, run_id: str, force: bool = False, source_id: str | None = None) -> list[list[str]]:
@@ -65,17 +63,6 @@ def plan(ws: Workspace, run_id: str, force: bool = False, source_id: str | None 
 
     recorded(ws, run_id, "plan", work)
     return groups
-
-
-def prepare_fetch(
-    ws: Workspace, source_ids: Sequence[str], tasks: int, password_of: Callable[[str], str | None]
-) -> None:
-    """For one of several tasks: take its share of `parallel_fetches`, and its secrets from Airflow's Connections."""
-    from vouch.intake.credentials import PROVIDED
-
-    ws.settings = ws.settings.model_copy(update={"parallel_fetches": max(1, ws.settings.parallel_fetches // tasks)})
-    logins = {source.auth for source in sync(ws).sources if source.id in source_ids and source.auth}
-    PROVIDED.update({auth.secret: password for auth in logins if (password := password_of(auth.connection))})
 
 
 def fetch(
@@ -124,8 +111,20 @@ def vet(
             send_alerts(ws)
 
 
-def embed(ws: Workspace, run_id: str, share: int, shares: int) -> Counts:
-    return recorded(ws, run_id, "embed", lambda: {"versions": stages.embed_share(ws, share, shares)})
+def vet_share(ws: Workspace, run_id: str, stage: Stage, share: Share) -> Counts:
+    """One worker's part of a stage that only assesses. It decides nothing, so the workers run side by side."""
+    with ws.store.lock(f"{stage}-{share.number}"):
+        return recorded(ws, run_id, stage, lambda: stages.run_stage(ws, stage, run_id, share=share))
+
+
+def index_share(ws: Workspace, run_id: str, share: Share) -> Counts:
+    """Ahead of `index`, which does what is left."""
+
+    def work() -> Counts:
+        own = [each for each in indexer.pending_changes(ws) if each.version_id and share.has(each.version_id)]
+        return {"indexed": sum(indexer.apply_change(ws, change) for change in own)}
+
+    return recorded(ws, run_id, "index_share", work)
 
 
 def gate(ws: Workspace, run_id: str, stage: Stage) -> Counts:
@@ -142,7 +141,7 @@ def index(ws: Workspace, run_id: str, on_progress: OnProgress = quiet) -> Counts
     """Serve what was admitted, then judge again whatever rested on evidence that this took out of service."""
 
     def work() -> Counts:
-        counts = {"indexed": _apply_changes(ws, on_progress), "rejudged": 0}
+        counts = {"indexed": apply_changes(ws, on_progress), "rejudged": 0}
         for _ in range(_REJUDGING_ROUNDS):
             if not (stale := stages.reopen_stale(ws)):
                 break
@@ -150,7 +149,7 @@ def index(ws: Workspace, run_id: str, on_progress: OnProgress = quiet) -> Counts
                 stages.run_stage(ws, stage, run_id)
                 check_gate(ws, stage, run_id)
             counts["rejudged"] += stale
-            counts["indexed"] += _apply_changes(ws, on_progress)
+            counts["indexed"] += apply_changes(ws, on_progress)
         return counts
 
     with ws.store.lock("vetting"):
@@ -192,7 +191,7 @@ def swap_warehouse(ws: Workspace, run_id: str) -> Counts:
     return recorded(ws, run_id, "swap", work)
 
 
-def _apply_changes(ws: Workspace, on_progress: OnProgress) -> int:
+def apply_changes(ws: Workspace, on_progress: OnProgress = quiet) -> int:
     changes, applied = indexer.pending_changes(ws), 0
     for done, change in enumerate(changes, 1):
         applied += indexer.apply_change(ws, change)

@@ -1,6 +1,6 @@
 """Embed waiting versions in the background while the first stages and gates run, which keep only one core busy."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self
 
@@ -26,8 +26,8 @@ class PreEmbedder:
     Text that turns out to need a mask has another hash, so its unmasked vector is never taken.
     """
 
-    def __init__(self, ws: Workspace) -> None:
-        self._ws = ws
+    def __init__(self, ws: Workspace, only: Collection[int] | None = None) -> None:
+        self._ws, self._only = ws, only
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="pre-embed")
         self._jobs: dict[int, Future[None]] = {}
         self._held: dict[str, bytes] = {}
@@ -36,7 +36,8 @@ class PreEmbedder:
     def __enter__(self) -> Self:
         if self._ws.settings.model_threads != 1:
             with self._ws.store.read() as db:
-                version_ids = assessments.yet_to_pass(db, Stage.BIAS)
+                waiting = assessments.yet_to_pass(db, Stage.BIAS)
+            version_ids = [each for each in waiting if self._only is None or each in self._only]
             for ids in chunks(version_ids, _VERSIONS_AT_A_TIME):
                 self._jobs |= dict.fromkeys(ids, self._thread.submit(self._embed, ids))
         return self

@@ -4,7 +4,7 @@ import logging
 import time
 import traceback
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ from vouch.vetting import allow_list, system_decisions
 from vouch.vetting.new_evidence import contested_by_arrivals
 from vouch.vetting.pre_embed import PreEmbedder
 from vouch.vetting.returned_evidence import contested_again
+from vouch.vetting.shares import Share, independent_batches
 from vouch.vetting.subject import Subject, stored_subject
 from vouch.workspace import Workspace
 
@@ -46,28 +47,18 @@ def run_stage(
     run_id: str,
     on_progress: OnProgress | None = None,
     pre_embedder: PreEmbedder | None = None,
+    *,
+    only: Collection[int] | None = None,
+    share: Share | None = None,
 ) -> dict[str, int]:
-    """Counts by outcome. If the stage broke on some versions, the rest are done before StageError is raised."""
-    with ExitStack() as stack:
-        if stage is Stage.BIAS and pre_embedder is None:
-            pre_embedder = stack.enter_context(PreEmbedder(ws))
-        return _Pass(ws, stage, run_id, pre_embedder).run(on_progress or (lambda done, total: None))
+    """Counts by outcome. If the stage broke on some versions, the rest are done before StageError is raised.
 
-
-def embed_share(ws: Workspace, share: int, shares: int) -> int:
-    """Store the vectors that the bias stage will need, for one share of its versions. Returns how many those are.
-
-    This decides nothing and takes no lock, so each worker can do a share at the same time.
+    `only` names the versions to take, and `share` is this worker's part of them.
     """
-    from vouch.search.embeddings import embed_passages, passages_of
-
-    with ws.store.read() as db:
-        ours = [version for version in assessments.waiting_for(db, Stage.BIAS) if version.id % shares == share]
-    for version in ours:
-        with suppress(NotFoundError):  # It was purged since the list was read.
-            subject = stored_subject(ws, version)
-            embed_passages(ws, passages_of(subject.content, subject.earlier.masks), version.document_id)
-    return len(ours)
+    with ExitStack() as stack:
+        if stage is Stage.BIAS and pre_embedder is None and share is None:
+            pre_embedder = stack.enter_context(PreEmbedder(ws, only))
+        return _Pass(ws, stage, run_id, pre_embedder).run(on_progress or (lambda done, total: None), only, share)
 
 
 def reopen_stale(ws: Workspace) -> int:
@@ -101,16 +92,16 @@ class _Pass:
 
         return FactChecker(self.ws)
 
-    def run(self, on_progress: OnProgress) -> dict[str, int]:
+    def run(self, on_progress: OnProgress, only: Collection[int] | None, share: Share | None) -> dict[str, int]:
         if self.stage is Stage.ALLOW_LIST:
             with self.ws.store.write() as db:
                 allow_list.follow_tiers(db, self.sources)
         with self.ws.store.read() as db:
-            waiting = assessments.waiting_for(db, self.stage)
+            waiting = [each for each in assessments.waiting_for(db, self.stage) if only is None or each.id in only]
         if waiting and self.stage is Stage.FACT_CHECK:
             self._recall_admissions()
         counts: Counter[str] = Counter()
-        for done, version in enumerate(waiting):
+        for done, version in enumerate(self._turns(waiting, share) if share else waiting):
             on_progress(done, len(waiting))
             counts[self._attempt(version)] += 1
             on_progress(done + 1, len(waiting))
@@ -120,6 +111,18 @@ class _Pass:
                 "If it happens again, run `vouch doctor`."
             )
         return dict(counts)
+
+    def _turns(self, waiting: Sequence[Version], share: Share) -> Iterator[Version]:
+        """Each batch is whole, by whichever workers, before the next begins. So the results are those of one worker."""
+        for batch in independent_batches(waiting) if self.stage is Stage.FACT_CHECK else [waiting]:
+            for version in share.turns(batch):
+                with self.ws.store.read() as db:
+                    is_done = assessments.has_result(db, version.id, self.stage)
+                if not is_done:
+                    yield version
+                elif self.stage is Stage.FACT_CHECK and version.tier is Tier.VERIFIED:
+                    with suppress(NotFoundError):
+                        self._offer_as_evidence(stored_subject(self.ws, version), version)
 
     def _attempt(self, version: Version) -> str:
         started = time.perf_counter()
@@ -147,10 +150,11 @@ class _Pass:
         with self.ws.store.write() as db:
             if documents.state_of(db, version.document_id) == "purged":
                 return "skipped"
-            assessments.save(db, version.id, result, record())
+            if is_first := not assessments.has_result(db, version.id, self.stage):  # Another worker may have been.
+                assessments.save(db, version.id, result, record())
         if self.stage is Stage.FACT_CHECK:
             self._offer_as_evidence(subject, version)
-        return "assessed"
+        return "assessed" if is_first else "skipped"
 
     def _result(self, subject: Subject, version: Version) -> StageResult:
         if self.stage is Stage.ALLOW_LIST:

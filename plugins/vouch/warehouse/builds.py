@@ -54,7 +54,7 @@ def lock(ws: Workspace) -> AbstractContextManager[None]:
 def build(ws: Workspace) -> dict[str, int]:
     """Build and test every model over the last export, and leave the result for `swap` if the shipped marts pass."""
     built = _build(ws, _PUBLISH)
-    return built.counts | {"broken": built.contents.broken_count}
+    return built.counts | {"broken": built.contents.broken_count, "stale_sources": len(built.contents.stale)}
 
 
 def build_aloud(ws: Workspace, on_line: OnLine, full_refresh: bool = False) -> Built:
@@ -81,6 +81,23 @@ def try_out(ws: Workspace, arguments: Sequence[str], on_line: OnLine) -> int:
                 old.unlink(missing_ok=True)
             shutil.copyfile(live.path, copy)
     return dbt_process.run(Job(project, folder(ws), copy, copy.with_name("target")), arguments, on_line).status
+
+
+def generate_docs(ws: Workspace) -> Path:
+    """dbt's docs of the warehouse in service, as one page."""
+    said: list[str] = []
+    with lock(ws):
+        export(ws).fetch_or_keep()
+        if try_out(ws, ["docs", "generate", "--static", "--no-compile"], said.append):
+            raise VouchError(f"dbt could not make its docs: {''.join(said[-_FAILURES_NAMED:]).strip()}")
+    return folder(ws) / "scratch" / "target" / "static_index.html"
+
+
+def row_counts(ws: Workspace) -> dict[str, int]:
+    """Of each mart in service."""
+    query = "select table_name, estimated_size from duckdb_tables() where database_name = ? and schema_name = ?"
+    with opened(ws) as db:
+        return dict(sorted(db.execute(query, ["warehouse", "main"]).fetchall())) if db else {}
 
 
 def read_contents(ws: Workspace) -> Contents | None:
@@ -142,9 +159,9 @@ def _ready(ws: Workspace) -> Published:
 
 
 def _build(ws: Workspace, arguments: Sequence[str], on_line: OnLine | None = None) -> Built:
-    ours = Job(
-        shipped("dbt"), folder(ws), folder(ws) / "building" / _FILE, folder(ws) / "target", folder(ws) / "dbt.lock"
-    )
+    places = folder(ws), folder(ws) / "building" / _FILE, folder(ws) / "target", folder(ws) / "dbt.lock"
+    # dbt measures freshness by the machine's clock, which says nothing of a replay.
+    ours = Job(shipped("dbt"), *places, checks_freshness=ws.settings.now is None)
     with lock(ws):
         if not export(ws).fetch():
             raise VouchError("No tables have been exported yet. `vouch run` exports them and builds the warehouse.")
@@ -165,7 +182,7 @@ def _build_shipped(job: Job, arguments: Sequence[str], on_line: OnLine | None = 
             f"dbt failed: {_failures(artefacts) or ended.last_words}\n"
             f"The last warehouse stays in service. See {job.folder / 'logs' / 'dbt.log'}."
         )
-    return Built(0, Contents(tuple(artefacts.marts())), artefacts.counts())
+    return Built(0, Contents(tuple(artefacts.marts()), stale=artefacts.stale_sources()), artefacts.counts())
 
 
 def _build_with_team(ws: Workspace, ours: Job, arguments: Sequence[str], on_line: OnLine | None) -> Built:
@@ -187,9 +204,8 @@ def _build_with_team(ws: Workspace, ours: Job, arguments: Sequence[str], on_line
         )
     if artefacts.has_shipped_marts():
         dbt_history.save(ws, ours.database, artefacts.rebuilt_tables(), thresholds)
-        return Built(
-            ended.status, Contents(tuple(artefacts.marts()), tuple(artefacts.stray_failures())), artefacts.counts()
-        )
+        contents = Contents(tuple(artefacts.marts()), tuple(artefacts.stray_failures()), artefacts.stale_sources())
+        return Built(ended.status, contents, artefacts.counts())
     dbt_history.save(ws, ours.database, artefacts.rebuilt_tables(), dbt_history.last_thresholds(ws))
     cause = _failures(artefacts) or "It disables, renames or moves a shipped mart, or makes one a view."
     team_marts = [mart for mart in artefacts.marts() if not mart.is_shipped]
@@ -201,7 +217,7 @@ def _build_without_team(ws: Workspace, ours: Job, status: int, cause: str, team_
     names = {mart.name for mart in built.contents.marts}
     marts = *built.contents.marts, *(mart for mart in team_marts if mart.name not in names)
     problem = f"The team's project is broken, so the shipped marts were built alone, at {at}.\n{cause}"
-    return Built(status, Contents(marts, (problem,)), built.counts)
+    return Built(status, Contents(marts, (problem,), built.contents.stale), built.counts)
 
 
 def _build_at_teams_thresholds(ws: Workspace, ours: Job) -> tuple[Built, str]:
@@ -228,7 +244,8 @@ def _lost_marts(ws: Workspace) -> list[Mart]:
 
 
 def _run(job: Job, arguments: Sequence[str], on_line: OnLine | None) -> tuple[Ended, Artefacts]:
-    (job.target / "run_results.json").unlink(missing_ok=True)
+    for name in ("run_results.json", "sources.json"):
+        (job.target / name).unlink(missing_ok=True)
     return dbt_process.run(job, arguments, on_line), Artefacts(job.target)
 
 

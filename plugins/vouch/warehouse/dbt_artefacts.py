@@ -46,10 +46,14 @@ class Mart:
 
 @dataclass(frozen=True)
 class Contents:
-    """What a warehouse holds. `problems` are failures in the team's project that belong to no one mart."""
+    """What a warehouse holds. `problems` are failures in the team's project that belong to no one mart.
+
+    `stale` names the sources of which `dbt source freshness` warned.
+    """
 
     marts: tuple[Mart, ...]
     problems: tuple[str, ...] = ()
+    stale: tuple[str, ...] = ()
 
     @property
     def broken_count(self) -> int:
@@ -77,6 +81,12 @@ class Artefacts:
         kinds = Counter(id.partition(".")[0] for id in self.results)
         warnings = sum(result["status"] == "warn" for result in self.results.values())
         return {"models": kinds["model"], "tests": kinds["test"], "warnings": warnings}
+
+    def stale_sources(self) -> tuple[str, ...]:
+        """A table with no rows, which dbt dates to the year 1, has not gone stale."""
+        results = json.loads(path.read_bytes())["results"] if (path := self._target / "sources.json").exists() else []
+        late = [each for each in results if each["status"] in ("warn", "error")]
+        return tuple(each["unique_id"].split(".", 2)[2] for each in late if each["max_loaded_at"] > "0002")
 
     def failures(self) -> dict[str, str]:
         """A line for each node that failed."""

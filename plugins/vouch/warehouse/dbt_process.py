@@ -32,6 +32,7 @@ class Job:
     target: Path
     lock: Path | None = None
     deadline_s: float | None = None
+    checks_freshness: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def _environment(job: Job, shown: bool) -> dict[str, str]:
         "PYTHONIOENCODING": "utf-8",
         "VOUCH_WAREHOUSE": job.database,
         "VOUCH_WAREHOUSE_LOCK": job.lock or "",
+        "VOUCH_SOURCE_FRESHNESS": job.checks_freshness or "",
     }
     return os.environ | {name: str(value) for name, value in variables.items()}
 
@@ -101,11 +103,13 @@ def main() -> None:
     with FileLock(lock) if (lock := os.environ["VOUCH_WAREHOUSE_LOCK"]) else nullcontext():
         # Importing dbt makes many objects that live to the end, so collecting among them is wasted time.
         gc.disable()
-        from dbt.cli.main import cli
+        from dbt.cli.main import cli, dbtRunner
 
         gc.freeze()
         gc.set_threshold(100_000)
         gc.enable()
+        if os.environ["VOUCH_SOURCE_FRESHNESS"]:  # In this process, since starting dbt takes longer than the check.
+            dbtRunner().invoke(["source", "freshness", "--log-level", "none"])
         cli(prog_name="dbt")
 
 

@@ -196,3 +196,9 @@ def _cell(value: Any) -> Any:
     if isinstance(value, datetime):
         return f"{value.isoformat()}Z"
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def read_dbt_docs(ws: Workspace, user: User) -> bytes:
+    require(user, Role.REVIEWER)
+    with builds.lock(ws):
+        return builds.generate_docs(ws).read_bytes()

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from vouch.access.roles import require
 from vouch.catalogue.sync import sync
@@ -53,10 +54,10 @@ def announce(ws: Workspace, code: str, subject: str, message: str) -> dict[str, 
     return send_alerts(ws)
 
 
-def report_failed_task(dag_id: str, task_id: str, run_id: str, home: Path | None = None) -> None:
+def report_failed_task(dag_id: str, task_id: str, run_id: str, home: Path | None = None, **overrides: Any) -> None:
     """The error is left out, since it may name a restricted source."""
     home, subject = find_home(home), f"{dag_id}/{task_id}/{run_id}"
-    settings = load_settings(home)
+    settings = load_settings(home, **overrides)
     message = f"The task {task_id} of {dag_id} failed.\nIts log in Airflow, under the run {run_id}, says why."
     try:
         ws = Workspace(home, settings)

@@ -25,6 +25,11 @@ _CLEARING = delete(findings).where(findings.c.version_id == bindparam("id"), fin
 _BIAS = select(stage_results.c.scores).where(
     stage_results.c.version_id == bindparam("id"), stage_results.c.stage == Stage.BIAS, stage_results.c.outcome != ERROR
 )
+_RESULT = select(stage_results.c.version_id).where(
+    stage_results.c.version_id == bindparam("id"),
+    stage_results.c.stage == bindparam("stage"),
+    stage_results.c.outcome != ERROR,
+)
 _TWIN = (
     select(stage_results.c.version_id, stage_results.c.scores)
     .join(versions)
@@ -68,6 +73,10 @@ def yet_to_pass(db: Connection, stage: Stage) -> list[int]:
     """The ids of the versions that wait for this stage or an earlier one, in the order of deciding."""
     query = _in_play().where(~_has(stage, stage_results.c.outcome != ERROR))
     return list(db.scalars(query.with_only_columns(versions.c.id)))
+
+
+def has_result(db: Connection, version_id: int, stage: Stage) -> bool:
+    return db.scalar(_RESULT, {"id": version_id, "stage": stage}) is not None
 
 
 def has_cleared(db: Connection, version_id: int, stage: Stage) -> bool:

@@ -8,6 +8,8 @@ import math
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +21,7 @@ from vouch.vetting.factcheck.keywords import keys_of
 from vouch.vetting.factcheck.pages import Page
 
 _PACKED = np.dtype("<u4")
+_MOST_HELD_BYTES = 8 << 20
 # In a store of a few passages every word would look common. This many unseen ones keep the weights sensible.
 _PRIOR_PASSAGES = 200
 
@@ -47,15 +50,29 @@ def pack(title: str, text: str) -> bytes:
 
 
 class Segment:
-    """One source's passages, as sorted 64-bit postings: a key's hash in the high half, and a passage in the low."""
+    """One source's passages, as sorted 64-bit postings: a key's hash in the high half, and a passage in the low.
 
-    def __init__(self, packed: Sequence[tuple[int, bytes]]) -> None:
-        arrays = [np.frombuffer(data, _PACKED) for _, data in packed]
-        table = np.concatenate([array[1 : 1 + 3 * array[0]] for array in arrays]).reshape(-1, 3)
-        keys = np.concatenate([array[1 + 3 * array[0] :] for array in arrays]).astype(np.uint64)
-        self.spans = table[:, :2]
-        self.version_ids = np.repeat([id_ for id_, _ in packed], [array[0] for array in arrays])
-        self.postings = np.sort(keys << np.uint64(32) | np.repeat(np.arange(len(table), dtype=np.uint64), table[:, 2]))
+    Those of a large source are mapped from a nameless file in `folder`, so that memory need not hold them.
+    """
+
+    def __init__(self, packed: Iterable[tuple[int, bytes]], folder: Path | None = None) -> None:
+        spans, version_ids, first = [], [], 0
+        with SpooledTemporaryFile(_MOST_HELD_BYTES, dir=folder) as file:
+            for version_id, data in packed:
+                array = np.frombuffer(data, _PACKED)
+                count = int(array[0])
+                table, keys = array[1 : 1 + 3 * count].reshape(-1, 3), array[1 + 3 * count :].astype(np.uint64)
+                rows = np.repeat(np.arange(first, first + count, dtype=np.uint64), table[:, 2])
+                file.write((keys << np.uint64(32) | rows).tobytes())
+                spans.append(table[:, :2].copy())
+                version_ids.append(np.full(count, version_id))
+                first += count
+            is_large = file.tell() > _MOST_HELD_BYTES
+            file.seek(0)
+            postings = np.memmap(file, np.uint64) if is_large else np.frombuffer(bytearray(file.read()), np.uint64)
+        postings.sort()
+        self.postings = np.asarray(postings)
+        self.spans, self.version_ids = np.concatenate(spans), np.concatenate(version_ids)
 
 
 class Lookup:

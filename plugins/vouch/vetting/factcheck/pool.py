@@ -1,7 +1,7 @@
 """The texts that may give evidence: those in service, and those admitted earlier in this pass."""
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from vouch.records import Span
 from vouch.store import marks
@@ -70,7 +70,7 @@ class Pool:
     def lookup(self, keys: Iterable[str]) -> Lookup:
         for source_id, ids in self._sources.items():
             if source_id not in self._segments or self._segments[source_id][0] != ids:
-                self._segments[source_id] = ids, Segment(self._packed(ids))
+                self._segments[source_id] = ids, Segment(self._packed(ids), self._ws.home)
         return Lookup([self._segments[source_id][1] for source_id in self._sources], keys)
 
     def page(self, version_id: int) -> Page:
@@ -98,17 +98,17 @@ class Pool:
             self._by_origin[witness.content_hash].append(witness.version_id)
             self._by_origin[witness.original_id].append(witness.version_id)
 
-    def _packed(self, version_ids: Sequence[int]) -> list[tuple[int, bytes]]:
-        with self._ws.store.read() as db:
-            known = evidence.load_terms(db, _TERM_RULES, version_ids)
-        for ids in chunks([id_ for id_ in version_ids if id_ not in known], _TEXTS_AT_A_TIME):
+    def _packed(self, version_ids: Sequence[int]) -> Iterator[tuple[int, bytes]]:
+        for ids in chunks(version_ids, _TEXTS_AT_A_TIME):
             with self._ws.store.read() as db:
-                texts = evidence.masked_texts(db, ids)
-            fresh = {id_: pack(*texts.get(id_, ("", ""))) for id_ in ids}
-            with self._ws.store.write() as db:
-                evidence.save_terms(db, _TERM_RULES, fresh)
+                known = evidence.load_terms(db, _TERM_RULES, ids)
+                missing = [id_ for id_ in ids if id_ not in known]
+                texts = evidence.masked_texts(db, missing)
+            if fresh := {id_: pack(*texts.get(id_, ("", ""))) for id_ in missing}:
+                with self._ws.store.write() as db:
+                    evidence.save_terms(db, _TERM_RULES, fresh)
             known |= fresh
-        return [(id_, known[id_]) for id_ in version_ids]
+            yield from ((id_, known[id_]) for id_ in ids)
 
     def _read_page(self, version_id: int) -> Page:
         with self._ws.store.read() as db:
