@@ -85,7 +85,8 @@ def daily_fetches(days: Sequence[Mapping[str, Any]]) -> alt.Chart:
 def right_shares(measured: Sequence[tuple[datetime, float]]) -> alt.Chart:
     rows = [{"at": f"{at:%Y-%m-%dT%H:%M:%S}", "share": share} for at, share in measured]
     y = alt.Y("share:Q", title="Right", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=3))
-    chart: alt.Chart = alt.Chart(alt.InlineData(values=rows), height=170).mark_line(point=True)
+    chart: alt.Chart = alt.Chart(alt.InlineData(values=rows), height=170)
+    chart = chart.mark_line(color=TEAL, point={"color": TEAL})
     return chart.encode(alt.X("at:T", title=None), y)
 
 

@@ -27,6 +27,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
 }
 """
 
+_CONTEXT_CHARS = 300
+
 
 class Prose:
     """Collects sentences as a page composes its HTML, then draws it and opens the one that was clicked."""
@@ -76,21 +78,35 @@ def _key(sentence: Sentence) -> str:
     return text.plain(" ".join(f"{c.document}.{c.version}.{c.start}.{c.end}" for c in sentence.citations))
 
 
+def _neighbours(citations: Sequence[Citation]) -> list[list[Citation]]:
+    """A table's header and its row are two citations, and one place to look."""
+    groups: list[list[Citation]] = []
+    for each in citations:
+        last = groups[-1][-1] if groups else None
+        is_same_text = last and (last.document, last.version) == (each.document, each.version)
+        if last and is_same_text and 0 <= each.start - last.end <= 2 * _CONTEXT_CHARS:
+            groups[-1].append(each)
+        else:
+            groups.append([each])
+    return groups
+
+
 @st.dialog("In the source", width="medium")
 def show_in_context(citations: Sequence[Citation]) -> None:
     ws, user = session.workspace(), session.user()
     served = read_cited(ws, user, citations)
     note_read(ws, user, [source.version_id for source in served.values()], "dashboard")
-    for citation in citations:
-        if (source := served.get(citation)) is None:
+    for together in _neighbours(citations):
+        if (source := served.get(citation := together[-1])) is None:
             st.warning("This text is no longer in service.", icon=":material/visibility_off:")
             continue
         text.draw(text.strong(source.title or source.url), tier_badge(source.tier))
         with st.container(border=True):
-            span = Span(citation.start, citation.end)
-            st.html(Rendering(source.text, [Highlight(span)], mask_reasons(ws, source)).around(span, context_chars=300))
+            marked = [Highlight(Span(each.start, each.end)) for each in together if each in served]
+            span = Span(together[0].start, citation.end)
+            st.html(Rendering(source.text, marked, mask_reasons(ws, source)).around(span, context_chars=_CONTEXT_CHARS))
         page = f", page {citation.page}" if citation.page else ""
-        place = f"version {source.version}{page}, characters {citation.start:,} to {citation.end:,}"
+        place = f"version {source.version}{page}, characters {span.start:,} to {span.end:,}"
         fetched = f"fetched {times.moment(source.updated_at)}"
         text.draw(
             links.cited(citation, "Open in Library"),

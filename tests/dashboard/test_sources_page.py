@@ -59,7 +59,7 @@ def test_a_folder_is_standard_unless_another_tier_is_chosen(ws, dashboard, tmp_p
     settle(page)
     page.screenshot(path=tmp_path / "preview.png")
     page.get_by_role("button", name="Add source").click()
-    expect(page.get_by_text("probation")).not_to_have_count(0)
+    expect(page.get_by_text("Added recipes.")).to_be_visible()
     assert [source.tier for source in sync(ws).sources] == ["untrusted"]
 
 
@@ -70,7 +70,8 @@ def test_files_and_a_note_go_in_through_the_stages(bench, dashboard, tmp_path):
     chosen = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
     page.locator("input[type=file]").set_input_files(chosen)
     expect(page.get_by_text("broken.pdf")).to_be_visible()
-    page.get_by_role("button", name="Add files").click()
+    settle(page)
+    page.get_by_role("button", name="Vet and add").click()
     expect(page.get_by_role("row").filter(has_text="Keeping a sourdough starter")).to_contain_text("admitted")
     expect(page.get_by_role("row").filter(has_text="broken.pdf")).to_contain_text("failed")
     settle(page)

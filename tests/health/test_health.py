@@ -132,7 +132,7 @@ def test_the_command_works_with_a_damaged_warehouse(bench, ws, site, capsys, mon
 def test_our_own_outage_counts_against_no_source(bench, ws, site):
     bench.add_source("light", site.serve_page("/light", LIGHTHOUSE))
     bench.add_source("lost", f"{site.url}/lost")
-    fetch(ws)
+    bench.run()
     bench.add_source("new", f"{site.url}/new")
     site.serve("/light", status=500)
     steps.fetch(bench.day(3).ws, "cut off", ["light", "lost", "new"])
@@ -153,7 +153,7 @@ def test_our_own_outage_counts_against_no_source(bench, ws, site):
 
 def test_a_scheduler_that_has_stopped_is_noticed_though_no_source_is_due(bench, ws, site):
     bench.add_source("light", site.serve_page("/light", LIGHTHOUSE), frequency="monthly")
-    fetch(ws)
+    bench.run()
     assert concerns(bench.day(3).ws) == {}, "there never was a scheduler"
     steps.index(ws, "scheduled__2026-05-07T08:00:00+00:00")
     assert concerns(bench.day(4).ws) == {}

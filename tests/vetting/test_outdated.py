@@ -108,6 +108,8 @@ def test_what_a_decision_takes_out_of_service_leaves_the_wiki_files_at_once(benc
     publish(ws)
     assert traces(ws.home / "wiki", "seven arches")
     vouch("review", "approve", news, "--evidence-outdated")
+    assert not traces(ws.home / "wiki", "seven arches")
+    publish(ws)  # The quotation that held both sentences is cut again.
     assert not traces(ws.home / "wiki", "seven arches") and traces(ws.home / "wiki", "granite")
     vouch("review", "reject", bench.document("old.md").id, "--reason", "All of it is stale.")
     assert not traces(ws.home / "wiki", "granite")

@@ -17,7 +17,7 @@ from vouch.resources import shipped
 from vouch.store.access import serving
 from vouch.store.search import usage
 from vouch.warehouse import builds
-from vouch.warehouse.marts import as_csv, list_marts, open_mart
+from vouch.warehouse.marts import as_csv, list_marts, open_mart, read_dbt_docs
 from vouch.warehouse.metrics import ending_at, read_metrics
 from vouch.warehouse.parquet import export_tables
 
@@ -170,8 +170,23 @@ def test_an_empty_workspace_passes_every_data_and_unit_test(ws):
 
 
 def test_the_warehouse_is_in_the_format_of_duckdb_1_0(published):
-    header = (published.ws.home / "warehouse/warehouse.duckdb").read_bytes()[8:20]
+    header = (published.home / "warehouse/warehouse.duckdb").read_bytes()[8:20]
     assert header == b"DUCK" + (64).to_bytes(8, "little")
+
+
+def test_a_publish_checks_the_freshness_of_its_sources_and_has_docs(published):
+    replay = published.settings
+    published.settings = replay.model_copy(update={"now": None})  # The export is of months ago.
+    try:
+        assert builds.build(published)["stale_sources"] == 2
+    finally:
+        published.settings = replay
+    builds.swap(published)
+    assert sorted(list_marts(published, OPERATOR).stale) == ["vouch.snapshot", "vouch.source_fetches"]
+    page = read_dbt_docs(published, OPERATOR).decode()
+    assert "model.vouch.provenance" in page and "Lighthouse" not in page
+    with pytest.raises(ForbiddenError):
+        read_dbt_docs(published, User("bea", Role.READER))
 
 
 def test_overlapping_publishes_both_succeed(published):

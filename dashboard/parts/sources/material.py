@@ -25,7 +25,7 @@ def show_upload() -> None:
         limit_mb = max(1, round(ws.settings.max_document_mb))
         files = st.file_uploader("Files", accept_multiple_files=True, max_upload_size=limit_mb)
         tier, tags = _tier_and_tags()
-        if st.form_submit_button("Add files", type="primary") and files:
+        if st.form_submit_button("Vet and add", type="primary") and files:
             if len(named := {file.name: file.getvalue() for file in files}) < len(files):
                 st.error("Two files have the same name, and one would replace the other. Nothing was added.")
             else:

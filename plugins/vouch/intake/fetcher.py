@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from vouch.catalogue.entries import Kind, Source
 from vouch.catalogue.sync import sync
 from vouch.catalogue.urls import host_of
+from vouch.errors import StoreError
 from vouch.intake.attempts import UNREACHED, Attempt, FetchError, Result
 from vouch.intake.kinds import attempts_for
 from vouch.intake.recorder import record
@@ -74,6 +75,18 @@ def fetch_sources(
     return FetchReport(**totals, failures=[failure for report in reports for failure in report.failures])
 
 
+def is_being_fetched(ws: Workspace, source_id: str) -> bool:
+    try:
+        with ws.store.lock(_lock_of(source_id), wait_s=0):
+            return False
+    except StoreError:
+        return True
+
+
+def _lock_of(source_id: str) -> str:
+    return f"fetch-{sha256(source_id)[:16]}"
+
+
 def hosts_in_turn(chosen: Sequence[Source]) -> list[Source]:
     """Otherwise a row of sources on one host would leave every thread waiting for that host's pause."""
     by_host: defaultdict[str, list[Source]] = defaultdict(list)
@@ -132,7 +145,7 @@ class _Run:
 
     def fetch(self, source: Source) -> FetchReport:
         # An overlapping run waits here, and then finds the source unchanged.
-        with self._ws.store.lock(f"fetch-{sha256(source.id)[:16]}"):
+        with self._ws.store.lock(_lock_of(source.id)):
             return self._visit(
                 Visit(self._ws, source, self._blocked, self._run_id, self._shared_web, self._is_tampered)
             )

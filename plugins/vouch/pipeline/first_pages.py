@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from vouch.catalogue.sync import sync
 from vouch.gates.batches import check_gate
+from vouch.intake.fetcher import is_being_fetched
 from vouch.pipeline import steps
 from vouch.records import Stage, Tier, Version
 from vouch.store.intake import fetches
@@ -16,15 +17,15 @@ from vouch.workspace import Workspace
 # A wave takes some twenty seconds. A source with fewer pages than the least is not worth one.
 _WAVE, _LEAST = 60, 25
 _POLL_S = 2
-# A fetch task that was lost, or has no worker, must not keep the run waiting.
-_PATIENCE_S = 60
+# A fetch task that was lost, or that waits for this one's slot, must not keep the run waiting.
+_PATIENCE_S = 15
 
 
 def serve(ws: Workspace, run_id: str, due: Collection[str]) -> steps.Counts:
     """Until the run has fetched the sources that were due. What is left then goes through the stages' own tasks."""
 
     def work() -> steps.Counts:
-        counts, seen, since = Counter[str](), 0, time.monotonic()
+        counts, since = Counter[str](), time.monotonic()
         verified = {each.id for each in sync(ws).sources if each.tier is Tier.VERIFIED}
         while due and time.monotonic() - since < _PATIENCE_S:
             with ws.store.read() as db:
@@ -38,8 +39,8 @@ def serve(ws: Workspace, run_id: str, due: Collection[str]) -> steps.Counts:
                 time.sleep(_POLL_S)
             if not fetching:
                 break
-            if len(waiting) != seen:
-                seen, since = len(waiting), time.monotonic()
+            if any(is_being_fetched(ws, each) for each in fetching):
+                since = time.monotonic()
         return dict(counts)
 
     return steps.recorded(ws, run_id, "first_pages", work)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from vouch.records import Span, sha256
 from vouch.text.blocks import unwrap
@@ -17,6 +18,7 @@ PASSAGE_CHARS = 900
 _SECTION_CHARS, _ENTRY_CHARS = 120, 200
 _TITLE_CHARS, _LABEL_CHARS, _HEADER_CHARS, _MOST_LABELS = 160, 80, 300, 4
 _EMBEDDED_A_TABLE = 50  # Passages.
+_EMBEDDED_CODE_CHARS = 240
 SEPARATOR = " › "
 _LONG_ARGUMENTS = re.compile(r"(?<=\w)\(.{60,}")
 _LONGEST_CAPTION = 40
@@ -31,13 +33,13 @@ class Passage:
     span: Span
     context: str
     text: str
-    by_context: bool = False  # The late rows of a long table share one vector, and are told apart by keywords.
+    gist: str  # What is embedded of the text. The rest of a listing or of a long table is found by its keywords.
 
-    @property
+    @cached_property
     def embedded_text(self) -> str:
-        return for_models(self.context, "" if self.by_context else self.text)
+        return for_models(self.context, self.gist)
 
-    @property
+    @cached_property
     def text_hash(self) -> str:
         return sha256(self.embedded_text)
 
@@ -61,7 +63,7 @@ def split_passages(title: str, text: str) -> list[Passage]:
         passage, header = _passage(title, text, group), group[0][1].header
         counts[header] += 1
         is_late = header is not None and counts[header] > _EMBEDDED_A_TABLE and group[-1][1].header == header
-        passages.append(replace(passage, by_context=True) if is_late else passage)
+        passages.append(replace(passage, gist="") if is_late else passage)
     return passages
 
 
@@ -82,7 +84,17 @@ def _passage(title: str, text: str, group: Sequence[tuple[Span, Node]]) -> Passa
     context = path_of(title, text, next(node for piece, node in group if 2 * piece.end >= span.start + span.end))
     if first.header and first.header.start < span.start:
         context += f"\n{first.header.of(text)[:_HEADER_CHARS]}"
-    return Passage(span, context, span.of(text))
+    return Passage(span, context, span.of(text), _gist(text, group))
+
+
+def _gist(text: str, group: Sequence[tuple[Span, Node]]) -> str:
+    """All but the later lines of each listing. Those that fill passages of their own then share one vector."""
+    kept, at = [], group[0][0].start
+    for piece, node in group:
+        last = node.span.start + _EMBEDDED_CODE_CHARS if node.kind == "code" else piece.end
+        kept.append(text[at : min(piece.end, last)])
+        at = piece.end
+    return "".join(kept)
 
 
 def _units(text: str, nodes: Sequence[Node]) -> Iterator[list[tuple[Span, Node]]]:

@@ -88,7 +88,7 @@ def generate_docs(ws: Workspace) -> Path:
     said: list[str] = []
     with lock(ws):
         export(ws).fetch_or_keep()
-        if try_out(ws, ["docs", "generate", "--static", "--no-compile"], said.append):
+        if try_out(ws, ["docs", "generate", "--static"], said.append):
             raise VouchError(f"dbt could not make its docs: {''.join(said[-_FAILURES_NAMED:]).strip()}")
     return folder(ws) / "scratch" / "target" / "static_index.html"
 
