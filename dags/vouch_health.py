@@ -1,4 +1,4 @@
-"""The health DAG of the workspace at `VOUCH_HOME`. docs/operations.md lists what the factory takes."""
+"""The health DAG of the workspace at `VOUCH_HOME`. docs/airflow.md lists what the factory takes."""
 
 from vouch_airflow import health_dag
 

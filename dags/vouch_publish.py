@@ -1,4 +1,4 @@
-"""The publish DAG of the workspace at `VOUCH_HOME`. docs/operations.md lists what the factory takes."""
+"""The publish DAG of the workspace at `VOUCH_HOME`. docs/airflow.md lists what the factory takes."""
 
 from vouch_airflow import publish_dag
 

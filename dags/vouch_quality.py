@@ -1,4 +1,4 @@
-"""The quality DAG of the workspace at `VOUCH_HOME`. docs/operations.md lists what the factory takes."""
+"""The quality DAG of the workspace at `VOUCH_HOME`. docs/airflow.md lists what the factory takes."""
 
 from vouch_airflow import quality_dag
 

@@ -1,4 +1,4 @@
-"""The quarterly review DAG of the workspace at `VOUCH_HOME`. docs/operations.md lists what the factory takes."""
+"""The quarterly review DAG of the workspace at `VOUCH_HOME`. docs/airflow.md lists what the factory takes."""
 
 from vouch_airflow import quarterly_review_dag
 

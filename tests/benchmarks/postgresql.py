@@ -133,7 +133,10 @@ def measure(server, folder, passages):
 
 def passages_of(content, _):
     """A passage for each paragraph, since cutting at sentences would take most of the time."""
-    return [Passage(Span(*found.span()), content.title, found[0]) for found in re.finditer(r"(?m)^\w.*", content.text)]
+    return [
+        Passage(Span(*found.span()), content.title, found[0], found[0])
+        for found in re.finditer(r"(?m)^\w.*", content.text)
+    ]
 
 
 def packed_vectors(_, texts):

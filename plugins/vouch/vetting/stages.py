@@ -114,7 +114,7 @@ class _Pass:
 
     def _turns(self, waiting: Sequence[Version], share: Share) -> Iterator[Version]:
         """Each batch is whole, by whichever workers, before the next begins. So the results are those of one worker."""
-        for batch in independent_batches(waiting) if self.stage is Stage.FACT_CHECK else [waiting]:
+        for batch in independent_batches(waiting) if self.stage is Stage.FACT_CHECK else [list(waiting)]:
             for version in share.turns(batch):
                 with self.ws.store.read() as db:
                     is_done = assessments.has_result(db, version.id, self.stage)

@@ -1,6 +1,8 @@
 """Rebuild the bias stage's weights: python tests/training/bias/train.py DATA CACHE
 
 DATA holds allsides/train.jsonl.gz and argotario/train.jsonl.gz. CACHE is a folder that keeps embeddings between runs.
+The first has `title`, `text`, `outlet` and `leaning`, and the second `text` and `fallacy`. The text files beside this
+script are model-labelled. BABE (Spinde et al., 2021) is not trained on; it served to compare settings and place 0.5.
 """
 
 import argparse

@@ -8,7 +8,6 @@ import math
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 import numpy as np
@@ -55,7 +54,7 @@ class Segment:
     Those of a large source are mapped from a nameless file in `folder`, so that memory need not hold them.
     """
 
-    def __init__(self, packed: Iterable[tuple[int, bytes]], folder: Path | None = None) -> None:
+    def __init__(self, packed: Iterable[tuple[int, bytes]], folder: str | None = None) -> None:
         spans, version_ids, first = [], [], 0
         with SpooledTemporaryFile(_MOST_HELD_BYTES, dir=folder) as file:
             for version_id, data in packed:

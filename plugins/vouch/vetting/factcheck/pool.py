@@ -70,7 +70,7 @@ class Pool:
     def lookup(self, keys: Iterable[str]) -> Lookup:
         for source_id, ids in self._sources.items():
             if source_id not in self._segments or self._segments[source_id][0] != ids:
-                self._segments[source_id] = ids, Segment(self._packed(ids), self._ws.home)
+                self._segments[source_id] = ids, Segment(self._packed(ids), str(self._ws.home))
         return Lookup([self._segments[source_id][1] for source_id in self._sources], keys)
 
     def page(self, version_id: int) -> Page:
