@@ -1,10 +1,12 @@
-"""Time Vouch, with every stage and gate, beside an indexer that vets nothing. Exits 1 if a ceiling is passed.
+"""Time Vouch, with every stage and gate, beside indexers that vet nothing. Exits 1 if a ceiling is passed.
 
 Usage: python tests/benchmarks/baseline.py [FOLDER], where FOLDER holds Debian's documentation (/usr/share/doc) with
-python3.11-doc, postgresql-doc-15 and sqlite3-doc. Times are of whole processes.
+python3.11-doc, postgresql-doc-15 and sqlite3-doc. Times are of whole processes. `BASELINE_PYTHON` names an interpreter
+that also has fastembed, llama-index-core and llama-index-embeddings-huggingface, to compare with those too.
 """
 
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -33,13 +35,17 @@ def main(manuals, folder):
     copy_pages(manuals, folder)
     prepare_models()
     home = workspace_over(folder, TIERS)
-    plain_index, first = timed(*PLAIN, folder), timed(*CLOCKED_VOUCH, *INGEST, home=home)
-    plain_search = median_of(3, *PLAIN, folder, QUERY)
+    plain_index, first = timed(*PLAIN, "sentence_transformers", folder), timed(*CLOCKED_VOUCH, *INGEST, home=home)
+    plain_search = median_of(3, *PLAIN, "search", folder, QUERY)
     rows = [
-        ("first run", first, plain_index, 0.5),
+        ("first run", first, plain_index, 0.33),
         ("unchanged run", median_of(5, *VOUCH, *INGEST, home=home), plain_index, 0.02),
         ("cold search", median_of(5, *VOUCH, "search", QUERY, "--json", home=home), plain_search, 0.15),
     ]
+    if python := os.environ.get("BASELINE_PYTHON"):
+        for name, ceiling in (("fastembed", 1.3), ("llama_index", 1)):
+            rows.append((f"to {name}", first, theirs := timed(python, *PLAIN[1:], name, folder), ceiling))
+            print(f"{name:14}{theirs}")
     print(f"{'plain index':14}{plain_index}\n{'plain search':14}{plain_search}")
     for name, ours, theirs, ceiling in rows:
         print(f"{name:14}{ours}: {ours.wall_s / theirs.wall_s:.3f} of plain (at most {ceiling})")

@@ -6,6 +6,7 @@ WORK has the workspaces of training/answers/fit.py. The page model is left out, 
 
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,10 @@ def main(data, work, corpus, *models):
     with open_workspace(home := Path(work) / corpus / "home").store.read() as db:
         rows = db.execute(text("SELECT * FROM passages ORDER BY id")).all()
         served = serving.served_texts(db, list({row.version_id for row in rows}), None)
-        matched = [dict(sqlite_index.keyword_scores(db, keyword_phrases(case.text))) for case in cases]
+        matched = [Counter() for _ in cases]
+        for case, scores in zip(cases, matched, strict=True):
+            for phrase in keyword_phrases(case.text):
+                scores.update(dict(sqlite_index.keyword_scores(db, phrase)))
     passages = [for_models(row.context, served[row.version_id].text[row.start : row.end]) for row in rows]
     ids, versions = np.array([(row.id, row.version_id) for row in rows]).T
     for model in models:

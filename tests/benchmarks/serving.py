@@ -1,5 +1,6 @@
-"""Twenty clients ask a real `vouch serve` while `vouch run` ingests: `python tests/benchmarks/serving.py [CLIENTS]`.
+"""Twenty clients ask a real `vouch serve` while `vouch run` ingests.
 
+Usage: python tests/benchmarks/serving.py [CLIENTS [MINUTES]]. The load goes on for MINUTES, to show any growth in memory.
 It uses the demo's fictional pages: one publisher is served first, and the others arrive during the load.
 """
 
@@ -39,7 +40,7 @@ def summary(results):
     return {"statuses": Counter(statuses), **dict(zip(("median_s", "p95_s", "max_s"), shares, strict=True))}
 
 
-def measure(folder, clients):
+def measure(folder, clients=20, minutes=0):
     bench, (port,) = Bench(folder), free_ports(1)
     run = [sys.executable, "-m", "vouch.cli.main", "run", "--home", bench.ws.home, "--until", "index"]
     bench.add_source("tidal", PAGES / "tidal", "folder")
@@ -55,11 +56,11 @@ def measure(folder, clients):
             body = {"model": "vouch", "messages": [{"role": "user", "content": question}]}
             return timed(lambda: http.post("/v1/chat/completions", json=body))
 
-        def client():
+        def client(is_over):
             results = []
             for question in cycle(questions()):
                 results.append(ask(question))
-                if ingest.poll() is not None:
+                if is_over():
                     break
             return results
 
@@ -68,22 +69,28 @@ def measure(folder, clients):
         for name in ("bees", "observatory", "gazette"):
             bench.add_source(name, PAGES / name, "folder")
         ingest = subprocess.Popen(run, stdout=subprocess.DEVNULL)
-        asking = [pool.submit(client) for _ in range(clients)]
+        asking = [pool.submit(client, lambda: ingest.poll() is not None) for _ in range(clients)]
         health, peak_bytes = [], 0
         while not all(each.done() for each in asking):
             health.append(timed(lambda: http.get("/healthz")))
             peak_bytes = max(peak_bytes, psutil.Process(server.process.pid).memory_info().rss)
             time.sleep(0.2)
+        growth_mb = []
+        for _ in range(minutes):
+            until = time.monotonic() + 60
+            list(pool.map(lambda _, until=until: client(lambda: time.monotonic() > until), range(clients)))
+            growth_mb.append(psutil.Process(server.process.pid).memory_info().rss >> 20)
     return {
         "first_answer_s": round(first[1], 1),
         "one_client": summary(alone),
         "during_ingest": summary([result for each in asking for result in each.result()]),
         "healthz": summary(health),
         "server_peak_mb": peak_bytes >> 20,
+        "server_mb_each_minute": growth_mb,
         "ingest_exit_status": ingest.returncode,
     }
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        print(json.dumps(measure(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 20), indent=2))
+        print(json.dumps(measure(Path(folder), *map(int, sys.argv[1:])), indent=2))

@@ -12,6 +12,7 @@ from faults.child import fill_disk, kill
 from faults.world import ACTS, World
 
 FAULTS = {"kill": kill, "full-disk": fill_disk}
+_DBT_EVERY, _LAST_WRITES = 5 * len(ACTS), 6
 
 
 def round_of(world, seed):
@@ -29,12 +30,15 @@ def main():
     parser.add_argument("--fault", choices=FAULTS, default="kill")
     options, failed = parser.parse_args(), 0
     with tempfile.TemporaryDirectory(prefix="vouch-soak-") as folder:
-        world = World(Path(folder))
+        world = World(Path(folder), with_git=True)
         print("Writes in a clean run:", {act: clean.writes for act, clean in world.clean.items()})
         for seed in range(options.seed, options.seed + options.rounds):
             (act, points), started = round_of(world, seed), time.monotonic()
             try:
-                ends = world.strike(act, FAULTS[options.fault], *points)
+                # dbt takes longer than all the rest, so only some publishes have it, and are struck near its build.
+                if dbt := seed % _DBT_EVERY == ACTS.index("publish"):
+                    points = [world.clean[act].writes - random.Random(seed).randrange(_LAST_WRITES)]
+                ends = world.strike(act, FAULTS[options.fault], *points, dbt=dbt)
                 outcome = f"ok, ended {[end.err.strip() or end.status for end in ends]}"
             except AssertionError as error:
                 failed, outcome = failed + 1, f"FAILED\n{traceback.format_tb(error.__traceback__)[-1]}{error}"

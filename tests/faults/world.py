@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import tempfile
+from contextlib import closing
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +14,7 @@ from faults.child import Child, Ended, kill
 from faults.state import check_sound, differences, half_written, state_of
 from support.bench import OPERATOR, START, Bench
 from support.recall import recalling
+from support.repositories import Repo
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from support.traces import traces
 from vouch import backup, withdrawal
@@ -48,6 +50,17 @@ _SECOND_DAY = {
     "gazette": {"outing.md": _OUTING, "boating.md": _BOATING, "offers.md": _ATTACK},
     "forum": {"pruning.md": "# My trees\n\nI prune my two apple trees in February, and they crop well."},
 }
+_MOORING = "# Mooring\n\nTie up bow first, and leave room for the pilot boat to turn at the end of the quay."
+# A rename, a change and a new format.
+_COMMITS = (
+    {"moor.md": _MOORING, "fees.csv": "berth,fee\nAlder,31\nBirch,47\n"},
+    {
+        "moor.md": None,
+        "mooring.md": _MOORING,
+        "fees.csv": "berth,fee\nAlder,33\nBirch,47\n",
+        "quay.yml": "berths: 12\n",
+    },
+)
 _TIERS = {"gazette": "standard", "forum": "untrusted"}
 
 
@@ -62,11 +75,16 @@ class Clean:
 class World:
     """Each act starts from where the clean run of the one before it ended."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, with_git=False):
         self.folder, bench = folder, Bench(folder)
         _write_sources(bench, _FIRST_DAY)
+        if with_git:
+            (repo := Repo(folder / "handbook")).commit(_COMMITS[0])
+            bench.add_source("handbook", repo.folder, "git", "standard")
         bench.run(until="wiki")
         (folder / "almanac/orchard.md").unlink()
+        if with_git:
+            repo.commit(_COMMITS[1])
         _write_sources(bench, _SECOND_DAY)
         bench.ws.store.close()
         with recalling():
@@ -100,11 +118,11 @@ class World:
         }
         return self.vouch(home, *words[act], **options)
 
-    def strike(self, act, fault, *points):
+    def strike(self, act, fault, *points, dbt=False):
         """Let the fault strike at each of these writes in turn, then repeat the act. Returns how each try ended."""
         home, ends = self.copy(self.clean[act].before), []
         for at in points:
-            ends.append(ended := self.act(act, home, fault=fault, at=at))
+            ends.append(ended := self.act(act, home, fault=fault, at=at, dbt=dbt))
             assert ended.status in ((0, -signal.SIGKILL) if fault is kill else (0, 1)), ended.err
             assert "Traceback" not in ended.err, ended.err
             self.check_meanwhile(act, home)
@@ -114,13 +132,16 @@ class World:
             if not ended.status:
                 break
         else:
-            self.finish(act, home)
+            self.finish(act, home, dbt)
         self.check_like_clean(act, home)
+        if dbt:
+            with closing((ws := open_workspace(home, **SETTINGS)).store):
+                assert len(builds.read_mart(ws, "provenance")) == len(self.clean[act].state["versions"])
         shutil.rmtree(home.parent)
         return ends
 
-    def finish(self, act, home):
-        ended = self.act(act, home)
+    def finish(self, act, home, dbt=False):
+        ended = self.act(act, home, dbt=dbt)
         assert ended.status == 0, ended.err
 
     def check_meanwhile(self, act, home):

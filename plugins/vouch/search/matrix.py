@@ -2,10 +2,12 @@
 
 import threading
 from dataclasses import dataclass, replace
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from vouch.search.postings import Postings
 from vouch.store import Connection, Store, marks
 from vouch.store.search import sqlite_index, vectors
 
@@ -20,6 +22,13 @@ class Matrix:
     version_ids: np.ndarray
     embedded: np.ndarray
     vectors: np.ndarray
+    postings: Postings
+
+    @cached_property
+    def versions(self) -> tuple[list[int], np.ndarray]:
+        """The distinct version ids, and each row's position among them."""
+        version_ids, of_row = np.unique(self.version_ids, return_inverse=True)
+        return version_ids.tolist(), of_row
 
 
 _matrices: WeakKeyDictionary[Store, Matrix] = WeakKeyDictionary()
@@ -56,7 +65,7 @@ def _refreshed(db: Connection, model: str, generation: int, known: Matrix | None
                 matrix = np.zeros((count, block.shape[1]), np.float32)
             at = np.searchsorted(passage_ids, [row[0] for row in batch])
             matrix[at], embedded[at] = block, True
-    return Matrix(model, generation, passage_ids, version_ids, embedded, matrix)
+    return Matrix(model, generation, passage_ids, version_ids, embedded, matrix, Postings(passage_ids))
 
 
 def _passages(db: Connection, known: Matrix | None) -> tuple[np.ndarray, np.ndarray]:

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from vouch.errors import StoreError
 from vouch.records import Tier
 from vouch.search.backend import TIER_WEIGHTS, Scope, built_otherwise
 from vouch.search.matrix import current_matrix
 from vouch.search.ranking import Frequencies, Signals, rarity_of
 from vouch.store import Store
-from vouch.store.search import searchable, sqlite_index
+from vouch.store.search import searchable
 
 
 class SqliteBackend:
@@ -18,19 +17,18 @@ class SqliteBackend:
         self._db = scope.db
         self._matrix = matrix = current_matrix(store, scope.db, scope.model)
         tiers = searchable.tiers(scope.db, scope.user, scope.filters)
-        version_ids, of_row = np.unique(matrix.version_ids, return_inverse=True)
-        weights = [TIER_WEIGHTS[tiers.get(version_id, Tier.BLOCKED)] for version_id in version_ids.tolist()]
+        version_ids, of_row = matrix.versions
+        weights = [TIER_WEIGHTS[tiers.get(version_id, Tier.BLOCKED)] for version_id in version_ids]
         self._weights = np.array(weights, np.float32)[of_row]
         self._rows = np.flatnonzero(self._weights)
         if len(self._rows):
             if not matrix.embedded[self._rows].all() or matrix.vectors.shape[1] != len(vector):
                 raise built_otherwise(scope.model)
             self._cosine = matrix.vectors @ vector
-        self._scored: dict[tuple[str, ...], np.ndarray] = {}
 
     def signals(self, wordings: Sequence[Sequence[str]], count: int) -> Iterator[Signals]:
         if len(self._rows):
-            keyword = np.max([self._keyword_scores(tuple(phrases)) for phrases in wordings], axis=0)
+            keyword = np.max([self._keyword_scores(phrases) for phrases in wordings], axis=0)
             whole = self._matrix.passage_ids, self._matrix.version_ids, self._weights, keyword, self._cosine
             yield Signals(*(values[self._rows] for values in whole))
 
@@ -42,21 +40,17 @@ class SqliteBackend:
 
         holding, totals = np.zeros((len(version_ids), len(phrases))), np.zeros(len(phrases))
         for column, spellings in enumerate(phrases):
-            for found in (sqlite_index.passages_with(self._db, spelling) for spelling in set(spellings)):
-                counted = by_version(versions[np.searchsorted(passage_ids, found)])
+            for found in (self._matrix.postings.holding(self._db, spelling) for spelling in set(spellings)):
+                counted = by_version(versions[found])
                 holding[:, column], totals[column] = (
                     np.maximum(holding[:, column], counted),
                     max(totals[column], len(found)),
                 )
         return Frequencies(holding, by_version(versions), rarity_of(totals, len(passage_ids)))
 
-    def _keyword_scores(self, phrases: tuple[str, ...]) -> np.ndarray:
-        if phrases not in self._scored:
-            found, known = sqlite_index.keyword_scores(self._db, phrases), self._matrix.passage_ids
-            passage_ids = np.array([row[0] for row in found], np.int64)
-            if not np.isin(passage_ids, known).all():
-                advice = "Restore the workspace from a backup."
-                raise StoreError(f"The keyword index names passages that do not exist. {advice}")
-            scores = self._scored[phrases] = np.zeros(len(known), np.float32)
-            scores[np.searchsorted(known, passage_ids)] = [row[1] for row in found]
-        return self._scored[phrases]
+    def _keyword_scores(self, phrases: Sequence[str]) -> np.ndarray:
+        total = np.zeros(len(self._matrix.passage_ids))
+        for phrase in phrases:
+            positions, scores = self._matrix.postings.scored(self._db, phrase)
+            total[positions] += scores
+        return total.astype(np.float32)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import urljoin
 
@@ -54,9 +54,10 @@ def targets(links: Iterable[Link]) -> list[str]:
 def served_links(links: Iterable[Link], text: str, masks: Sequence[Span], base: str) -> tuple[Link, ...]:
     """Those outside the masks, with their words, and resolved against the document's address."""
     shown = (link for link in links if not any(map(link.span.overlaps, masks)))
-    return tuple(replace(link, url=_resolved(link.url, base), text=link.span.of(text)) for link in shown)
+    return tuple(Link(link.start, link.end, _resolved(link.url, base), text[link.start : link.end]) for link in shown)
 
 
+@lru_cache(maxsize=1 << 14)  # A search reads every link of its pages, and the same pages come up again.
 def _resolved(url: str, base: str) -> str:
     if url.startswith((*_WEB, "mailto:")):
         return url

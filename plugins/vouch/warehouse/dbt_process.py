@@ -92,7 +92,7 @@ def _environment(job: Job, shown: bool) -> dict[str, str]:
         "DBT_SEND_ANONYMOUS_USAGE_STATS": False,
         "DO_NOT_TRACK": 1,
         "PYTHONIOENCODING": "utf-8",
-        "VOUCH_WAREHOUSE": job.database,
+        "VOUCH_WAREHOUSE": job.database.relative_to(job.folder),  # dbt parses everything again if this changes.
         "VOUCH_WAREHOUSE_LOCK": job.lock or "",
         "VOUCH_SOURCE_FRESHNESS": job.checks_freshness or "",
     }

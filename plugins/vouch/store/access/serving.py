@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, null, select
@@ -30,6 +31,7 @@ _MASKS = (
 )
 
 
+@lru_cache(maxsize=256)  # Building a statement takes longer than running it.
 def readable_by(user: User | None) -> ColumnElement[bool]:
     """A condition on `documents` joined to `sources`: every restriction on the document admits `user`."""
     return source_readable_by(user) & ~restrictions.excludes(user)

@@ -112,15 +112,9 @@ def places(db: Connection, passage_ids: Sequence[int], user: User | None) -> dic
     query = visible(user, *columns, original, versions.c.published_at, documents.c.url, served.c.superseded)
     query = query.join(passages, passages.c.version_id == versions.c.id)
     return {
-        row.id: Place(
-            row.version_id,
-            row.original_id,
-            Span(row.start, row.end),
-            row.context,
-            row.published_at,
-            row.url,
-            bool(row.superseded),
-        )
+        id: Place(version_id, original_id, Span(start, end), context, published_at, url, bool(superseded))
         for ids in chunks(passage_ids)
-        for row in db.execute(query.where(passages.c.id.in_(ids)))
+        for id, version_id, start, end, context, original_id, published_at, url, superseded in db.execute(
+            query.where(passages.c.id.in_(ids))
+        )
     }

@@ -7,6 +7,9 @@ from sqlalchemy import Connection, func, select, text
 
 from vouch.store.tables.index import passages, vectors
 
+_SCORES = text("SELECT rowid, -bm25(keywords) FROM keywords WHERE keywords MATCH :match")
+_HOLDING = text("SELECT json_group_array(rowid) FROM keywords WHERE keywords MATCH :match")
+
 
 def first_passage_ids(db: Connection) -> dict[int, int]:
     """By version. A version's passages are written and removed together, so this says whether they changed."""
@@ -30,19 +33,14 @@ def passage_vectors(db: Connection, model: str, from_id: int) -> Iterator[Sequen
     return db.execute(query).partitions(10_000)
 
 
-def keyword_scores(db: Connection, phrases: Sequence[str]) -> Sequence[tuple[int, float]]:
-    """The id and BM25 score of every passage that holds any of the phrases, whoever may read it."""
-    if not phrases:
-        return []
-    match = " OR ".join(map(_quoted, phrases))
-    query = text("SELECT rowid, -bm25(keywords) FROM keywords WHERE keywords MATCH :match")
-    return db.execute(query, {"match": match}).all()
+def keyword_scores(db: Connection, phrase: str) -> Sequence[tuple[int, float]]:
+    """The id and BM25 score of every passage that holds the phrase, whoever may read it."""
+    return db.execute(_SCORES, {"match": _quoted(phrase)}).all()
 
 
 def passages_with(db: Connection, phrase: str) -> list[int]:
     """The id of every passage that holds the phrase. They come as one value, since rows cost far more to read."""
-    query = text("SELECT json_group_array(rowid) FROM keywords WHERE keywords MATCH :match")
-    return list(json.loads(db.scalar(query, {"match": _quoted(phrase)})))
+    return list(json.loads(db.scalar(_HOLDING, {"match": _quoted(phrase)})))
 
 
 def _quoted(phrase: str) -> str:
