@@ -1,6 +1,6 @@
 """Twenty clients ask a real `vouch serve` while `vouch run` ingests.
 
-Usage: python tests/benchmarks/serving.py [CLIENTS [MINUTES]]. The load goes on for MINUTES, to show any growth in memory.
+Usage: python tests/benchmarks/serving.py [CLIENTS [MINUTES]]. The load goes on for MINUTES, to show any growth.
 It uses the demo's fictional pages: one publisher is served first, and the others arrive during the load.
 """
 

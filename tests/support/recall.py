@@ -1,6 +1,7 @@
 """Tests put the same few texts through the models and the gates hundreds of times, so each is worked out once.
 
 Both are pure functions, and nothing is scripted: a new input goes to the real thing. Forks inherit what is known.
+dbt likewise gets its last parse, which it checks against the project by itself.
 """
 
 from contextlib import contextmanager
@@ -11,10 +12,12 @@ from vouch.gates import batches
 from vouch.gates.checkpoints import judge
 from vouch.models.runtime import OnnxEngine
 from vouch.resources import shipped
+from vouch.warehouse import dbt_process
 
 _run_one = OnnxEngine._run_one
 _output = cache(_run_one)
 _verdicts = {}
+_run_dbt, _parses = dbt_process.run, {}
 
 
 @contextmanager
@@ -22,12 +25,24 @@ def recalling(on=True):
     with (
         patch.object(OnnxEngine, "_run_one", _recall_output if on else _run_one),
         patch.object(batches, "judge", _recall_verdicts if on else judge),
+        patch.object(dbt_process, "run", _recall_parse if on else _run_dbt),
     ):
         yield
 
 
 def _recall_output(engine, text, prompt):
     return _output(engine, text, prompt).copy()
+
+
+def _recall_parse(job, *arguments):
+    parse, kind = job.target / "partial_parse.msgpack", job.project == shipped("dbt")
+    if kind in _parses and not parse.exists():
+        parse.parent.mkdir(parents=True, exist_ok=True)
+        parse.write_bytes(_parses[kind])
+    ended = _run_dbt(job, *arguments)
+    if not ended.status and parse.exists():
+        _parses.setdefault(kind, parse.read_bytes())
+    return ended
 
 
 def _recall_verdicts(rows, suites):
