@@ -22,7 +22,10 @@ class Matrix:
     version_ids: np.ndarray
     embedded: np.ndarray
     vectors: np.ndarray
-    postings: Postings
+
+    @cached_property
+    def postings(self) -> Postings:
+        return Postings(self.passage_ids)
 
     @cached_property
     def versions(self) -> tuple[list[int], np.ndarray]:
@@ -65,7 +68,7 @@ def _refreshed(db: Connection, model: str, generation: int, known: Matrix | None
                 matrix = np.zeros((count, block.shape[1]), np.float32)
             at = np.searchsorted(passage_ids, [row[0] for row in batch])
             matrix[at], embedded[at] = block, True
-    return Matrix(model, generation, passage_ids, version_ids, embedded, matrix, Postings(passage_ids))
+    return Matrix(model, generation, passage_ids, version_ids, embedded, matrix)
 
 
 def _passages(db: Connection, known: Matrix | None) -> tuple[np.ndarray, np.ndarray]:
