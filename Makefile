@@ -11,7 +11,7 @@ run: $(INSTALLED)
 WORKERS = $(shell $(BIN)/python -c 'import os; print(min(4, os.cpu_count() + 1))')
 test: $(INSTALLED)
 	$(MAKE) --no-print-directory --jobs=2 lint models
-	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile --no-loadscope-reorder $(PYTEST_ARGS)
 
 # The servers come from conda-forge through micromamba. With SERVERS= they are taken from PATH instead.
 SERVERS ?= .servers

@@ -6,7 +6,7 @@ import pytest
 from support.bench import OPERATOR, Bench
 from support.command import Command
 from support.recall import recalling
-from support.scheduling import Scheduling
+from support.scheduling import Scheduling, turn_of
 from support.site import Site
 from vouch.access.accounts import add_user
 from vouch.access.users import find_user
@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(config, items):
         return not item.get_closest_marker("sqlite") and not {"database_url", "postgres"}.isdisjoint(item.fixturenames)
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
-    items[:] = filter(belongs, items)
+    items[:] = sorted(filter(belongs, items), key=lambda item: turn_of(item.nodeid))
 
 
 def pytest_configure():

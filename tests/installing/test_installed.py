@@ -34,7 +34,8 @@ def installed(wheel, tmp_path_factory):
 
 
 def test_the_wheel_holds_every_shipped_file_and_nothing_else(wheel):
-    places = {"plugins/vouch": "vouch"} | {name: f"vouch/shipped/{name}" for name in SHIPPED}
+    places = {"plugins/vouch": "vouch", "plugins/vouch_airflow": "vouch_airflow"}
+    places |= {name: f"vouch/shipped/{name}" for name in SHIPPED}
     expected = {
         f"{place}/{file.relative_to(CHECKOUT / folder)}"
         for folder, place in places.items()

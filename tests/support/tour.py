@@ -180,6 +180,7 @@ class Tour:
         vouch("connect open-webui")
         for client in ("claude-desktop", "claude-code", "cursor", "vscode"):
             vouch(f"connect {client}")
+        vouch("dags", folder / "dags")
         vouch("dbt init", folder / "project")
         vouch("dbt", "parse")
         with socket.create_server(("127.0.0.1", 0)) as spare:
