@@ -13,7 +13,7 @@ from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import DAG, AssetAlias, CronTriggerTimetable, Param, TriggerRule, chain
 
 from vouch_airflow.deployment import Deployment, Options
-from vouch_airflow.operators import VouchOperator, alert_operators
+from vouch_airflow.operators import VouchOperator, alerting
 
 # Stands for the asset that a DAG usually waits for, whose name depends on the prefix.
 ON_CHANGE = "on change"
@@ -25,7 +25,6 @@ _DEFAULT_ARGS = {
     "retries": 2,
     "retry_delay": timedelta(seconds=30),
     "execution_timeout": timedelta(hours=1),
-    "on_failure_callback": [alert_operators],
 }
 _LONG: dict[str, Any] = {"execution_timeout": timedelta(hours=6)}
 _ANYWAY: dict[str, Any] = {"trigger_rule": TriggerRule.ALL_DONE}
@@ -72,7 +71,7 @@ def _dag(
         start_date=deployment.start_date if is_ingest or after else deployment.first_task_at,
         catchup=False,  # So any number of missed times make one run.
         max_active_runs=1,
-        default_args=_DEFAULT_ARGS,
+        default_args=_DEFAULT_ARGS | {"on_failure_callback": [alerting(deployment)]},
         tags={"vouch", deployment.prefix, name.rpartition("_")[2]},
         **more,
     ) as dag:

@@ -1,25 +1,14 @@
-"""The operator that runs one of Vouch's steps, in Airflow's process or in Vouch's own environment."""
+"""The operator that runs one of Vouch's steps, and reports its assets and lineage."""
 
-import json
-import os
-import subprocess
-import tempfile
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from subprocess import Popen
 from typing import Any
 
-from airflow.sdk import AssetAlias, BaseOperator, Connection, Context
-from airflow.sdk.exceptions import (
-    AirflowException,
-    AirflowFailException,
-    AirflowNotFoundException,
-    AirflowSkipException,
-)
+from airflow.sdk import AssetAlias, BaseOperator, Context
+from airflow.sdk.exceptions import AirflowException, AirflowFailException, AirflowSkipException
 
+from vouch_airflow.calls import call
 from vouch_airflow.deployment import Deployment
-
-# Of the requests and replies of vouch/pipeline/tasks.py, which may be another release than this copy.
-PROTOCOL = 1
 
 
 class VouchOperator(BaseOperator):
@@ -33,12 +22,13 @@ class VouchOperator(BaseOperator):
     ) -> None:
         super().__init__(**options)
         self.deployment, self.step, self.arguments = deployment, step, arguments or {}
-        self._child: subprocess.Popen[str] | None = None
+        self._child: Popen[str] | None = None
         self._reply: dict[str, Any] = {}
 
     def execute(self, context: Context) -> Any:
-        arguments = dict(context["params"]) | dict(self.arguments) if self.step == "plan" else self.arguments
-        self._reply = reply = self.call(self.step, context["run_id"], arguments)
+        params = context["params"]
+        arguments = {"force": params["force"], "source": params["source"]} if self.step == "plan" else self.arguments
+        self._reply = reply = call(self.deployment, self.step, context["run_id"], arguments, self._keep)
         if "error" in reply:
             raise (AirflowException if reply["may_retry"] else AirflowFailException)(reply["error"])
         if reply["value"] is None:
@@ -50,22 +40,6 @@ class VouchOperator(BaseOperator):
     def on_kill(self) -> None:
         if self._child:
             self._child.kill()
-
-    def call(self, step: str, run_id: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        request = {
-            "protocol": PROTOCOL,
-            "step": step,
-            "run_id": run_id,
-            "arguments": arguments,
-            "home": self.deployment.workspace and os.fspath(self.deployment.workspace),
-            "settings": dict(self.deployment.settings) | self._secret_settings(),
-            "secrets": {name: self._source_secret(name) for name in arguments.get("secrets", ())},
-        }
-        if self.deployment.python:
-            return self._call_elsewhere(os.fspath(self.deployment.python), request)
-        from vouch.pipeline.tasks import perform
-
-        return perform(request)
 
     def get_openlineage_facets_on_complete(self, task_instance: object) -> Any:
         from airflow.providers.openlineage.extractors import OperatorLineage
@@ -94,46 +68,15 @@ class VouchOperator(BaseOperator):
             else:
                 context["outlet_events"][aliases[0]].add(asset, extra=counts)
 
-    def _secret_settings(self) -> dict[str, str | None]:
-        settings = {}
-        for name, connection_id in self.deployment.connections.items():
-            found = Connection.get(connection_id)
-            settings[name] = found.get_uri() if name == "database_url" else found.password
-        return settings
-
-    def _source_secret(self, name: str) -> tuple[str, str | None]:
-        connection_id = self.deployment.source_connection(name)
-        if connection_id in self.deployment.connections.values():  # Or sources.yml could send it to any host.
-            return connection_id, None
-        try:
-            return connection_id, Connection.get(connection_id).password
-        except AirflowNotFoundException:
-            return connection_id, None
-
-    def _call_elsewhere(self, python: str, request: Mapping[str, Any]) -> dict[str, Any]:
-        """The request holds secrets, so it goes through a pipe and never into a file or a command line."""
-        if not os.access(python, os.X_OK):
-            raise AirflowFailException(f"There is no Python at {python} on this worker. Install Vouch there.")
-        env = {name: value for name, value in os.environ.items() if not name.startswith(("AIRFLOW", "PYTHON"))}
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        with tempfile.TemporaryDirectory() as folder:
-            reply = Path(folder, "reply.json")
-            command = [python, "-P", "-u", "-m", "vouch.pipeline.tasks", str(reply)]
-            with subprocess.Popen(command, env=env, encoding="utf-8", errors="replace", **pipes) as child:
-                self._child = child
-                try:
-                    print(json.dumps(request, default=str), file=child.stdin, flush=True)
-                    for line in child.stdout or ():
-                        self.log.info("%s", line.rstrip())
-                    child.wait()
-                finally:
-                    child.kill()
-            if not reply.exists():
-                raise AirflowException(f"Vouch's process ended with status {child.returncode}. Its output is above.")
-            return dict(json.loads(reply.read_bytes()))
+    def _keep(self, child: Popen[str]) -> None:
+        self._child = child
 
 
-def alert_operators(context: Context) -> None:
-    """Airflow calls this once a task has used up its retries."""
-    if isinstance(task := context["task"], VouchOperator):
-        task.call("alert", context["run_id"], {"dag_id": task.dag_id, "task_id": task.task_id})
+def alerting(deployment: Deployment) -> Callable[[Context], None]:
+    """For a task that has used up its retries. If its worker was lost, Airflow calls this with no operator at hand."""
+
+    def alert_operators(context: Context) -> None:
+        task = context["task_instance"]
+        call(deployment, "alert", task.run_id, {"dag_id": task.dag_id, "task_id": task.task_id})
+
+    return alert_operators

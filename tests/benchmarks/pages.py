@@ -34,7 +34,7 @@ from vouch.store.vetting import decisions
 from vouch.store.wiki import articles, topics
 
 ROUNDS, SOURCES, HELD_ONE_IN, A_TOPIC, MOST_RATIO = 5, 10, 50, 20, 1.5
-PAGES = "health", "review", "sources", "library", "ask", "wiki", "metrics", "quarterly", "admin"
+PAGES = "health", "review", "sources", "library", "ask", "wiki", "quality", "metrics", "quarterly", "admin"
 ITEMS = "sources?source=s1", "wiki?article=topic-1"
 TEXT = pages("bees", 1)["bees-0.md"] * 10
 

@@ -14,7 +14,8 @@ LATER, EARLIER = STARTED + timedelta(days=1), STARTED - timedelta(days=1)
 class Scripted:
     """Stands in for the API and for the supervisor. Each scene lists the runs that exist at one look."""
 
-    def __init__(self, *scenes, paused=False):
+    def __init__(self, *scenes, paused=False, changes=True):
+        self.changes = changes
         self.scenes, self.paused, self.triggered, self.said = list(scenes), paused, [], []
 
     def wait_until(self, done, every_s):
@@ -29,6 +30,9 @@ class Scripted:
 
     def tries(self, run):
         return [TaskTry("index" if run.dag_id == INGEST else "build_marts", -1, 1, run.state, 2.0)]
+
+    def changed_assets(self, run):
+        return self.changes
 
     def trigger(self, dag_id):
         self.triggered.append(dag_id)
@@ -50,6 +54,10 @@ def publish(state):
 def test_a_start_with_nothing_due_waits_for_nothing():
     airflow = Scripted([ingest("success", EARLIER)])
     assert (airflow.follow(), airflow.triggered, airflow.said) == ([], [], [])
+
+
+def test_no_publish_is_awaited_after_an_ingest_that_changed_nothing():
+    assert Scripted([ingest("running")], [ingest("success")], changes=False).follow() == [(INGEST, "success")]
 
 
 def test_a_source_added_since_todays_run_is_fetched_at_the_start():

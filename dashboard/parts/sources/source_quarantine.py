@@ -34,8 +34,10 @@ def offer(
     done: Callable[[str], None],
 ) -> None:
     """These are not forms, since the preview follows the time as it is chosen."""
-    with row.popover("Quarantine", icon=":material/gpp_bad:", key=f"open-quarantine-{stamp}"), st.container(width=360):
-        if _quarantined(ws, user, source_id, stamp):
+    # Its preview reads all of the source's documents, so it waits until it is asked for.
+    asking = row.popover("Quarantine", icon=":material/gpp_bad:", key=f"open-quarantine-{stamp}", on_change="rerun")
+    with asking, st.container(width=360):
+        if asking.open and _quarantined(ws, user, source_id, stamp):
             done("quarantined")
     if withdrawal.quarantined_since(ws, source_id):
         with (

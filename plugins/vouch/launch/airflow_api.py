@@ -79,6 +79,9 @@ class AirflowApi:
         row = self._get(f"/dags/{dag_id}/dagRuns/{quote(run_id, safe='')}")
         return Run(dag_id, run_id, row["state"], _time(row["queued_at"]))
 
+    def changed_assets(self, run: Run) -> bool:
+        return bool(self._get("/assets/events", source_dag_id=run.dag_id, source_run_id=run.id)["asset_events"])
+
     def trigger(self, dag_id: str, run_id: str | None = None, params: Mapping[str, object] | None = None) -> None:
         body = {"logical_date": None, "dag_run_id": run_id, "conf": params or {}}
         self._request("POST", f"/dags/{dag_id}/dagRuns", json=body)

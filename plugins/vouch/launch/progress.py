@@ -94,8 +94,8 @@ class FirstRuns:
                 tries = self._api.tries(run)
                 if not known:
                     self._say(f"{dag_id}:")
-                self._runs[dag_id, run.id] = run
                 self._show(run, tries, resumed=not is_new and not known)
+                self._runs[dag_id, run.id] = run
         return any(run.dag_id == dag_id and not run.ended for run in self._runs.values())
 
     def _show(self, run: Run, tries: list[TaskTry], resumed: bool) -> None:
@@ -103,9 +103,9 @@ class FirstRuns:
             key = (run.dag_id, run.id, task.task_id, task.map_index, task.number, task.state)
             if task.state not in _STATES or task.task_id == "nothing_failed" or key in self._shown:
                 continue
-            self._shown.add(key)
             if task.task_id == "index" and task.state == "success" and not resumed:
-                self._publish_expected = True
+                self._publish_expected |= self._api.changed_assets(run)
+            self._shown.add(key)
             took = "" if task.duration_s is None else f"{task.duration_s:5.1f} s"
             self._say(f"  {task.task_id:<16} {took:>8}  {_STATES[task.state]}")
 

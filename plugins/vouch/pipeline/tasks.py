@@ -67,7 +67,7 @@ def perform(request: Mapping[str, Any]) -> dict[str, Any]:
         return {"error": str(error), "may_retry": not isinstance(error, GateError | UsageError)}
 
 
-def _plan(ws: Workspace, run_id: str, force: bool, source: str | None, **_: Any) -> list[dict[str, Any]]:
+def _plan(ws: Workspace, run_id: str, force: bool, source: str | None) -> list[dict[str, Any]]:
     """The arguments of each fetch task. They share `parallel_fetches`, and that many of them run at a time."""
     groups, catalogue = steps.plan(ws, run_id, force, source or None), {each.id: each for each in sync(ws).sources}
     with ws.store.read() as db:
