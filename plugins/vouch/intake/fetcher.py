@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from vouch.catalogue.entries import Kind, Source
 from vouch.catalogue.sync import sync
 from vouch.catalogue.urls import host_of
-from vouch.errors import StoreError
 from vouch.intake.attempts import UNREACHED, Attempt, FetchError, Result
 from vouch.intake.kinds import attempts_for
 from vouch.intake.recorder import record
@@ -76,11 +75,7 @@ def fetch_sources(
 
 
 def is_being_fetched(ws: Workspace, source_id: str) -> bool:
-    try:
-        with ws.store.lock(_lock_of(source_id), wait_s=0):
-            return False
-    except StoreError:
-        return True
+    return ws.store.is_locked(_lock_of(source_id))
 
 
 def _lock_of(source_id: str) -> str:

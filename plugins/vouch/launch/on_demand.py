@@ -13,7 +13,7 @@ from typing import Literal
 import httpx
 
 from vouch.access.roles import require
-from vouch.errors import ConflictError, StoreError, VouchError
+from vouch.errors import ConflictError, VouchError
 from vouch.intake.schedule import due_sources
 from vouch.launch.airflow_api import AirflowApi
 from vouch.launch.programs import child_environment, python_module
@@ -123,11 +123,7 @@ def _is_alive(ws: Workspace, request: _Request) -> bool:
             return is_starting
         except httpx.HTTPError:  # It is only too busy to answer.
             return True
-    try:
-        with ws.store.lock(_RUNNING, wait_s=0):
-            return is_starting
-    except StoreError:
-        return True
+    return ws.store.is_locked(_RUNNING) or is_starting
 
 
 def _note_end(ws: Workspace, run_id: str) -> None:

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -118,26 +117,19 @@ def _export_tables(ws: Workspace, run_id: str) -> Done:
 
 
 def _swap_warehouse(ws: Workspace, run_id: str) -> Done:
-    from vouch.warehouse import builds
+    from vouch.warehouse import builds, parquet
 
     steps.swap_warehouse(ws, run_id)
-    rows, read = builds.row_counts(ws), [f"parquet/{path.stem}" for path in _exported(ws)]
+    rows, read = builds.row_counts(ws), [f"parquet/{name}" for name in sorted(parquet.TABLES)]
     return Done(rows, {"warehouse": rows}, read, {f"marts/{name}": count for name, count in rows.items()})
-
-
-def _exported(ws: Workspace) -> list[Path]:
-    from vouch.warehouse import builds
-
-    (export := builds.export(ws)).fetch()
-    return sorted(export.path.glob("*.parquet"))
 
 
 def _ask_questions(ws: Workspace, run_id: str) -> Done:
     return Done(maintenance.measure_answers(ws, run_id) or None, read=[_SERVED], written={_RECORDS: None})
 
 
-def _without_counts(step: Callable[[Workspace, str], None], ws: Workspace, run_id: str) -> steps.Counts:
-    step(ws, run_id)
+def _refresh_marts(ws: Workspace, run_id: str) -> steps.Counts:
+    build_warehouse(ws, run_id)
     return {}
 
 
@@ -155,7 +147,7 @@ _STEPS: dict[str, Callable[..., Any]] = {
     "swap_warehouse": _swap_warehouse,
     "ask_questions": _ask_questions,
     "gate_answers": maintenance.check_answers,
-    "refresh_marts": partial(_without_counts, build_warehouse),
+    "refresh_marts": _refresh_marts,
     "send_digest": lambda ws, run_id: maintenance.send_digest(ws),
     "build_data_docs": maintenance.build_data_docs,
     "back_up": maintenance.back_up,

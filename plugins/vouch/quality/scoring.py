@@ -83,7 +83,7 @@ def score(ws: Workspace, asker: User | None, question: Question) -> Scored:
     holders = [
         each.document_id
         for each in _served(ws, asker, question, pages, [*retrieved.values()])
-        if _holds(each, question)
+        if _has(each.text, question.answer)
     ]
     for each in passages:
         if each.served.document_id in holders and _has(each.text, question.answer):
@@ -146,10 +146,6 @@ def _stopped(ws: Workspace, asker: User | None, question: Question, pages: Seque
 
 def _with_access_of(asker: User | None) -> User:
     return asker or User("", Role.READER)
-
-
-def _holds(served: ServedText, question: Question) -> bool:
-    return _has(served.text, question.answer)
 
 
 def _has(text: str, answer: str | None) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, Table, exc, func, literal_column, make_url
 from sqlalchemy.dialects import sqlite
 
-from vouch.errors import UsageError
+from vouch.errors import StoreError, UsageError
 from vouch.store.backend import WRITE_WAIT_S, Backend, store_is_busy
 from vouch.store.migrations import migrate
 from vouch.store.sqlite import Sqlite
@@ -73,6 +73,14 @@ class Store:
         """Wait until no other machine, process or thread holds `name`. The lock dies with its process."""
         with self._named_failures(), self._backend.lock(name, wait_s):
             yield
+
+    def is_locked(self, name: str) -> bool:
+        """By another machine, process or thread. A store that cannot tell counts as locked."""
+        try:
+            with self.lock(name, wait_s=0):
+                return False
+        except StoreError:
+            return True
 
     def close(self) -> None:
         self.engine.dispose()

@@ -11,6 +11,8 @@ from vouch.store import warehouse as stored_tables
 from vouch.warehouse import builds
 from vouch.workspace import Workspace
 
+TABLES = (*stored_tables.TABLES, "snapshot")
+
 
 def export_tables(ws: Workspace) -> dict[str, int]:
     """Replace the export with one snapshot of the store, and return each table's rows."""
