@@ -171,11 +171,12 @@ class _Reader:
     def __init__(self, scope: Scope, signals: ranking.Signals) -> None:
         self.db, self._user, self._signals = scope.db, scope.user, signals
         self._texts: dict[int, ServedText] = {}
+        self._places: dict[int, searchable.Place] = {}
 
     def places(self, positions: Sequence[int]) -> list[searchable.Place]:
         passage_ids = self._signals.passage_ids[positions].tolist()
-        found = searchable.places(self.db, passage_ids, self._user)
-        return [found[passage_id] for passage_id in passage_ids]
+        self._places |= searchable.places(self.db, [id for id in passage_ids if id not in self._places], self._user)
+        return [self._places[passage_id] for passage_id in passage_ids]
 
     def served(self, *version_ids: int) -> ServedText:
         """The first version's text. The others' are read along with it."""

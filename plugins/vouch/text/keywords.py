@@ -3,11 +3,11 @@
 Both databases cut text at spaces and punctuation, and stem it as English. What that would miss is spelt out here.
 """
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from vouch.text.words import STOP_WORDS
@@ -65,8 +65,8 @@ def word_pairs(query: str) -> list[str]:
 
 def name_in(url: str) -> str:
     """The words of a document's file name, without its suffix, and of the folder that it is in."""
-    path = PurePosixPath(unquote(urlsplit(url).path))
-    return " ".join(_WORD.findall(f"{path.parent.name} {path.stem}"))
+    folder, name = posixpath.split(unquote(urlsplit(url).path).rstrip("/"))
+    return " ".join(_WORD.findall(f"{posixpath.basename(folder)} {posixpath.splitext(name)[0]}"))
 
 
 def prefix_stem(word: str) -> str:

@@ -47,8 +47,13 @@ def source_readable_by(user: User | None) -> ColumnElement[bool]:
 
 def visible(user: User | None, *columns: Any) -> Select[Any]:
     """Select from the served versions that `user` may read, joined to `versions`, `documents` and `sources`."""
+    return _visible(user).add_columns(*columns)
+
+
+@lru_cache(maxsize=256)
+def _visible(user: User | None) -> Select[Any]:
     return (
-        select(*columns)
+        select()
         .select_from(served)
         .join(versions, versions.c.id == served.c.version_id)
         .join(documents, documents.c.id == served.c.document_id)
@@ -63,7 +68,12 @@ def visible_version_ids(db: Connection, user: User | None) -> list[int]:
 
 def served_texts(db: Connection, version_ids: Sequence[int], user: User | None) -> dict[int, ServedText]:
     """The masked texts of those versions that `user` may be served; the others are left out."""
-    return _masked_texts(db, visible(user, versions, served.c.superseded), version_ids)
+    return _masked_texts(db, _served_texts(user), version_ids)
+
+
+@lru_cache(maxsize=256)
+def _served_texts(user: User | None) -> Select[Any]:
+    return _with_texts(visible(user, versions, served.c.superseded))
 
 
 def once_served_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, ServedText]:
@@ -72,17 +82,21 @@ def once_served_texts(db: Connection, version_ids: Sequence[int]) -> dict[int, S
     query = select(versions, null().label("superseded")).join(documents, documents.c.id == versions.c.document_id)
     query = query.join(latest, latest.c.document_id == documents.c.id)
     admitted = (versions.c.number < latest.c.number) & (versions.c.status == Status.ADMITTED)
-    return _masked_texts(db, query.where((versions.c.number == latest.c.number) | admitted), version_ids)
+    return _masked_texts(db, _with_texts(query.where((versions.c.number == latest.c.number) | admitted)), version_ids)
 
 
-def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]) -> dict[int, ServedText]:
+def _with_texts(query: Select[Any]) -> Select[Any]:
     query = query.add_columns(documents.c.source_id, documents.c.url.label("address"), shown_title, texts.c.text)
     query = query.join(texts, texts.c.version_id == versions.c.id).add_columns(
         *texts.c["page_starts", "anchors", "links"], _SOURCE_KIND
     )
+    return query.where(versions.c.id.in_(bindparam("ids", expanding=True)))
+
+
+def _masked_texts(db: Connection, query: Select[Any], version_ids: Sequence[int]) -> dict[int, ServedText]:
     found, masks, contested = {}, masks_of(db, version_ids), contested_spans(db, version_ids)
     for ids in chunks(version_ids):
-        for row in db.execute(query.where(versions.c.id.in_(ids))):
+        for row in db.execute(query, {"ids": list(ids)}):
             # A file may have moved since, and a page may have answered from another address.
             base = row.address if row.address.startswith("file:") else row.url
             found[row.id] = ServedText(

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 
 from vouch.records import Span, Tier, User
 from vouch.store.access.serving import visible
@@ -107,14 +108,19 @@ def canonical_urls(db: Connection, version_ids: Sequence[int]) -> dict[int, str]
 
 
 def places(db: Connection, passage_ids: Sequence[int], user: User | None) -> dict[int, Place]:
-    original = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id")
-    columns = (passages.c[name] for name in ("id", "version_id", "start", "end", "context"))
-    query = visible(user, *columns, original, versions.c.published_at, documents.c.url, served.c.superseded)
-    query = query.join(passages, passages.c.version_id == versions.c.id)
     return {
         id: Place(version_id, original_id, Span(start, end), context, published_at, url, bool(superseded))
         for ids in chunks(passage_ids)
         for id, version_id, start, end, context, original_id, published_at, url, superseded in db.execute(
-            query.where(passages.c.id.in_(ids))
-        )
+            _places(user), {"ids": list(ids)}
+        ).all()
     }
+
+
+@lru_cache(maxsize=256)  # Building a statement takes longer than running it.
+def _places(user: User | None) -> Select[Any]:
+    original = func.coalesce(documents.c.duplicate_of, documents.c.id).label("original_id")
+    columns = passages.c["id", "version_id", "start", "end", "context"]
+    query = visible(user, *columns, original, versions.c.published_at, documents.c.url, served.c.superseded)
+    query = query.join(passages, passages.c.version_id == versions.c.id)
+    return query.where(passages.c.id.in_(bindparam("ids", expanding=True)))

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from vouch.records import Span, Verdict, sha256
 from vouch.store.database import chunks
@@ -19,6 +19,7 @@ _CONTRADICTED = (
     .where(findings.c.code == Verdict.CONTRADICTED.value)
     .order_by(findings.c.start)
 )
+_CONTRADICTED_AMONG = _CONTRADICTED.where(findings.c.version_id.in_(bindparam("ids", expanding=True)))
 
 
 def dismissal_key(code: str, about: object) -> str:
@@ -27,13 +28,13 @@ def dismissal_key(code: str, about: object) -> str:
 
 def contested_spans(db: Connection, version_ids: Sequence[int] | None = None) -> defaultdict[int, list[Span]]:
     """Of these versions, or of all that are served."""
-    queries = (
-        [_CONTRADICTED]
+    results = (
+        [db.execute(_CONTRADICTED)]
         if version_ids is None
-        else [_CONTRADICTED.where(findings.c.version_id.in_(ids)) for ids in chunks(version_ids)]
+        else (db.execute(_CONTRADICTED_AMONG, {"ids": list(ids)}) for ids in chunks(version_ids))
     )
     by_version = defaultdict(list)
-    for row in (row for query in queries for row in db.execute(query)):
+    for row in (row for result in results for row in result):
         by_version[row.document_id, row.version_id].append(Span(row.start, row.end))
     found: defaultdict[int, list[Span]] = defaultdict(list)
     for (document_id, version_id), spans in by_version.items():
