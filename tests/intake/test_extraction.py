@@ -47,6 +47,7 @@ def test_tables_lists_and_code_keep_their_shape(head):
         "<p style='color:#fefefe'>secret words</p>",
         "<div style='background:navy'><span style='color:rgb(0, 0, 128)'>secret words</span></div>",
         "<style>article > .x{display:none}</style><p class='y x'>secret words</p>",
+        "<style>.x\N{NO-BREAK SPACE}y{display:none}</style><p class='z x\N{NO-BREAK SPACE}y'>secret words</p>",
         "<style>p[data-x]{display:none}</style><p data-x>secret words</p>",
         "<style>hr + p{display:none}</style><hr><p>secret words</p>",
         "<style>div > :last-child{display:none}</style><div><p>Seen.</p><p>secret words</p></div>",

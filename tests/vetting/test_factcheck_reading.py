@@ -1,5 +1,6 @@
 """What the fact check reads in a sentence before any model runs."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -109,6 +110,19 @@ def test_a_search_reads_only_as_many_passages_as_its_effort_allows():
     segment = Segment([(number, pack("", "Granite reefs shelter seals.")) for number in range(500)])
     keys = keys_of("granite reefs")
     assert len(Lookup([segment], keys).search(keys, least=0.5, effort=20, per_source=500)) == 20
+
+
+def test_a_large_source_s_postings_are_mapped_from_a_nameless_file_and_find_the_same(tmp_path, monkeypatch):
+    packed = [(n, pack("", f"Granite reefs shelter {n} seals." if n % 7 else "Kelp feeds urchins.")) for n in range(50)]
+    held = Segment(packed)
+    monkeypatch.setattr("vouch.vetting.factcheck.index._MOST_HELD_BYTES", 64)
+    mapped, keys = Segment(packed, str(tmp_path)), keys_of("kelp urchins")
+    assert isinstance(mapped.postings.base, np.memmap) and not isinstance(held.postings.base, np.memmap)
+    found, expected = (
+        Lookup([each], keys).search(keys, least=0.5, effort=99, per_source=99) for each in (mapped, held)
+    )
+    assert found == expected and [hit.version_id for hit in found] == list(range(0, 50, 7))
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_tie_between_sources_is_a_dispute():

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from cssselect2 import ElementWrapper, Matcher
 from cssselect2.compiler import CompiledSelector
+from cssselect2.tree import split_whitespace
 
 from vouch.intake.html.tree import Element
 
@@ -83,6 +84,10 @@ class _Node(ElementWrapper):
 
 def match(root: Element, rules: Iterable[tuple[CompiledSelector, Payload]]) -> Iterator[tuple[Element, list[Payload]]]:
     """Each element with the payloads of the rules that select it, the weakest first, until the budget is spent."""
+    # Wrapping the elements is most of the work, and many pages use none of their sheet's classes and ids.
+    names = {None, *(name for value in root.xpath("//@id | //@class") for name in (value, *split_whitespace(value)))}
+    if not (rules := [each for each in rules if each[0].id in names and each[0].class_name in names]):
+        return
     top = _Node.from_html_root(root)
     budget = top.budget = _Budget(0)
     nodes = list(top.iter_subtree())

@@ -1,8 +1,10 @@
 """Change a document's address, and look up what a moved one can be recognised by."""
 
 import json
+from functools import cache
+from typing import Any
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, func, select, update
 
 from vouch.records import Reason, Status, Version
 from vouch.store import marks
@@ -67,8 +69,13 @@ def purged_by_hash(db: Connection) -> dict[str, str]:
 
 def is_removed_elsewhere(db: Connection, version: Version) -> bool:
     """Whether an operator has withdrawn or rejected this text as another document."""
+    return db.scalar(_removed_copy(), {"hash": version.content_hash, "id": version.document_id}) is not None
+
+
+@cache  # Every decision asks, and building a statement takes longer than running it.
+def _removed_copy() -> Select[Any]:
     rejected = (versions.c.status == Status.REJECTED) & (versions.c.reason == Reason.OPERATOR)
     withdrawn = (documents.c.state == "withdrawn") & (versions.c.id == documents.c.latest_version_id)
     query = select(versions.c.id).join(documents, documents.c.id == versions.c.document_id)
-    query = query.where(versions.c.content_hash == version.content_hash, documents.c.id != version.document_id)
-    return db.scalar(query.where(rejected | withdrawn).limit(1)) is not None
+    query = query.where(versions.c.content_hash == bindparam("hash"), documents.c.id != bindparam("id"))
+    return query.where(rejected | withdrawn).limit(1)

@@ -22,6 +22,8 @@ STATUS_AFTER = {
     Outcome.REJECT: Status.REJECTED,
     Outcome.WITHDRAW: Status.WITHDRAWN,
 }
+_RECORDING = insert(decisions).returning(decisions.c.id)
+_SETTING_STATUS = update(versions).where(versions.c.id == bindparam("decided"))
 _DISMISSED = select(dismissals.c.finding_key).where(
     dismissals.c.document_id == bindparam("id"), ~is_overruled(dismissals.c.decision_id)
 )
@@ -53,9 +55,9 @@ def record(
     row: dict[str, Any] = facts | {"version_id": version.id, "outcome": decision.outcome, "warning": decision.warning}
     row |= {"decided_by": "operator" if operator else "system", "who": who, "decided_at": at}
     row |= {"remark_id": remark_id, "undoes_id": undoes_id}
-    decision_id: int = db.execute(insert(decisions).returning(decisions.c.id), row).scalar_one()
-    status = {"status": STATUS_AFTER[decision.outcome], "reason": decision.reason}
-    db.execute(update(versions).where(versions.c.id == version.id).values(status))
+    decision_id: int = db.execute(_RECORDING, row).scalar_one()
+    status: dict[str, Any] = {"status": STATUS_AFTER[decision.outcome], "reason": decision.reason}
+    db.execute(_SETTING_STATUS, status | {"decided": version.id})
     audit.append(db, at, who, decision.outcome, version.document_id, remark_id, version=version.number, **facts)
     return decision_id
 
