@@ -3,15 +3,19 @@
 import json
 import os
 import tarfile
+import tomllib
 import zipfile
+from itertools import chain
 
 import duckdb
 import pytest
+from packaging.utils import canonicalize_name
 from playwright.sync_api import expect
 
 from support.browser import browser  # noqa: F401
 from support.installed import CHECKOUT, Installed, build, call
 from support.launching import Launched, free_ports
+from support.requirements import required
 from support.texts import LIGHTHOUSE
 
 SHIPPED = "dags", "dbt", "expectations", "dashboard"
@@ -31,6 +35,16 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module")
 def installed(wheel, tmp_path_factory):
     return Installed(tmp_path_factory.mktemp("installed"), wheel)
+
+
+def test_the_lock_file_has_every_package_that_the_project_and_its_tests_need():
+    """`make install` takes nothing else, so a package that is only in this environment would go unnoticed."""
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    declared = chain(project["dependencies"], *project["optional-dependencies"].values())
+    locked = {
+        canonicalize_name(line.partition("==")[0]) for line in (CHECKOUT / "requirements.lock").read_text().split()
+    }
+    assert required(*declared) - locked <= {"pip", "setuptools"}
 
 
 def test_the_wheel_holds_every_shipped_file_and_nothing_else(wheel):
