@@ -10,8 +10,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.errors import ModelError
-from vouch.models import Models, cache, graphs, preparation, quantisation
+from vouch.models import Models, bert, cache, graphs, preparation, quantisation
 from vouch.models.defaults import REVISIONS, VETTING_EMBEDDER
 from vouch.models.engine import Task
 from vouch.models.probes import probes
@@ -127,6 +128,29 @@ def test_the_rearranged_deberta_is_exact_and_sparing_outliers_brings_int8_closer
 
     peaks = quantisation.channel_peaks(graph, reference.tokenizer, pairs[:4])
     assert error(graph) < 1e-4 < error(quantisation.quantise(graph, peaks)) < error(quantisation.quantise(graph))
+
+
+def test_a_bert_classifier_that_ends_on_its_first_token_alone_is_exact(tmp_path):
+    from transformers import BertConfig, BertForSequenceClassification
+
+    folder = save(tmp_path / "model", BertForSequenceClassification, BertConfig, initializer_range=0.2)
+    reference, pairs = open_reference(Task.RERANKER, folder, 1), [("a", "b"), *probes(Task.RERANKER)]
+    shortened = bert.shortened(Task.RERANKER, folder, reference)
+    exported = OnnxEngine(graphs.export(shortened, pairs[1], tmp_path), reference.tokenizer, reference.card, 1)
+    assert shortened is not reference
+    np.testing.assert_allclose(exported.run(pairs), reference.run(pairs), atol=1e-4)
+
+
+def test_merging_repeats_leaves_a_question_as_it_is_and_a_passage_s_meaning(embedder_folder):
+    reference = open_reference(Task.EMBEDDING, VETTING_EMBEDDER, 1)
+    texts = ["is the light of the Corran Light the oldest light?", LIGHTHOUSE, BREAD, ORCHARD, CANAL]
+    expected = np.array(reference.run(texts))
+    merged = np.array(bert.shortened(Task.EMBEDDING, VETTING_EMBEDDER, reference).run(texts))
+    question, *passages = (merged * expected).sum(axis=1) / np.linalg.norm(merged, axis=1)
+    assert question > 0.99999 > max(passages) and min(passages) > 0.96
+    assert (Models(Settings()).embedder.embed(texts) * expected).sum(axis=1).min() > 0.95
+    another = open_reference(Task.EMBEDDING, embedder_folder, 1)
+    assert bert.shortened(Task.EMBEDDING, embedder_folder, another) is another
 
 
 def test_labels_are_read_from_the_model_s_configuration(deberta_folder):

@@ -19,8 +19,8 @@ from vouch.models.probes import agreement, probes
 from vouch.models.runtime import OnnxEngine
 from vouch.records import sha256
 
-# Raise this when the export changes. Folders of other formats are left alone, for the processes that use them.
-FORMAT = 3
+# Raise one when its export changes. Folders of other formats are left alone, for the processes that use them.
+FORMATS = dict.fromkeys(Task, 3) | {Task.EMBEDDING: 4, Task.RERANKER: 4}
 GRAPH, TOKENIZER, MANIFEST, REFUSAL = "model.onnx", "tokenizer.json", "manifest.json", "refusal.txt"
 REFERENCE = "reference"
 
@@ -54,7 +54,7 @@ def folder_of(task: Task, name: str, cache: Path) -> Path:
     files = sorted(path for path in local.rglob("*") if path.is_file()) if local.is_dir() else []
     identity = [name, *((str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in files)]
     label = re.sub(r"[^A-Za-z0-9.]+", "-", local.name)[:60]
-    return cache.expanduser() / f"v{FORMAT}" / f"{task}-{label}-{sha256(json.dumps(identity))[:12]}"
+    return cache.expanduser() / f"v{FORMATS[task]}" / f"{task}-{label}-{sha256(json.dumps(identity))[:12]}"
 
 
 def is_prepared(task: Task, name: str, cache: Path) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from vouch.errors import ModelError
-from vouch.models import graphs
+from vouch.models import bert, graphs
 from vouch.models.cache import GRAPH, REFERENCE, REFUSAL, TOKENIZER, Manifest
 from vouch.models.engine import Task
 from vouch.models.probes import agreement, probes
@@ -16,11 +16,13 @@ from vouch.models.runtime import OnnxEngine, has_headroom
 
 def prepare(task: Task, name: str, folder: Path, threads: int) -> None:
     reference = open_reference(task, name, threads, attn_implementation="eager")
+    if is_on_cpu := reference.model.device.type != "cuda":
+        reference = bert.shortened(task, name, reference)
     card, inputs = reference.card, probes(task)
     expected = reference.run(inputs, card.document_prompt)
     trials: dict[str, dict[str, float | bool | str]] = {}
     chosen = REFERENCE
-    if reference.model.device.type != "cuda":
+    if is_on_cpu:
         scratch = folder / "scratch"
         scratch.mkdir()
         try:
