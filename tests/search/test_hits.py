@@ -37,6 +37,16 @@ def test_a_rare_name_is_found_by_keyword(library):
     assert names(search(library.ws, "max_wal_size"))[:2] == ["limits", "sizes"]
 
 
+def test_a_page_that_the_best_one_names_is_lifted_for_a_question_of_fact_and_not_for_a_task(bench):
+    shelve(bench, "light", "# Corran Light\n\nThe Corran Light is a granite lighthouse tower, built by Orsa Works.")
+    shelve(bench, "works", "# Orsa Works\n\nIt dates from 1820, and its yard also cast one lighthouse bell.")
+    for number, place in enumerate(["Velm", "Tessary", "Marrow", "Thornlea", "Kestrel", "Wendle"]):
+        shelve(bench, place, f"# {place} Light\n\nThis granite lighthouse tower was built {number + 2} miles out.")
+    asked = "the builder of the granite Corran lighthouse tower was founded"
+    assert names(search(bench.ws, f"when {asked}")).index("works") < 5
+    assert names(search(bench.ws, f"how to learn when {asked}")).index("works") >= 5
+
+
 def test_an_unrelated_query_finds_nothing(library):
     assert search(library.ws, "quantum chromodynamics") == []
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from vouch.search.query import is_task
 from vouch.search.retrieval import Retrieval
 from vouch.text.keywords import indexed_text, keyword_phrases
 from vouch.text.language import ENGLISH, language_of
@@ -15,9 +16,6 @@ _ASKING = re.compile(
     r"\b(?:how (?:many|much|long|old|far|often|big|large|tall|high)|what|which|whom|whose|who|when|where|why|how)\b",
     re.IGNORECASE,
 )
-_TASK = re.compile(r"\bhow (?:to|(?:do|does|can|could|should|would) (?:we|you))\b|\bway to\b", re.IGNORECASE)
-# Not the numeral of a king or a war.
-_FIRST_PERSON = re.compile(r"(?:^(?:\w+ )?|(?<![\w'’])[a-z]+,? )[Ii]\b|^My | my ")
 _EXPLANATION = re.compile(r"\bwhy\b|\bhow (?:do|does|did|can|could|should|would|is|are|was|were)\b", re.IGNORECASE)
 _OVERVIEW = re.compile(r"(?:Tell me about|What do you know about|Describe|Explain) (?!(?:how|why|wh\w+) )(.+)\?")
 _INVERTED = re.compile(r"((?:\w+ ){0,3}?)(?:did|does|do) (.*)", re.IGNORECASE)
@@ -105,11 +103,6 @@ def as_claim(question: str, phrase: str) -> str:
         parts = [body[: asking.start()], phrase, rest]
     claim = " ".join(" ".join(parts).split())
     return f"{claim[:1].upper()}{claim[1:]}."
-
-
-def is_task(question: str) -> bool:
-    """The asker wants to do something, or has a problem of their own."""
-    return bool(_TASK.search(question) or _FIRST_PERSON.search(question))
 
 
 def wants_fact(question: str) -> bool:

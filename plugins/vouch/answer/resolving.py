@@ -20,12 +20,12 @@ from vouch.answer.messages import (
 )
 from vouch.answer.pieces import statement_piece
 from vouch.answer.polling import Poll, poll
-from vouch.answer.questions import is_task, wants_fact
+from vouch.answer.questions import wants_fact
 from vouch.answer.referents import Referent, antecedents, namesakes, owners
 from vouch.memory.relevance import MIN_CONFIDENCE, chances
 from vouch.models import Nli
 from vouch.records import Origin, Sentence, Tier
-from vouch.search.query import clean_query
+from vouch.search.query import clean_query, is_task
 from vouch.text.names import mentions, names_in, subjects_in, with_article
 from vouch.text.words import terms
 

@@ -13,6 +13,14 @@ from vouch.workspace import Workspace
 
 MAX_QUERY_CHARS = 4_000
 _WORD = re.compile(r"[^\W_]+")
+_TASK = re.compile(r"\bhow (?:to|(?:do|does|can|could|should|would) (?:we|you))\b|\bway to\b", re.IGNORECASE)
+# Not the numeral of a king or a war.
+_FIRST_PERSON = re.compile(r"(?:^(?:\w+ )?|(?<![\w'’])[a-z]+,? )[Ii]\b|^My | my ")
+
+
+def is_task(question: str) -> bool:
+    """The asker wants to do something, or has a problem of their own."""
+    return bool(_TASK.search(question) or _FIRST_PERSON.search(question))
 
 
 def clean_query(query: str) -> str:

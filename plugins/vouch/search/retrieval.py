@@ -15,7 +15,7 @@ from vouch.records import ServedText, Span, User
 from vouch.search import ranking
 from vouch.search.backend import Backend, Scope
 from vouch.search.postgres import PostgresBackend
-from vouch.search.query import clean_query
+from vouch.search.query import clean_query, is_task
 from vouch.search.rewrites import Alias, aliases_for, without_typos
 from vouch.search.sqlite import SqliteBackend
 from vouch.store.access import serving
@@ -160,6 +160,8 @@ def _ranked_pages(
     logits = linear.logit("page", ranking.page_features(query, signals, pages, is_foreign=is_foreign))
     copied = [places[at].version_id for group in pages.copies() for at in group]
     logits = ranking.canonical_first(logits, pages, searchable.canonical_urls(reader.db, copied))
+    if is_task(query):  # Only a question of fact is answered from two linked pages.
+        return pages, logits
     best = places[int(logits.argmax())]
     naming = counted([ranking.subject_of(best.title) or query]).holding[:, 0] > 0
     return pages, ranking.with_links_followed(logits, pages, text_at(best), naming)
