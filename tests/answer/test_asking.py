@@ -6,6 +6,7 @@ from support.command import Command
 from support.shelf import shelve
 from support.texts import BREAD, CANAL, LIGHTHOUSE, ORCHARD
 from vouch.answer.asking import ask
+from vouch.models import Nli
 from vouch.records import Origin, Role, User
 
 HEIGHT = "How tall is the tower of the Corran Light?"
@@ -154,6 +155,14 @@ def test_a_batch_is_answered_in_order(command, tmp_path):
     assert [answer["status"] for answer in command("ask", "--batch", batch)] == ["unknown", "answered"]
     assert [len(hits) for hits in command("search", "--batch", batch, "--limit", 1)] == [0, 1]
     assert [each["locality"] for each in command("locate", "--batch", batch)] == ["generated", "retrieved"]
+
+
+def test_the_inference_model_is_not_asked_about_a_statement_that_it_could_not_save(bench, monkeypatch):
+    shelve(bench, "light", LIGHTHOUSE)
+    asked, judge = [], Nli.judge
+    monkeypatch.setattr(Nli, "judge", lambda nli, pairs: asked.append(pairs) or judge(nli, pairs))
+    assert ask(bench.ws, "How tall is the mast of the Tessary Ferry?").status == "unknown" and not asked
+    assert ask(bench.ws, HEIGHT).status == "answered" and asked
 
 
 def test_plain_text_starts_with_the_origin_and_names_the_source(command):

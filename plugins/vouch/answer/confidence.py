@@ -23,12 +23,18 @@ _MOST_OF_AN_INFERENCE = 0.8
 _MOST_SUPPORT, _MOST_MARGIN = 6.0, 12.0
 
 
-def confidence_of(nli: Nli, question: Question, piece: Piece, rivals: Sequence[Candidate] = ()) -> float:
-    confidence = chance(linear.logit("confidence", piece_features(nli, question, piece, rivals)))
+def confidence_of(
+    nli: Nli, question: Question, piece: Piece, rivals: Sequence[Candidate] = (), least: float = 0.0
+) -> float:
+    """Below `least` it is only a bound, since the inference model is not asked where it cannot make up the rest."""
+    features = piece_features(question, piece, rivals)
+    confidence = chance(linear.logit("confidence", features | {"fact_support": features["fact"] * _MOST_SUPPORT}))
+    if confidence >= least:
+        confidence = chance(linear.logit("confidence", features | support_feature(nli, question, piece)))
     return min(confidence, _MOST_OF_AN_INFERENCE) if piece.kind == "two_pages" else confidence
 
 
-def piece_features(nli: Nli, question: Question, piece: Piece, rivals: Sequence[Candidate]) -> dict[str, float]:
+def piece_features(question: Question, piece: Piece, rivals: Sequence[Candidate]) -> dict[str, float]:
     """Those named after a kind of piece are 0 for the others. `rivals` are all the statements that the reader saw."""
     passages = [each.passage for each in piece.excerpts][: 2 if piece.kind == "two_pages" else 1]
     best, candidate = passages[0], piece.candidate
@@ -59,7 +65,6 @@ def piece_features(nli: Nli, question: Question, piece: Piece, rivals: Sequence[
         "fact_relevance": fact.relevance if fact else 0,
         "fact_agreement": _agreement(fact, rivals) if fact else 0,
         "fact_opens_page": bool(fact and fact.opens_page),
-        "fact_support": _support(nli, question, fact) if fact else 0,
         "rows": piece.kind == "rows",
         "two_pages": is_pair,
         "two_pages_margin": is_pair * margin,
@@ -101,7 +106,9 @@ def _agreement(chosen: Candidate, rivals: Sequence[Candidate]) -> float:
     return sum(each.chance for each in agreeing) / sum(each.chance for each in trusted)
 
 
-def _support(nli: Nli, question: Question, candidate: Candidate) -> float:
-    """The log odds that the statement says what the question and the reader's phrase claim together."""
+def support_feature(nli: Nli, question: Question, piece: Piece) -> dict[str, float]:
+    """The log odds that a fact says what the question and the reader's phrase claim together."""
+    if not (_is_fact(piece) and (candidate := piece.candidate)):
+        return {"fact_support": 0}
     entailment = float(nli.judge([(candidate.premise, as_claim(question.text, candidate.phrase))])[0, ENTAILMENT])
-    return max(-_MOST_SUPPORT, min(log_ratio(entailment, 1 - entailment), _MOST_SUPPORT))
+    return {"fact_support": max(-_MOST_SUPPORT, min(log_ratio(entailment, 1 - entailment), _MOST_SUPPORT))}

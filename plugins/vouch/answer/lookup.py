@@ -8,11 +8,12 @@ from vouch.answer import pieces, successors
 from vouch.answer.candidates import Candidate, find_candidates
 from vouch.answer.confidence import confidence_of, is_manual, least_confidence
 from vouch.answer.pieces import Piece
-from vouch.answer.questions import Question, in_english, is_task, understand, wants_explanation, wants_fact
+from vouch.answer.questions import Question, in_english, understand, wants_explanation, wants_fact
 from vouch.answer.rerank import Ranked, rerank
 from vouch.answer.statements import quote
 from vouch.models import Models, Nli
 from vouch.records import Origin, Sentence, User
+from vouch.search.query import is_task
 from vouch.search.retrieval import Match, retrieve
 from vouch.search.rewrites import Alias
 from vouch.store.search.searchable import Filters
@@ -81,7 +82,8 @@ def _decided(models: Models, asked: Lookup, matches: Sequence[Match], is_foreign
     unanswered = replace(asked, passages=passages, candidates=candidates)
     options = [pieces.foreign_piece(question, passages)] if is_foreign else _pieces(models, unanswered)
     for piece in filter(None, options):
-        if (confidence := confidence_of(models.nli, question, piece, candidates)) >= least_confidence(question, piece):
+        least = least_confidence(question, piece)
+        if (confidence := confidence_of(models.nli, question, piece, candidates, least)) >= least:
             return replace(unanswered, piece=piece, confidence=confidence)
     return unanswered
 
@@ -123,5 +125,6 @@ def sentences_of(piece: Piece, confidence: float) -> list[Sentence]:
 def rate_alone(nli: Nli, lookup: Lookup, candidate: Candidate) -> float | None:
     """The confidence in a statement, were it to have no rivals. None if it would not be an answer even so."""
     alone = replace(candidate, passage=replace(candidate.passage, chance=1.0))
-    confidence = confidence_of(nli, lookup.question, piece := pieces.statement_piece(alone))
-    return confidence if confidence >= least_confidence(lookup.question, piece) else None
+    least = least_confidence(lookup.question, piece := pieces.statement_piece(alone))
+    confidence = confidence_of(nli, lookup.question, piece, least=least)
+    return confidence if confidence >= least else None

@@ -158,10 +158,10 @@ def confidence_rows(bench):
     """Every piece that a question could be answered with, in the order in which they are tried."""
     real = confidence.piece_features
     for case in bench.cases:
-        seen = []
+        seen, nli = [], bench.ws(case.corpus).models.nli
 
-        def spy(nli, question, piece, rivals, seen=seen):
-            features = real(nli, question, piece, rivals)
+        def spy(question, piece, rivals, seen=seen, nli=nli):
+            features = real(question, piece, rivals) | confidence.support_feature(nli, question, piece)
             seen.append(
                 (
                     question.text,
