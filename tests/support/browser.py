@@ -23,16 +23,18 @@ from vouch.resources import shipped
 # Generous, since a page may have models to load on a busy machine. Nothing waits this long unless it fails.
 PATIENCE_S = 120
 _QUIET = "--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"
+# The shell builds no window for each visitor, and so is the quickest.
+_BROWSERS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = next(filter(None, map(shutil.which, _BROWSERS)), None)
     if path is None:
         pytest.skip("no Chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 @pytest.fixture
