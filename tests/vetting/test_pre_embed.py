@@ -1,7 +1,10 @@
+import threading
+
 import pytest
 from sqlalchemy import select
 
 from support.bench import Bench
+from support.site import Reply
 from vouch.models import Embedder
 from vouch.store.tables.index import passages, vectors
 
@@ -40,3 +43,12 @@ def test_a_passage_that_was_pre_embedded_is_not_embedded_again(bench, monkeypatc
     bench.run()
     whole = [text for text in seen if "Shelf 0" in text and "Shelf 4" in text]
     assert len(whole) == len(set(whole)) == len(NOTES)
+
+
+def test_a_page_is_embedded_while_a_slow_one_is_still_being_fetched(bench, site, monkeypatch):
+    embed, embedded, in_time = Embedder.embed, threading.Event(), []
+    monkeypatch.setattr(Embedder, "embed", lambda self, texts: embedded.set() or embed(self, texts))
+    bench.set(model_threads=2).add_folder("notes", NOTES)
+    site.routes["/slow"] = lambda _: in_time.append(embedded.wait(60)) or Reply(status=404)
+    bench.add_source("slow", f"{site.url}/slow")
+    assert bench.run().decisions["admit"] == len(NOTES) and in_time == [True]

@@ -87,6 +87,8 @@ def _tune_process() -> None:
     # Imports make objects by the hundred thousand and no garbage, and the last collection frees what exit would.
     gc.set_threshold(250_000)
     atexit.register(gc.freeze)
+    # A model's thread needs the GIL between inputs, and would wait for it about as long as an input takes.
+    sys.setswitchinterval(0.0005)
     # Pydantic would read every installed package's metadata, and idle OpenBLAS threads would spin beside the models.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

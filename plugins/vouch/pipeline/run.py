@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -44,11 +45,12 @@ def run(
     """A stage or gate that fails on some versions fails the run, but only after the others are in service."""
     run_id, compiled, unread = run_id or new_run_id(), 0, list[steps.Failure]()
     # A second run waits, so that it never decides against half of the first one's batch.
-    with ws.store.lock("ingest"):
+    with ws.store.lock("ingest"), PreEmbedder(ws) as pre_embedder:
         before = _count_vectors(ws)
         due = [source for group in steps.plan(ws, run_id, force, source_id) for source in group]
-        documents = steps.fetch(ws, run_id, due, on_progress, unread.extend)
-        outcomes, failures = vet_and_index(ws, run_id, on_progress)
+        with pre_embedder.following_arrivals():
+            documents = steps.fetch(ws, run_id, due, on_progress, unread.extend)
+        outcomes, failures = vet_and_index(ws, run_id, on_progress, pre_embedder)
         embedded = max(0, _count_vectors(ws) - before)
     if until != "index":
         on_progress("wiki", 0, 1)
@@ -77,7 +79,7 @@ def raise_together(failures: Sequence[VouchError]) -> None:
 
 
 def vet_and_index(
-    ws: Workspace, run_id: str, on_progress: steps.OnProgress = steps.quiet
+    ws: Workspace, run_id: str, on_progress: steps.OnProgress = steps.quiet, pre_embedder: PreEmbedder | None = None
 ) -> tuple[steps.Counts, list[VouchError]]:
     """The counts of decisions, and the failures that cost only some versions."""
     failures: list[VouchError] = []
@@ -90,7 +92,8 @@ def vet_and_index(
             return {}
 
     counts: dict[Stage, steps.Counts] = {}
-    with PreEmbedder(ws) as pre_embedder:
+    with nullcontext(pre_embedder) if pre_embedder else PreEmbedder(ws) as pre_embedder:
+        pre_embedder.start()
         for stage in Stage:
             counts[stage] = attempt(partial(steps.vet, ws, run_id, stage, on_progress, pre_embedder))
             attempt(partial(steps.gate, ws, run_id, stage))

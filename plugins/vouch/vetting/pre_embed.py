@@ -1,7 +1,9 @@
-"""Embed waiting versions in the background while the first stages and gates run, which keep only one core busy."""
+"""Embed versions in the background during the fetch, the first stages and their gates, which leave cores idle."""
 
-from collections.abc import Collection, Sequence
+import threading
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Self
 
 from vouch.errors import ModelError
@@ -18,6 +20,7 @@ _VERSIONS_AT_A_TIME = 16
 _TEXTS_AT_A_TIME = 128
 # About a kilobyte each. Past this, the bias stage embeds for itself.
 _MOST_HELD = 200_000
+_PAUSE_S = 0.25
 
 
 class PreEmbedder:
@@ -26,25 +29,39 @@ class PreEmbedder:
     Text that turns out to need a mask has another hash, so its unmasked vector is never taken.
     """
 
-    def __init__(self, ws: Workspace, only: Collection[int] | None = None) -> None:
-        self._ws, self._only = ws, only
+    def __init__(self, ws: Workspace) -> None:
+        self._ws, self._is_on = ws, ws.settings.model_threads != 1
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="pre-embed")
         self._jobs: dict[int, Future[None]] = {}
         self._held: dict[str, bytes] = {}
         self._stopping = False
 
     def __enter__(self) -> Self:
-        if self._ws.settings.model_threads != 1:
-            with self._ws.store.read() as db:
-                waiting = assessments.yet_to_pass(db, Stage.BIAS)
-            version_ids = [each for each in waiting if self._only is None or each in self._only]
-            for ids in chunks(version_ids, _VERSIONS_AT_A_TIME):
-                self._jobs |= dict.fromkeys(ids, self._thread.submit(self._embed, ids))
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopping = True
         self._thread.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def following_arrivals(self) -> Iterator[None]:
+        """Meanwhile, embed new versions as they are stored."""
+        ended = threading.Event()
+        if self._is_on:
+            with self._ws.store.read() as db:
+                self._thread.submit(self._follow, versions.last_id(db), ended)
+        try:
+            yield
+        finally:
+            ended.set()
+
+    def start(self, only: Collection[int] | None = None) -> None:
+        """Embed the versions that wait, in the order in which the bias stage will take them."""
+        if self._is_on:
+            with self._ws.store.read() as db:
+                waiting = assessments.yet_to_pass(db, Stage.BIAS)
+            for ids in chunks([each for each in waiting if only is None or each in only], _VERSIONS_AT_A_TIME):
+                self._jobs |= dict.fromkeys(ids, self._thread.submit(self._embed, ids))
 
     def take(self, version_id: int, passages: Sequence[Passage]) -> dict[str, bytes]:
         """What was made for these passages, by hash. After a failure that is nothing: the stage meets it for itself."""
@@ -52,6 +69,15 @@ class PreEmbedder:
             wait([job])
         keys = (passage.text_hash for passage in passages)
         return {key: vector for key in keys if (vector := self._held.pop(key, None))}
+
+    def _follow(self, last_id: int, ended: threading.Event) -> None:
+        ids: Sequence[int] = ()
+        while not ended.wait(0 if len(ids) == _VERSIONS_AT_A_TIME else _PAUSE_S):
+            with self._ws.store.read() as db:
+                ids = versions.ids_after(db, last_id, _VERSIONS_AT_A_TIME)
+            if ids:
+                self._embed(ids)
+                last_id = ids[-1]
 
     def _embed(self, version_ids: Sequence[int]) -> None:
         from vouch.search.embeddings import packed_vectors

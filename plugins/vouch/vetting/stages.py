@@ -57,7 +57,8 @@ def run_stage(
     """
     with ExitStack() as stack:
         if stage is Stage.BIAS and pre_embedder is None and share is None:
-            pre_embedder = stack.enter_context(PreEmbedder(ws, only))
+            pre_embedder = stack.enter_context(PreEmbedder(ws))
+            pre_embedder.start(only)
         return _Pass(ws, stage, run_id, pre_embedder).run(on_progress or (lambda done, total: None), only, share)
 
 

@@ -80,6 +80,16 @@ def id_of(db: Connection, document_id: str, number: int) -> int:
     return db.execute(query).scalar_one()
 
 
+def last_id(db: Connection) -> int:
+    return db.scalar(select(func.max(versions.c.id))) or 0
+
+
+def ids_after(db: Connection, version_id: int, limit: int) -> Sequence[int]:
+    return db.scalars(
+        select(versions.c.id).where(versions.c.id > version_id).order_by(versions.c.id).limit(limit)
+    ).all()
+
+
 def of_document(db: Connection, document_id: str) -> list[Version]:
     """Oldest first."""
     query = select_versions().where(versions.c.document_id == document_id).order_by(versions.c.number)
