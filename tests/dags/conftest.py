@@ -1,9 +1,10 @@
 import copy
 import json
 import os
+import signal
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,7 @@ class Probe:
                 stderr=output,
                 pass_fds=[writing],
                 text=True,
+                start_new_session=True,
             )
         os.close(writing)
         self.answers, self.output = os.fdopen(reading), log.open(errors="replace")
@@ -43,7 +45,8 @@ class Probe:
             print(self.output.read())  # For pytest, which shows it when a test fails.
 
     def close(self):
-        self.process.kill()
+        with suppress(ProcessLookupError):  # With its children, since a run that sends lineage leaves one waiting.
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.communicate()
         self.answers.close()
 

@@ -141,13 +141,13 @@ def test_a_bert_classifier_that_ends_on_its_first_token_alone_is_exact(tmp_path)
     np.testing.assert_allclose(exported.run(pairs), reference.run(pairs), atol=1e-4)
 
 
-def test_merging_repeats_leaves_a_question_as_it_is_and_a_passage_s_meaning(embedder_folder):
+def test_merging_repeats_leaves_a_short_text_as_it_is_and_a_long_one_s_meaning(embedder_folder):
     reference = open_reference(Task.EMBEDDING, VETTING_EMBEDDER, 1)
-    texts = ["is the light of the Corran Light the oldest light?", LIGHTHOUSE, BREAD, ORCHARD, CANAL]
+    texts = ["Is the light of the Corran Light the oldest light? " * 7, f"{LIGHTHOUSE} {CANAL}", f"{BREAD} {ORCHARD}"]
     expected = np.array(reference.run(texts))
     merged = np.array(bert.shortened(Task.EMBEDDING, VETTING_EMBEDDER, reference).run(texts))
-    question, *passages = (merged * expected).sum(axis=1) / np.linalg.norm(merged, axis=1)
-    assert question > 0.99999 > max(passages) and min(passages) > 0.96
+    short, *passages = (merged * expected).sum(axis=1) / np.linalg.norm(merged, axis=1)
+    assert short > 0.99999 > max(passages) and min(passages) > 0.96
     assert (Models(Settings()).embedder.embed(texts) * expected).sum(axis=1).min() > 0.95
     another = open_reference(Task.EMBEDDING, embedder_folder, 1)
     assert bert.shortened(Task.EMBEDDING, embedder_folder, another) is another

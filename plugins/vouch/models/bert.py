@@ -10,8 +10,8 @@ from vouch.models.defaults import is_vetting_embedder
 from vouch.models.engine import Input, Task
 from vouch.models.reference import ReferenceEngine
 
-# The opening holds a passage's headings, and the whole of a question or a sentence.
-UNMERGED_TOKENS = 32
+# A passage's opening, which holds its headings, is left alone. So is a short text, where little would be saved.
+_OPENING_TOKENS, _SHORT_TOKENS = 32, 96
 
 
 def shortened(task: Task, name: str, reference: ReferenceEngine) -> ReferenceEngine:
@@ -76,7 +76,7 @@ def _attend(layer: Any, queries: Any, states: Any, bias: Any = None) -> Any:
 def _merge_repeats(ids: Any, states: Any) -> tuple[Any, Any]:
     """The mean state of each distinct token, and how many it stands for."""
     places = torch.arange(ids.shape[0])
-    keys = torch.where(places < UNMERGED_TOKENS, -1 - places, ids)
+    keys = torch.where((places < _OPENING_TOKENS) | (places[-1] < _SHORT_TOKENS), -1 - places, ids)
     same = (keys[:, None] == keys).float()
     members = same[(same.argmax(1) == places).nonzero()[:, 0]]
     counts = members.sum(1)
