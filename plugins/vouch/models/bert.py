@@ -12,6 +12,8 @@ from vouch.models.reference import ReferenceEngine
 
 # A passage's opening, which holds its headings, is left alone. So is a short text, where little would be saved.
 _OPENING_TOKENS, _SHORT_TOKENS = 32, 96
+# Merging in the first layer saves more, but moves vectors enough to change some answers for the worse.
+_MERGING_LAYER = 2
 
 
 def shortened(task: Task, name: str, reference: ReferenceEngine) -> ReferenceEngine:
@@ -42,12 +44,13 @@ class _MergingEmbedder(_Unpadded):
     """
 
     def forward(self, features: dict[str, Any]) -> Any:
-        first, *later = self.model.encoder.layer
-        states = self.model.embeddings(**features)[0]
-        states, counts = _merge_repeats(features["input_ids"][0], _attend(first, states, states))
-        states, bias = first.feed_forward_chunk(states), counts.log()
-        for layer in later:
-            states = layer.feed_forward_chunk(_attend(layer, states, states, bias))
+        states, bias = self.model.embeddings(**features)[0], None
+        for depth, layer in enumerate(self.model.encoder.layer):
+            states = _attend(layer, states, states, bias)
+            if depth == _MERGING_LAYER:
+                states, counts = _merge_repeats(features["input_ids"][0], states)
+                bias = counts.log()
+            states = layer.feed_forward_chunk(states)
         return counts[None] @ states / counts.sum()
 
 
