@@ -1,5 +1,6 @@
 """`vouch serve` and `mcp`."""
 
+import gc
 import logging
 import socket
 import sys
@@ -30,6 +31,7 @@ def serve(
     require_free({"--port": address})
     _log_warnings()
     server = http_server(ws)
+    _collect_garbage_often()
     with socket.create_server((address.host, address.port)) as listener, suppress(KeyboardInterrupt):
         # Connections inherit this. Without it, each reply on a kept connection waits 40 ms for an acknowledgement.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -51,10 +53,17 @@ def mcp(as_user: As = None) -> None:
     asker(ws, as_user)
     _log_warnings()
     server = create_mcp(Service(ws), lambda _: anyio.to_thread.run_sync(asker, ws, as_user))
+    _collect_garbage_often()
     if sys.stdin.isatty():
         say("Waiting for an MCP client. `vouch connect claude-desktop` sets one up; Ctrl-D stops.", stderr=True)
     with suppress(KeyboardInterrupt):
         server.run()
+
+
+def _collect_garbage_often() -> None:
+    """Each request leaves cycles. At the pace that suits a command, those of a thousand would pile up."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def _log_warnings() -> None:
