@@ -8,6 +8,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from vouch.models.defaults import is_vetting_embedder
 from vouch.store.search.searchable import Place
 from vouch.text.keywords import name_in
 from vouch.text.words import terms, words
@@ -90,11 +91,12 @@ def best_pages(signals: Signals, fused: np.ndarray, count: int) -> list[np.ndarr
     return [order[versions == version_id] for version_id in chosen]
 
 
-def page_features(query: str, signals: Signals, pages: Pages, *, is_foreign: bool) -> dict[str, np.ndarray]:
-    """The default embedder knows only English, so keywords count for more where the best passage `is_foreign`."""
+def page_features(query: str, signals: Signals, pages: Pages, *, is_foreign: bool, model: str) -> dict[str, np.ndarray]:
+    """The default embedder knows only English, so keywords stand in for it where the best passage `is_foreign`."""
     fused, counts, pairs = fuse(signals), pages.counts, pages.pairs
     keyword = _against_best(np.array([signals.keyword[page].max() for page in pages.positions]))
     damping = _K1 * (1 - _B + _B * counts.passages / _USUAL_PASSAGES)[:, None]
+    is_understood = not (is_foreign and is_vetting_embedder(model))
     stems = [set(terms(phrase)) for phrase in pages.phrases]
 
     def share_in(texts: Iterable[str]) -> np.ndarray:
@@ -102,7 +104,7 @@ def page_features(query: str, signals: Signals, pages: Pages, *, is_foreign: boo
         return np.asarray(held @ counts.shares)
 
     return {
-        "cosine": np.array([signals.cosine[page].max() for page in pages.positions]),
+        "cosine": np.array([signals.cosine[page].max() for page in pages.positions]) * is_understood,
         "best_passages": np.array([fused[page[:_BEST_PASSAGES]].mean() for page in pages.positions]),
         "page_keyword": _against_best(counts.holding / (counts.holding + damping) @ counts.shares),
         "word_pairs": pairs.holding / (pairs.holding + _K1) @ pairs.rarity / max(counts.rarity.sum(), 1),

@@ -157,7 +157,9 @@ def _ranked_pages(
 
     pages = ranking.Pages(positions, places, phrases, counted(phrases), counted(word_pairs(query)))
     is_foreign = language_of(text_at(places[0])) != ENGLISH
-    logits = linear.logit("page", ranking.page_features(query, signals, pages, is_foreign=is_foreign))
+    logits = linear.logit(
+        "page", ranking.page_features(query, signals, pages, is_foreign=is_foreign, model=reader.model)
+    )
     copied = [places[at].version_id for group in pages.copies() for at in group]
     logits = ranking.canonical_first(logits, pages, searchable.canonical_urls(reader.db, copied))
     if is_task(query):  # Only a question of fact is answered from two linked pages.
@@ -171,7 +173,7 @@ class _Reader:
     """Reads the places and texts of passages, which are named by their positions in the signals."""
 
     def __init__(self, scope: Scope, signals: ranking.Signals) -> None:
-        self.db, self._user, self._signals = scope.db, scope.user, signals
+        self.db, self.model, self._user, self._signals = scope.db, scope.model, scope.user, signals
         self._texts: dict[int, ServedText] = {}
         self._places: dict[int, searchable.Place] = {}
 
