@@ -124,7 +124,7 @@ def _search(
         if not (positions := ranking.best_pages(signals, fused, _PAGES_RANKED + count)):
             continue
         reader = _Reader(scope, signals)
-        pages, logits = _ranked_pages(backend, reader, query, signals, positions)
+        pages, logits = _ranked_pages(backend, reader, query, signals, positions, scope.model)
         fits = {
             int(at): float(logit - logits.max() + _WITHIN_PAGE * (fused[at] - fused[page[0]]))
             for page, logit in zip(positions, logits, strict=True)
@@ -145,7 +145,12 @@ def _search(
 
 
 def _ranked_pages(
-    backend: Backend, reader: "_Reader", query: str, signals: ranking.Signals, positions: Sequence[np.ndarray]
+    backend: Backend,
+    reader: "_Reader",
+    query: str,
+    signals: ranking.Signals,
+    positions: Sequence[np.ndarray],
+    model: str,
 ) -> tuple[ranking.Pages, np.ndarray]:
     places, phrases = reader.places([page[0] for page in positions]), keyword_phrases(query)
 
@@ -157,9 +162,7 @@ def _ranked_pages(
 
     pages = ranking.Pages(positions, places, phrases, counted(phrases), counted(word_pairs(query)))
     is_foreign = language_of(text_at(places[0])) != ENGLISH
-    logits = linear.logit(
-        "page", ranking.page_features(query, signals, pages, is_foreign=is_foreign, model=reader.model)
-    )
+    logits = linear.logit("page", ranking.page_features(query, signals, pages, is_foreign=is_foreign, model=model))
     copied = [places[at].version_id for group in pages.copies() for at in group]
     logits = ranking.canonical_first(logits, pages, searchable.canonical_urls(reader.db, copied))
     if is_task(query):  # Only a question of fact is answered from two linked pages.
@@ -173,7 +176,7 @@ class _Reader:
     """Reads the places and texts of passages, which are named by their positions in the signals."""
 
     def __init__(self, scope: Scope, signals: ranking.Signals) -> None:
-        self.db, self.model, self._user, self._signals = scope.db, scope.model, scope.user, signals
+        self.db, self._user, self._signals = scope.db, scope.user, signals
         self._texts: dict[int, ServedText] = {}
         self._places: dict[int, searchable.Place] = {}
 
