@@ -1,5 +1,6 @@
 """What the rest of Vouch assumes of `read` and `write`, on either database."""
 
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -123,3 +124,12 @@ def test_stores_can_be_created_in_parallel_threads(tmp_path, request, database_u
 
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(create, [0, 0, 1])) == [None] * 3
+
+
+def test_a_new_file_that_another_process_is_setting_up_is_waited_for(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "vouch.db", isolation_level=None, check_same_thread=False)) as first:
+        first.execute("BEGIN IMMEDIATE")
+        (ending := threading.Timer(0.5, first.rollback)).start()
+        with closing(Store(tmp_path)) as store, store.read() as db:
+            assert db.scalar(text("PRAGMA journal_mode")) == "wal"
+        ending.join()

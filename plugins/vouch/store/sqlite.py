@@ -1,6 +1,7 @@
 """The SQLite backend: one database file, and lock files beside it."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -83,7 +84,20 @@ def _prepare(connection: sqlite3.Connection, _: object) -> None:
     pragmas += " synchronous=FULL fullfsync=ON"
     # Freed pages are zeroed as they go, or erased text would linger in the file.
     for pragma in (*pragmas.split(), "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+        _set(connection, pragma)
+
+
+def _set(connection: sqlite3.Connection, pragma: str) -> None:
+    """SQLite ignores `busy_timeout` when two connections turn a new file to WAL at once, and refuses one."""
+    deadline = time.monotonic() + WRITE_WAIT_S
+    while True:
+        try:
+            connection.execute(f"PRAGMA {pragma}")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _begin(db: Connection) -> None:
