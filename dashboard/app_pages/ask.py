@@ -10,7 +10,7 @@ from parts.ask.drafts import show_draft_check
 from parts.ask.filters import choose_filters, in_words
 from parts.ask.gaps import show_gaps
 from parts.ask.memories import show_memory
-from ui import session, text
+from ui import navigation, session, text
 from vouch.answer.answers import Answer
 from vouch.answer.asking import ask
 from vouch.errors import VouchError
@@ -107,7 +107,7 @@ def drop_turns_that_may_repeat(forgotten: Memory) -> None:
 st.title("Ask", anchor=False)
 st.caption("Each question stands alone: nothing from earlier ones is used.")
 turns: list[Turn] = st.session_state.setdefault("ask_turns", [])
-# Outside any container, or the page does not scroll to the newest answer.
+# Outside any container, so that it stays at the foot of the window.
 asked = (st.chat_input("Ask one whole question", max_chars=QUESTION_CHARS, width=WIDTH_PX) or "").strip()
 with st.bottom, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     filters = choose_filters()
@@ -118,6 +118,8 @@ with st.bottom, st.container(horizontal=True, vertical_alignment="center", gap="
     opens_gaps = st.button("Gaps", icon=":material/search_off:", type="tertiary")
     opens_draft = st.button("Check a draft", icon=":material/fact_check:", type="tertiary")
     st.button("Clear the chat", icon=":material/mop:", type="tertiary", on_click=turns.clear, disabled=not turns)
+if turns or asked:
+    navigation.scroll_to_the_end(([turn.key for turn in turns], asked))
 with st.container(width=WIDTH_PX):
     if not turns and not asked:
         show_welcome()

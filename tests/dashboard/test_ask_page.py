@@ -67,6 +67,21 @@ def test_a_question_back_a_disagreement_and_a_flag(bench, ws, dashboard):
     ]
 
 
+def test_a_new_answer_comes_into_view_after_the_reader_has_scrolled_back(bench, dashboard):
+    shelve(bench, "light", LIGHTHOUSE)
+    page = dashboard.open("ask", viewport={"width": 1200, "height": 600})
+    ask(page, "Who designed the Corran Light?")
+    ask(page, "Who painted the Corran Light?")
+    page.wait_for_function("() => stMain.scrollTop + stMain.clientHeight + 1 > stMain.scrollHeight", polling=500)
+    page.mouse.move(700, 200)
+    page.mouse.wheel(0, -100)
+    # Until it stays at the top: Streamlit's own scrolling may still be under way.
+    page.wait_for_function("() => !stMain.scrollTop || stMain.scrollTo(0, 0)", polling=500)
+    ask(page, HOW_TALL)
+    expect(page.get_by_test_id("stChatMessage")).to_have_count(6)
+    expect(page.get_by_role("button", name="This is wrong").last).to_be_in_viewport()
+
+
 def test_a_reader_sees_their_own_gaps_and_nobody_else_s(bench, ws, dashboard):
     shelve(bench, "light", LIGHTHOUSE)
     ada, ben = (add_user(ws, OPERATOR, name) for name in ("ada", "ben"))
