@@ -3,6 +3,7 @@ import subprocess
 from unittest.mock import Mock
 
 import pytest
+import yaml
 
 from support.bench import OPERATOR
 from support.texts import BREAD, LIGHTHOUSE
@@ -14,6 +15,7 @@ from vouch.intake.attempts import Cause
 from vouch.pipeline import steps
 from vouch.pipeline.retry import retry_source
 from vouch.records import Role, Stage, User
+from vouch.resources import shipped
 from vouch.store.health import runs
 from vouch.store.intake import fetches
 
@@ -127,6 +129,16 @@ def test_the_command_works_with_a_damaged_warehouse(bench, ws, site, capsys, mon
 
     assert main(["health", "--home", str(ws.home)]) == 0
     assert "Cannot fetch lost" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("frequency", ["daily", "weekly", "monthly"])
+def test_a_source_turns_stale_on_the_same_day_as_in_the_marts(bench, ws, site, frequency):
+    limits = yaml.safe_load((shipped("dbt") / "dbt_project.yml").read_text())["vars"]
+    last_fresh_day = limits["days_between_fetches"][frequency] * limits["fresh_within_periods"]
+    bench.add_source("light", site.serve_page("/light", LIGHTHOUSE), frequency=frequency)
+    fetch(ws)
+    days = last_fresh_day, last_fresh_day + 1
+    assert [check_health(bench.day(day).ws, OPERATOR).sources[0].stale for day in days] == [False, True]
 
 
 def test_our_own_outage_counts_against_no_source(bench, ws, site):

@@ -36,7 +36,7 @@ _DEADLINE_S = 5
 
 RECENT_DAYS = 7
 _WRONG_CATALOGUE = "sources.yml had a mistake. `vouch health` names the entry."
-_PERIOD_DAYS = {Frequency.DAILY: 1, Frequency.WEEKLY: 7, Frequency.MONTHLY: 31}
+_PERIOD_DAYS = {Frequency.DAILY: 1, Frequency.WEEKLY: 7, Frequency.MONTHLY: 30}
 
 
 @dataclass(frozen=True)
