@@ -10,6 +10,7 @@ from support.scheduling import Scheduling, turn_of
 from support.site import Site
 from vouch.access.accounts import add_user
 from vouch.access.users import find_user
+from vouch.pipeline.priority import give_way
 from vouch.records import Role
 
 
@@ -35,6 +36,7 @@ def pytest_collection_modifyitems(config, items):
 def pytest_configure():
     # As in `vouch` itself. The libraries bring millions of objects, and each full collection visits them all.
     gc.set_threshold(250_000)
+    give_way()  # Or one worker's runs would wait for the other workers' tests.
 
 
 @pytest.hookimpl(optionalhook=True)

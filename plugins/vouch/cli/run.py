@@ -7,6 +7,7 @@ import typer
 
 from vouch.cli.common import emit, operator, progress, say, table, workspace
 from vouch.cli.dbt import warn_of_broken
+from vouch.pipeline.priority import give_way
 from vouch.text.plurals import counted
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def run(
     from vouch.pipeline import run as pipeline
     from vouch.pipeline.steps import retry_set_aside
 
+    give_way()
     ws = workspace()
     if retry:
         retry_set_aside(ws, operator(ws))
@@ -56,6 +58,7 @@ def recheck(
     from vouch.pipeline.run import vet_again
     from vouch.vetting.rule_changes import preview
 
+    give_way()
     ws = workspace()
     with progress() as on_progress:
         found = preview(ws, every, lambda done, total: on_progress("recheck", done, total))

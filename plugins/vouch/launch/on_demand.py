@@ -17,6 +17,7 @@ from vouch.errors import ConflictError, VouchError
 from vouch.intake.schedule import due_sources
 from vouch.launch.airflow_api import AirflowApi
 from vouch.launch.programs import child_environment, python_module
+from vouch.pipeline.priority import give_way
 from vouch.pipeline.run import new_run_id, run
 from vouch.records import Role, Stage, User
 from vouch.sources.changes import source_history
@@ -170,6 +171,7 @@ def _start_in_background(ws: Workspace, request: _Request) -> None:
 
 
 def _run(run_id: str, source_id: str | None = None) -> None:
+    give_way()
     ws = open_workspace()
     with closing(ws.store), ws.store.lock(_RUNNING):
         try:

@@ -18,6 +18,7 @@ from vouch.catalogue.sync import sync
 from vouch.errors import GateError, UsageError, VouchError
 from vouch.intake.credentials import PROVIDED, Provided
 from vouch.pipeline import changes, first_pages, maintenance, steps
+from vouch.pipeline.priority import give_way
 from vouch.pipeline.run import build_warehouse
 from vouch.records import Stage
 from vouch.store.catalogue import sources
@@ -46,6 +47,7 @@ class Done:
 def perform(request: Mapping[str, Any]) -> dict[str, Any]:
     if request["protocol"] != PROTOCOL:
         return {"error": "These DAG files are of another release. Run `vouch dags DIR` again.", "may_retry": False}
+    give_way()
     home = Path(request["home"]) if request["home"] else None
     PROVIDED.clear()
     PROVIDED.update({name: Provided(*found) for name, found in request["secrets"].items()})
